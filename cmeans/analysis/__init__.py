@@ -1,0 +1,1 @@
+"""Questions about runs: scores, outcomes, diagnosis, choosing k and marking answers."""

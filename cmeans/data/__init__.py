@@ -1,0 +1,1 @@
+"""Data: synthesis, the built-in sets, and reading and preparing tables."""

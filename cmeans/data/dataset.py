@@ -1,0 +1,57 @@
+"""Samples ready to be clustered, with what is known about them."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cmeans.text import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    raw: np.ndarray  # n × d float64, in the original units
+    features: tuple[str, ...]  # a built-in name is a Message; a user's is plain text
+    names: Sequence[str] | None = None  # n sample names
+    classes: np.ndarray | None = None  # n indices into class_names; −1 where unknown
+    class_names: tuple[str, ...] = ()
+    rows: np.ndarray | None = None  # where each sample stands in its table, if it has one
+    notes: tuple[Message, ...] = ()
+    scale: str = "none"
+    scaled: np.ndarray | None = None  # n × d, unless scale is "none"
+
+    def __post_init__(self) -> None:
+        # Built-in sets are shared between visitors.
+        for array in (self.raw, self.scaled, self.classes, self.rows):
+            if array is not None:
+                array.setflags(write=False)
+
+    @property
+    def X(self) -> np.ndarray:
+        """What is clustered."""
+        return self.raw if self.scaled is None else self.scaled
+
+    @property
+    def n(self) -> int:
+        return int(self.raw.shape[0])
+
+    @property
+    def d(self) -> int:
+        return int(self.raw.shape[1])
+
+    def name(self, sample: int) -> str:
+        """A sample's own name, or else its row number, from 1."""
+        if self.names is not None:
+            return str(self.names[sample])
+        return f"#{(sample if self.rows is None else self.rows[sample]) + 1}"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for equal values of X."""
+        digest = hashlib.sha256(repr(self.X.shape).encode())
+        digest.update(np.ascontiguousarray(self.X).data)
+        return digest.hexdigest()[:24]

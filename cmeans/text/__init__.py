@@ -1,0 +1,16 @@
+"""Every word that a user reads, in English and Simplified Chinese."""
+
+from cmeans.text.catalog import LANGUAGES, InputError, Message, Words, catalog, words
+from cmeans.text.numbers import apart, number, percent
+
+__all__ = [
+    "LANGUAGES",
+    "InputError",
+    "Message",
+    "Words",
+    "apart",
+    "catalog",
+    "number",
+    "percent",
+    "words",
+]

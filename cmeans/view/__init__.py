@@ -1,0 +1,1 @@
+"""From histories to what is shown: figures, captions, the worksheet and exports."""
