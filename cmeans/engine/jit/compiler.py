@@ -1,0 +1,71 @@
+"""The three decorators that compile the engine, and the folder that keeps the result.
+
+None uses fastmath or threads, so a run gives the same numbers on every machine.
+"""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba import types
+from numba.core.registry import CPUDispatcher
+from numba.misc.appdirs import user_cache_dir
+
+
+@cache
+def cache_folder() -> Path:
+    """Numba misses a change to a callee in another file, so the name covers all the sources."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(path.read_bytes())
+    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("cmeans-lab", appauthor=False)
+    folder = Path(root) / f"engine-{digest.hexdigest()[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        # A private folder, because whoever can write to the cache can run code here.
+        return Path(tempfile.mkdtemp(prefix="cmeans-lab-"))
+    return folder
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls. It is cached on disk and releases the GIL."""
+    others = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_folder())
+    try:
+        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    finally:
+        numba.config.CACHE_DIR = others
+
+
+class _Helper(CPUDispatcher):
+    """Compiles once for all kinds of integer, where Numba would for each width and constant."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        plain = [types.unliteral(arg) for arg in args]
+        wide = [types.int64 if arg == types.int32 else arg for arg in plain]
+        return super().get_call_template(tuple(wide), kws)
+
+
+def helper(function: Callable[..., Any], *, forceinline: bool = False) -> Any:
+    """Compile a function that only compiled code calls. It cannot allocate arrays."""
+    options = {
+        "nopython": True,
+        "error_model": "numpy",
+        "forceinline": forceinline,
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+        "_nrt": False,
+    }
+    return _Helper(function, targetoptions=options)
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """A `helper` that is small and hot enough to be copied into its callers."""
+    return helper(function, forceinline=True)
