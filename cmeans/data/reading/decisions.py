@@ -1,0 +1,61 @@
+"""What the reader decided, so that each decision can be shown in a line and overruled."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cmeans.text import InputError, Message
+
+KEYS = ("sheet", "encoding", "separator", "first_row", "header", "last_row", "decimal", "totals")
+
+
+@dataclass(frozen=True)
+class Decision:
+    key: str  # the keyword of `read_table` that overrules it
+    value: Any
+    options: Sequence[Any]
+    message: Message
+    question: Message | None = None  # what is unclear, where the file allows another reading
+
+
+class Decisions:
+    """The caller's overrides, and the record of one reading."""
+
+    def __init__(self, overrides: Mapping[str, Any]) -> None:
+        for key in overrides.keys() - set(KEYS):
+            raise InputError("reading.unknown_setting", value=key, choices=KEYS)
+        self._overrides = {key: value for key, value in overrides.items() if value is not None}
+        self.made: dict[str, Decision] = {}
+        self.notes: list[Message] = []
+
+    def given(self, key: str, options: Sequence[Any] | None = None, guess: Any = None) -> Any:
+        """The caller's choice, or else the guess."""
+        if key not in self._overrides:
+            return guess
+        value = self._overrides[key]
+        if options is None:
+            return value
+        if value not in options:
+            span = isinstance(options, range)
+            choices = f"{options[0]}–{options[-1]}" if span else [repr(one) for one in options]
+            raise InputError("reading.bad_setting", name=key, value=repr(value), choices=choices)
+        return options[options.index(value)]
+
+    def record(
+        self,
+        key: str,
+        value: Any,
+        options: Sequence[Any],
+        message: Message,
+        question: Message | None = None,
+    ) -> None:
+        open_question = None if key in self._overrides else question
+        self.made[key] = Decision(key, value, options, message, open_question)
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """A user's text, short enough to quote in a sentence."""
+    text = " ".join(text[: 4 * length].split())
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,110 @@
+"""Column names: headers of several rows, headers made of numbers, and empty or repeated names."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from cmeans.data.reading.numbers import is_missing, is_number
+from cmeans.data.reading.vocabulary import UNIT_NAME
+
+
+def numbers_as_names(first: list[str], below: list[str], empty_corner: bool) -> str | None:
+    """Whether a first row of numbers is a header: "surely", "maybe" or None.
+
+    Years, pandas' 0, 1, 2 and evenly spaced wavelengths are, unless the data looks the same.
+    """
+    if not first or not below or not all(re.fullmatch(r"[0-9]{1,4}", cell) for cell in first):
+        return None
+    values = [int(cell) for cell in first]
+    whole = [int(cell) for cell in below if re.fullmatch(r"[0-9]{1,9}", cell)]
+    steps = {after - before for before, after in pairwise(values)}
+    if all(1900 <= value <= 2100 for value in values):
+        return _years_as_names(steps, whole, len(below))
+    counted = steps == {1} and (values[0] == 0 or (values[0] == 1 and len(values) > 2))
+    if not counted and (len(steps) > 1 or steps == {0} or len(values) < 5):
+        return None
+    if counted and empty_corner:
+        return "surely"
+    reach = max(values) - min(values)
+    alike = sum(min(values) - reach <= value <= max(values) + 2 * reach for value in whole)
+    if 5 * alike <= len(below):
+        return "surely" if 2 < len(values) < len(below) / 2 else "maybe"
+    return "maybe" if counted and len(values) > 4 else None
+
+
+def _years_as_names(steps: set[int], whole_below: list[int], count_below: int) -> str | None:
+    years = sum(1800 <= value <= 2100 for value in whole_below)
+    if steps and steps <= {1, -1}:
+        return "surely" if 2 * years < count_below else "maybe"
+    if 5 * sum(1000 <= value <= 4000 for value in whole_below) <= count_below:
+        return "surely" if steps else "maybe"
+    ordered = steps and (min(steps) > 0 or max(steps) < 0)
+    return "maybe" if ordered and 4 * years < count_below else None
+
+
+def belong_together(upper: list[str], lower: list[str]) -> bool:
+    """Whether two rows make one header: groups above names, or names above units."""
+    if len(upper) != len(lower) or not any(upper):
+        return False
+    filled = [cell for cell in upper if cell]
+    if len(filled) == 1 and upper[0]:
+        return False  # a title
+    if _are_units(lower) or any(top and not below for top, below in zip(upper, lower, strict=True)):
+        return True
+    if len(filled) == 2 and all(upper[:2]):
+        return upper[0] == upper[1]  # else a detail such as "Author, Li"
+    return len(set(filled)) < len(upper) or len(set(lower)) < len(lower)
+
+
+def _are_units(row: list[str]) -> bool:
+    filled = [cell for cell in row if not is_missing(cell)]
+    return 2 * sum(bool(UNIT_NAME.fullmatch(cell)) for cell in filled) > len(filled)
+
+
+def join(header: list[list[str]], data: list[list[str]], width: int) -> list[str]:
+    """One name for each column, from a header of any number of rows."""
+    if len(header) == 1 and len(header[0]) == width - 1 and _has_row_names(data, width):
+        return ["", *header[0]]  # R gives its column of row names no header cell
+    width = max([width, *map(len, header)])
+    rows = [row + [""] * (width - len(row)) for row in header]
+    units = rows.pop() if len(rows) > 1 and _is_units_row(rows[-2], rows[-1]) else [""] * width
+    for upper, lower in reversed(list(pairwise(rows))):
+        for j in range(1, width):  # a merged cell has its text in its first column only
+            if not upper[j] and lower[j] and lower[j - 1]:
+                upper[j] = upper[j - 1]
+    names = [" ".join(dict.fromkeys(row[j] for row in rows if row[j])) for j in range(width)]
+    return [
+        name if is_missing(unit) else f"{name} ({unit.strip('()[]（）')})".strip()
+        for name, unit in zip(names, units, strict=True)
+    ]
+
+
+def _is_units_row(upper: list[str], lower: list[str]) -> bool:
+    named = [top for top, below in zip(upper, lower, strict=True) if below]
+    return all(named) and len(set(named)) == len(named) and _are_units(lower)
+
+
+def _has_row_names(data: list[list[str]], width: int) -> bool:
+    rows = [row for row in data if len(row) == width]
+    firsts = [row[0] for row in rows]
+    measured = any(is_number(cell) and not cell.isdigit() for cell in firsts)
+    return any(row[-1] for row in rows) and len(set(firsts)) == len(firsts) and not measured
+
+
+def distinct(names: list[str]) -> list[str]:
+    """An empty name becomes x1, x2, … by its position, and a repeat gets a number."""
+    taken = set(names)
+    seen: Counter[str] = Counter()
+    result = []
+    for position, written in enumerate(names, 1):
+        name = base = written or f"x{position}"
+        seen[base] += 1
+        if seen[base] > 1 or not written:
+            while name in taken:
+                name = f"{base} ({max(2, seen[base])})"
+                seen[base] += name in taken
+        taken.add(name)
+        result.append(name)
+    return result

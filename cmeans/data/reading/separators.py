@@ -1,0 +1,183 @@
+"""Lines into cells."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from cmeans.data.reading import aligned
+from cmeans.data.reading.decisions import Decisions, excerpt
+from cmeans.data.reading.grid import Grid
+from cmeans.data.reading.numbers import is_number
+from cmeans.data.reading.sizes import check_lines, check_shape
+from cmeans.limits import limits
+from cmeans.text import InputError, Message
+
+# In order of preference. " " stands for any run of blanks, and "" for a single column.
+SEPARATORS = {
+    "\t": "tab",
+    ";": "semicolon",
+    "|": "bar",
+    ",": "comma",
+    "，": "wide_comma",
+    "；": "wide_semicolon",
+    " ": "spaces",
+    "": "none",
+}
+_NARROW = {"，": ",", "；": ";", "": "\x1f"}
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 250, 30_000
+
+
+def split_table(text: str, decisions: Decisions, hint: str = "", quote: str = '"') -> Grid:
+    text = _without_empty_tail(text)
+    sample = _sample(text)
+    given = decisions.given("separator", tuple(SEPARATORS), hint if hint else None)
+    candidates = SEPARATORS if given not in SEPARATORS else [given]
+    trials = {one: _trial(sample, one, quote) for one in candidates}
+    separator = max(trials, key=lambda one: trials[one][0])
+    width = trials[separator][1]
+    question = None
+    if separator == "" and all("," in line for line in sample[1:]) and '"' not in text:
+        question = Message("reading.unclear.separator", value=excerpt(sample[-1]))
+    message = Message(f"reading.separator.{SEPARATORS[separator]}")
+    decisions.record("separator", separator, tuple(SEPARATORS), message, question)
+    check_lines(text.count("\n"), width)
+    grid = _split(text, separator, width, quote)
+    grid.separator = separator
+    if len(grid.filled) <= grid.filled.max(initial=-1) and width > 1 and separator != " ":
+        grid.empty_records = f"\n{separator * (width - 1)}\n" in text
+    return grid
+
+
+def _without_empty_tail(text: str) -> str:
+    """A spreadsheet can save a million rows of bare separators below its data."""
+    end = text.find("\n", len(text.rstrip(",;\t \n")))
+    return text + "\n" if end < 0 else text[: end + 1]
+
+
+def _sample(text: str) -> list[str]:
+    lines: list[str] = []
+    size = 0
+    for line in islice(re.finditer(r".+", text), _SAMPLE_LINES):
+        if len(line[0]) > 200 * limits().max_columns:
+            check_shape(1, max(line[0].count(mark) for mark in "\t;|, ") + 1)
+            raise InputError("reading.not_a_table")
+        lines.append(line[0])
+        size += len(line[0])
+        if size > _SAMPLE_CHARACTERS and (len(lines) > 20 or size > 10 * _SAMPLE_CHARACTERS):
+            break
+    return lines
+
+
+def _cells(line: str, separator: str, quote: str) -> list[str]:
+    narrow = _NARROW.get(separator, separator)
+    line = line.replace(separator, narrow) if separator else line
+    try:
+        return next(csv.reader([line], delimiter=narrow, quotechar=quote, skipinitialspace=True))
+    except csv.Error:  # a cell too long for the csv module
+        return [line]
+
+
+def _trial(sample: list[str], separator: str, quote: str) -> tuple[float, int]:
+    """How well a separator does, and the number of columns that it gives.
+
+    General sniffers look for even rows, which decimal commas, prose and padding all fake. Here
+    the right separator is the one that puts most digits into numbers, in rows of one length.
+    """
+    if separator not in (" ", "") and not any(separator in line for line in sample):
+        return 0, 1
+    if separator == " ":
+        rows = aligned.split_sample(sample)
+    else:
+        rows = [_cells(line, separator, quote) for line in sample]
+    digits = [sum(sum(map(str.isdigit, cell)) for cell in row if is_number(cell)) for row in rows]
+    by_width: Counter[int] = Counter()
+    for row, count in zip(rows, digits, strict=True):
+        by_width[len(row)] += bool(count)
+    width = max(by_width, key=lambda one: (by_width[one], one), default=1)
+    if separator and width == 1:
+        return 0, 1
+    # Rows may end early, or be padded with tabs.
+    score = sum(n * (1 if len(row) == width else 0.9) for row, n in zip(rows, digits, strict=True))
+    first = next((i for i, row in enumerate(rows) if digits[i] and len(row) == width), 0)
+    has_header = first > 0 and len(rows[first - 1]) == width
+    if separator == "" and has_header and re.search(r"\s|[:：]", sample[first - 1].strip()):
+        has_header = False  # as likely a title
+    return score * (1.2 if has_header else 1), width
+
+
+def _split(text: str, separator: str, width: int, quote: str) -> Grid:
+    if separator == " ":
+        grid = _parse(aligned.squeeze(text), " ", width, quote)
+        aligned.refit(grid, text)
+        return grid
+    narrow = _NARROW.get(separator, separator)
+    if separator != narrow and separator:
+        text = text.replace(separator, narrow)
+    if quote in text and f"{narrow} {quote}" in text:
+        mark = re.escape(narrow)
+        text = re.sub(rf"{mark} +{quote}(?![{quote}{mark}\n])", narrow + quote, text)
+    grid = _parse(text.encode(), narrow, width, quote)
+    if separator == "\t":
+        for row, cells in grid.ragged.items():
+            if len(cells) > width == sum(map(bool, cells)):  # doubled tabs are padding
+                grid.ragged[row] = list(filter(None, cells))
+    return grid
+
+
+def _parse(data: bytes, separator: str, width: int, quote: str) -> Grid:
+    ragged: dict[int, list[str]] = {}
+    spare_cells = limits().max_cells
+
+    def keep(row: arrow_csv.InvalidRow) -> str:
+        nonlocal spare_cells
+        spare_cells -= row.actual_columns
+        if spare_cells < 0:
+            return "error"
+        ragged[row.number - 1] = _cells(row.text, separator, quote)
+        return "skip"
+
+    names = [str(j) for j in range(width)]
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(data),
+            # One thread, because only then are the ragged rows numbered.
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                quote_char=quote,
+                newlines_in_values=quote.encode() in data,
+                ignore_empty_lines=False,
+                invalid_row_handler=keep,
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        check_shape(1, data.count(separator.encode()) if spare_cells < 0 else 1)
+        _check_quotes(data, separator, quote)
+        raise InputError("reading.not_a_table") from None
+    if quote.encode() in data and table.num_rows + len(ragged) < data.count(b"\n"):
+        _check_quotes(data, separator, quote)
+    return Grid([column.combine_chunks() for column in table.columns], ragged)
+
+
+def _check_quotes(data: bytes, separator: str, quote: str) -> None:
+    """A quote that is never closed would swallow the rows below it without a word."""
+    lines = io.StringIO(data.decode())
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, strict=True)
+    while True:
+        start = reader.line_num + 1
+        try:
+            if next(reader, None) is None:
+                return
+        except csv.Error:
+            if reader.line_num > start:
+                raise InputError("reading.open_quote", row=start) from None

@@ -1,0 +1,54 @@
+"""A table as it was read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cmeans.data.reading.decisions import Decision
+from cmeans.text import Message
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    frame: pd.DataFrame  # every column, without the rows of totals; numbers have numeric dtypes
+    features: list[str]
+    label: str | None  # the column of classes
+    name: str | None  # the column that names the samples
+    kinds: Mapping[str, str]  # what each column was taken for; see `roles.Roles`
+    units: Mapping[str, str]  # the sign that a column's numbers carry, such as % or $
+    cells: pd.DataFrame  # the text as written, totals included, indexed by the file's rows
+    kept: np.ndarray  # where each row of `frame` stands in `cells`
+    decisions: Mapping[str, Decision]
+    remarks: tuple[Message, ...]  # on single columns and cells
+
+    @property
+    def questions(self) -> list[Decision]:
+        """The decisions that the file itself does not settle."""
+        return [decision for decision in self.decisions.values() if decision.question]
+
+    @property
+    def notes(self) -> list[Message]:
+        """All that was decided, with what is unclear first."""
+        made = self.decisions.values()
+        unclear = [decision.question for decision in made if decision.question]
+        return [*unclear, *(decision.message for decision in made), *self.remarks]
+
+    @property
+    def numeric(self) -> list[str]:
+        """The columns that can be features."""
+        return list(self.frame.select_dtypes("number").columns)
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.frame.memory_usage().sum() + self.cells.memory_usage().sum())
+
+    def text(self, column: str) -> pd.Series:
+        """A column of `frame` as it was written, so that 007 is not 7."""
+        return self.cells[column].iloc[self.kept].str.strip().reset_index(drop=True)
+
+    def __repr__(self) -> str:
+        return f"Table({len(self.frame)} rows, features={self.features}, label={self.label!r})"

@@ -1,0 +1,104 @@
+"""Text files and pasted text: the encoding, and what a format wraps around its table."""
+
+from __future__ import annotations
+
+import codecs
+import re
+
+import chardet
+import numpy as np
+
+from cmeans.data.reading.decisions import Decisions
+from cmeans.data.reading.grid import Grid
+from cmeans.data.reading.separators import split_table
+from cmeans.text import InputError, Message
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "gb18030": "GBK",
+    "cp1252": "Windows-1252",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+}
+_HEAD = 1 << 18
+_ARFF_ATTRIBUTE = re.compile(
+    r"""(?im)^[ \t]*@attribute[ \t]+(?:'([^'\n]*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(\{?)"""
+)
+_MARKDOWN_RULE = re.compile(r"(?m)^[ |+:]{0,9}[-=][-=: ]{0,200}[|+][-=|+: ]*$")
+
+
+def read_text(raw: bytes, decisions: Decisions) -> Grid:
+    """What is no part of the table is blanked, not removed, so rows keep the file's numbers."""
+    text = _decode(raw, decisions)
+    if not text or text.isspace():
+        raise InputError("reading.empty")
+    head = text[:_HEAD]
+    if re.match(r"(?i)\s*<(!doctype|html|\?xml|table|meta|head)\b", head):
+        raise InputError("reading.web_page")
+    if re.match(r'\s*(\[\s*)?\{\s*"', head):
+        raise InputError("reading.not_a_table")
+    if re.search(r"(?im)^[ \t]*@attribute\s", head):
+        return _read_arff(text, decisions)
+    hint = re.match(r'(?i)"?sep=(.)"?[,;\t]*(?=\n)', head)
+    if hint:
+        return split_table(text[hint.end() :], decisions, hint[1])
+    return split_table(_unwrap(text), decisions)
+
+
+def _decode(raw: bytes, decisions: Decisions) -> str:
+    encoding = decisions.given("encoding", tuple(ENCODINGS))
+    if encoding is None:
+        # chardet reads only a beginning, so it begins near the first byte that is not ASCII.
+        start = int((np.frombuffer(raw + b"\0", np.uint8) > 127).argmax()) // 256 * 256
+        found = chardet.detect(raw[start:], include_encodings=[*ENCODINGS, "utf-8-sig"])
+        if found["encoding"] is None:
+            raise InputError("reading.not_a_table")
+        encoding = codecs.lookup(found["encoding"]).name.removesuffix("-sig")
+    message = Message("reading.encoding", name=ENCODINGS[encoding])
+    decisions.record("encoding", encoding, tuple(ENCODINGS), message)
+    text = raw.decode(encoding, errors="replace")
+    if "\ufffd" in text:
+        decisions.notes.append(Message("reading.damaged_text", count=text.count("\ufffd")))
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    for invisible in "\ufeff\u200b\x00\x1a":
+        text = text.replace(invisible, "")
+    return text
+
+
+def _unwrap(text: str) -> str:
+    """Take off code fences, comment marks, Markdown's rules and the brackets of typed points."""
+    head = text[:_HEAD]
+    if "```" in head:
+        text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
+    if _MARKDOWN_RULE.search(head):
+        return re.sub(r"(?m)^ *\||\| *$|\*\*", "", _MARKDOWN_RULE.sub("", text))
+    lines = head.split("\n", 20)[:20]
+    points = sum(bool(re.fullmatch(r"\s*[(（\[]+[^()（\[]+[)）\]][\],，; ]*", x)) for x in lines)
+    if points >= max(2, sum(bool(line.strip()) for line in lines) - 2):
+        return re.sub(r"(?m)^[ \t]*[(（\[]+|[)）\]][\],，; ]{0,9}$", "", text)
+    comments = re.match(r"(?:# .*\n|#?\n)*(?=# (?!of ))", head)
+    if comments:  # NumPy and gnuplot write the names as the last comment
+        return "\n" * comments[0].count("\n") + text[comments.end() + 2 :]
+    return text
+
+
+def _read_arff(text: str, decisions: Decisions) -> Grid:
+    data = re.search(r"(?im)^[ \t]*@data\b.*", text)
+    attributes = _ARFF_ATTRIBUTE.findall(text, 0, data.start()) if data else []
+    if not data or not attributes:
+        raise InputError("reading.no_rows")
+    body = re.sub(r"\n[ \t]*%.*", "\n", text[data.end() :])
+    if re.match(r"\s*\{", body):
+        raise InputError("reading.sparse_arff")
+    row = text.count("\n", 0, data.start())
+    quote = "'" if body.count("'") > body.count('"') else '"'
+    grid = split_table("\n" * row + body, decisions, quote=quote)
+    if grid.width != len(attributes):
+        raise InputError("reading.arff_width", count=len(attributes), found=grid.width)
+    # The names take the place of one of the empty rows above the data.
+    columns = [column[1:] for column in grid.columns]
+    ragged = {row: ["".join(attribute[:3]) for attribute in attributes], **grid.ragged}
+    nominal = frozenset(j for j, attribute in enumerate(attributes) if attribute[3])
+    return Grid(columns, ragged, grid.separator, declared_header=row, declared_classes=nominal)

@@ -1,0 +1,66 @@
+"""Words by which tables mark their notes, totals, ids, dates and classes."""
+
+import re
+
+from cmeans.data.reading.numbers import UNIT, plain
+
+
+def _any_case(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def spaced(name: str) -> str:
+    """CustomerID, customer_id and "Customer-Id (new)" all become "customer id"."""
+    name = re.sub(r"(?<=.)\([^()]*\)$", "", plain(name[:100]))
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return re.sub(r"[\s_.:/-]+", " ", name).strip().lower()
+
+
+# Cells.
+NOTE = _any_case(
+    r"^(?:#\s|%\s|//|\*|©|(?:notes?|sources?|data source|copyright|last updated|exported)\b"
+    r"|注[\s\d释意]|备注|说明|(?:数据|资料)?来源|制表|填表|[^\d:：]{1,30}(?:：|:(?:\s|$)))"
+)
+ABSENT = _any_case(
+    r"abs(?:ent)?|exempt|sick|unknown|error|tbd|[缺免缓弃旷]考|请假|缺勤|作弊|未[交测]"
+)
+UNIT_NAME = re.compile(
+    rf"[(\[（].*[)\]）]|{UNIT}|\S{{1,4}}/\S{{1,4}}|[kmµμ]?(?:m[23²³]?|[sLlVWJN]|Hz|Pa|mol)|[℃℉hKt]"
+    r"|(?i:units?|years?|yrs?|days?|hours?|min|sec|points?|pts|ppm|lbs?|in|ft|mph|deg|kcal|pcs|k\$)"
+    r"|单位|[万亿千]?[元人吨个件次户]|年|天|小时|分钟|秒|克|毫米|公顷|平方(?:米|公里)"
+)
+
+# Labels of summary rows, without blanks or punctuation. These three are read by Arrow's RE2.
+SURE_TOTAL = (
+    r"(?:grand|sub)totals?|.{0,8}(?:合计|总计|小计|共计|总和|平均[值分数]?|均值)|汇总|合計|總計"
+)
+LIKELY_TOTAL = (
+    r"totals?|totale|totaux|sum|summe|gesamt|average|avg|mean|moyenne|mittelwert|总分|总数"
+)
+POSSIBLE_TOTAL = (
+    r".{0,20}(?:total|average|mean).{0,20}|max(?:imum)?|min(?:imum)?|median|st?d(?:ev)?|count|all"
+    r"|var(?:iance)?|standarddeviation|overall|world|最[大小高低][值分]?|中位数|标准差|方差|全[国省市班校]|总体"
+)
+
+# Column names, as `spaced` gives them.
+ID = re.compile(
+    r"(?:.* )?(?:id|uid|uuid) ?#?|id .*|(?:user|cust|customer|student|sample|row|patient|item)id"
+    r"|unnamed \d+|.*[^a-z]id|(?:.* )?(?:zip|zipcode|postcode|phone|isbn|rank|ranking)|(?:.* )code"
+    r"|.*(?:[^信]号|号码|编码|代码|电话|手机|邮编|排名|名次|身份证)"
+)
+POSSIBLE_ID = re.compile(
+    r"|#|n°|(?:.* )?(?:no|nr|num|number|#)|index|idx|level 0|s ?n|sno|serial|key|code"
+    r"|row ?(?:names?)?|roll|sl"
+    r"|obs|observation|sample|subject|student|case|record|customer|patient|point|样本|样品|序|学生"
+)
+NAME = re.compile(r"(?:.* )?name|.*(?:姓名|名称|名字)")
+AXIS = re.compile(r"[xyz] ?\d*|(?:feature|特征) ?\d*")
+DATE = re.compile(r"(?:.* )?(?:date|datetime|timestamp)|date .*|.*(?:日期|时间戳|年月)")
+CALENDAR = re.compile(r"year|yr|month|day|quarter|weekday|年份?|年度|月份?|日|季度|星期")
+YEAR = re.compile(r".*(?:\byear\b|\bannée\b|\bjahr\b|年份|年度).*")
+CLASS = re.compile(
+    r"(?:.* )?(?:class|classe|label|labels|target|species|variety|cultivar|category|cluster|group"
+    r"|type|segment|diagnosis|outcome)(?: (?:id|no|code|label|name))?|klasse|quality|truth"
+    r"|.*(?:类别|类型|分类|种类|品种|标签|标记|类标|组别|分组)(?:号|编号)?|类号?|簇|好瓜"
+)
+CATEGORY = re.compile(r"sex|gender|region|channel|origin|.*\?|性别|班级?|地区|区域|专业|是否.*")

@@ -1,0 +1,90 @@
+"""From a table and the user's choices to the samples that are clustered."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from types import EllipsisType
+
+import numpy as np
+import pandas as pd
+
+from cmeans.data.dataset import Dataset
+from cmeans.data.reading import Table
+from cmeans.data.reading.decisions import excerpt
+from cmeans.data.reading.numbers import plain
+from cmeans.text import InputError, Message
+
+MISSING = ("drop", "mean")
+MOST_CLASSES = 1000
+
+
+def select(
+    table: Table,
+    features: Sequence[str] | None = None,
+    label: str | EllipsisType | None = ...,
+    name: str | EllipsisType | None = ...,
+    missing: str = "drop",
+) -> Dataset:
+    """The chosen columns as samples. What is not given is the table's own choice.
+
+    The result's `rows` are positions in `table.frame`.
+    """
+    label = table.label if label is ... else label
+    name = table.name if name is ... else name
+    features = [f for f in table.features if f != label] if features is None else list(features)
+    _check(table, features, [label, name], missing)
+    raw = table.frame[features].to_numpy(dtype=float)
+    gaps = np.isnan(raw)
+    # A row with no number at all has nothing to be filled around.
+    rows = np.flatnonzero(~(gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1)))
+    emptiest = excerpt(features[gaps.sum(axis=0).argmax()])
+    if not len(rows):
+        raise InputError("reading.select.no_complete_row", name=emptiest)
+    notes = []
+    if len(rows) < len(raw):
+        counts = {"count": len(raw) - len(rows), "total": len(raw)}
+        notes.append(Message("reading.select.dropped", name=emptiest, **counts))
+    raw, gaps = np.ascontiguousarray(raw[rows]), gaps[rows]
+    if gaps.any():
+        raw = np.where(gaps, np.nanmean(raw, axis=0), raw)
+        notes.append(Message("reading.select.filled", count=int(gaps.sum())))
+    classes, class_names = (None, ()) if label is None else _classes(table, label, rows)
+    names = None if name is None else _names(table, name, rows)
+    return Dataset(raw, tuple(features), names, classes, class_names, rows, tuple(notes))
+
+
+def _check(table: Table, features: list[str], others: list[str | None], missing: str) -> None:
+    if missing not in MISSING:
+        raise InputError("reading.bad_setting", name="missing", value=missing, choices=MISSING)
+    if not features:
+        raise InputError("reading.select.no_features")
+    for column in [*features, *others]:
+        if column is not None and column not in table.kinds:
+            raise InputError("reading.select.no_column", name=excerpt(str(column)))
+    for column in set(features) - set(table.numeric):
+        raise InputError("reading.select.not_numeric", name=excerpt(column))
+
+
+def _classes(table: Table, label: str, rows: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Class indices and names. Male, male and "Male." are one class; A and a are two."""
+    column, text = table.frame[label].iloc[rows], table.text(label).iloc[rows]
+    numeric = label in table.numeric
+    codes, values = pd.factorize(column, sort=numeric)
+    if len(values) > MOST_CLASSES:
+        sizes = {"count": len(values), "limit": MOST_CLASSES}
+        raise InputError("reading.select.many_classes", name=excerpt(label), **sizes)
+    if not len(values):
+        return codes, ()
+    written = text[codes >= 0].groupby(codes[codes >= 0]).first().tolist()
+    keys = [plain(one).rstrip(".").casefold() if len(one) > 2 else one for one in written]
+    merged = pd.factorize(np.array(keys, dtype=object))[0]
+    counts = np.bincount(codes[codes >= 0])
+    usual = [np.where(merged == j, counts, 0).argmax() for j in range(merged.max() + 1)]
+    return np.where(codes < 0, -1, merged[codes]), tuple(written[at] for at in usual)
+
+
+def _names(table: Table, name: str, rows: np.ndarray) -> Sequence[str]:
+    names = table.text(name).iloc[rows]
+    unnamed = (names == "").to_numpy()
+    names[unnamed] = [f"#{row + 1}" for row in rows[unnamed]]
+    return names.array

@@ -1,0 +1,152 @@
+"""Tables to take away: what they hold, and files that a spreadsheet opens safely."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cmeans.data.dataset import Dataset
+from cmeans.data.reading import Table
+from cmeans.data.reading.headers import distinct
+from cmeans.data.scaling import original_units
+from cmeans.text import Words
+
+_FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
+_SIGNED_AMOUNT = r"[+-][$€£¥]?[0-9][0-9.,]*%?|-"
+# Excel drops leading zeros, shows twelve digits as 1.2E+11, and keeps no more than fifteen.
+_FRAGILE_DIGITS = r"0[0-9]+|[0-9]{12,}"
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """UTF-8 with the mark by which Excel knows it, and no text that Excel would run or change."""
+    safe = pd.DataFrame({j: _inert(frame.iloc[:, j]) for j in range(frame.shape[1])})
+    names = _inert(pd.Series([str(name) for name in frame.columns], dtype=str)).tolist()
+    # Text is always quoted, so that no locale's separator can start a new cell inside it.
+    text = safe.to_csv(
+        index=False, header=names, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n"
+    )
+    return text.encode("utf-8-sig")
+
+
+def _inert(column: pd.Series) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(column):
+        return column
+    if column.dtype != "str":  # numbers and words together
+        is_text = column.astype(object).map(lambda cell: isinstance(cell, str))
+        return column.astype(object).mask(is_text, _inert(column.astype(str)))
+    runs = column.str.match(_FORMULA) & ~column.str.fullmatch(_SIGNED_AMOUNT)
+    column = column.mask(runs, "'" + column)
+    # After a tab, which does not show, Excel takes digits for text.
+    return column.mask(column.str.fullmatch(_FRAGILE_DIGITS), column + "\t")
+
+
+def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """A workbook in which text is stored as text, and so is never a formula or a link."""
+    import xlsxwriter
+
+    file = io.BytesIO()
+    # In memory, because a visitor's data is never written to the server's disk.
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for title, frame in sheets.items():
+            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31])
+            sheet.freeze_panes(1, 0)
+            for j, name in enumerate(map(str, frame.columns)):
+                cells = frame.iloc[:, j].tolist()
+                sheet.set_column(j, j, _width([name, *cells[:50]]))
+                _write_text(sheet, 0, j, name, bold)
+                _write_column(sheet, j, cells)
+    return file.getvalue()
+
+
+def _width(cells: list[Any]) -> int:
+    texts = (cell for cell in cells if isinstance(cell, str))
+    return min(40, max(10, *(len(text.encode("gb18030", "replace")) + 2 for text in texts)))
+
+
+def _write_column(sheet: Any, j: int, cells: list[Any]) -> None:
+    for row, cell in enumerate(cells, 1):
+        if isinstance(cell, int | float | np.number) and abs(cell) < np.inf:
+            sheet.write_number(row, j, cell)
+        elif not pd.isna(cell) and cell != "":
+            _write_text(sheet, row, j, str(cell))
+
+
+def _write_text(sheet: Any, row: int, j: int, text: str, *style: Any) -> None:
+    # XlsxWriter copies a string of the form <r>…</r> into the file as markup.
+    sheet.write_string(row, j, text + " " * text.endswith("</r>"), *style)
+
+
+def labeled_frame(
+    t: Words, dataset: Dataset, labels: np.ndarray, table: Table | None = None
+) -> pd.DataFrame:
+    """Every row of the data with its cluster, from 1. A row that was left out has none."""
+    if table is None:
+        frame, rows = _own_frame(t, dataset), np.arange(dataset.n)
+    else:
+        frame = pd.DataFrame({name: _as_written(table, name) for name in table.kinds})
+        rows = table.kept if dataset.rows is None else table.kept[dataset.rows]
+    clusters = pd.Series(labels + 1, index=rows, dtype="Int64")[labels >= 0]
+    return _named([*frame.items(), (t("downloads.cluster"), clusters.reindex(frame.index))])
+
+
+def _own_frame(t: Words, dataset: Dataset) -> pd.DataFrame:
+    names = np.arange(1, dataset.n + 1) if dataset.names is None else list(dataset.names)
+    columns = [(t("downloads.sample"), names), *_features(t, dataset, dataset.raw)]
+    if dataset.classes is not None:
+        classes = np.array([*map(t.show, dataset.class_names), ""], dtype=object)
+        columns.append((t("downloads.class"), classes[dataset.classes]))
+    return _named(columns)
+
+
+def _as_written(table: Table, name: str) -> pd.Series:
+    """Plain numbers as numbers, which every locale reads; ids, units and words as they were."""
+    text = table.cells[name].reset_index(drop=True)
+    if name not in table.numeric or name in table.units:
+        return text
+    if table.kinds[name] != "feature" and text.str.strip().str.fullmatch(_FRAGILE_DIGITS).any():
+        return text.str.strip()
+    numbers = table.frame[name].set_axis(table.kept).reindex(text.index)
+    if (numbers.dropna() % 1 == 0).all() and numbers.abs().max() < 2**53:
+        numbers = numbers.astype("Int64")
+    unread = numbers.isna() & (text.str.strip() != "")
+    if not unread.any():
+        return numbers
+    # The numbers of a totals row were never parsed; a plain one is still a number.
+    rest = pd.to_numeric(text[unread], errors="coerce").astype(object).fillna(text[unread])
+    return numbers.astype(object).mask(unread, rest)
+
+
+def centers_frame(
+    t: Words, dataset: Dataset, centers: np.ndarray, labels: np.ndarray
+) -> pd.DataFrame:
+    """Each cluster's size and center: in the original units where it has them, and as scaled."""
+    columns: list[tuple[str, Any]] = [
+        (t("downloads.cluster"), np.arange(1, len(centers) + 1)),
+        (t("downloads.size"), np.bincount(labels[labels >= 0], minlength=len(centers))),
+    ]
+    original = original_units(dataset, centers)
+    if original is not None:
+        columns += _features(t, dataset, original)
+    if dataset.scale != "none":
+        scale = t(f"scaling.name.{dataset.scale}")
+        scaled = _features(t, dataset, centers)
+        columns += [(t("downloads.scaled", name=name, scale=scale), one) for name, one in scaled]
+    frame = _named(columns)
+    return frame[np.isfinite(centers).all(axis=1)]
+
+
+def _features(t: Words, dataset: Dataset, points: np.ndarray) -> list[tuple[str, np.ndarray]]:
+    return list(zip(map(t.show, dataset.features), points.T, strict=True))
+
+
+def _named(columns: Iterable[tuple[str, Any]]) -> pd.DataFrame:
+    """A frame in which a user's column called Cluster and ours are both kept."""
+    names, values = zip(*columns, strict=True)
+    return pd.DataFrame(dict(zip(distinct(list(names)), values, strict=True)))
