@@ -1,6 +1,17 @@
 """C-means Lab: clustering, recorded one step at a time."""
 
 from cmeans.data.reading import Table, read_table
+from cmeans.engine import History, Partition, Rows, Step, fit, restarts
 from cmeans.text import InputError
 
-__all__ = ["InputError", "Table", "read_table"]
+__all__ = [
+    "History",
+    "InputError",
+    "Partition",
+    "Rows",
+    "Step",
+    "Table",
+    "fit",
+    "read_table",
+    "restarts",
+]

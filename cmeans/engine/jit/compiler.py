@@ -1,4 +1,4 @@
-"""The three decorators that compile the engine, and the folder that keeps the result.
+"""The decorators that compile the engine, and the folder that keeps the result.
 
 None uses fastmath or threads, so a run gives the same numbers on every machine.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba import types
+from numba import extending, types
 from numba.core.registry import CPUDispatcher
 from numba.misc.appdirs import user_cache_dir
 
@@ -36,12 +36,12 @@ def cache_folder() -> Path:
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It is cached on disk and releases the GIL."""
-    others = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder())
+    config: Any = numba.config
+    others, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
     try:
         return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
     finally:
-        numba.config.CACHE_DIR = others
+        config.CACHE_DIR = others
 
 
 class _Helper(CPUDispatcher):
@@ -69,3 +69,8 @@ def helper(function: Callable[..., Any], *, forceinline: bool = False) -> Any:
 def inline(function: Callable[..., Any]) -> Any:
     """A `helper` that is small and hot enough to be copied into its callers."""
     return helper(function, forceinline=True)
+
+
+def intrinsic(function: Callable[..., Any]) -> Any:
+    """Numba's own, whose type stubs wrongly ask callers for the typing context too."""
+    return extending.intrinsic(function)

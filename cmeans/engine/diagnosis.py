@@ -1,0 +1,82 @@
+"""Questions about one partition: would a transfer help, and which center is misplaced?"""
+
+from typing import Any
+
+import numpy as np
+
+from cmeans.engine import rivals
+from cmeans.engine.distances import INF, TIE, squared_distance
+from cmeans.engine.events import Visit, visit_event
+from cmeans.engine.init import partition_state
+from cmeans.engine.jit import kernel
+from cmeans.engine.job import Clock, ShouldStop, call_kernel
+from cmeans.engine.samples import Samples
+from cmeans.engine.state import Run
+from cmeans.engine.survey import make_room_for_survey, survey
+from cmeans.engine.transfer import join_factor, leave_factor, weigh
+
+
+@kernel
+def _best_transfer(run: Run) -> tuple[int, int]:
+    run.weighted = True
+    for j in range(run.k):
+        weigh(run, j)
+    sample, target, gain = -1, -1, 0.0
+    for i in range(run.n):
+        source = run.labels[i]
+        distance = squared_distance(run.X[i], run.centers[source], run.d)
+        stay, go = run.leave[source] * distance, rivals.least_cost(run, i, source, distance, run.d)
+        if go < stay * (1 - TIE) and stay - go > gain * (1 + TIE):
+            sample, target, gain = i, rivals.cheapest(run, go), stay - go
+    return sample, target
+
+
+def helpful_transfer(
+    X: Any, labels: Any, k: int, *, should_stop: ShouldStop | None = None
+) -> Visit | None:
+    """The single transfer that would lower J_c most, or None if there is none.
+
+    Here and below, `should_stop` is only polled, so that a server can pause the work.
+    """
+    run = partition_state(Samples.of(X), labels, k)
+    sample, target = call_kernel(_best_transfer, run, Clock(None, should_stop))
+    if sample < 0:
+        return None
+    pair = [int(run.labels[sample]), target]
+    n_source, n_target = run.sizes[pair].tolist()
+    d_source, d_target = np.square(run.X[sample] - run.centers[pair]).sum(axis=1).tolist()
+    distances = d_source, d_target if n_target else 0.0
+    return visit_event(sample, (pair[0], target), (n_source, n_target), distances, True)
+
+
+def transfer_costs(X: Any, labels: Any, k: int) -> np.ndarray:
+    """The n × k values of ρ: ρ_ii in each sample's own column, and ρ_ij in the others."""
+    run = partition_state(Samples.of(X), labels, k)
+    costs = np.empty((run.n, run.k))
+    for j, size in enumerate(run.sizes.tolist()):
+        factors = np.where(run.labels == j, leave_factor(size), join_factor(size))
+        costs[:, j] = factors * np.square(run.X - run.centers[j]).sum(axis=1)
+    return costs
+
+
+def swap_prospects(
+    X: Any, labels: Any, k: int, *, should_stop: ShouldStop | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each cluster's removal cost and split gain, from which `swap` chooses.
+
+    The cost is what J_c would gain if the members went to their next nearest centers. The gain
+    is what J_c would lose if the cluster were cut in two, by a quick and not the best cut.
+    """
+    run = partition_state(Samples.of(X), labels, k)
+    run.centers[run.sizes == 0] = INF
+    make_room_for_survey(run)
+    call_kernel(survey, run, Clock(None, should_stop))
+    return run.removal_costs, run.split_gains
+
+
+def removal_costs(X: Any, labels: Any, k: int) -> np.ndarray:
+    return swap_prospects(X, labels, k)[0]
+
+
+def split_gains(X: Any, labels: Any, k: int) -> np.ndarray:
+    return swap_prospects(X, labels, k)[1]

@@ -1,0 +1,82 @@
+"""Squared distances, always from differences, and the rule for ties."""
+
+from typing import Any
+
+import numpy as np
+
+from cmeans.engine.jit import Floats, inline
+from cmeans.engine.jit.lanes import WIDTH, fma, load, spread, total
+
+# Values this close, relative to their size, are tied, and the lowest index wins.
+TIE = 1e-12
+# Bounds on distances are widened by this fraction, which covers both ties and rounding.
+SLACK = 1e-9
+INF = np.inf
+
+
+@inline
+def squared_distance(a: Floats, b: Floats, d: int) -> float:
+    result, whole = 0.0, d & -WIDTH
+    if whole:
+        lanes = spread(0.0)
+        for f in range(0, whole, WIDTH):
+            gaps = load(a, f) - load(b, f)
+            lanes = fma(gaps, gaps, lanes)
+        result = total(lanes)
+    for f in range(whole, d):
+        gap = a[f] - b[f]
+        result = fma(gap, gap, result)
+    return result
+
+
+@inline
+def _add_square(tile: Floats, point: Floats, f: int, sums: Any) -> Any:
+    gaps = load(tile, f * WIDTH) - point[f]
+    return fma(gaps, gaps, sums)
+
+
+@inline
+def tile_distances(tile: Floats, point: Floats, d: int) -> Any:
+    """The squared distances from `point` to a tile: WIDTH points, stored feature by feature."""
+    first, whole = spread(0.0), d & -4
+    if whole:
+        # Four sums, so that no addition waits for the one before.
+        second = third = fourth = first
+        for f in range(0, whole, 4):
+            first = _add_square(tile, point, f, first)
+            second = _add_square(tile, point, f + 1, second)
+            third = _add_square(tile, point, f + 2, third)
+            fourth = _add_square(tile, point, f + 3, fourth)
+        first = (first + second) + (third + fourth)
+    for f in range(whole, d):
+        first = _add_square(tile, point, f, first)
+    return first
+
+
+@inline
+def first_tied(values: Floats, best: float) -> int:
+    """The lowest index whose value is tied with `best`, which is the least of `values`."""
+    index = 0
+    while values[index] > best * (1 + TIE):
+        index += 1
+    return index
+
+
+@inline
+def same_point(a: Floats, b: Floats, d: int) -> bool:
+    f = 0
+    while f < d and a[f] == b[f]:
+        f += 1
+    return f == d
+
+
+@inline
+def copy(source: Any, target: Any, count: int) -> None:
+    for index in range(count):
+        target[index] = source[index]
+
+
+@inline
+def fill(target: Any, value: float, count: int) -> None:
+    for index in range(count):
+        target[index] = value

@@ -1,0 +1,225 @@
+"""A finished run: every step of it, immutable and quick to reach."""
+
+from __future__ import annotations
+
+import operator
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any, overload
+
+import numpy as np
+
+from cmeans.engine.job import Clock, Job, ShouldStop
+from cmeans.engine.samples import Samples, frozen
+from cmeans.engine.settings import check_whole
+from cmeans.engine.table import ALGORITHMS, find_algorithm
+from cmeans.engine.tape import ANCHOR, END, ITERATION, JC, PHASE, PHASES
+from cmeans.engine.track import Cursor, Track
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The part of a history that one algorithm made."""
+
+    algorithm: str
+    settings: dict[str, Any]
+    first_step: int
+    n_iter: int
+    stop_reason: str
+    swaps_tried: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    index: int
+    phase: str
+    iteration: int  # within its stage
+    algorithm: str
+    labels: np.ndarray = field(repr=False)  # n; −1 for a sample with no cluster yet
+    centers: np.ndarray = field(repr=False)  # k × d
+    jc: float
+    criterion: float  # the algorithm's own
+    sizes: np.ndarray = field(repr=False)
+    ids: np.ndarray = field(repr=False)  # each cluster's identity, which outlasts renumbering
+    event: Any
+    _memberships: Callable[[], np.ndarray] | None = field(default=None, repr=False)
+
+    @cached_property
+    def memberships(self) -> np.ndarray | None:
+        """n × k, or None if the algorithm's memberships are all 0 or 1."""
+        return None if self._memberships is None else frozen(self._memberships())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class History(Sequence[Step]):
+    """A sequence of steps. Its own `labels`, `centers` and the like are those at the end."""
+
+    stages: tuple[Stage, ...]
+    labels: np.ndarray
+    _centers: np.ndarray  # measured from the origin
+    _ids: np.ndarray
+    _samples: Samples
+    _tracks: tuple[Track, ...]
+
+    @property
+    def algorithm(self) -> str:
+        return self.stages[-1].algorithm
+
+    @property
+    def n_iter(self) -> int:
+        return self.stages[-1].n_iter
+
+    @property
+    def stop_reason(self) -> str:
+        return self.stages[-1].stop_reason
+
+    @property
+    def swaps_tried(self) -> int:
+        return sum(stage.swaps_tried for stage in self.stages)
+
+    @property
+    def k(self) -> int:
+        return len(self._centers)
+
+    @cached_property
+    def centers(self) -> np.ndarray:
+        return frozen(self._centers + self._samples.origin)
+
+    @property
+    def jc(self) -> float:
+        return float(self.jcs[-1])
+
+    @property
+    def criterion(self) -> float:
+        return float(self.criteria[-1])
+
+    def _column(self, column: int) -> np.ndarray:
+        return np.concatenate([track.steps[:, column] for track in self._tracks])
+
+    @cached_property
+    def phases(self) -> np.ndarray:
+        return frozen(np.array(PHASES)[self._column(PHASE).astype(int)])
+
+    @cached_property
+    def iterations(self) -> np.ndarray:
+        return frozen(self._column(ITERATION).astype(int))
+
+    @cached_property
+    def jcs(self) -> np.ndarray:
+        return frozen(self._column(JC))
+
+    @cached_property
+    def criteria(self) -> np.ndarray:
+        parts = [t.steps[:, JC] if t.criteria is None else t.criteria for t in self._tracks]
+        return frozen(np.concatenate(parts))
+
+    @cached_property
+    def ks(self) -> np.ndarray:
+        """The number of clusters at each step."""
+        counts = np.empty(len(self), int)
+        for stage, track in zip(self.stages, self._tracks, strict=True):
+            for frame in track.keyframes:
+                counts[stage.first_step + frame.step :] = len(frame.centers)
+        return frozen(counts)
+
+    @property
+    def nbytes(self) -> int:
+        """The memory held, with the copy of the data and with room for the per-step arrays."""
+        held = self._samples.X.nbytes + self.labels.nbytes + self._centers.nbytes
+        return held + sum(track.nbytes for track in self._tracks) + 56 * len(self)
+
+    def __len__(self) -> int:
+        return self.stages[-1].first_step + len(self._tracks[-1].steps)
+
+    def __repr__(self) -> str:
+        end = f"jc={self.jc:.6g}, stop_reason={self.stop_reason!r}"
+        return f"<History of {self.algorithm}: k={self.k}, {len(self)} steps, {end}>"
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return list(self.walk(range(len(self))[index]))
+        return next(self.walk([index]))
+
+    def __iter__(self) -> Iterator[Step]:
+        return self.walk(range(len(self)))
+
+    def walk(self, indices: Iterable[int]) -> Iterator[Step]:
+        """The steps at `indices`. While these rise, each costs only what changed in between."""
+        firsts = [stage.first_step for stage in self.stages]
+        cursor, last, length = None, 0, len(self)
+        for given in indices:
+            if not -length <= operator.index(given) < length:
+                raise IndexError(f"step {given} of {length}")
+            index = int(given) % length
+            part = bisect_right(firsts, index) - 1
+            if cursor is None or cursor.track is not self._tracks[part] or index < last:
+                cursor = Cursor(self._samples.X, self._tracks[part])
+            cursor.seek(index - firsts[part])
+            last = index
+            yield self._step(index, self.stages[part], cursor)
+
+    def _step(self, index: int, stage: Stage, cursor: Cursor) -> Step:
+        row, criteria = cursor.row, cursor.track.criteria
+        memberships = ALGORITHMS[stage.algorithm].memberships if index else None
+        return Step(
+            index,
+            PHASES[int(row[PHASE])],
+            int(row[ITERATION]),
+            stage.algorithm,
+            frozen(cursor.labels.copy()),
+            frozen(cursor.centers + self._samples.origin),
+            row[JC],
+            row[JC] if criteria is None else float(criteria[cursor.step]),
+            frozen(cursor.sizes.astype(int)),
+            cursor.frame.ids,
+            cursor.event(),
+            memberships
+            and partial(memberships, self._samples.X, _weighing(cursor), stage.settings),
+        )
+
+    def then(
+        self,
+        algorithm: str,
+        *,
+        seed: int = 0,
+        time_limit: float | None = None,
+        should_stop: ShouldStop | None = None,
+        **settings: Any,
+    ) -> History:
+        """A longer history, in which `algorithm` goes on from this one's partition and centers."""
+        job = Job(
+            self._samples,
+            algorithm,
+            find_algorithm(algorithm).fill(settings),
+            k=self.k,
+            seed=check_whole("seed", seed, 0, 2**64),
+            run=0,
+            clock=Clock(time_limit, should_stop),
+        )
+        last = next(track.steps[-1] for track in reversed(self._tracks) if len(track.steps))
+        job.resume(self.labels, self._centers, self._ids, bool(last[ANCHOR] == last[END]))
+        return finish(job, self)
+
+
+def _weighing(cursor: Cursor) -> np.ndarray:
+    """The centers that a step's memberships follow from: an `update` leaves them as they were."""
+    frames = cursor.track.keyframes
+    if PHASES[int(cursor.row[PHASE])] == "update":
+        return frames[bisect_right(frames, cursor.step - 1, key=lambda f: f.step) - 1].centers
+    return cursor.frame.centers
+
+
+def finish(job: Job, earlier: History | None = None) -> History:
+    """Run a job's algorithm, and put its steps after those of `earlier`."""
+    stop_reason, n_iter = ALGORITHMS[job.algorithm].run(job)
+    stages, tracks = ((), ()) if earlier is None else (earlier.stages, earlier._tracks)
+    first_step = 0 if earlier is None else len(earlier)
+    stage = Stage(job.algorithm, job.settings, first_step, n_iter, stop_reason, job.swaps_tried)
+    end = job.labels, job.centers, job.ids
+    return History((*stages, stage), *end, job.samples, (*tracks, job.track()))

@@ -1,0 +1,120 @@
+"""The data as the engine holds it: checked once, copied, and measured from an origin."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cmeans.engine.jit import Floats, Matrix, Struct, kernel
+from cmeans.engine.jit.lanes import WIDTH, greater, load, magnitude, most, spread, store, total
+from cmeans.text import InputError, Message
+
+_SMALLEST = 1e-140
+
+
+def frozen(array: np.ndarray) -> np.ndarray:
+    array.setflags(write=False)
+    return array
+
+
+def largest_value(cells: int) -> float:
+    """Beyond this, a sum of so many squared differences could overflow."""
+    return math.sqrt(np.finfo(float).max / (16 * cells))
+
+
+def as_numbers(values: Any, what: Message) -> np.ndarray:
+    """A contiguous float64 array, which may share the caller's memory."""
+    try:
+        array = np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else values
+        array = np.asarray(array)
+    except (TypeError, ValueError):
+        raise InputError("engine.ragged", what=what) from None
+    if array.dtype.kind in "biuf":
+        return np.asarray(array, np.float64, order="C")
+    numbers = np.empty(array.shape)
+    for place, value in np.ndenumerate(array):
+        try:
+            numbers[place] = float(value if array.dtype.kind in "OUS" else str(value))
+        except (TypeError, ValueError, OverflowError):
+            raise InputError("engine.not_a_number", what=what, value=str(value)[:40]) from None
+    return numbers
+
+
+def check_values(table: np.ndarray, what: Message, limit: float) -> None:
+    """Refuse the first value of a table that is NaN, infinite or beyond `limit`."""
+    for row, column in np.argwhere(~(np.abs(table) <= limit))[:1].tolist():
+        value = float(table[row, column])
+        where = {"what": what, "row": row + 1, "column": column + 1}
+        if math.isfinite(value):
+            raise InputError("engine.too_large", value=value, **where)
+        raise InputError("engine.not_finite", value=str(value).replace("nan", "NaN"), **where)
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    X: np.ndarray  # n × d float64, contiguous and read-only, with the origin subtracted
+    origin: np.ndarray
+
+    @classmethod
+    def of(cls, data: Any) -> "Samples":
+        """Check an array, a DataFrame or nested lists. A flat list is one feature."""
+        if isinstance(data, Samples):
+            return data
+        what = Message("engine.the_data")
+        table = as_numbers(data, what)
+        if table.ndim not in (1, 2) or table.size == 0:
+            raise InputError("engine.bad_shape", shape=str(table.shape))
+        table = table.reshape(len(table), -1)
+        origin = _origin(table)
+        X = np.empty_like(table)
+        largest = _subtract(_Copy(source=table, target=X, origins=np.tile(origin, WIDTH),
+                                  size=X.size, period=origin.size * WIDTH))  # fmt: skip
+        limit = largest_value(X.size)
+        if not largest + np.abs(origin).max() <= limit:
+            check_values(table, what, limit)
+        if 0 < largest < _SMALLEST:
+            raise InputError("engine.too_small", value=largest)
+        return cls(frozen(X), frozen(origin))
+
+    @cached_property
+    def box(self) -> np.ndarray:
+        """The lowest and the highest value of each feature."""
+        return np.array([self.X.min(axis=0), self.X.max(axis=0)])
+
+
+def _origin(table: np.ndarray) -> np.ndarray:
+    """A typical value of each feature that lies far from 0 for its spread, and 0 for the rest.
+
+    The subtraction is exact for values near such an origin, so results come back unblurred.
+    """
+    some = np.sort(table[:: max(1, len(table) // 32)], axis=0)
+    low, middle, high = (some[len(some) * quarter // 4] for quarter in (1, 2, 3))
+    with np.errstate(all="ignore"):  # bad values are refused a moment later
+        return np.where(np.abs(middle) > 8 * (high - low), middle, 0.0)
+
+
+class _Copy(Struct):
+    source: Floats
+    target: Matrix
+    origins: Floats  # the origin, WIDTH times over
+    size: int
+    period: int
+
+
+@kernel
+def _subtract(job: _Copy) -> float:
+    """Copy and check in one pass. Returns the largest magnitude, or NaN if one is not finite."""
+    target, whole, place = job.target[0], job.size & -WIDTH, 0
+    peaks = poison = spread(0.0)
+    for at in range(0, whole, WIDTH):
+        values = load(job.source, at) - load(job.origins, place)
+        store(target, at, values)
+        peaks, poison = greater(peaks, magnitude(values)), poison + values * 0.0
+        place = place + WIDTH if place + WIDTH < job.period else 0
+    largest, nan = most(peaks), total(poison)
+    for at in range(whole, job.size):
+        target[at] = job.source[at] - job.origins[place + at - whole]
+        largest, nan = max(largest, magnitude(target[at])), nan + target[at] * 0.0
+    return largest + nan

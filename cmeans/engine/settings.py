@@ -1,0 +1,75 @@
+"""The settings that algorithms take, and the checks on what a caller gives."""
+
+import math
+import numbers
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cmeans.engine.orders import ORDERS
+from cmeans.engine.state import EMPTY_RULES
+from cmeans.text import InputError
+
+
+def shown(value: Any) -> str:
+    """A refused value, short enough for a sentence."""
+    return str(value)[:40]
+
+
+def check_name(name: str, value: Any, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError("engine.unknown_name", name=name, value=shown(value), choices=[*choices])
+    return str(value)
+
+
+def check_whole(name: str, value: Any, low: int, high: int = 2**62) -> int:
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if not (is_number and low <= value < math.inf and value == int(value)):
+        raise InputError("engine.not_whole", name=name, value=shown(value), low=low)
+    if value > high:
+        raise InputError("engine.above_most", name=name, value=shown(value), high=high)
+    return int(value)
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    kind: type  # float, int, bool or str
+    choices: tuple[str, ...] = ()  # of a str
+    low: float = 0  # the least value of a number
+    above: bool = False  # whether `low` itself is refused, for a float
+    optional: bool = False  # whether None is allowed: off, or left to the algorithm
+
+    def check(self, value: Any) -> Any:
+        """The value as a plain `kind`, or an InputError."""
+        if value is None and self.optional:
+            return None
+        if self.kind is str:
+            return check_name(self.name, value, self.choices)
+        if self.kind is int:
+            return check_whole(self.name, value, int(self.low), 2**31 - 1)
+        if self.kind is bool:
+            if not isinstance(value, bool | np.bool_):
+                raise InputError("engine.not_a_switch", name=self.name, value=shown(value))
+            return bool(value)
+        is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+        if not (is_number and self.low <= value < 1e308) or (self.above and value == self.low):
+            key = "engine.not_above" if self.above else "engine.not_at_least"
+            raise InputError(key, name=self.name, value=shown(value), low=self.low)
+        return float(value)
+
+
+SETTINGS: dict[str, Setting] = {
+    setting.name: setting
+    for setting in (
+        Setting("max_iter", int, low=1),
+        Setting("tol", float, optional=True),
+        Setting("jc_tol", float, optional=True),
+        Setting("empty", str, EMPTY_RULES),
+        Setting("order", str, ORDERS),
+        Setting("first_pass", str, ("batch", "online")),
+        Setting("record_stays", bool),
+    )
+}

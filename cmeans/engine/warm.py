@@ -1,0 +1,18 @@
+"""Compiles the engine ahead of need."""
+
+import numpy as np
+
+from cmeans.engine.diagnosis import helpful_transfer, swap_prospects
+from cmeans.engine.fitting import fit, partition_key
+from cmeans.engine.table import ALGORITHMS
+
+
+def warm_up() -> None:
+    """Compile every kernel, or load it from the cache, so that no later call has to."""
+    X = np.array([[0.0, 2.0], [0.0, 0.0], [1.0, 0.0], [5.0, 0.0], [5.0, 2.0], [6.0, 1.0]])
+    for algorithm in ALGORITHMS:
+        history = fit(X, 2, algorithm)
+        _ = history[-1].memberships
+    helpful_transfer(X, history.labels, history.k)
+    swap_prospects(X, history.labels, history.k)
+    partition_key(history.labels)
