@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -72,7 +74,7 @@ def _width(cells: list[Any]) -> int:
 
 def _write_column(sheet: Any, j: int, cells: list[Any]) -> None:
     for row, cell in enumerate(cells, 1):
-        if isinstance(cell, int | float | np.number) and abs(cell) < np.inf:
+        if isinstance(cell, Real) and math.isfinite(cell):
             sheet.write_number(row, j, cell)
         elif not pd.isna(cell) and cell != "":
             _write_text(sheet, row, j, str(cell))

@@ -38,6 +38,7 @@ SAME_TABLE = {
     "pandas index of a subset": ",x,y\n17,1.5,20\n3,2.25,31\n40,-3.5,47\n",
     "names with spaces": "city x y\nNew York 1.5 20\nParis 2.25 31\nSan Luis Obispo -3.5 47\n",
     "two-word names": "name x y\nLi Lei 1.5 20\nHan Mei 2.25 31\nJim Green -3.5 47\n",
+    "numbers in names": "            x  y\nFiat 128  1.5 20\nKa       2.25 31\nA 4 GT   -3.5 47",
     "currency": "x,y\n$1.50,20%\n$2.25 ,31 %\n($3.50),47%\n",
     "units in cells": "x,y\n1.5 cm,20元\n2.25cm,31元\n-3.5 cm,47元\n",
     "total": "who,x,y\na,1.5,20\nb,2.25,31\nc,-3.5,47\nTotal:,0.25,98\n",
@@ -46,7 +47,7 @@ SAME_TABLE = {
     "subtotals": "g,x,y\na,1.5,20\nb,2.25,31\nTotal,3.75,51\nc,-3.5,47\nGrand total,0.25,98\n",
     "statistics": "n,x,y\na,1.5,20\nb,2.25,31\nc,-3.5,47\n\nMean,0.08,32.7\nMax,2.25,47\n",
     "bare total": "n,x,y\na,1.5,20\nb,2.25,31\nc,-3.5,47\n,0.25,98\n",
-    "dates": "day,when,x,y\n20240101,1/2/24,1.5,20\n20240105,2/2/24,2.25,31\n20240211,3/2/24,-3.5,47",
+    "dates": "d,t,x,y\n20240101,1/2/24,1.5,20\n20240105,2/2/24,2.25,31\n20240211,3/2/24,-3.5,47",
     "signature": "姓名,x,y\n甲,1.5,20\n乙,2.25,31\n丙,-3.5,47\n制表人：丁,日期：,2024\n",
     "arff": "% c\n@relation r\n@attribute x real\n@attribute 'y' numeric\n@attribute k {1,2}\n"
     "@attribute s string\n@data\n1.5,20,1,'a, b'\n% c\n2.25, 31,2, 'c'\n-3.5,47,1,?\n",
@@ -84,24 +85,31 @@ def test_text_that_comes_late_in_a_long_file_sets_the_encoding():
         ("0 1\n1 0\n1 1\n", ["x1", "x2"]),
         ("?,1.5,2\n1,3,4.5\n2,3,4\n", ["x1", "x2", "x3"]),
         ("land,2019,2020\nA,1.5,2\nB,3,4.5\n", ["land", "2019", "2020"]),
-        ("GDP\nid,land,2020,2015,2000\n1,A,1,2,3\n2,B,4,5,6\n", ["id", "land", "2020", "2015", "2000"]),
-        (",0,1\n0,1.5,2.5\n1,3.5,4.5\n2,3.1,4.1\n", ["x1", "0", "1"]),
+        ("GDP\nid,land,2020,2015,2000\n1,A,1,2,3\n2,B,4,5,6\n",
+         ["id", "land", "2020", "2015", "2000"]),
+        (",0,1\n0,1.5,2.5\n1,3.5,4.5\n2,3.1,4.1\n", ["#1", "0", "1"]),
         ("0,1,2\n.5,.2,.1\n.3,.4,.9\n.1,.7,.2\n", ["0", "1", "2"]),
-        ("a,a,,a (2)\n1.5,2,3,4\n5,6,7,8\n", ["a", "a (3)", "x3", "a (2)"]),
+        ("a,a,,a (2)\n1.5,2,3,4\n5,6,7,8\n", ["a", "a (3)", "#3", "a (2)"]),
         ("#,of\n1,2.5\n2,4\n", ["#", "of"]),
         ("who,h,w\n,cm,kg\nA,170,60\nB,165,55\n", ["who", "h (cm)", "w (kg)"]),
         ("姓名,期中,,期末,\n,语文,数学,语文,数学\n甲,1,2,3,4\n乙,5,6,7,9\n",
          ["姓名", "期中 语文", "期中 数学", "期末 语文", "期末 数学"]),
         ("land,GDP,,People,\n,2019,2020,2019,2020\nA,1,2,3,4\nB,5,6,7,9\n",
          ["land", "GDP 2019", "GDP 2020", "People 2019", "People 2020"]),
-        ("成绩表,,,\n班级：一班,,,2024年\n姓名,a,b,c\n甲,1,2,3\n乙,4,5,7\n", ["姓名", "a", "b", "c"]),
+        ("成绩表,,,\n班级：一班,,,2024年\n姓名,a,b,c\n甲,1,2,3\n乙,4,5,7\n",
+         ["姓名", "a", "b", "c"]),
         ("Author,Li,,\nwho,a,b,c\nA,1,2,3\nB,4,5,7\n", ["who", "a", "b", "c"]),
         ("Two words\na b\n1.5 2\n3 4\n", ["a", "b"]),
-        ("Sepal length  Sepal width\n5.1           3.5\n4.9           3.0\n", ["Sepal length", "Sepal width"]),
+        ("Sepal length  Sepal width\n5.1           3.5\n4.9           3.0\n",
+         ["Sepal length", "Sepal width"]),
+        (",x1,x2\n0,1.5,2\n1,3,4\n", ["#1", "x1", "x2"]),
+        ("nm,400.5,401,401.5,402,402.5\n" + "a,.1,.4,.2,.3,.9\n" * 3,
+         ["nm", "400.5", "401", "401.5", "402", "402.5"]),
+        ("2 3\n1.5 2 3\n4 5 7\n", ["x1", "x2", "x3"]),
         ("height\n170\n165\n180\n", ["height"]),
         ("Body height\n1,70\n1,65\n2\n", ["Body height"]),
         ("170\n165.5\n180\n", ["x1"]),
-        ('"v"\n"1" 2.5\n"2" 3.5\n', ["x1", "v"]),
+        ('"v"\n"1" 2.5\n"2" 3.5\n', ["#1", "v"]),
     ],
 )  # fmt: skip
 def test_headers(text, names):
@@ -135,6 +143,7 @@ def test_spellings_of_numbers(cells, values):
     [
         ("a;b\n1.234;7\n2.500;8\n", "decimal", ",", 1234),
         ("a\tb\n1,234\t7\n2,500\t8\n", "decimal", ",", 1.234),
+        ("a,b\n12.669,214\n7.057,1.762\n6.353,2.405\n", "decimal", ".", 12.669),
         ("height\n1,70\n1,65\n", "separator", ",", 1),
         ("2019,2020\n1990,2001\n1985,1999\n", "header", 0, 2019),
         ("0,1\n0.5,1.2\n0.7,3.1\n", "header", 0, 0),
@@ -242,7 +251,7 @@ def test_a_mostly_empty_column_does_not_cost_the_rows():
 
 
 def test_a_blank_in_aligned_text_stays_in_its_column():
-    text = "who       a     b    c\nAl      1.5    20    3\nBo      2.5          4\nCy     13.5   100    5\n"
+    text = "who     a    b  c\nAl    1.5   20  3\nBo    2.5       4\nCy   13.5  100  5\n"
     np.testing.assert_array_equal(read(text.encode()).frame["b"], [20, NAN, 100])
 
 

@@ -12,6 +12,40 @@ from cmeans.data.reading.grid import Grid
 from cmeans.data.reading.numbers import is_missing, is_number
 
 _TOKEN = re.compile(r'"[^"]*"|\S+')
+Span = tuple[int, int]
+
+
+def squeeze(text: str) -> bytes:
+    """The text with exactly one space between cells, and none at the ends of a line."""
+    for blank in "\t\u3000\xa0":
+        text = text.replace(blank, " ")
+    codes = np.frombuffer(f"\n{text}".encode(), dtype=np.uint8)
+    extra = codes == ord(" ")
+    extra[1:] &= extra[:-1] | (codes[:-1] == ord("\n"))
+    return codes[~extra][1:].tobytes().replace(b" \n", b"\n")
+
+
+def split_sample(lines: list[str]) -> list[list[str]]:
+    """The lines, split the way that gives the most of them one length."""
+    rows = [_tokens(line) for line in lines]
+    if len({len(row) for row in rows}) == 1:
+        return rows
+    splits = [rows, *([way(line) for line in lines] for way in (_at_wide_gaps, _words_joined))]
+    if spans := _column_spans(lines):
+        splits.append([_by_position(line, spans) for line in lines])
+    return max(splits, key=_evenness)
+
+
+def refit(grid: Grid, text: str, sample: list[str]) -> None:
+    """Split again each line that blanks alone gave too many or too few cells."""
+    if not grid.ragged:
+        return
+    lines, spans = text.split("\n"), _column_spans(sample)
+    for row, cells in grid.ragged.items():
+        fits = [_at_wide_gaps(lines[row]), _words_joined(lines[row])]
+        if len(spans) == grid.width:
+            fits.insert(int(_worded(cells)), _by_position(lines[row], spans))
+        grid.ragged[row] = next((one for one in fits if len(one) == grid.width), cells)
 
 
 def _tokens(line: str) -> list[str]:
@@ -28,73 +62,47 @@ def _words_joined(line: str) -> list[str]:
     return [cell for apart, run in runs for cell in (run if apart else [" ".join(run)])]
 
 
-_WAYS = (_tokens, _at_wide_gaps, _words_joined)
-
-
-def split_sample(lines: list[str]) -> list[list[str]]:
-    """The lines, split the way that gives the most of them one length."""
-
-    def evenness(rows: list[list[str]]) -> float:
-        lengths = Counter(len(row) for row in rows if len(row) > 1 and any(map(is_number, row)))
-        if not lengths:
-            return 0
-        width = lengths.most_common(1)[0][0]
-        return lengths[width] + 0.5 * any(len(row) == width for row in rows[:3] if _worded(row))
-
-    rows = [_tokens(line) for line in lines]
-    if len({len(row) for row in rows}) == 1:
-        return rows
-    return max((rows, *([way(line) for line in lines] for way in _WAYS[1:])), key=evenness)
-
-
 def _worded(row: list[str]) -> bool:
     return not any(map(is_number, row))
 
 
-def squeeze(text: str) -> bytes:
-    """The text with exactly one space between cells, and none at the ends of a line."""
-    for blank in "\t\u3000\xa0":
-        text = text.replace(blank, " ")
-    codes = np.frombuffer(f"\n{text}".encode(), dtype=np.uint8)
-    space, newline = codes == ord(" "), codes == ord("\n")
-    space[1:] &= space[:-1] | newline[:-1]
-    return codes[~space][1:].tobytes().replace(b" \n", b"\n")
+def _evenness(rows: list[list[str]]) -> float:
+    lengths = Counter(len(row) for row in rows if len(row) > 1 and not _worded(row))
+    width, count = max(lengths.items(), key=lambda pair: pair[1], default=(0, 0))
+    return count + 0.5 * any(len(row) == width for row in rows[:3] if _worded(row))
 
 
-def refit(grid: Grid, text: str) -> None:
-    """Split again each line that blanks alone gave too many or too few cells."""
-    if not grid.ragged:
-        return
-    lines = text.split("\n")
-    spans = _column_spans(lines[:300], grid.width)
-    for row, cells in grid.ragged.items():
-        ways = (way(lines[row]) for way in _WAYS[1:])
-        fitted = next((one for one in ways if len(one) == grid.width), None)
-        if fitted is None and spans:
-            fitted = _by_position(lines[row], spans)
-        grid.ragged[row] = fitted or cells
-
-
-def _column_spans(lines: list[str], width: int) -> list[tuple[int, int]]:
-    """Where each column stands in a line, if the full lines are padded to agree on that."""
-    patterns = {line: tuple(map(is_number, _tokens(line))) for line in lines}
-    usual = Counter(one for one in patterns.values() if len(one) == width and any(one))
-    full = [line for line in lines if usual and patterns[line] == usual.most_common(1)[0][0]]
-    if not any("  " in line for line in full):
+def _column_spans(lines: list[str]) -> list[Span]:
+    """Where each column stands in a line, if the lines are padded to agree on that."""
+    rows = [line for line in lines if not _worded(_tokens(line))]
+    rows = rows[len(rows) // 10 :]  # prose above the table would hide the gaps
+    if len(rows) < 2 or not any("  " in line.strip() for line in rows):
         return []
-    spans = np.array([[token.span() for token in _TOKEN.finditer(line)] for line in full])
-    starts, ends = spans[..., 0].min(axis=0), spans[..., 1].max(axis=0)
-    return list(zip(starts, ends, strict=True)) if (ends[:-1] <= starts[1:]).all() else []
+    used = np.zeros(max(map(len, rows)) + 1, dtype=np.int8)
+    for token in (token for line in rows for token in _TOKEN.finditer(line)):
+        used[token.start() : token.end()] = 1
+    spans: list[Span] = []
+    after_words = False
+    for start, end in np.flatnonzero(np.diff(used, prepend=0)).reshape(-1, 2).tolist():
+        cells = [line[start:end].split() for line in rows]
+        if any(len(cell) > 1 and all(map(is_number, cell)) for cell in cells):
+            return []
+        words = _worded([" ".join(cell) for cell in cells])
+        if words and after_words and start == spans[-1][1] + 1 and not all(cells):
+            start = spans.pop()[0]  # the second word of the longest names
+        spans.append((start, end))
+        after_words = words
+    return spans
 
 
-def _by_position(line: str, spans: list[tuple[int, int]]) -> list[str] | None:
-    if "  " not in line and len(_tokens(line)) > len(spans):
-        return None  # prose
+def _by_position(line: str, spans: list[Span]) -> list[str]:
+    if "  " not in line and _worded(_tokens(line)):
+        return _tokens(line)  # prose
     starts, ends = np.array(spans).T
     cells: list[list[str]] = [[] for _ in spans]
     for token in _TOKEN.finditer(line):
         overlaps = np.minimum(ends, token.end()) - np.maximum(starts, token.start())
         cells[overlaps.argmax()].append(token[0].strip('"'))
     if any(len(cell) > 1 and all(map(is_number, cell)) for cell in cells):
-        return None
+        return _tokens(line)
     return [" ".join(cell) for cell in cells]

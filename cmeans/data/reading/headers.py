@@ -6,7 +6,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from cmeans.data.reading.numbers import is_missing, is_number
+import numpy as np
+
+from cmeans.data.reading.numbers import is_missing
 from cmeans.data.reading.vocabulary import UNIT_NAME
 
 
@@ -15,26 +17,33 @@ def numbers_as_names(first: list[str], below: list[str], empty_corner: bool) -> 
 
     Years, pandas' 0, 1, 2 and evenly spaced wavelengths are, unless the data looks the same.
     """
-    if not first or not below or not all(re.fullmatch(r"[0-9]{1,4}", cell) for cell in first):
+    values, data = _plain_numbers(first), _plain_numbers(below)
+    if not below or not len(values) or len(values) < len(first):
         return None
-    values = [int(cell) for cell in first]
-    whole = [int(cell) for cell in below if re.fullmatch(r"[0-9]{1,9}", cell)]
-    steps = {after - before for before, after in pairwise(values)}
-    if all(1900 <= value <= 2100 for value in values):
-        return _years_as_names(steps, whole, len(below))
-    counted = steps == {1} and (values[0] == 0 or (values[0] == 1 and len(values) > 2))
-    if not counted and (len(steps) > 1 or steps == {0} or len(values) < 5):
+    steps = np.diff(values)
+    if all(re.fullmatch(r"19\d\d|20\d\d", cell) for cell in first):
+        return _years_as_names(set(steps.tolist()), data[data % 1 == 0], len(below))
+    counted = set(steps.tolist()) == {1} and (values[0] == 0 or (values[0] == 1 and len(steps) > 1))
+    even = len(steps) > 3 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=0.05, atol=0)
+    if not (counted or even):
         return None
-    if counted and empty_corner:
+    if empty_corner:
         return "surely"
-    reach = max(values) - min(values)
-    alike = sum(min(values) - reach <= value <= max(values) + 2 * reach for value in whole)
-    if 5 * alike <= len(below):
+    low, high = values.min(), values.max()
+    alike = (data >= 2 * low - high) & (data <= 3 * high - 2 * low)
+    if not (values % 1).any():
+        alike &= data % 1 == 0
+    if 5 * alike.sum() <= len(below):
         return "surely" if 2 < len(values) < len(below) / 2 else "maybe"
     return "maybe" if counted and len(values) > 4 else None
 
 
-def _years_as_names(steps: set[int], whole_below: list[int], count_below: int) -> str | None:
+def _plain_numbers(cells: list[str]) -> np.ndarray:
+    plain = (cell for cell in cells if re.fullmatch(r"-?[0-9]{1,9}(?:[.,][0-9]+)?", cell))
+    return np.array([float(cell.replace(",", ".")) for cell in plain])
+
+
+def _years_as_names(steps: set[float], whole_below: np.ndarray, count_below: int) -> str | None:
     years = sum(1800 <= value <= 2100 for value in whole_below)
     if steps and steps <= {1, -1}:
         return "surely" if 2 * years < count_below else "maybe"
@@ -51,7 +60,8 @@ def belong_together(upper: list[str], lower: list[str]) -> bool:
     filled = [cell for cell in upper if cell]
     if len(filled) == 1 and upper[0]:
         return False  # a title
-    if _are_units(lower) or any(top and not below for top, below in zip(upper, lower, strict=True)):
+    merged_down = any(top and below in ("", top) for top, below in zip(upper, lower, strict=True))
+    if merged_down or _are_units(lower):
         return True
     if len(filled) == 2 and all(upper[:2]):
         return upper[0] == upper[1]  # else a detail such as "Author, Li"
@@ -72,7 +82,7 @@ def join(header: list[list[str]], data: list[list[str]], width: int) -> list[str
     units = rows.pop() if len(rows) > 1 and _is_units_row(rows[-2], rows[-1]) else [""] * width
     for upper, lower in reversed(list(pairwise(rows))):
         for j in range(1, width):  # a merged cell has its text in its first column only
-            if not upper[j] and lower[j] and lower[j - 1]:
+            if not upper[j] and lower[j] and lower[j - 1] not in ("", upper[j - 1]):
                 upper[j] = upper[j - 1]
     names = [" ".join(dict.fromkeys(row[j] for row in rows if row[j])) for j in range(width)]
     return [
@@ -89,22 +99,20 @@ def _is_units_row(upper: list[str], lower: list[str]) -> bool:
 def _has_row_names(data: list[list[str]], width: int) -> bool:
     rows = [row for row in data if len(row) == width]
     firsts = [row[0] for row in rows]
-    measured = any(is_number(cell) and not cell.isdigit() for cell in firsts)
+    numbers = _plain_numbers(firsts)
+    measured = (numbers % 1).any() and (np.diff(numbers) < 0).any()
     return any(row[-1] for row in rows) and len(set(firsts)) == len(firsts) and not measured
 
 
 def distinct(names: list[str]) -> list[str]:
-    """An empty name becomes x1, x2, … by its position, and a repeat gets a number."""
-    taken = set(names)
-    seen: Counter[str] = Counter()
-    result = []
-    for position, written in enumerate(names, 1):
-        name = base = written or f"x{position}"
-        seen[base] += 1
-        if seen[base] > 1 or not written:
-            while name in taken:
-                name = f"{base} ({max(2, seen[base])})"
-                seen[base] += name in taken
-        taken.add(name)
-        result.append(name)
-    return result
+    """A repeated name gets a number. An empty one becomes its position: #3, or x3 with no header."""
+    prefix = "#" if any(names) else "x"
+    written, counts = set(names), Counter[str]()
+    result: dict[str, None] = {}
+    for position, given in enumerate(names, 1):
+        name = base = given or f"{prefix}{position}"
+        while name in result or (name in written and name != given):
+            counts[base] += 1
+            name = f"{base} ({counts[base] + 1})"
+        result[name] = None
+    return list(result)

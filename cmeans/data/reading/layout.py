@@ -82,13 +82,15 @@ def find_layout(grid: Grid, decisions: Decisions) -> Layout:
     names = headers.join(sample[top:start], sample[start:], grid.width)
     check_shape(len(body), len(names))
     _check_ragged(grid, body, len(names), decisions)
+    if grid.separator == " " and len(names) > grid.width:
+        decisions.notes.append(Message("reading.long_header", count=len(names), found=grid.width))
 
     above, below = int((filled < rows[top]).sum()), int((filled > last).sum())
     message = Message("reading.first_row" + ".titles" * bool(above), row=rows[top] + 1, count=above)
     decisions.record("first_row", int(rows[top]), span, message)
-    question = unclear and Message(
-        "reading.unclear.header", value=excerpt(", ".join(unclear.filled))
-    )
+    question = None
+    if unclear is not None:
+        question = Message("reading.unclear.header", value=excerpt(", ".join(unclear.filled)))
     decisions.record("header", depth, HEADER_ROWS, Message(f"reading.header.{depth}"), question)
     message = Message("reading.last_row" + ".notes" * bool(below), row=last + 1, count=below)
     decisions.record("last_row", int(last), range(rows[start], span.stop), message)
@@ -129,6 +131,8 @@ def _find_header(head: list[Row], grid: Grid, rows: np.ndarray) -> tuple[int, in
         named, unclear = first, numbered == "maybe"
     elif named is not None:
         unclear = len(head[named].words) == len(head[named].numbers) == 1
+    elif _gives_counts(row, grid.width, len(rows) - first - 1):
+        return first + 1, first + 1, None
     else:
         while first and _is_sparse_data(head[first - 1], grid.width):
             first -= 1
@@ -154,6 +158,11 @@ def _first_data(head: list[Row], width: int) -> int:
     candidates = [i for i in range(names, len(head)) if head[i].numbers]
     sure = (i for i in candidates if head[i].is_data and not head[i].overlong)
     return next(sure, candidates[0] if candidates else 0)
+
+
+def _gives_counts(row: Row, width: int, samples: int) -> bool:
+    """Programming courses begin a file with its numbers of rows and columns."""
+    return len(row.cells) < width and str(samples) in row.cells
 
 
 def _is_full_header(row: Row, width: int) -> bool:

@@ -36,6 +36,7 @@ _SHAPE = (
     rf"(?P<digits>[0-9.,](?:[0-9., '’]*[0-9.])?{_EXPONENT}) ?(?P<after>{UNIT}?)\)?$"
 )
 _NUMBER = re.compile(_SHAPE)
+_PROVES_MARK = re.compile(r"(?:(?<![0-9])0?|[0-9]{4})[.,][0-9]|[.,](?![0-9]{3}(?![0-9e]))[0-9]")
 _EITHER = re.compile("|".join(_DIGITS.values()))
 
 
@@ -45,10 +46,12 @@ def plain(cell: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return plain(cell).lower() in MISSING
+    return (cell if cell.isascii() else plain(cell)).strip().lower() in MISSING
 
 
 def is_number(cell: str) -> bool:
+    if cell.isascii() and cell.replace(".", "", 1).isdigit():
+        return True
     shape = _NUMBER.match(plain(cell)) if len(cell) < 100 else None
     return bool(shape and _EITHER.fullmatch(shape["digits"].removesuffix(",")))
 
@@ -84,17 +87,14 @@ def parse_columns(
 ) -> list[Column]:
     """Each column under its own decimal mark; a column that proves none follows the others."""
     given = decisions.given("decimal", tuple(MARKS))
-    columns = [_parse(text, given) for text in texts]
+    columns = [_parse(text) for text in texts]
     numeric = [column for column in columns if column.numeric]
     proven = {column.mark for column in numeric} - {None}
     open_columns = [column for column in numeric if len(column.twofold) and not column.mark]
     usual = given or (proven.pop() if len(proven) == 1 else None)
     question = None
     if usual is None and open_columns:
-        cell = open_columns[0].text[open_columns[0].twofold[0]].as_py().strip()
-        usual = "," if separator == ";" and "," in cell else "."
-        if separator == ";" or "," in cell or "," in proven:
-            question = Message("reading.unclear.decimal", value=cell)
+        usual, question = _guess_mark(open_columns, separator)
     usual = usual or "."
     for column in columns:
         if len(column.twofold):
@@ -104,9 +104,23 @@ def parse_columns(
     return columns
 
 
-def _parse(text: pa.Array, given: str | None) -> Column:
-    column = None if given == "," else _parse_plain(text)
-    if column is not None:
+def _guess_mark(columns: list[Column], separator: str | None) -> tuple[str, Message | None]:
+    """The likelier decimal mark where every marked number has the form 1.234 or 1,234."""
+    cell = plain(columns[0].text[columns[0].twofold[0]].as_py())
+    marked = sum(len(column.twofold) for column in columns)
+    bare = sum(np.count_nonzero(column.values >= 10) for column in columns)
+    bare -= sum(np.count_nonzero(column.values[column.twofold] >= 10) for column in columns)
+    # Whoever writes 214 for 214.000 also writes 1.2 for 1.200, so these are thousands.
+    thousands = marked >= 5 and 10 * bare >= marked
+    question = Message("reading.unclear.decimal", value=cell)
+    if "," in cell:
+        sure = thousands and separator != ";"
+        return "," if separator == ";" and not thousands else ".", None if sure else question
+    return "," if thousands else ".", question if thousands or separator == ";" else None
+
+
+def _parse(text: pa.Array) -> Column:
+    if column := _parse_plain(text):
         return column
     # Each distinct spelling is parsed once, which makes a column of classes nearly free.
     encoded = pc.utf8_trim_whitespace(text).dictionary_encode()
@@ -127,21 +141,36 @@ def _parse(text: pa.Array, given: str | None) -> Column:
 
 
 def _parse_plain(text: pa.Array) -> Column | None:
-    """The quick way, for a column of nothing but plain numbers and marks of missing values."""
-    if _floats(text[:50]) is None and _floats(_without_missing(text[:50])) is None:
-        return None
-    values = _floats(text) if _floats(text[:50]) is not None else None
-    if values is None:
-        values = _floats(_without_missing(text))
+    """The quick way, for a column of nothing but numbers with one mark, and missing values."""
+    head = "\n".join(text[:100].to_pylist())
+    mark, other = ",." if "," in head else ".,"
+    digits = _marks_swapped(text) if mark == "," else text
+    # A cast that fails is slow, so the first cells are tried alone.
+    values = None if _floats(digits[:50]) is None else _floats(digits)
+    if values is None and _floats(_without_missing(digits[:50])) is not None:
+        digits = _without_missing(digits)
+        values = _floats(digits)
     if values is None:
         return None
     column = Column(text, values, np.isnan(values))
-    head = [cell.strip() for cell in text[:200].to_pylist() if "." in cell.strip(" .")]
-    if any(not re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", cell) for cell in head):
-        column.votes = {".": 1}
-    elif head or (values != np.floor(values))[~column.missing].any():
-        return None  # 1.234 may be a thousand and more
+    if mark in head and _PROVES_MARK.search(head):
+        column.votes = {mark: 1}
+    elif mark in head or (np.floor(values) < values).any():
+        at = pc.find_substring(digits, ".").fill_null(-1).to_numpy()
+        decimals = pc.binary_length(digits).fill_null(0).to_numpy() - at - 1
+        twofold = (at >= 0) & (decimals == 3) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
+        column.votes = {mark: int(np.count_nonzero((at >= 0) & ~twofold))}
+        column.twofold, column.values = np.flatnonzero(twofold), values.copy()
+        column.readings = {mark: values[twofold], other: np.round(1000 * values[twofold])}
     return column
+
+
+def _marks_swapped(text: pa.Array) -> pa.Array:
+    validity, offsets, data = text.buffers()
+    swapped = pa.py_buffer(data.to_pybytes().translate(bytes.maketrans(b",.", b".,")))
+    return pa.Array.from_buffers(
+        text.type, len(text), [validity, offsets, swapped], offset=text.offset
+    )
 
 
 def _without_missing(text: pa.Array) -> pa.Array:

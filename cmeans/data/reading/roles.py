@@ -43,7 +43,9 @@ class _Profile:
 
     @cached_property
     def whole(self) -> bool:
-        return self.numeric and not self.column.unit and not (self.peek % 1).any()
+        return (
+            self.numeric and not self.column.unit and bool((np.floor(self.peek) == self.peek).all())
+        )
 
     @cached_property
     def distinct(self) -> int:

@@ -57,15 +57,17 @@ def split_table(text: str, decisions: Decisions, hint: str = "", quote: str = '"
 
 def _without_empty_tail(text: str) -> str:
     """A spreadsheet can save a million rows of bare separators below its data."""
+    if text.endswith("\n") and text[-2:-1].isalnum():
+        return text  # spares a copy
     end = text.find("\n", len(text.rstrip(",;\t \n")))
     return text + "\n" if end < 0 else text[: end + 1]
 
 
 def _sample(text: str) -> list[str]:
     lines: list[str] = []
-    size = 0
+    size, longest = 0, 200 * limits().max_columns
     for line in islice(re.finditer(r".+", text), _SAMPLE_LINES):
-        if len(line[0]) > 200 * limits().max_columns:
+        if len(line[0]) > longest:
             check_shape(1, max(line[0].count(mark) for mark in "\t;|, ") + 1)
             raise InputError("reading.not_a_table")
         lines.append(line[0])
@@ -115,7 +117,7 @@ def _trial(sample: list[str], separator: str, quote: str) -> tuple[float, int]:
 def _split(text: str, separator: str, width: int, quote: str) -> Grid:
     if separator == " ":
         grid = _parse(aligned.squeeze(text), " ", width, quote)
-        aligned.refit(grid, text)
+        aligned.refit(grid, text, _sample(text))
         return grid
     narrow = _NARROW.get(separator, separator)
     if separator != narrow and separator:

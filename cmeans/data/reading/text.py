@@ -49,9 +49,7 @@ def read_text(raw: bytes, decisions: Decisions) -> Grid:
 def _decode(raw: bytes, decisions: Decisions) -> str:
     encoding = decisions.given("encoding", tuple(ENCODINGS))
     if encoding is None:
-        # chardet reads only a beginning, so it begins near the first byte that is not ASCII.
-        start = int((np.frombuffer(raw + b"\0", np.uint8) > 127).argmax()) // 256 * 256
-        found = chardet.detect(raw[start:], include_encodings=[*ENCODINGS, "utf-8-sig"])
+        found = chardet.detect(_telling(raw), include_encodings=[*ENCODINGS, "utf-8-sig"])
         if found["encoding"] is None:
             raise InputError("reading.not_a_table")
         encoding = codecs.lookup(found["encoding"]).name.removesuffix("-sig")
@@ -63,8 +61,18 @@ def _decode(raw: bytes, decisions: Decisions) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     for invisible in "\ufeff\u200b\x00\x1a":
-        text = text.replace(invisible, "")
+        if invisible in text:
+            text = text.replace(invisible, "")
     return text
+
+
+def _telling(raw: bytes) -> bytes:
+    """The first words that are not ASCII: chardet loses a short header among many digits."""
+    if raw.isascii() or b"\0" in raw[:1000]:
+        return raw
+    start = max(0, int((np.frombuffer(raw, np.uint8) > 127).argmax()) - 20)
+    words = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*", raw[start : start + _HEAD])
+    return b" ".join(words[:2000])
 
 
 def _unwrap(text: str) -> str:

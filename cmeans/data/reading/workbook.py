@@ -54,6 +54,7 @@ def _open_apart(raw: bytes, sheet: str | None) -> tuple[dict, list[bytes]]:
         "rows": limit.max_rows + MARGIN_ROWS,
         "columns": limit.max_columns,
         "cells": limit.max_cells + MARGIN_ROWS,
+        "text": 4 * limit.max_file_mb * MB,  # many cells can share one long string
         "memory": 128 * MB + 40 * limit.max_cells + 6 * _unpacked_size(raw),
     }
     script = Path(__file__).with_name("workbook_process.py")
@@ -62,8 +63,10 @@ def _open_apart(raw: bytes, sheet: str | None) -> tuple[dict, list[bytes]]:
         done = subprocess.run(command, input=raw, capture_output=True, timeout=_SECONDS)
     except subprocess.TimeoutExpired:
         raise InputError("reading.workbook.slow", limit=_SECONDS) from None
-    if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
+    if b"memory allocation" in done.stderr or b"Cell limit" in done.stderr:
         raise InputError("reading.workbook.far_cell", limit=limit.max_cells)
+    if b"MemoryError" in done.stderr:
+        raise InputError("reading.workbook.much_text", limit=4 * limit.max_file_mb)
     if done.returncode:
         raise InputError("reading.workbook.damaged")
     about, *columns = done.stdout.split(b"\xff")  # a byte that UTF-8 never uses

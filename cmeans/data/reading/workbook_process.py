@@ -13,7 +13,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 
 def cell_text(cell: Any) -> str:
@@ -31,23 +37,39 @@ def share_of_numbers(sheet: CalamineSheet) -> float:
     return numbers / (len(cells) + 10)  # a few lone cells are no table
 
 
+def open_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # OpenDocument
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def first_with_data(book: CalamineWorkbook) -> CalamineSheet:
     """The first visible sheet that is largely numbers; failing that, the one nearest to it."""
     shown = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
     shares = {}
     for name in shown or book.sheet_names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = open_sheet(book, name)
         shares[name] = share_of_numbers(sheet)
         if shares[name] >= 0.25:
             return sheet
-    return book.get_sheet_by_name(max(shares, key=shares.__getitem__), load_merged_cells=False)
+    return open_sheet(book, max(shares, key=shares.__getitem__))
 
 
-def write_columns(sheet: CalamineSheet) -> None:
-    top = sheet.start[0] if sheet.start else 0
-    for column in zip(*sheet.to_python(), strict=True):
-        text = "\0" * top + "\0".join(map(cell_text, column))
-        sys.stdout.buffer.write(b"\xff" + text.encode(errors="replace"))
+def write_columns(sheet: CalamineSheet, room: int) -> None:
+    """Each column after the byte 0xFF, with NUL between its cells, from the sheet's first row."""
+    rows, (top, left) = sheet.to_python(), sheet.start or (0, 0)
+    with suppress(MergedCellsNotSupported):
+        for (first, column), (last, _) in sheet.merged_cell_ranges:
+            inside = first >= top and 0 <= column - left < sheet.width
+            for row in rows[first - top + 1 : last - top + 1] if inside else []:
+                row[column - left] = rows[first - top][column - left]  # a class merged downward
+    for cells in zip(*rows, strict=True):
+        text = ("\0" * top + "\0".join(map(cell_text, cells))).encode(errors="replace")
+        room -= len(text)
+        if room < 0:
+            raise MemoryError
+        sys.stdout.buffer.write(b"\xff" + text)
 
 
 def main(request: dict[str, Any]) -> None:
@@ -61,7 +83,7 @@ def main(request: dict[str, Any]) -> None:
         print(json.dumps({"error": "password"}))
         return
     if request["sheet"] in book.sheet_names:
-        sheet = book.get_sheet_by_name(request["sheet"], load_merged_cells=False)
+        sheet = open_sheet(book, request["sheet"])
     else:
         sheet = first_with_data(book)
     height, width = sheet.end[0] + 1 if sheet.end else 0, sheet.width
@@ -72,7 +94,7 @@ def main(request: dict[str, Any]) -> None:
         and width <= request["columns"]
         and height * width <= request["cells"]
     ):
-        write_columns(sheet)
+        write_columns(sheet, request["text"])
 
 
 if __name__ == "__main__":

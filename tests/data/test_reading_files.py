@@ -1,0 +1,122 @@
+"""The project's own files, which all hold the same made-up grades; workbooks; and the limits."""
+
+import datetime
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+
+from cmeans import InputError, read_table
+from cmeans.data.selection import select
+
+FILES = Path(__file__).parent / "files"
+GRADES = [[88, 92.5, 79], [61, 55, 70], [90, 95, 85], [58, 62.5, 66], [85, 89, 91], [65, 60, 59]]
+
+
+@pytest.mark.parametrize("path", sorted(FILES.glob("grades*")), ids=lambda path: path.name)
+def test_each_kind_of_file(path):
+    table = read_table(path)
+    dataset = select(table)
+    assert dataset.raw.tolist() == GRADES
+    assert dataset.classes.tolist() == [0, 1] * 3
+    assert len(table.frame) == 6
+    assert not table.questions
+
+
+def test_short_texts_are_decoded_rightly():
+    assert read_table(FILES / "grades_cp1252.csv").frame["Élève"][0] == "Zoé"
+    assert read_table(FILES / "grades_gbk.csv").frame["姓名"][0] == "王芳"
+
+
+def test_a_merged_header_is_joined_and_another_sheet_can_be_chosen():
+    table = read_table(FILES / "grades.xlsx")
+    assert table.features == ["成绩 语文", "成绩 数学", "成绩 英语"]
+    assert table.decisions["sheet"].options == ("说明", "成绩", "体测")
+    assert "“合计” in row 11" in table.decisions["totals"].message
+    other = read_table(FILES / "grades.xlsx", sheet="体测")
+    assert other.frame["身高"].tolist() == [1.625, 1.755, 1.705]
+    with pytest.raises(InputError, match="体测"):
+        read_table(FILES / "grades.xlsx", sheet="Sheet9")
+
+
+def workbook(rows, change=lambda sheet: None):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet()
+        for i, row in enumerate(rows):
+            sheet.write_row(i, 0, row)
+        change(sheet)
+    return file.getvalue()
+
+
+def test_stored_numbers_are_certain_beside_text_with_decimal_commas():
+    day = datetime.date(2024, 3, 1)
+    table = read_table(workbook([["on", "a", "b"], [day, 1.234, "2,5"], [day, 5.678, "1.000"]]))
+    assert table.frame.to_dict("list") == {
+        "on": ["2024-03-01"] * 2,
+        "a": [1.234, 5.678],
+        "b": [2.5, 1000],
+    }
+
+
+def test_a_class_merged_down_its_rows_belongs_to_all_of_them():
+    def merge(sheet):
+        sheet.merge_range(1, 0, 2, 0, "A")
+        sheet.merge_range(3, 0, 4, 0, "B")
+
+    rows = [["group", "x"], *([None, value] for value in (1.5, 2, 8, 9))]
+    assert read_table(workbook(rows, merge)).frame["group"].tolist() == ["A", "A", "B", "B"]
+
+
+@pytest.mark.parametrize("cell", ["XFD1048576", "B1048576", "XFD2", "ALL20000"])
+def test_one_far_away_cell_is_refused_with_the_limit(cell):
+    raw = workbook([["a", "b"], [1, 2], [3, 4]], lambda sheet: sheet.write(cell, "x"))
+    with pytest.raises(InputError, match=r"limit (is|of) (10,000,000|500,000|1,000)\b"):
+        read_table(raw)
+
+
+def test_a_small_workbook_that_unpacks_to_a_huge_one_is_refused(monkeypatch):
+    monkeypatch.setenv("CMEANS_MAX_CELLS", "1000")
+    file = io.BytesIO(workbook([["a"], [1]]))
+    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet2.xml", b" " * 5_000_000)
+    with pytest.raises(InputError, match="unpacks to 4 MB"):
+        read_table(file.getvalue())
+
+
+def test_one_long_text_shared_by_many_cells_is_refused(monkeypatch):
+    monkeypatch.setenv("CMEANS_MAX_FILE_MB", "1")
+    with pytest.raises(InputError, match="limit"):
+        read_table(workbook([["n", "x"], *(["a" * 30_000, i] for i in range(500))]))
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "words"),
+    [("ROWS", 5, "6 rows"), ("COLUMNS", 5, "6 columns"), ("CELLS", 35, "36 cells")],
+)
+@pytest.mark.parametrize("name", ["grades.tsv", "grades.xls"])
+def test_a_host_sets_the_limits_and_they_are_exact(monkeypatch, name, limit, value, words):
+    monkeypatch.setenv(f"CMEANS_MAX_{limit}", str(value))
+    with pytest.raises(InputError, match=f"{words} and the limit is {value};"):
+        read_table(FILES / name)
+    monkeypatch.setenv(f"CMEANS_MAX_{limit}", str(value + 1))
+    assert len(read_table(FILES / name).frame) == 6
+
+
+def test_files_past_the_default_limits_are_refused(tmp_path):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(51 << 20)
+    for source, words in [
+        (tmp_path / "big.csv", "limit is 50 MB"),
+        (b"1,2\n" * 2_000_000, "limit is 500,000"),
+        (b"1," * 2_000_000, "limit is 1,000"),
+        (tmp_path / "none.csv", "cannot be opened"),
+    ]:
+        with pytest.raises(InputError, match=words):
+            read_table(source)
+
+
+def test_a_million_empty_rows_below_the_data_do_not_count():
+    assert len(read_table(b"a,b\r\n1,2\r\n3,4\r\n" + b",\r\n" * 1_048_000).frame) == 2
