@@ -17,12 +17,15 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.reading import Table
 from cmeans.data.reading.headers import distinct
 from cmeans.data.scaling import original_units
+from cmeans.engine import History, Visit
 from cmeans.text import Words
 
 _FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
 _SIGNED_AMOUNT = r"[+-][$€£¥]?[0-9][0-9.,]*%?|-"
 # Excel drops leading zeros, shows twelve digits as 1.2E+11, and keeps no more than fifteen.
 _FRAGILE_DIGITS = r"0[0-9]+|[0-9]{12,}"
+# Details of each step cost a copy of its labels, and a cell for each coordinate of each center.
+_MOST_LABELS_WALKED, _MOST_CENTER_CELLS = 200_000_000, 200_000
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -137,11 +140,54 @@ def centers_frame(
     if original is not None:
         columns += _features(t, dataset, original)
     if dataset.scale != "none":
-        scale = t(f"scaling.name.{dataset.scale}")
-        scaled = _features(t, dataset, centers)
-        columns += [(t("downloads.scaled", name=name, scale=scale), one) for name, one in scaled]
-    frame = _named(columns)
-    return frame[np.isfinite(centers).all(axis=1)]
+        columns += _scaled_features(t, dataset, centers)
+    return _named(columns)
+
+
+def steps_frame(t: Words, history: History, dataset: Dataset | None = None) -> pd.DataFrame:
+    """One row a step. With its dataset, a run that is not huge also shows moves and centers."""
+    phases = {phase: t(f"downloads.phases.{phase}") for phase in set(history.phases.tolist())}
+    columns: list[tuple[str, Any]] = [
+        (t("downloads.step"), np.arange(len(history))),
+        (t("downloads.iteration"), history.iterations),
+        (t("downloads.phase"), pd.Series(history.phases).map(phases)),
+        ("J_c", history.jcs),
+    ]
+    if not np.array_equal(history.criteria, history.jcs, equal_nan=True):
+        columns.append((t("downloads.criterion"), history.criteria))
+    if dataset is not None and len(history) * dataset.n <= _MOST_LABELS_WALKED:
+        columns += _step_details(t, history, dataset)
+    return _named(columns)
+
+
+def _step_details(t: Words, history: History, dataset: Dataset) -> list[tuple[str, Any]]:
+    k = int(history.ks.max())
+    fits = len(history) * k * dataset.d <= _MOST_CENTER_CELLS and k * dataset.d <= 1000
+    centers = np.full((len(history), k if fits else 0, dataset.d), np.nan)
+    moves = {}
+    for step in history:
+        if fits:
+            centers[step.index, : len(step.centers)] = step.centers
+        if step.phase == "move" and isinstance(visit := step.event, Visit):
+            moves[step.index] = dataset.name(visit.sample), visit.source, visit.target
+    columns: list[tuple[str, Any]] = []
+    if moves:
+        table = pd.DataFrame.from_dict(moves, orient="index").reindex(range(len(history)))
+        columns.append((t("downloads.sample"), table[0]))
+        columns.append((t("downloads.source"), table[1].astype("Int64") + 1))
+        columns.append((t("downloads.target"), table[2].astype("Int64") + 1))
+    for j in range(centers.shape[1]):
+        for name, values in _scaled_features(t, dataset, centers[:, j]):
+            columns.append((t("downloads.center", cluster=j + 1, name=name), values))
+    return columns
+
+
+def _scaled_features(t: Words, dataset: Dataset, points: np.ndarray) -> list[tuple[str, Any]]:
+    columns = _features(t, dataset, points)
+    if dataset.scale == "none":
+        return columns
+    scale = t(f"scaling.name.{dataset.scale}")
+    return [(t("downloads.scaled", name=name, scale=scale), values) for name, values in columns]
 
 
 def _features(t: Words, dataset: Dataset, points: np.ndarray) -> list[tuple[str, np.ndarray]]:

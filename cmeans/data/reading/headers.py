@@ -105,7 +105,7 @@ def _has_row_names(data: list[list[str]], width: int) -> bool:
 
 
 def distinct(names: list[str]) -> list[str]:
-    """A repeated name gets a number. An empty one becomes its position: #3, or x3 with no header."""
+    """A repeated name gets a number. An empty one becomes #3, or x3 if there is no header."""
     prefix = "#" if any(names) else "x"
     written, counts = set(names), Counter[str]()
     result: dict[str, None] = {}

@@ -108,8 +108,7 @@ def _guess_mark(columns: list[Column], separator: str | None) -> tuple[str, Mess
     """The likelier decimal mark where every marked number has the form 1.234 or 1,234."""
     cell = plain(columns[0].text[columns[0].twofold[0]].as_py())
     marked = sum(len(column.twofold) for column in columns)
-    bare = sum(np.count_nonzero(column.values >= 10) for column in columns)
-    bare -= sum(np.count_nonzero(column.values[column.twofold] >= 10) for column in columns)
+    bare = sum(np.count_nonzero(np.delete(one.values, one.twofold) >= 10) for one in columns)
     # Whoever writes 214 for 214.000 also writes 1.2 for 1.200, so these are thousands.
     thousands = marked >= 5 and 10 * bare >= marked
     question = Message("reading.unclear.decimal", value=cell)
