@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,6 +49,11 @@ class Dataset:
         if self.names is not None:
             return str(self.names[sample])
         return f"#{(sample if self.rows is None else self.rows[sample]) + 1}"
+
+    @cached_property
+    def token(self) -> str:
+        """Names this very object, with its names and classes. Nobody can guess it."""
+        return secrets.token_hex(12)
 
     @cached_property
     def fingerprint(self) -> str:
