@@ -2,6 +2,7 @@
 
 from cmeans.data.reading import Table, read_table
 from cmeans.engine import History, Partition, Rows, Step, fit, restarts
+from cmeans.experiment.link import example
 from cmeans.text import InputError
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Rows",
     "Step",
     "Table",
+    "example",
     "fit",
     "read_table",
     "restarts",

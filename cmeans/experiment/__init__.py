@@ -1,0 +1,15 @@
+"""One frozen value that names a run completely, and its form in a link."""
+
+from cmeans.experiment.link import Query, from_query, is_run_param, to_query, with_example
+from cmeans.experiment.model import Experiment, Stage, Start
+
+__all__ = [
+    "Experiment",
+    "Query",
+    "Stage",
+    "Start",
+    "from_query",
+    "is_run_param",
+    "to_query",
+    "with_example",
+]

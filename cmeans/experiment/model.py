@@ -1,0 +1,89 @@
+"""An experiment: the data, the start, and the stages to run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from cmeans.data.dataset import Dataset
+from cmeans.data.examples import Points, Source
+from cmeans.engine import ALGORITHMS, History, Partition, Rows, fit
+
+Start = str | Rows | Partition | Points  # a method's name, or what the user gave
+MAX_STAGES = 8
+
+
+@dataclass(frozen=True)
+class Stage:
+    algorithm: str
+    pairs: tuple[tuple[str, Any], ...]
+
+    @classmethod
+    def of(cls, algorithm: str, **settings: Any) -> Stage:
+        """A stage with every setting filled in. Settings of other algorithms are passed over."""
+        defaults = ALGORITHMS[algorithm].settings
+        return cls(algorithm, tuple((n, settings.get(n, v)) for n, v in defaults.items()))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self.pairs)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    source: Source
+    k: int
+    stages: tuple[Stage, ...]
+    init: Start = "random"
+    seed: int = 0
+    run: int = 0
+
+    @property
+    def algorithm(self) -> str:
+        return self.stages[0].algorithm
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.stages[0].settings
+
+    @property
+    def start_name(self) -> str:
+        """The method's name, or else how the start is given: rows, groups or centers."""
+        if isinstance(self.init, str):
+            return self.init
+        return {Rows: "rows", Partition: "groups"}.get(type(self.init), "centers")
+
+    def using(self, algorithm: str | None = None, **settings: Any) -> Experiment:
+        """With another algorithm or other settings. Those that still apply are kept."""
+        stage = Stage.of(algorithm or self.algorithm, **{**self.settings, **settings})
+        return self.but(stages=(stage,))
+
+    def but(self, **fields: Any) -> Experiment:
+        """With other fields. It is another run, so what continued this one is dropped."""
+        return replace(self, **{"stages": self.stages[:1], **fields})
+
+    def starting_at(self, centers: np.ndarray) -> Experiment:
+        """From given centers, in the units of the clustering space."""
+        k = self.k if "start_k" in self.settings else len(centers)
+        given = self.using(start_k=None)
+        return given.but(init=tuple(map(tuple, np.asarray(centers, dtype=float).tolist())), k=k)
+
+    def then(self, algorithm: str, **settings: Any) -> Experiment:
+        """The same timeline, continued with another stage."""
+        return replace(self, stages=(*self.stages, Stage.of(algorithm, **settings)))
+
+    def record(self, dataset: Dataset, should_stop: Callable[[], bool] | None = None) -> History:
+        first, *rest = self.stages
+        init = np.array(self.init) if self.start_name == "centers" else self.init
+        start = (self.k, first.algorithm, init, self.seed, self.run)
+        history = fit(dataset.X, *start, should_stop=should_stop, **first.settings)
+        for stage in rest:
+            if history.stop_reason == "time":
+                break
+            history = history.then(
+                stage.algorithm, seed=self.seed, should_stop=should_stop, **stage.settings
+            )
+        return history
