@@ -1,0 +1,144 @@
+"""What each step says: a title, one sentence with the numbers, and the criterion."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from cmeans.data.dataset import Dataset
+from cmeans.engine import ALGORITHMS, Assigned, History, Step, Swapped, Swept, Updated, Visit
+from cmeans.text import Words, apart, number
+
+SYMBOLS = {"jc": "J_c", "jm": "J_m", "l1": "J_1"}
+
+
+def symbol_of(algorithm: str) -> str:
+    """The name of the criterion that an algorithm lowers."""
+    return SYMBOLS[ALGORITHMS[algorithm].criterion]
+
+
+def stop_sentence(history: History, t: Words, stage: int = -1) -> str:
+    """Why a stage ended."""
+    ended = history.stages[stage]
+    values = {**ended.settings, "count": ended.n_iter}
+    own = f"captions.stop.{ended.algorithm}.{ended.stop_reason}"
+    return t(own if own in t else f"captions.stop.{ended.stop_reason}", **values)
+
+
+@dataclass(frozen=True)
+class Narrator:
+    history: History
+    dataset: Dataset
+    t: Words
+    start: str  # the name of the start
+
+    @cached_property
+    def ends(self) -> dict[int, int]:
+        """For the last step of each stage, that stage's index."""
+        following = [stage.first_step for stage in self.history.stages[1:]] + [len(self.history)]
+        return {step - 1: stage for stage, step in enumerate(following)}
+
+    def title(self, step: Step) -> str:
+        t = self.t
+        if step.phase == "start":
+            return t("captions.title.start")
+        phase = t(f"captions.phase.{step.phase}")
+        unit = "sweep" if step.phase in ("move", "stay", "sweep") else "iteration"
+        title = t(f"captions.title.{unit}", number=step.iteration, phase=phase)
+        if step.iteration == 0:
+            title = t("captions.title.first_pass", phase=phase)
+        if len(self.history.stages) > 1:
+            title = f"{t(f'settings.algorithm.{step.algorithm}')} · {title}"
+        return title
+
+    def sentence(self, step: Step, since: int) -> str:
+        """What happened since the step `since`, the one before unless steps are grouped."""
+        t = self.t
+        if step.phase == "start":
+            parts = [t(f"captions.start.{self.start}", count=len(step.centers))]
+        elif step.index - since > 1:
+            phases = self.history.phases[since + 1 : step.index + 1]
+            moves = int((phases == "move").sum())
+            parts = [t("captions.grouped", count=step.index - since, moves=moves)]
+            parts.append(SENTENCES[type(step.event)](self, step, step.event))
+        else:
+            parts = [SENTENCES[type(step.event)](self, step, step.event)]
+        stage = self.ends.get(step.index)
+        if stage is not None:
+            parts.append(stop_sentence(self.history, t, stage))
+        return t("common.space").join(parts)
+
+    def score(self, step: Step, since: int) -> str:
+        if math.isnan(step.jc):
+            return self.t("captions.not_assigned")
+        symbol, before = symbol_of(step.algorithm), float(self.history.criteria[since])
+        same_kind = symbol_of(self.algorithm_at(since)) == symbol
+        old, new = apart(before, step.criterion)
+        known = same_kind and not math.isnan(before) and old != new
+        score = f"{symbol} {old} → {new}" if known else f"{symbol} = {new}"
+        return score if symbol == "J_c" else f"{score} (J_c {number(step.jc)})"
+
+    def algorithm_at(self, index: int) -> str:
+        return [stage for stage in self.history.stages if stage.first_step <= index][-1].algorithm
+
+
+def _assigned(narrator: Narrator, step: Step, event: Assigned) -> str:
+    if narrator.history.phases[step.index - 1] == "start":
+        return narrator.t("captions.assign.first", count=narrator.dataset.n)
+    key = "changed" if event.changed else "none"
+    return narrator.t(f"captions.assign.{key}", count=event.changed)
+
+
+def _updated(narrator: Narrator, step: Step, event: Updated) -> str:
+    t = narrator.t
+    parts = [
+        t("captions.update.moved" if event.shift else "captions.update.still", shift=event.shift)
+    ]
+    if len(event.empty):
+        clusters = [int(step.ids[cluster]) + 1 for cluster in event.empty]
+        samples = [narrator.dataset.name(sample) for sample in event.relocated]
+        key = "captions.update.relocated" if samples else "captions.update.empty"
+        parts.append(t(key, count=len(clusters), clusters=clusters, samples=samples))
+    return t("common.space").join(parts)
+
+
+def weighs_sizes(step: Step, visit: Visit) -> bool:
+    """Whether a visit compares ρ values, rather than plain squared distances."""
+    return step.algorithm != "sequential" and visit.source is not None
+
+
+def _visited(narrator: Narrator, step: Step, visit: Visit) -> str:
+    t, name = narrator.t, narrator.dataset.name(visit.sample)
+    if visit.source is None:
+        target = step.labels[visit.sample] + 1
+        return t("captions.visit.joins", sample=name, target=target, go=visit.d_target)
+    values: dict[str, Any] = {"sample": name, "source": visit.source + 1}
+    if visit.target is None or (step.phase == "stay" and visit.n_source == 1):
+        return t("captions.visit.last" if visit.n_source == 1 else "captions.visit.only", **values)
+    stay, go = apart(visit.stay, visit.go)
+    if weighs_sizes(step, visit):
+        stay = f"{visit.n_source}/{visit.n_source - 1} × {number(visit.d_source)} = {stay}"
+        go = f"{visit.n_target}/{visit.n_target + 1} × {number(visit.d_target)} = {go}"
+    kind = "transfer" if weighs_sizes(step, visit) else "sequential"
+    values |= {"target": visit.target + 1, "stay": stay, "go": go}
+    return t(f"captions.visit.{kind}.{step.phase}", **values)
+
+
+def _swept(narrator: Narrator, step: Step, event: Swept) -> str:
+    return narrator.t(f"captions.sweep.{'moves' if event.moves else 'none'}", count=event.moves)
+
+
+def _swapped(narrator: Narrator, step: Step, event: Swapped) -> str:
+    return narrator.t("captions.swap", center=event.center + 1, count=event.tried)
+
+
+SENTENCES: dict[type, Callable[[Narrator, Step, Any], str]] = {
+    Assigned: _assigned,
+    Updated: _updated,
+    Visit: _visited,
+    Swept: _swept,
+    Swapped: _swapped,
+}

@@ -1,0 +1,31 @@
+"""Charts other than the player's, as plain Plotly dictionaries. web/chart.js draws them.
+
+In any attribute whose name contains "color", these names take the theme's color: ``@ink``,
+``@soft``, ``@muted``, ``@rule``, ``@grid``, ``@paper``, ``@accent``, ``@alert``, ``@cluster<i>``
+and ``@run<i>``.
+"""
+
+import re
+from typing import Any
+
+from cmeans.view.packing import Spec
+
+
+def chart(
+    data: list[Spec], layout: Spec, *, label: str, height: int = 320, clickable: bool = False
+) -> Spec:
+    """`label` is what a screen reader says. A click reports ``{trace, index, x, y}``."""
+    figure: dict[str, Any] = {"data": data, "layout": layout, "height": height}
+    return {"kind": "chart", "label": label, "clickable": clickable, **figure}
+
+
+def literal(text: str) -> str:
+    """Text for Plotly, which would read tags, entities and templates in it. J_c is typeset."""
+    return subscripts(re.sub(r"[&<>$%]", lambda match: f"&#{ord(match[0])};", text))
+
+
+SYMBOL = re.compile(r"(?<![A-Za-z0-9_])(J(?=_[cm1])|ρ)_([cm1]|i[ijl])(?![A-Za-z0-9_])")
+
+
+def subscripts(markup: str) -> str:
+    return SYMBOL.sub(r"<i>\1</i><sub>\2</sub>", markup)

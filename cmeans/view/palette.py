@@ -1,0 +1,37 @@
+"""Colors and marker shapes. The first six colors are Okabe and Ito's, for color-blind readers.
+
+There are ten colors and seven shapes, so seventy clusters pass before a pair repeats.
+"""
+
+from typing import Any
+
+# fmt: off
+PALETTE: dict[str, Any] = {
+    "light": {
+        "clusters": ["#0072b2", "#e08e00", "#009e73", "#c4609a", "#3fa7e0",
+                     "#c84b00", "#5d45b0", "#8a8a1e", "#882255", "#4d5b66"],
+        "runs": ["#3558d4", "#c84b00", "#00836a"],
+        "ink": "#1c2230", "soft": "#596173", "muted": "#98a0b0", "rule": "#d0d4dc",
+        "grid": "#eceef3", "paper": "#ffffff", "accent": "#3558d4", "alert": "#d1242f",
+    },
+    "dark": {
+        "clusters": ["#3d9be0", "#f0ab2b", "#22bd91", "#dd8ab9", "#9bd7fb",
+                     "#f0702e", "#a08cf0", "#e3d955", "#d65a88", "#b3c0cc"],
+        "runs": ["#8aa4ff", "#f0904e", "#3fcfa6"],
+        "ink": "#e8ebf2", "soft": "#a7aebd", "muted": "#747d8f", "rule": "#424959",
+        "grid": "#232834", "paper": "#11141b", "accent": "#8aa4ff", "alert": "#ff6b6b",
+    },
+    "shapes": ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "star"],
+    "shapes3d": ["circle", "square", "diamond", "cross", "circle-open", "square-open",
+                 "diamond-open"],
+    "glyphs": {"circle": "●", "square": "■", "diamond": "◆", "triangle-up": "▲", "cross": "✚",
+               "triangle-down": "▼", "star": "★", "circle-open": "○", "square-open": "□",
+               "diamond-open": "◇"},
+}
+# fmt: on
+
+
+def css_color(cluster: int) -> str:
+    """A cluster's color in whichever theme the page has."""
+    light, dark = PALETTE["light"]["clusters"], PALETTE["dark"]["clusters"]
+    return f"light-dark({light[cluster % len(light)]},{dark[cluster % len(dark)]})"

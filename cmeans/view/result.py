@@ -1,0 +1,72 @@
+"""The end of a run as HTML: why it stopped, the clusters, and the scores against known classes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from cmeans.analysis import scores
+from cmeans.data.dataset import Dataset
+from cmeans.data.scaling import original_units
+from cmeans.engine import History
+from cmeans.text import Words, number, percent
+from cmeans.view.captions import stop_sentence, symbol_of
+from cmeans.view.markup import Html, swatch, table, tag
+
+MOST_COLUMNS = 30
+
+
+def result(dataset: Dataset, history: History, t: Words) -> Html:
+    final = history[-1]
+    names = [swatch(int(i), t("player.ui.cluster", number=i + 1)) for i in final.ids]
+    figures = [_figure(t, "J_c", number(final.jc, 6))]
+    if (symbol := symbol_of(final.algorithm)) != "J_c":
+        figures.insert(0, _figure(t, symbol, number(final.criterion, 6)))
+    tables = [_centers(dataset, history, names, t)]
+    if (classes := dataset.classes) is not None and (final.labels >= 0).all():
+        truth = scores.class_means(dataset.X, classes)
+        figures += [
+            _figure(t, "purity", percent(scores.purity(final.labels, classes), 2)),
+            _figure(t, "ari", number(scores.adjusted_rand(final.labels, classes), 3)),
+        ]
+        if len(truth) <= MOST_COLUMNS:
+            figures.append(_figure(t, "ci", str(scores.centroid_index(final.centers, truth))))
+            tables.append(_confusion(dataset, final.labels, classes, names, t))
+    why = t("common.space").join([stop_sentence(history, t), t(f"scaling.units.{dataset.scale}")])
+    parts = [tag("div", *figures, class_="cm-figures"), tag("p", why)]
+    return tag("div", *parts, tag("div", *tables, class_="cm-tables"), class_="cm-result")
+
+
+def _figure(t: Words, name: str, value: str) -> Html:
+    """A number that explains itself on a tap."""
+    summary = tag("summary", tag("small", t(f"result.name.{name}")), tag("b", value))
+    return tag("details", summary, tag("p", t(f"player.glossary.{name}")))
+
+
+def _centers(dataset: Dataset, history: History, names: list[Html], t: Words) -> Html:
+    original = original_units(dataset, history.centers)
+    centers, samples = (history.centers, dataset.X) if original is None else (original, dataset.raw)
+    centers, samples = centers[:, :MOST_COLUMNS], samples[:, :MOST_COLUMNS]
+    # Far from 0, four digits would not tell the centers apart.
+    spans = np.ptp(samples, axis=0)
+    farness = np.abs(samples).max(axis=0) / np.where(spans > 0, spans, np.inf)
+    digits = 4 + np.log10(np.maximum(farness, 1)).astype(int)
+    rows = (
+        [name, f"{size:,}", *map(number, center.tolist(), digits.tolist())]
+        for name, size, center in zip(names, history[-1].sizes, centers, strict=True)
+    )
+    header = ["", t("result.size"), *map(t.show, dataset.features[:MOST_COLUMNS])]
+    title = t("result.directions" if original is None else "result.centers")
+    rest = [tag("small", t("result.more_features"))] if dataset.d > MOST_COLUMNS else []
+    return tag("section", tag("b", title), table(header, rows), *rest)
+
+
+def _confusion(
+    dataset: Dataset, labels: np.ndarray, classes: np.ndarray, names: list[Html], t: Words
+) -> Html:
+    counts = scores.confusion(labels, classes, len(names), len(dataset.class_names))
+    rows = (
+        [name, *(tag("b", n) if n and c == row.argmax() else n for c, n in enumerate(row))]
+        for name, row in zip(names, counts, strict=True)
+    )
+    header = ["", *map(t.show, dataset.class_names)]
+    return tag("section", tag("b", t("result.confusion")), table(header, rows))

@@ -1,0 +1,215 @@
+// What is drawn under and over the samples: cells, lines, trails, rings, marks and centers.
+// It is SVG in pixels, so centers glide and stay in front without a redraw of the samples.
+import { cellsOf } from "./cells.js";
+import { svg } from "./dom.js";
+
+const NAMED_UP_TO = 30;
+const LIFT = 36; // on a line, centers float above the samples
+
+const at = ([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`;
+const through = (pixels) => (pixels.length ? `M${pixels.map(at).join("L")}` : "");
+const ring = ([x, y], r) =>
+  `M${at([x - r, y])}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+const cross = ([x, y], r) =>
+  `M${at([x - r, y - r])}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`;
+const box = ([x, y], r) => `M${at([x - r, y - r])}h${2 * r}v${2 * r}h${-2 * r}z`;
+
+function stroke(name, d, color, width, more = {}) {
+  return svg("path", {
+    class: name,
+    d,
+    fill: "none",
+    stroke: color,
+    "stroke-width": width,
+    ...more,
+  });
+}
+
+/** Draws one moment of a scene. `centers` may be on their way, or in the user's hand. */
+export class Overlay {
+  constructor(scene, centers) {
+    const { plot, theme, view, replay, frame, zoom } = scene;
+    Object.assign(this, { scene, plot, theme, view, replay, frame, zoom, centers });
+    this.project = scene.surface.projector();
+    this.radius = scene.markerSize() / 2;
+    this.few = plot.coords[0].length <= NAMED_UP_TO;
+  }
+
+  sample(index) {
+    return this.project(this.scene.point(index));
+  }
+
+  lifted(point) {
+    const [x, y] = this.project(point);
+    return [x, this.plot.dims === 1 ? y - LIFT * this.zoom : y];
+  }
+
+  color(position) {
+    if (this.view.has("classes")) return this.theme.soft;
+    return this.theme.color(this.replay.slot(this.frame.ids[position] ?? position));
+  }
+
+  label(text, [x, y], color, size, more = {}) {
+    const halo = { stroke: this.theme.paper, "stroke-width": 4, "paint-order": "stroke" };
+    const font = { "font-size": size * this.zoom, "font-weight": 600, "text-anchor": "middle" };
+    return svg("text", { x, y, dy: "0.35em", fill: color, ...halo, ...font, ...more }, text);
+  }
+
+  below() {
+    const placing = this.scene.placed;
+    return [this.cells(), !placing && this.view.has("lines") ? this.lines() : []].flat();
+  }
+
+  above() {
+    const past = this.scene.placed ? [] : [this.trails(), this.marks(), this.visit()];
+    const centers = this.centers.map((point, position) => this.center(point, position));
+    return [this.names(), ...past, this.draft(), centers].flat(2).filter(Boolean);
+  }
+
+  cells() {
+    if (!this.view.has("cells") || !this.frame.cells) return [];
+    return cellsOf(this.centers, this.scene.surface.ranges()).map((cell, position) => {
+      const outline = cell.length ? `${through(cell.map(this.project))}z` : "";
+      const wash = { fill: this.color(position), "fill-opacity": 0.1, "stroke-opacity": 0.45 };
+      return stroke("cm-cell", outline, this.theme.soft, 1, wash);
+    });
+  }
+
+  lines() {
+    const ends = new Map(this.frame.ids.map((id, i) => [id, at(this.lifted(this.centers[i]))]));
+    const paths = new Map(this.frame.ids.map((id) => [id, ""]));
+    this.replay.labels.forEach((id, sample) => {
+      if (ends.has(id))
+        paths.set(id, `${paths.get(id)}M${ends.get(id)}L${at(this.sample(sample))}`);
+    });
+    const opacity = { "stroke-opacity": this.few ? 0.7 : 0.3 };
+    return this.frame.ids.map((id, i) =>
+      stroke("cm-lines", paths.get(id), this.color(i), 1, opacity),
+    );
+  }
+
+  trails() {
+    if (!this.view.has("trails")) return [];
+    return this.frame.ids.map((id, position) => {
+      const stops = this.replay.trail(id, this.scene.index).map((point) => this.lifted(point));
+      if (!stops.length) return [];
+      const way = through([...stops, this.lifted(this.centers[position])]);
+      const dots = (stops.length > 20 ? stops.slice(0, 1) : stops).map((stop) => ring(stop, 3));
+      const round = { "stroke-linejoin": "round", "stroke-linecap": "round" };
+      return [
+        stroke("", way, this.theme.paper, 5 * this.zoom, { ...round, "stroke-opacity": 0.75 }),
+        stroke("cm-trail", way, this.color(position), 2.2 * this.zoom, round),
+        stroke("", dots.join(""), this.color(position), 1.8, { fill: this.theme.paper }),
+      ];
+    });
+  }
+
+  marks() {
+    const { frame, plot, theme, replay, radius } = this;
+    const width = (radius > 3 ? 1.5 : 0.8) * this.zoom;
+    const mark = (name, samples, shape, size, color) => {
+      const d = samples.map((sample) => shape(this.sample(sample), size)).join("");
+      return d && stroke(name, d, color, width, { "data-count": samples.length });
+    };
+    const changed = [...frame.changed].filter((_, i) => frame.from[i] >= 0);
+    const isWrong = (sample) => {
+      const majority = frame.majority?.[frame.ids.indexOf(replay.labels[sample])];
+      return (
+        majority !== undefined && plot.classes[sample] >= 0 && plot.classes[sample] !== majority
+      );
+    };
+    const wrong = this.view.has("wrong") ? [...replay.labels.keys()].filter(isWrong) : [];
+    const { disputed = [], picked, blamed } = this.scene.notes;
+    const blame = frame.points[blamed];
+    return [
+      mark("cm-rings", changed, ring, radius * 1.5 + 2, theme.ink),
+      mark("cm-wrong", wrong, cross, radius + 2, theme.ink),
+      mark("cm-disputed", [...disputed], box, radius + 3, theme.ink),
+      mark("cm-picked", picked == null ? [] : [picked], ring, radius + 8, theme.accent),
+      blame &&
+        stroke("cm-blamed", ring(this.lifted(blame), 24 * this.zoom), theme.alert, 3, {
+          "stroke-dasharray": "6 4",
+        }),
+    ];
+  }
+
+  /** The sample under consideration, tied to both centers by what each choice is worth. */
+  visit() {
+    const { visit } = this.frame;
+    if (!visit) return [];
+    const sample = this.project(visit.point);
+    const ties = visit.ties.map(({ center, point, text, chosen }) => {
+      const end = this.lifted(point);
+      const style = chosen ? {} : { "stroke-dasharray": "5 4" };
+      const middle = sample.map((value, axis) => (value + end[axis]) / 2);
+      middle[1] += (chosen ? -14 : 14) * this.zoom;
+      const [, name, sub, value] = text.match(/^([^_]*)(?:_(\w+))?(.*)$/);
+      const parts = [
+        name,
+        sub && svg("tspan", { "baseline-shift": "sub", "font-size": "70%" }, sub),
+        value,
+      ];
+      return [
+        stroke(
+          "cm-tie",
+          through([sample, end]) + ring(end, 5),
+          this.color(center),
+          2.5 * this.zoom,
+          style,
+        ),
+        this.label(parts, middle, this.theme.ink, 14, { class: "cm-tie-label" }),
+      ];
+    });
+    const halo = stroke("cm-visited", ring(sample, this.radius + 7), this.theme.ink, 2.5);
+    return [...ties.map(([line]) => line), halo, ...ties.map(([, text]) => text)];
+  }
+
+  names() {
+    if (!this.few) return [];
+    return [...this.replay.labels.keys()].map((sample) => {
+      const [x, y] = this.sample(sample);
+      const place = [x, y + this.radius + 14 * this.zoom];
+      return this.label(this.scene.nameOf(sample), place, this.theme.soft, 12, {
+        "font-weight": 400,
+      });
+    });
+  }
+
+  /** Points that were drawn, until the server's answer arrives. */
+  draft() {
+    const dots = (this.scene.draft ?? []).map((point) => ring(this.project(point), this.radius));
+    return dots.length ? [stroke("cm-draft", dots.join(""), this.theme.ink, 1)] : [];
+  }
+
+  center(point, position) {
+    const [x, y] = this.lifted(point);
+    const [color, r] = [this.color(position), (this.centers.length > 20 ? 9 : 12.5) * this.zoom];
+    const number = String((this.frame.ids[position] ?? position) + 1);
+    const { paper, ink } = this.theme;
+    // Among few samples a center is hollow, because it often lies on one of them.
+    const body =
+      this.few && this.plot.dims > 1
+        ? [
+            svg("circle", {
+              r: r + 1,
+              fill: color,
+              "fill-opacity": 0.15,
+              stroke: color,
+              "stroke-width": 3.5,
+            }),
+            this.label(number, [r + 8, -r - 3], color, 16, { "font-weight": 700 }),
+          ]
+        : [
+            svg("circle", { r: r + 2.5, fill: paper, stroke: ink, "stroke-width": 1.2 }),
+            svg("circle", { r, fill: color }),
+            this.label(number, [0, 0], paper, r / this.zoom + 1.5, {
+              stroke: "none",
+              "font-weight": 700,
+            }),
+          ];
+    const stem = this.plot.dims === 1 && stroke("", `M0 0v${LIFT * this.zoom}`, color, 2);
+    const grip = svg("circle", { r: 22, fill: "none", class: "cm-grip" });
+    const place = { transform: `translate(${at([x, y])})`, "data-at": point.join(" ") };
+    return svg("g", { class: "cm-center", "data-center": position, ...place }, stem, body, grip);
+  }
+}

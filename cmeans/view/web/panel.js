@@ -1,0 +1,83 @@
+// A scene with its heading, its legend and, when runs are compared, its own caption.
+import { el, phrase, typeset } from "./dom.js";
+import { Gestures } from "./gestures.js";
+import { Scene } from "./scene.js";
+import { glyphOf } from "./theme.js";
+
+const LEGEND_UP_TO = 12;
+
+export function caption(frame, explain) {
+  return [
+    el("div", { class: "cm-title" }, frame.title),
+    el("p", { class: "cm-text" }, typeset(frame.text, explain)),
+    el("div", { class: "cm-score" }, typeset(frame.score, explain)),
+  ];
+}
+
+export function legendEntries({ plot, view, frame, replay, theme }, words) {
+  const entry = (slot, text) => ({
+    glyph: glyphOf(slot, plot.dims),
+    color: theme.color(slot),
+    text,
+  });
+  if (view.has("classes"))
+    return plot.classNames.slice(0, LEGEND_UP_TO).map((name, i) => entry(i, name));
+  if (frame.ids.length > LEGEND_UP_TO) return [];
+  return frame.ids.map((id, position) => {
+    const name = phrase(words.cluster, { number: id + 1 });
+    return entry(
+      replay.slot(id),
+      frame.sizes ? phrase(words.sized, { name, size: frame.sizes[position] }) : name,
+    );
+  });
+}
+
+export class Panel {
+  constructor(player) {
+    this.player = player;
+    this.scene = new Scene();
+    this.gestures = new Gestures(this.scene, player);
+    this.heading = el("div", { class: "cm-heading" });
+    this.legend = el("div", { class: "cm-legend" });
+    this.caption = el("div", { class: "cm-caption" });
+    this.node = el(
+      "div",
+      { class: "cm-panel" },
+      this.heading,
+      this.scene.node,
+      this.legend,
+      this.caption,
+    );
+  }
+
+  /** `pinned` holds the panel at the start of its run. */
+  load(plot, run, { heading = "", color = "", captioned = false, pinned = false }) {
+    Object.assign(this, { run, pinned });
+    if (this.scene.replay?.run !== run) this.scene.load(plot, run);
+    this.heading.replaceChildren(...typeset(heading));
+    this.heading.style.color = color;
+    this.caption.hidden = !captioned;
+  }
+
+  async show(step, look) {
+    const { scene, player } = this;
+    await scene.show(this.pinned ? 0 : scene.replay.frameAt(step), look);
+    const { frame, view } = scene;
+    this.gestures.tell(-1);
+    const keys = [
+      view.has("wrong") && frame.majority && `× ${player.words.wrong_key}`,
+      scene.notes.disputed?.length && `□ ${player.words.disputed_key}`,
+      frame.from.some((id) => id >= 0) && `◯ ${player.words.changed_key}`,
+    ];
+    this.legend.replaceChildren(
+      ...legendEntries(scene, player.words).map(({ glyph, color, text }) => {
+        return el("span", {}, el("i", { style: `color:${color}` }, glyph), text);
+      }),
+      ...keys.filter(Boolean).map((text) => el("span", {}, text)),
+    );
+    if (!this.caption.hidden)
+      this.caption.replaceChildren(...caption(frame, (symbol) => player.explain(symbol)));
+    scene.node.ariaLabel = `${player.words.plot}: ${frame.title}`;
+    Object.assign(this.node.dataset, { step: frame.step, jc: frame.jc ?? "" });
+  }
+}

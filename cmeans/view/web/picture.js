@@ -1,0 +1,49 @@
+// The current step as one SVG or PNG picture.
+import { save, svg } from "./dom.js";
+import { legendEntries } from "./panel.js";
+
+const FOOT = 52;
+
+async function compose(scene, words) {
+  const { clientWidth: width, clientHeight: height } = scene.canvas;
+  const { theme, frame } = scene;
+  const plot = await Plotly.toImage(scene.canvas, {
+    format: "svg",
+    width,
+    height,
+    imageDataOnly: true,
+  });
+  const samples = new DOMParser().parseFromString(plot, "image/svg+xml").documentElement;
+  const [below, above] = scene.layers.map((layer) => layer.firstChild.cloneNode(true));
+  const legend = legendEntries(scene, words).flatMap(({ glyph, color, text }) => [
+    svg("tspan", { fill: color }, `${glyph} `),
+    svg("tspan", {}, `${text}\u2003`),
+  ]);
+  const line = (y, size, content) =>
+    svg("text", { x: 12, y: height + y, "font-size": size, fill: theme.ink }, content);
+  return svg(
+    "svg",
+    {
+      width,
+      height: height + FOOT,
+      viewBox: `0 0 ${width} ${height + FOOT}`,
+      "font-family": theme.font,
+    },
+    svg("rect", { width: "100%", height: "100%", fill: theme.paper }),
+    [below, samples, above],
+    line(16, 12, legend),
+    line(40, 15, `${frame.title}\u2003${frame.score}`),
+  );
+}
+
+export async function savePicture(scene, words, format) {
+  const markup = new XMLSerializer().serializeToString(await compose(scene, words));
+  const name = `cmeans-step-${scene.frame.step}.${format}`;
+  if (format === "svg") return save(new Blob([markup], { type: "image/svg+xml" }), name);
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(markup)}`;
+  await image.decode();
+  const canvas = new OffscreenCanvas(2 * image.width, 2 * image.height);
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return save(await canvas.convertToBlob(), name);
+}

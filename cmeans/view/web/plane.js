@@ -1,0 +1,113 @@
+// Samples in one or two dimensions, drawn by Plotly.
+import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "./theme.js";
+
+const WEBGL_ABOVE = 1000;
+let webgl;
+
+export function hasWebGL() {
+  webgl ??= Boolean(document.createElement("canvas").getContext("webgl"));
+  return webgl;
+}
+
+export class Plane {
+  constructor(node, onViewChange) {
+    Object.assign(this, { node, onViewChange, zoomed: null });
+  }
+
+  /** Build the layout anew. Zoom is kept unless `home` is called. */
+  arrange(plot, theme, { equal, zoom }) {
+    this.plot = plot;
+    const axis = (index) => ({
+      ...baseAxis(theme),
+      title: { text: literal(plot.axes[index] ?? ""), standoff: 4 },
+      range: [...(this.zoomed?.[index] ?? plot.bounds[index] ?? [-1, 1.4])],
+      exponentformat: "e",
+    });
+    const line = plot.dims === 1;
+    const upright = line
+      ? {
+          showgrid: false,
+          showticklabels: false,
+          fixedrange: true,
+          zeroline: true,
+          zerolinecolor: theme.muted,
+        }
+      : { scaleanchor: equal && "x" };
+    this.layout = {
+      ...baseLayout(theme, this.node, zoom),
+      margin: { l: (line ? 8 : 50) * zoom, r: 8, t: 4, b: 38 * zoom, autoexpand: false },
+      dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
+      xaxis: axis(0),
+      yaxis: { ...axis(1), ...upright },
+    };
+  }
+
+  async draw(groups) {
+    const large = this.plot.coords[0].length > WEBGL_ABOVE;
+    const type = large && hasWebGL() ? "scattergl" : "scatter";
+    const traces = groups.map(({ coords: [x, y], marker, name }) => {
+      return { type, mode: "markers", name, x, y: y ?? new Float64Array(x.length), marker };
+    });
+    const fresh = !this.node.data;
+    await Plotly.react(this.node, traces, this.layout, { ...PLOT_CONFIG, doubleClick: false });
+    if (fresh) this.listen();
+  }
+
+  listen() {
+    this.node.on("plotly_relayout", () => {
+      this.zoomed = this.ranges();
+      this.onViewChange();
+    });
+  }
+
+  axes() {
+    return [this.node._fullLayout.xaxis, this.node._fullLayout.yaxis];
+  }
+
+  ranges() {
+    return this.axes().map((axis) => [...axis.range]);
+  }
+
+  /** The plotting area, in pixels. */
+  area() {
+    const [x, y] = this.axes();
+    return { x: x._offset, y: y._offset, width: x._length, height: y._length };
+  }
+
+  /** A function from a point of the data to its pixel. */
+  projector() {
+    const { x, y, width, height } = this.area();
+    const [[left, right], [bottom, top]] = this.ranges();
+    return ([u, v = 0]) => [
+      x + ((u - left) / (right - left)) * width,
+      y + ((top - v) / (top - bottom)) * height,
+    ];
+  }
+
+  /** The point under a pixel, with no more digits than a pixel can tell. */
+  pointAt(pixel) {
+    return this.axes()
+      .slice(0, this.plot.dims)
+      .map((axis, index) => {
+        const value = axis.p2l(pixel[index] - axis._offset);
+        const digits = -Math.floor(Math.log10(Math.abs(axis.p2l(1) - axis.p2l(0))));
+        return digits >= 0 && digits < 100 ? Number(value.toFixed(digits)) : value;
+      });
+  }
+
+  /** Keep the present view, whatever data comes next. */
+  hold() {
+    this.zoomed = this.ranges();
+  }
+
+  zoomBy(factor) {
+    this.zoomed = this.ranges().map(([low, high], axis) => {
+      const [middle, half] = [(low + high) / 2, (high - low) / 2 / factor];
+      return axis < this.plot.dims ? [middle - half, middle + half] : [low, high];
+    });
+  }
+
+  home() {
+    this.zoomed = null;
+  }
+}
