@@ -1,0 +1,30 @@
+"""The Watch page: one run, step by step."""
+
+import streamlit as st
+
+from cmeans.ui import shell, upload
+from cmeans.ui.data_panel import data_panel
+from cmeans.ui.downloads import result_buttons
+from cmeans.ui.run_panel import run_panel
+from cmeans.ui.share import share_panel
+from cmeans.ui.watch import companion, position_of, watch_player
+from cmeans.ui.widgets import fold
+from cmeans.view.result import result
+
+with shell.page("watch") as page:
+    t = page.t
+    dataset = data_panel(page)
+    beside = run_panel(page, dataset)
+    shown = None if dataset is None else watch_player(page, dataset, beside)
+    if page.experiment.source.name == "upload":
+        upload.preview(page)
+    if shown is not None:
+        position = position_of(page, shown.id, len(shown.history))
+        if summary := fold(t("result.title"), "result"):
+            with summary:
+                st.html(result(shown.dataset, shown.history, t))
+                result_buttons(page, shown)
+        if share := fold(t("share.title"), "share"):
+            with share:
+                share_panel(page, shown, position)
+        companion(shown.id, report=bool(share))

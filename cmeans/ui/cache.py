@@ -1,0 +1,69 @@
+"""One cache for all visitors, bounded in bytes and in time.
+
+Whatever is derived from an upload is keyed by its dataset's `token`, which nobody else has, or by
+its `fingerprint`, which takes the very same numbers to match.
+"""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import is_dataclass
+from typing import Any, TypeVar
+
+from cachetools import TTLCache
+
+from cmeans.limits import limits
+
+T = TypeVar("T")
+ENTRY_BYTES = 4_000  # the key, and small objects that `weight` does not see
+
+
+def weight(value: Any) -> int:
+    """About how many bytes a value holds."""
+    if hasattr(value, "nbytes"):
+        return int(value.nbytes)
+    if is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple) and value:
+        probes = value[:: len(value) // 32 + 1]
+        return 8 * len(value) + sum(map(weight, probes)) * len(value) // len(probes)
+    return sys.getsizeof(value)
+
+
+_lock = threading.Lock()
+_entries: TTLCache[Hashable, Any] = TTLCache(
+    limits().cache_mb * 2**20,
+    ttl=60 * limits().upload_minutes,
+    getsizeof=lambda value: ENTRY_BYTES + weight(value),
+)
+
+
+def get(key: Hashable) -> Any:
+    with _lock:
+        return _entries.get(key)
+
+
+def put(key: Hashable, value: Any) -> bool:
+    """Keep a value, unless it would crowd out everything else."""
+    if weight(value) > _entries.maxsize / 2:
+        return False
+    with _lock:
+        _entries[key] = value
+    return True
+
+
+def cached(key: Hashable, make: Callable[[], T]) -> T:
+    value = get(key)
+    if value is None:
+        value = make()
+        put(key, value)
+    return value
+
+
+def expire() -> None:
+    with _lock:
+        _entries.expire()

@@ -1,0 +1,151 @@
+"""The sidebar's first part: which data, its knobs, its scale and the axes on screen."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from cmeans.data.dataset import Dataset
+from cmeans.data.examples import EXAMPLES
+from cmeans.data.scaling import SCALES, dominant_feature
+from cmeans.experiment import Experiment, with_example
+from cmeans.experiment.link import knob_params
+from cmeans.text import InputError, percent
+from cmeans.ui import editors, runs, state, upload
+from cmeans.ui.cache import cached
+from cmeans.ui.shell import Page
+from cmeans.ui.widgets import bound, fold, md, refuse
+from cmeans.view.projection import axis_choices, axis_name
+
+SIZES = (10, 20, 30, 60, 100, 150, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
+
+
+def data_panel(page: Page) -> Dataset | None:
+    """The data of the page's experiment, or None after saying why there is none."""
+    t, source = page.t, page.experiment.source
+    with st.sidebar:
+        st.logo(_logo(t("shell.title")), icon_image=_BLANK, size="large")
+        names = {name: t(f"data.name.{name}") for name in EXAMPLES}
+        menu = (t("settings.data"), names)
+        bound(st.selectbox, f"data-{t.lang}", source.name, _choose, *menu, format_func=names.get)
+        with st.container():
+            dataset = _load(page)
+        if box := fold(t("settings.adjust"), "data"):
+            with box:
+                _adjust(page)
+                if dataset is not None and dataset.d == 3:
+                    _axes(page, dataset)
+        if dataset is not None and dataset.d > 3:
+            _axes(page, dataset)
+    if dataset is not None and dataset.n:
+        _offer_zscores(page, dataset)
+    return dataset
+
+
+_BLANK = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="32"></svg>'
+
+
+def _logo(title: str) -> str:
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="180" height="32">'
+        '<circle cx="8" cy="21" r="6" fill="#0072b2"/>'
+        '<circle cx="21" cy="22" r="5" fill="#e08e00"/>'
+        '<circle cx="15" cy="10" r="5" fill="#009e73"/><text x="34" y="23" fill="#4f72e8" '
+        f'font-family="system-ui, sans-serif" font-size="18" font-weight="700">{title}</text></svg>'
+    )
+
+
+def _load(page: Page) -> Dataset | None:
+    t, source = page.t, page.experiment.source
+    if (teaches := f"data.teaches.{source.name}") in t:
+        st.caption(md(t(teaches)))
+    if source.name == "points":
+        editors.points(page, _set_source)
+    try:
+        return upload.controls(page) if source.name == "upload" else runs.dataset_of(source)
+    except InputError as error:
+        refuse(error, t)
+        refuse(error, t, page.notices)
+        return None
+
+
+def _choose(name: str) -> None:
+    state.change(lambda experiment: with_example(experiment, name), axes=None)
+    if name == "points":
+        state.ask_player(mode="edit")
+
+
+def _set_source(**knobs: Any) -> None:
+    def edit(experiment: Experiment) -> Experiment:
+        old, new = experiment.source, replace(experiment.source, **knobs)
+        changed = experiment.but(source=new)
+        same_space = {"data_seed", "outliers", "spread", "points", "names"}.issuperset(knobs)
+        same_space &= [len(row) for row in old.points[:1]] == [len(row) for row in new.points[:1]]
+        if not isinstance(changed.init, str) and not (same_space or knobs.keys() == {"scale"}):
+            changed = changed.but(init="random")
+        if "scale" in knobs and changed.start_name == "centers":
+            changed = changed.but(init="random")
+        if "clusters" in knobs and experiment.k == old.clusters:
+            changed = changed.but(k=new.clusters)
+        return changed
+
+    state.change(edit, **({"axes": None} if {"dim", "points"} & knobs.keys() else {}))
+
+
+def _adjust(page: Page) -> None:
+    t, source = page.t, page.experiment.source
+    knobs, params = EXAMPLES[source.name].knobs, knob_params()
+
+    def knob(widget: Any, name: str, *args: Any, **kwargs: Any) -> None:
+        if name in knobs and (name == "outliers" or not source.gaussians):
+            label, value = t(f"settings.knob.{name}"), getattr(source, name)
+            apply = lambda new: _set_source(**{name: new})  # noqa: E731
+            bound(widget, f"knob-{name}", value, apply, label, *args, **kwargs)
+
+    least = 20 if source.name == "grid" else source.clusters
+    sizes = sorted({source.n, *(n for n in SIZES if least <= n <= params["n"].high)})
+    knob(st.segmented_control, "dim", (2, 3), format_func="{}D".format, required=True)
+    knob(st.select_slider, "n", sizes)
+    knob(st.slider, "clusters", 1, max(12, source.clusters))
+    knob(st.slider, "spread", params["spread"].low, params["spread"].high, step=0.05)
+    knob(st.slider, "outliers", 0, max(20, source.outliers))
+    if "gaussians" in knobs:
+        editors.gaussians(page, _set_source)
+    if "data_seed" in knobs:
+        following = {"data_seed": (source.data_seed + 1) % params["data_seed"].high}
+        st.button(t("settings.new_data"), on_click=_set_source, kwargs=following, width="stretch")
+    scales = {scale: t(f"scaling.name.{scale}") for scale in SCALES}
+    menu = (lambda scale: _set_source(scale=scale), t("settings.scale"), scales)
+    bound(st.selectbox, f"scale-{t.lang}", source.scale, *menu, format_func=scales.get)
+
+
+def _axes(page: Page, dataset: Dataset) -> None:
+    t = page.t
+    names = {axis: t.show(axis_name(dataset, axis)) for axis in axis_choices(dataset)}
+    bound(
+        st.multiselect,
+        f"axes-{t.lang}-{dataset.d}",
+        list(runs.axes_of(page, dataset)),
+        lambda axes: state.change(axes=tuple(axes) or None),
+        t("settings.axes"),
+        names,
+        format_func=names.get,
+        max_selections=3,
+    )
+
+
+def _offer_zscores(page: Page, dataset: Dataset) -> None:
+    # Generated and drawn points have the same unit on every axis.
+    if page.experiment.source.name not in ("upload", "wine", "points") or dataset.n < 10:
+        return
+    if found := cached(("dominant", dataset.token), lambda: dominant_feature(dataset) or ()):
+        feature, share = dataset.features[found[0]], percent(found[1])
+        with page.notices.container(horizontal=True, vertical_alignment="center"):
+            st.caption(
+                md(page.t("settings.dominant", feature=feature, share=share)), width="content"
+            )
+            st.button(
+                page.t("settings.use_zscores"), on_click=_set_source, kwargs={"scale": "zscore"}
+            )

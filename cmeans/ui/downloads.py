@@ -1,0 +1,38 @@
+"""Download buttons. A file is made only when its button is pressed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from cmeans.ui import upload
+from cmeans.ui.shell import Page
+from cmeans.ui.watch import Shown
+from cmeans.view import downloads
+
+
+def csv_button(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
+    def make() -> bytes:
+        return downloads.csv_bytes(frame())
+
+    st.download_button(label, make, f"cmeans-{name}.csv", "text/csv", on_click="ignore")
+
+
+def result_buttons(page: Page, shown: Shown) -> None:
+    t, dataset, history = page.t, shown.dataset, shown.history
+    table = upload.table() if shown.experiment.source.name == "upload" else None
+    frames: dict[str, Callable[[], pd.DataFrame]] = {
+        "table": lambda: downloads.labeled_frame(t, dataset, history.labels, table),
+        "centers": lambda: downloads.centers_frame(t, dataset, history.centers, history.labels),
+        "steps": lambda: downloads.steps_frame(t, dataset, history),
+    }
+
+    def workbook() -> bytes:
+        return downloads.xlsx_bytes({t(f"result.sheet.{n}"): make() for n, make in frames.items()})
+
+    with st.container(horizontal=True):
+        for name, frame in frames.items():
+            csv_button(t("result.csv", name=t(f"result.sheet.{name}")), name, frame)
+        st.download_button(t("result.workbook"), workbook, "cmeans.xlsx", on_click="ignore")

@@ -1,0 +1,87 @@
+"""A page's side of heavy work: ask for a result, show progress, and come back for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from concurrent.futures import wait
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from cmeans.limits import limits
+from cmeans.text import Words
+from cmeans.ui import cache, startup, state
+from cmeans.ui.pool import Job
+
+T = TypeVar("T")
+LIGHT = 2_000_000  # a job of at most this size takes milliseconds, so it needs no turn
+PATIENCE_SECONDS = 0.7
+POLL_SECONDS = 0.5
+
+
+def ask(name: str, question: Hashable, work: Callable[[Job[T]], T], size: float) -> Job[T]:
+    """This visitor's job of that name, finished if that takes only a moment.
+
+    `question` must determine the result, which is then shared through the cache. A new question
+    drops the old job. `size` is about samples × features × clusters × runs. Pass the job to
+    `show`, and draw `job.value` unless it is None. Errors of the work are raised here.
+    """
+    held: dict[str, tuple[Hashable, Job[Any]]] = st.session_state.setdefault("jobs", {})
+    asked, job = held.get(name, (None, None))
+    if job is not None and (asked != question or job.ended_by == "dropped"):
+        held.pop(name)[1].stop("dropped")
+        job = None
+    if job is None:
+        job = Job(work)
+        job.value = cache.get(question)
+        if job.value is not None:
+            return job
+        if size <= LIGHT and startup.is_ready():
+            job.value = work(job)
+        else:
+            held[name] = (question, job)
+            job.start()
+            wait([job.future] if job.future else [], PATIENCE_SECONDS)
+    job.want()
+    if job.running:
+        return job
+    if job.future is not None:
+        job.future.result()
+    if job.ended_by is None and cache.put(question, job.value):
+        held.pop(name, None)
+    else:
+        held[name] = (question, job)
+    return job
+
+
+def show(job: Job[Any], t: Words, *, quiet: bool = False) -> None:
+    """Progress and a stop button while a job runs, and a mark on a result that is unfinished."""
+    if job.running:
+        _follow(job, job.reports, t, quiet)
+    elif job.ended_by == "dropped":
+        state.keep()
+        st.rerun()
+    elif job.ended_by and not quiet:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(t(f"shell.job.{job.ended_by}", seconds=limits().job_seconds))
+            if job.ended_by == "stopped":
+                st.button(t("shell.job.again"), f"again-{id(job)}", on_click=_forget, args=(job,))
+
+
+def _forget(job: Job[Any]) -> None:
+    job.ended_by = "dropped"
+    state.keep()
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _follow(job: Job[Any], reports: int, t: Words, quiet: bool) -> None:
+    job.want()
+    if not job.running or job.reports != reports:
+        state.keep()
+        st.rerun()
+    if quiet:
+        return
+    status = "waiting" if job.waiting else "working" if startup.is_ready() else "starting"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(min(job.fraction or 0.0, 1.0), t(f"shell.job.{status}"))
+        st.button(t("shell.job.stop"), f"stop-{id(job)}", on_click=job.stop)

@@ -1,0 +1,133 @@
+"""The sidebar's second part: the algorithm, k, the start, and the rest under "More"."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cmeans.data.dataset import Dataset
+from cmeans.engine import ALGORITHMS, SETTINGS
+from cmeans.experiment import Experiment
+from cmeans.experiment.link import SEED, setting_param
+from cmeans.limits import limits
+from cmeans.text import InputError
+from cmeans.ui import start_panel, state
+from cmeans.ui.shell import Page
+from cmeans.ui.widgets import bound, fold, md, refuse
+
+STAYS_UP_TO = 500
+PARTS = ("algorithm", "k", "start")
+SLIDERS = {"m": (1.1, 5.0)}
+
+
+def run_panel(
+    page: Page, dataset: Dataset | None, parts: Collection[str] = PARTS
+) -> DeltaGenerator:
+    """Draws the controls, and returns the place beside them for a refusal of the run."""
+    t, experiment = page.t, page.experiment
+    with st.sidebar:
+        if "algorithm" in parts:
+            core = [n for n, entry in ALGORITHMS.items() if entry.core or n == experiment.algorithm]
+            _algorithms(page, "settings.algorithm_label", core)
+        if "k" in parts:
+            field = (t("settings.k"), 1, limits().max_k)
+            bound(st.number_input, "k", experiment.k, lambda k: _set_k(k, page, dataset), *field)
+        beside = st.container(key="cm-refusal")
+        if "start" in parts:
+            start_panel.menu(page, dataset)
+        if box := fold(t("settings.more"), "more"):
+            with box:
+                _more(page, dataset, parts)
+    return beside
+
+
+def _algorithms(page: Page, label: str, names: list[str]) -> None:
+    t, current = page.t, page.experiment.algorithm
+    bound(
+        st.radio,
+        f"{label}-{t.lang}",
+        current if current in names else None,
+        lambda name: state.change(lambda experiment: experiment.using(name)),
+        t(label),
+        names,
+        format_func=lambda name: t(f"settings.algorithm.{name}"),
+        captions=[md(t(f"settings.known_as.{name}")) for name in names],
+    )
+
+
+def _set_k(k: int, page: Page, dataset: Dataset | None) -> None:
+    def edit(experiment: Experiment) -> Experiment:
+        given = not isinstance(experiment.init, str) and "start_k" not in experiment.settings
+        return experiment.but(k=k, init="random" if given else experiment.init)
+
+    placed = (
+        page.experiment.start_name == "centers" or state.player_request().get("mode") == "place"
+    )
+    state.change(edit)
+    if placed and dataset is not None and dataset.d <= 2:
+        state.ask_player(mode="place")
+
+
+def _more(page: Page, dataset: Dataset | None, parts: Collection[str]) -> None:
+    t, experiment = page.t, page.experiment
+    if "algorithm" in parts:
+        others = [name for name, entry in ALGORITHMS.items() if not entry.core]
+        _algorithms(page, "settings.other_algorithms", others)
+        for name, value in experiment.settings.items():
+            small = dataset is not None and dataset.n <= STAYS_UP_TO
+            if name != "record_stays" or small or value:
+                _setting(page, name, value)
+    if "start" in parts:
+        start_panel.others(page, dataset)
+    for name in ("seed", "run") if "start" in parts else ("seed",):
+        bound(
+            st.number_input,
+            name,
+            getattr(experiment, name),
+            partial(_set_field, name),
+            t(f"settings.{name}"),
+            0,
+            int(SEED.high),
+            help=t("settings.run_help") if name == "run" else None,
+        )
+
+
+def _set_field(name: str, value: int) -> None:
+    state.change(lambda experiment: experiment.but(**{name: value}))
+
+
+def _setting(page: Page, name: str, value: Any) -> None:
+    t, setting = page.t, SETTINGS[name]
+    param = setting_param(page.experiment.algorithm, name)
+    label, key = md(t(f"settings.setting.{name}")), f"setting-{name}-{t.lang}"
+
+    def apply(new: Any) -> None:
+        if new is None and not param.optional:
+            return
+        try:
+            if new is not None:
+                setting.check(new)
+            state.change(lambda experiment: experiment.using(**{name: new}))
+        except InputError as error:
+            st.session_state[f"{key}-refused"] = error
+
+    if setting.kind is bool:
+        bound(st.toggle, key, value, apply, label)
+    elif setting.kind is str:
+        names = {choice: t(f"settings.choice.{name}.{choice}") for choice in setting.choices}
+        bound(st.selectbox, key, value, apply, label, names, format_func=names.get)
+    elif name in SLIDERS:
+        low, high = SLIDERS[name]
+        bound(st.slider, key, value, apply, label, min(low, value), max(high, value), step=0.1)
+    else:
+        empty = t("settings.off" if name.endswith("tol") else "settings.auto")
+        style = {"placeholder": empty, "format": "%g" if setting.kind is float else "%d"}
+        ends = (setting.kind(0), setting.kind(param.high))
+        field = lambda *args, **kwargs: st.number_input(*args, value=None, **kwargs)  # noqa: E731
+        bound(field, key, value, apply, label, *ends, **style)
+    if error := st.session_state.pop(f"{key}-refused", None):
+        refuse(error, t)

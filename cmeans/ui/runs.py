@@ -1,0 +1,48 @@
+"""From an experiment to its data, its projection and its history, through the cache."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from cmeans.data.dataset import Dataset
+from cmeans.data.examples import Source
+from cmeans.engine import History
+from cmeans.experiment import Experiment
+from cmeans.experiment.params import Choice, Several
+from cmeans.ui import jobs
+from cmeans.ui.cache import cached
+from cmeans.ui.pool import Job
+from cmeans.ui.shell import Page
+from cmeans.view.projection import Projection, axis_choices, project, usual_axes
+
+# How many plain runs one run of these is worth.
+_EFFORT = {"fuzzy": 20, "swap": 100, "isodata": 10, "medians": 5}
+
+
+def dataset_of(source: Source) -> Dataset:
+    """Built-in, generated or typed data. An upload comes from `data_panel`."""
+    return cached(source, source.load)
+
+
+def axes_of(page: Page, dataset: Dataset) -> tuple[str, ...]:
+    if dataset.d <= 2:
+        return usual_axes(dataset)
+    chosen = page.option("axes", Several(Choice(axis_choices(dataset)), 3), ())
+    return tuple(dict.fromkeys(chosen)) or usual_axes(dataset)
+
+
+def projection_of(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
+    return cached(("projection", dataset.token, axes), lambda: project(dataset, axes))
+
+
+def size_of(dataset: Dataset, experiment: Experiment) -> int:
+    """For `jobs.ask`: the size of one run."""
+    effort = sum(_EFFORT.get(stage.algorithm, 1) for stage in experiment.stages)
+    effort += 100 * (experiment.init == "ward") + 20 * bool(experiment.settings.get("record_stays"))
+    return dataset.X.size * experiment.k * effort
+
+
+def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[History]:
+    question = ("run", dataset.fingerprint, replace(experiment, source=Source()))
+    size = size_of(dataset, experiment)
+    return jobs.ask(name, question, lambda job: experiment.record(dataset, job.should_stop), size)

@@ -1,0 +1,92 @@
+"""The link to what is on screen with its QR code, and the run as files and as code."""
+
+from __future__ import annotations
+
+import io
+import ipaddress
+import os
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+import numpy as np
+import streamlit as st
+
+from cmeans.experiment import Experiment
+from cmeans.ui import state
+from cmeans.ui.mount import mount
+from cmeans.ui.shell import Page
+from cmeans.ui.watch import Position, Shown
+from cmeans.view import export
+from cmeans.view.markup import Html, tag
+from cmeans.view.player import Run, player, section
+
+QR_CHARACTERS = 2_900
+
+
+def page_url(name: str) -> str:
+    """Where others reach a page: below CMEANS_PUBLIC_URL, or else as this visitor did."""
+    if public := os.environ.get("CMEANS_PUBLIC_URL"):
+        return f"{public.rstrip('/')}/{'' if name == 'watch' else name}"
+    return st.context.url or "http://localhost/"
+
+
+def is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or "localhost"
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def link_box(
+    page: Page, experiment: Experiment | None, *, pictures: bool = False, **options: Any
+) -> None:
+    """The link to this page and its QR code, with `options` added to its settings."""
+    t = page.t
+    query = page.link(experiment, **options)
+    link = f"{page_url(page.name)}?{urlencode({'v': '1', **query})}"
+    words = section(t.lang, "share.ui.")
+    mount({"kind": "share", "link": link, "words": words, "pictures": pictures}, "share")
+    if query.get("data") == "upload":
+        st.caption(t("share.no_file"))
+    if any(text.startswith(state.HELD) for text in query.values()):
+        st.warning(t("share.too_large", limit=state.LINK_CHARACTERS))
+    elif is_local(link):
+        st.caption(t("share.local"))
+    elif len(link) > QR_CHARACTERS:
+        st.caption(t("share.too_long_for_qr"))
+    else:
+        st.html(_qr_code(link, t("share.qr")))
+
+
+def _qr_code(link: str, label: str) -> Html:
+    import segno
+
+    code = segno.make_qr(link, error="L")
+    width = code.symbol_size()[0]
+    source = code.png_data_uri(scale=max(3, 330 // width))
+    return tag("img", src=source, alt=label, class_="cm-qr", style="max-width:100%")
+
+
+def share_panel(page: Page, shown: Shown, position: Position) -> None:
+    t, dataset, experiment = page.t, shown.dataset, shown.experiment
+    link_box(page, experiment, pictures=True, step=position.step, view=position.view)
+
+    def offline_copy() -> bytes:
+        runs = [Run(experiment, shown.history)]
+        spec = player(dataset, shown.projection, runs, t, step=position.step, view=position.view)
+        return export.offline_page(spec, experiment, t)
+
+    def samples() -> bytes:
+        buffer = io.BytesIO()
+        np.save(buffer, dataset.X)
+        return buffer.getvalue()
+
+    code = export.python_code(experiment, dataset, t)
+    with st.container(horizontal=True):
+        st.download_button(t("share.html"), offline_copy, "cmeans-run.html", on_click="ignore")
+        if "samples.npy" in code:
+            st.download_button(t("share.samples"), samples, "samples.npy", on_click="ignore")
+    st.caption(t("share.code"))
+    st.code(code, wrap_lines=True)

@@ -1,0 +1,35 @@
+"""Once for each server: load the kernels and the slow libraries, so that no visitor waits."""
+
+import importlib
+import threading
+import time
+from functools import cache
+
+from cmeans import engine
+from cmeans.ui import cache as results
+
+SLOW_IMPORTS = ("sklearn.datasets", "sklearn.decomposition", "sklearn.metrics")
+_ready = threading.Event()
+
+
+def prepare() -> None:
+    engine.warm_up()
+    _ready.set()
+    for name in SLOW_IMPORTS:
+        importlib.import_module(name)
+
+
+def is_ready() -> bool:
+    return _ready.is_set()
+
+
+def _keep_house() -> None:
+    prepare()
+    while True:
+        time.sleep(30)
+        results.expire()
+
+
+@cache
+def begin() -> None:
+    threading.Thread(target=_keep_house, name="cmeans-housekeeping", daemon=True).start()

@@ -1,0 +1,189 @@
+"""Watch's player: the run on screen, the earlier ones behind it, and what the user does in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cmeans.data.dataset import Dataset
+from cmeans.data.examples import Source
+from cmeans.engine import History
+from cmeans.experiment import Experiment
+from cmeans.experiment.params import MAX_POINTS, Choice, Number, Several
+from cmeans.text import InputError, Message
+from cmeans.ui import jobs, runs, state
+from cmeans.ui.cache import cached
+from cmeans.ui.mount import mount
+from cmeans.ui.shell import Page
+from cmeans.ui.widgets import refuse
+from cmeans.view.curve import Ghost
+from cmeans.view.describe import run_id
+from cmeans.view.packing import pack
+from cmeans.view.player import VIEW_OPTIONS, Run, player, player_id
+from cmeans.view.projection import Projection
+
+GHOSTS = 5
+
+
+@dataclass(frozen=True)
+class Position:
+    """Where a player stands. Python hears of it only while it asks, through `companion`."""
+
+    step: int = 0
+    view: tuple[str, ...] | None = None
+    sample: int | None = None  # the one last picked in the plot
+
+
+@dataclass(frozen=True)
+class Shown:
+    dataset: Dataset
+    projection: Projection
+    experiment: Experiment
+    history: History
+
+    @property
+    def id(self) -> str:
+        return player_id(self.dataset, [self.experiment])
+
+
+def linked_position(page: Page) -> dict[str, Any]:
+    """The step and the view that the URL asks for, as `player` takes them."""
+    view = Several(Choice(VIEW_OPTIONS), len(VIEW_OPTIONS))
+    return {
+        "step": page.option("step", Number(0, 2**31), None),
+        "view": page.option("view", view, None),
+    }
+
+
+def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown | None:
+    """Runs the page's experiment and plays it. A refusal goes `beside` the controls too."""
+    t, experiment = page.t, page.experiment
+    projection = runs.projection_of(dataset, runs.axes_of(page, dataset))
+    history, message = None, t("shell.job.working" if dataset.n else "settings.no_points")
+    try:
+        if dataset.n:
+            job = runs.record(dataset, experiment)
+            history = job.value
+            with page.notices:
+                jobs.show(job, t)
+    except InputError as error:
+        refuse(error, t, beside)
+        message = t.show(error.message)
+    ghosts = _earlier_runs(dataset, experiment, history)
+    request, position = state.player_request(), linked_position(page)
+    editable = dataset.d == 2 and dataset.n <= MAX_POINTS and dataset.scale == "none"
+    editable &= experiment.source.name != "upload"
+
+    def build() -> bytes:
+        shown = [] if history is None else [Run(experiment, history)]
+        exact = experiment.source.name == "points"
+        options = {"ghosts": ghosts, "message": message, "exact": exact, **position}
+        spec = player(dataset, projection, shown, t, **options)
+        movable = projection.is_whole_plane and history is not None
+        k = experiment.k if history is None else len(history[0].centers)
+        return pack(
+            spec | {"linked": True, "movable": movable, "editable": editable, "k": k, **request}
+        )
+
+    run = (experiment, history and len(history), message, *(ghost.experiment for ghost in ghosts))
+    key = (
+        "watch",
+        dataset.token,
+        projection.axes,
+        t.lang,
+        run,
+        *position.values(),
+        *request.items(),
+    )
+    mount(cached(key, build), "player", lambda event: _act(event, dataset, projection, experiment))
+    return None if history is None else Shown(dataset, projection, experiment, history)
+
+
+def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | None) -> list[Ghost]:
+    """The last runs on this data, newest first, after noting the present one."""
+    data, ghosts = st.session_state.get("ghosts", (None, []))
+    earlier = [g for g in ghosts if data == dataset.fingerprint and g.experiment != experiment]
+    present = [Ghost.of(experiment, history)] if history is not None and len(history) > 1 else []
+    st.session_state["ghosts"] = (dataset.fingerprint, present + earlier[:GHOSTS])
+    return earlier[:GHOSTS]
+
+
+def _act(
+    event: dict[str, Any], dataset: Dataset, projection: Projection, shown: Experiment
+) -> None:
+    match event:
+        case {"kind": "place", "centers": centers}:
+            state.change(lambda old: old.starting_at(projection.back(np.array(centers, float))))
+        case {"kind": "drag", "step": step, "center": center, "to": point}:
+            history = runs.record(dataset, shown).value
+            if history is not None:
+                centers = history[step].centers.copy()
+                centers[center] = projection.back(np.array(point, float))
+                state.change(lambda old: old.starting_at(centers))
+        case {"kind": "points", "points": points}:
+            _set_points(np.array(points, float).reshape(-1, 2), dataset, projection)
+        case {"kind": "recall", "run": wanted}:
+            for ghost in st.session_state["ghosts"][1]:
+                if run_id(ghost.experiment) == wanted:
+                    state.change(lambda _, found=ghost.experiment: found, step=ghost.steps[-1])  # type: ignore[misc]
+
+
+def _set_points(drawn: np.ndarray, dataset: Dataset, projection: Projection) -> None:
+    if len(drawn) > MAX_POINTS:
+        problem = Message("settings.too_many_rows", count=len(drawn), limit=MAX_POINTS)
+        st.session_state["problems"] = [problem]
+        return
+    # Fifteen digits drop the noise of binary arithmetic, which would treble the link.
+    points = tuple(tuple(float(f"{x:.15g}") for x in row) for row in projection.back(drawn))
+    names = _follow_names(dataset, points)
+
+    def edit(old: Experiment) -> Experiment:
+        same_rows = len(points) >= dataset.n and old.start_name == "rows"
+        keep = same_rows or old.start_name not in ("rows", "groups")
+        edited = old.but(source=Source("points", points=points, names=names))
+        return edited if keep else replace(edited, init="random")
+
+    state.change(edit)
+
+
+def _follow_names(dataset: Dataset, points: tuple[tuple[float, ...], ...]) -> tuple[str, ...]:
+    """Samples keep their names through an edit, which appends, moves or removes points."""
+    if dataset.names is None:
+        return ()
+    old = list(zip(map(tuple, dataset.raw.tolist()), dataset.names, strict=True))
+    if len(points) < len(old):
+        remaining = iter(old)
+        old = [
+            next((pair for pair in remaining if pair[0] == point), (point, "")) for point in points
+        ]
+    names = [name for _, name in old] + [""] * (len(points) - len(old))
+    return tuple(name or f"#{row + 1}" for row, name in enumerate(names))
+
+
+def companion(
+    run: str, *, report: bool, verdict: dict[str, Any] | None = None, key: str = "companion"
+) -> None:
+    """Tell the player of `run` its verdict, and whether to report its position."""
+
+    def heard(event: dict[str, Any]) -> None:
+        view = tuple(name for name in VIEW_OPTIONS if name in event["view"].split("_"))
+        st.session_state[f"{key}-position"] = (
+            event["run"],
+            Position(event["step"], view, event["sample"]),
+        )
+
+    spec = {"kind": "companion", "id": run, "report": report, "verdict": verdict}
+    mount(spec, f"cm-unseen-{key}", heard)
+
+
+def position_of(page: Page, run: str, steps: int, key: str = "companion") -> Position:
+    """The position last reported for `run`, or else the one in the URL."""
+    reported, position = st.session_state.get(f"{key}-position", (None, None))
+    if reported != run:
+        linked = linked_position(page)
+        position = Position(linked["step"] or 0, linked["view"])
+    return replace(position, step=min(position.step, steps - 1))

@@ -1,0 +1,7 @@
+"""The compare page."""
+
+from cmeans.ui import shell
+from cmeans.ui.data_panel import data_panel
+
+with shell.page("compare") as page:
+    data_panel(page)

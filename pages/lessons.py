@@ -1,0 +1,7 @@
+"""The lessons page."""
+
+from cmeans.ui import shell
+from cmeans.ui.data_panel import data_panel
+
+with shell.page("lessons") as page:
+    data_panel(page)
