@@ -1,0 +1,69 @@
+"""The ``cmeans`` command. Flags that it does not know go to ``streamlit run``."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import socket
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from cmeans.limits import limits
+
+
+def app_script() -> Path:
+    """A wheel carries the pages and their configuration in site/; a checkout has them on top."""
+    package = Path(__file__).resolve().parent
+    installed = package / "site" / "app.py"
+    return installed if installed.exists() else package.parent / "app.py"
+
+
+def network_address() -> str:
+    """This machine's address on its network. Choosing a route sends no packet."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))  # reserved for documentation
+        return str(probe.getsockname()[0])
+
+
+def plan(arguments: Sequence[str], environment: Mapping[str, str]) -> tuple[list[str], str | None]:
+    """Streamlit's flags, and the address that shared links get, if it is not the visitor's own."""
+    parser = argparse.ArgumentParser("cmeans", description=__doc__, allow_abbrev=False)
+    parser.add_argument("--classroom", action="store_true", help="serve the local network")
+    parser.add_argument("--public-url", help="the address that links and QR codes point to")
+    parser.add_argument("--server.port", dest="port", help="8501 unless given")
+    parser.add_argument("--server.baseUrlPath", dest="path", help="a prefix for every page")
+    own, rest = parser.parse_known_args(arguments)
+    port = own.port or environment.get("STREAMLIT_SERVER_PORT")
+    path = own.path or environment.get("STREAMLIT_SERVER_BASE_URL_PATH")
+    public = own.public_url or environment.get("CMEANS_PUBLIC_URL")
+    flags = [f"--server.maxUploadSize={limits().max_file_mb}"]
+    if own.classroom:
+        try:
+            address = network_address()
+        except OSError:
+            parser.error("this computer is on no network; join the class's network first")
+        port = port or "8501"  # Streamlit would move on from a busy default port, but links not
+        flags += ["--server.address=0.0.0.0", f"--browser.serverAddress={address}"]
+        public = public or f"http://{address}:{port}/{(path or '').strip('/')}"
+    flags += [f"--server.port={port}"] if port else []
+    flags += [f"--server.baseUrlPath={path}"] if path else []
+    return [*flags, *rest], public
+
+
+def main() -> None:
+    flags, public = plan(sys.argv[1:], os.environ)
+    if public:
+        os.environ["CMEANS_PUBLIC_URL"] = public
+
+    from streamlit.web import cli
+
+    from cmeans import engine
+
+    print("Loading the kernels; the first start compiles them, which takes a minute.", flush=True)
+    engine.warm_up()
+    cli.main(["run", str(app_script()), *flags], prog_name="streamlit")
+
+
+if __name__ == "__main__":
+    main()

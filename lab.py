@@ -1,0 +1,81 @@
+"""Runs or tests C-means Lab on a machine that has only Python, setting up .venv as needed.
+
+python3 lab.py [flags of cmeans]
+python3 lab.py test [flags of pytest]
+python3 lab.py lint
+python3 lab.py bench [topic ...]
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = str(BIN / "python")
+BIOME = "@biomejs/biome@2.6.12"
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+def run(*command: str) -> None:
+    if status := subprocess.call(command, cwd=ROOT):
+        sys.exit(status)
+
+
+def install(extras: str = "") -> None:
+    """Install the project and its extras, unless that was done for these requirements."""
+    lists = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
+    stamp = VENV / f"installed-{extras}-{hashlib.sha256(lists).hexdigest()[:12]}"
+    if stamp.exists():
+        return
+    print("Installing into .venv …", flush=True)
+    if not shutil.which("pip", path=BIN):
+        venv.create(VENV, with_pip=True)
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]" if extras else ".")
+    stamp.touch()
+
+
+def provide_browser() -> None:
+    """Name the machine's Chromium in CMEANS_BROWSER, or else install Playwright's own."""
+    found = os.environ.get("CMEANS_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), "")
+    if found:
+        os.environ["CMEANS_BROWSER"] = found
+    else:
+        libraries = ["--with-deps"] if sys.platform == "linux" else []
+        run(PYTHON, "-m", "playwright", "install", *libraries, "chromium")
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("C-means Lab needs Python 3.11 or later.")
+    command, rest = arguments[:1], arguments[1:]
+    if command == ["test"]:
+        install("test")
+        provide_browser()
+        run(PYTHON, "-m", "pytest", *rest)
+    elif command == ["lint"]:
+        install("lint")
+        run(PYTHON, "-m", "ruff", "check", ".")
+        run(PYTHON, "-m", "ruff", "format", "--check", ".")
+        run(PYTHON, "-m", "mypy")
+        run(str(BIN / "lint-imports"))
+        run(shutil.which("npx") or "npx", "--yes", BIOME, "ci", "--error-on-warnings")
+    elif command == ["bench"]:
+        install("test,bench")
+        provide_browser()
+        run(PYTHON, "-m", "benchmarks", *rest)
+    else:
+        install()
+        run(PYTHON, "-m", "cmeans.cli", *arguments)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
