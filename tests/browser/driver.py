@@ -1,0 +1,187 @@
+"""A real server on loopback, and a real browser tab that knows the player."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).resolve().parents[2]
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 660}, "has_touch": True, "is_mobile": True}
+FLAGS = [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--ignore-gpu-blocklist",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def launch(playwright):
+    path = os.environ.get("CMEANS_BROWSER") or shutil.which("chromium")
+    return playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, process, url, log):
+        self.process, self.url, self._log = process, url, log
+
+    def log(self):
+        self._log.seek(0)
+        return self._log.read().decode(errors="replace")
+
+
+@contextmanager
+def serve(*flags, command=None, port=None, prefix="", env=None, cwd=ROOT):
+    """Start the app, by default as the `cmeans` command does."""
+    port = port or free_port()
+    command = command or [sys.executable, "-m", "cmeans.cli"]
+    flags = [f"--server.port={port}", "--server.headless=true", *flags]
+    flags += [f"--server.baseUrlPath={prefix}"] if prefix else []
+    url = f"http://127.0.0.1:{port}/{prefix}".rstrip("/")
+    with TemporaryFile("a+b") as log:
+        environment = {**os.environ, **(env or {})}
+        process = subprocess.Popen(
+            [*command, *flags], cwd=cwd, env=environment, stdout=log, stderr=log
+        )
+        server = Server(process, url, log)
+        try:
+            _wait_until_healthy(server)
+            yield server
+        finally:
+            process.terminate()
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+def _wait_until_healthy(server):
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + 600  # the first start compiles the kernels
+    while server.process.poll() is None and time.monotonic() < deadline:
+        try:
+            opener.open(f"{server.url}/_stcore/health", timeout=5).close()
+            return
+        except OSError:
+            time.sleep(0.2)
+    raise RuntimeError(f"The server did not start:\n{server.log()}")
+
+
+class Tab:
+    """One visitor. `problems` collects script errors and requests to other hosts."""
+
+    def __init__(self, browser, url, **options):
+        self.url, self.problems = url, []
+        self.context = browser.new_context(**{"locale": "en-US", **LAPTOP, **options})
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.problems.append(error.stack or str(error)))
+        self.page.on("request", self._note_request)
+        self.player = self.page.locator(".cmeans-player").first
+
+    def _note_request(self, request):
+        if not request.url.startswith(("http://127.0.0.1", "blob:", "data:", "file:")):
+            self.problems.append(f"a request to {request.url}")
+
+    def open(self, path="/", player=True):
+        self.page.goto(self.url + path)
+        if player:
+            self.page.wait_for_selector(".cmeans-player[data-step]")
+        self.settle()
+        return self
+
+    def settle(self):
+        """Wait until the script has finished."""
+        self.page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]')
+
+    @contextmanager
+    def new_run(self):
+        """Wait, after the block, until the player has drawn another run."""
+        before = self.player.get_attribute("data-run")
+        yield
+        self.page.wait_for_selector(f'.cmeans-player[data-run]:not([data-run="{before}"])')
+        self.settle()
+
+    @property
+    def step(self):
+        return int(self.player.get_attribute("data-step"))
+
+    @property
+    def steps(self):
+        return int(self.player.get_attribute("data-steps"))
+
+    @property
+    def jc(self):
+        return float(self.player.get_attribute("data-jc"))
+
+    def wait_for_step(self, step):
+        expect(self.player).to_have_attribute("data-step", str(step))
+        expect(self.player.locator("[data-gliding]")).to_have_count(0)
+
+    def press(self, key, step):
+        self.page.keyboard.press(key)
+        self.wait_for_step(step)
+
+    def to_end(self):
+        self.press("End", self.steps - 1)
+
+    def action(self, name):
+        return self.player.locator(f'[data-action="{name}"]')
+
+    def choose(self, label, option):
+        """Pick an option of one of Streamlit's menus."""
+        self.page.get_by_role("combobox", name=label, exact=True).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def unfold(self, label):
+        self.page.locator("summary").filter(has_text=label).first.click()
+
+    def drawn(self, panel=-1):
+        """The samples in Plotly's traces: {color number, or −1 for none: [point, …]}."""
+        traces = (
+            self.player.locator(".cm-samples")
+            .nth(panel)
+            .evaluate(
+                "n => n.data.map(t => [t.name, [t.x, t.y, t.z].filter(Boolean).map(a => [...a])])"
+            )
+        )
+        return {int(name): list(zip(*axes, strict=True)) for name, axes in traces if axes[0]}
+
+    def centers(self, panel=-1):
+        marks = self.player.locator(".cm-scene").nth(panel).locator(".cm-center")
+        return marks.evaluate_all("all => all.map(g => g.dataset.at.split(' ').map(Number))")
+
+    def pixel(self, x, y):
+        """Where on the page a point of a 2D plot lies, by Plotly's own account."""
+        return self.player.locator(".cm-samples").last.evaluate(
+            """(node, [x, y]) => {
+                const { left, top } = node.getBoundingClientRect();
+                const { xaxis, yaxis } = node._fullLayout;
+                return [left + xaxis._offset + xaxis.l2p(x), top + yaxis._offset + yaxis.l2p(y)];
+            }""",
+            [float(x), float(y)],
+        )
+
+    def drag(self, start, end):
+        mouse = self.page.mouse
+        mouse.move(*start)
+        mouse.down()
+        mouse.move(*end, steps=6)
+        mouse.up()
