@@ -26,7 +26,7 @@ def result_buttons(page: Page, shown: Shown) -> None:
     frames: dict[str, Callable[[], pd.DataFrame]] = {
         "table": lambda: downloads.labeled_frame(t, dataset, history.labels, table),
         "centers": lambda: downloads.centers_frame(t, dataset, history.centers, history.labels),
-        "steps": lambda: downloads.steps_frame(t, dataset, history),
+        "steps": lambda: downloads.steps_frame(t, history, dataset),
     }
 
     def workbook() -> bytes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from cmeans.analysis.best import best_found
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
 from cmeans.engine import History
@@ -46,3 +47,9 @@ def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[H
     question = ("run", dataset.fingerprint, replace(experiment, source=Source()))
     size = size_of(dataset, experiment)
     return jobs.ask(name, question, lambda job: experiment.record(dataset, job.should_stop), size)
+
+
+def best(dataset: Dataset, k: int) -> Job[History]:
+    """The best found on this data, which all visitors share."""
+    question, size = ("best", dataset.fingerprint, k), dataset.X.size * k * _EFFORT["swap"]
+    return jobs.ask("best", question, lambda job: best_found(dataset.X, k, job.should_stop), size)

@@ -8,7 +8,7 @@ from functools import cache
 from cmeans import engine
 from cmeans.ui import cache as results
 
-SLOW_IMPORTS = ("sklearn.datasets", "sklearn.decomposition", "sklearn.metrics")
+SLOW_IMPORTS = ("sklearn.datasets", "sklearn.decomposition", "sklearn.metrics", "scipy.optimize")
 _ready = threading.Event()
 
 

@@ -1,0 +1,28 @@
+"""Which cluster of one partition is which of another."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cmeans.analysis.scores import confusion
+
+
+def match(labels: np.ndarray, reference: np.ndarray, k: int = 0) -> np.ndarray:
+    """For each of at least k clusters, its number in `reference`, so that most samples agree.
+
+    Clusters with no counterpart get numbers beyond the reference's.
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    k = max(k, int(labels.max()) + 1)
+    overlap = confusion(labels, reference, k, max(k, int(reference.max()) + 1))
+    # Of equally good matches, prefer the one that renumbers least.
+    score = overlap + np.eye(*overlap.shape) / (k + 1)
+    return linear_sum_assignment(score, maximize=True)[1]
+
+
+def disagreements(partitions: Sequence[np.ndarray]) -> np.ndarray:
+    """The samples that some partition puts elsewhere than the first does, numbering apart."""
+    first, *others = partitions
+    differs = [match(labels, first)[labels] != first for labels in others]
+    return np.flatnonzero(np.any(differs, axis=0))
