@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -116,13 +117,9 @@ def _act(
     event: dict[str, Any], dataset: Dataset, projection: Projection, shown: Experiment
 ) -> None:
     match event:
-        case {"kind": "place", "centers": centers}:
-            state.change(lambda old: old.starting_at(projection.back(np.array(centers, float))))
-        case {"kind": "drag", "step": step, "center": center, "to": point}:
-            history = runs.record(dataset, shown).value
-            if history is not None:
-                centers = history[step].centers.copy()
-                centers[center] = projection.back(np.array(point, float))
+        case {"kind": "place" | "drag"}:
+            centers = moved_centers(event, projection, lambda: runs.record(dataset, shown).value)
+            if centers is not None:
                 state.change(lambda old: old.starting_at(centers))
         case {"kind": "points", "points": points}:
             _set_points(np.array(points, float).reshape(-1, 2), dataset, projection)
@@ -130,6 +127,20 @@ def _act(
             for ghost in st.session_state["ghosts"][1]:
                 if run_id(ghost.experiment) == wanted:
                     state.change(lambda _, found=ghost.experiment: found, step=ghost.steps[-1])  # type: ignore[misc]
+
+
+def moved_centers(
+    event: dict[str, Any], projection: Projection, history_of: Callable[[], History | None]
+) -> np.ndarray | None:
+    """The start that the user made in a movable player, by placing all centers or dragging one."""
+    if event["kind"] == "place":
+        return projection.back(np.array(event["centers"], float))
+    history = history_of()
+    if history is None:
+        return None
+    centers = history[event["step"]].centers.copy()
+    centers[event["center"]] = projection.back(np.array(event["to"], float))
+    return centers
 
 
 def _set_points(drawn: np.ndarray, dataset: Dataset, projection: Projection) -> None:
