@@ -1,6 +1,7 @@
 // The way in, for the app and for offline copies: `cmeans.mount(host, bytes, send)`.
 import { Chart } from "./chart.js";
 import { el } from "./dom.js";
+import { Gallery } from "./gallery.js";
 import { listenToKeys } from "./keys.js";
 import { Player } from "./player.js";
 import { Share } from "./share.js";
@@ -52,7 +53,13 @@ class Companion {
   }
 }
 
-const WIDGETS = { player: Player, companion: Companion, chart: Chart, share: Share };
+const WIDGETS = {
+  player: Player,
+  companion: Companion,
+  chart: Chart,
+  gallery: Gallery,
+  share: Share,
+};
 
 async function render(host, entry, bytes) {
   if (entry.bytes?.length === bytes.length && entry.bytes.every((byte, i) => byte === bytes[i])) {

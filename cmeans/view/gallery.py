@@ -1,0 +1,77 @@
+"""Partitions of the same samples as clickable thumbnails. web/gallery.js draws them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmeans.engine.stream import sample_rows
+from cmeans.view.packing import Spec
+from cmeans.view.projection import Projection
+
+MOST_DOTS = 2_500
+AZIMUTH, ELEVATION = -2.05, 0.4  # where the camera of web/space.js begins
+STRIP_HEIGHT = 0.3  # of the band over which one-dimensional samples are spread
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    id: int | str  # what a click sends
+    labels: np.ndarray  # of all samples
+    centers: np.ndarray  # in the clustering space
+    colors: Sequence[int] | np.ndarray | None = None  # the palette's place for each cluster
+    title: str = ""
+    lines: Sequence[str] = ()
+    badge: str = ""
+    highlight: bool = False
+    group: str = ""  # a heading, shared by neighbors that have the same
+    tone: str = ""  # "good" or "bad": the color of the badge, the heading and the bar
+    share: float | None = None  # how much of a bar is filled
+
+
+def gallery(
+    projection: Projection, cards: Sequence[Card], *, label: str, layout: str = "grid"
+) -> Spec:
+    """A "grid" wraps, and a "row" scrolls sideways. `label` is what a screen reader says."""
+    dots = sample_rows(len(projection.shown), MOST_DOTS, 0, "thumbnail")
+    flat = _flatten(projection.samples[dots])
+    if len(projection.axes) == 1:
+        # Steps of the golden ratio spread the dots evenly, in no visible pattern.
+        heights = np.arange(len(flat)) * 0.618034 % 1 - 0.5
+        flat[:, 1] = STRIP_HEIGHT * np.ptp(flat[:, 0]) * heights
+    low, high = flat.min(axis=0), flat.max(axis=0)
+    span = float((high - low).max()) or 1.0
+
+    def fitted(points: np.ndarray) -> np.ndarray:
+        """Around 0, on one scale for both axes, on which the longer side is 1."""
+        return ((points - (low + high) / 2) / span).clip(-9, 9).astype(np.float32).ravel()
+
+    def drawn(card: Card) -> Spec:
+        count = len(card.centers)
+        colors = np.arange(count) if card.colors is None else np.asarray(card.colors)
+        labels = card.labels[projection.shown[dots]]
+        return vars(card) | {
+            "labels": np.where(labels < 0, -1, colors[labels]).astype(np.int16),
+            "centers": fitted(_flatten(projection(card.centers))),
+            "colors": colors.astype(np.int16),
+        }
+
+    return {
+        "kind": "gallery",
+        "label": label,
+        "layout": layout,
+        "dots": fitted(flat),
+        "size": ((high - low) / span).tolist(),
+        "cards": [drawn(card) for card in cards],
+    }
+
+
+def _flatten(points: np.ndarray) -> np.ndarray:
+    """From one, two or three screen axes to the two of a thumbnail."""
+    right = [-np.sin(AZIMUTH), np.cos(AZIMUTH), 0]
+    lean = np.sin(ELEVATION)
+    up = [-np.cos(AZIMUTH) * lean, -np.sin(AZIMUTH) * lean, np.cos(ELEVATION)]
+    axes = points.shape[1]
+    return points @ (np.transpose([right, up]) if axes == 3 else np.eye(axes, 2))
