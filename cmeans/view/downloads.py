@@ -123,8 +123,9 @@ def _as_written(table: Table, name: str) -> pd.Series:
     unread = numbers.isna() & (text.str.strip() != "")
     if not unread.any():
         return numbers
-    # The numbers of a totals row were never parsed; a plain one is still a number.
-    rest = pd.to_numeric(text[unread], errors="coerce").astype(object).fillna(text[unread])
+    rest = text[unread]
+    if table.decisions["decimal"].value == ".":  # totals were never parsed, but are numbers
+        rest = pd.to_numeric(rest, errors="coerce").astype(object).fillna(rest)
     return numbers.astype(object).mask(unread, rest)
 
 

@@ -39,6 +39,9 @@ SAME_TABLE = {
     "names with spaces": "city x y\nNew York 1.5 20\nParis 2.25 31\nSan Luis Obispo -3.5 47\n",
     "two-word names": "name x y\nLi Lei 1.5 20\nHan Mei 2.25 31\nJim Green -3.5 47\n",
     "numbers in names": "            x  y\nFiat 128  1.5 20\nKa       2.25 31\nA 4 GT   -3.5 47",
+    "sideways": "x 1.5 2.25 -3.5\ny 20 31 47\n",
+    "lines in quotes": '"x,y"\n"1.5,20"\n"2.25,31"\n"-3.5,47"\n',
+    "pandas print": "      x   y\n0   1.5  20\n1  2.25  31\n2  -3.5  47\n\n[3 rows x 2 columns]",
     "currency": "x,y\n$1.50,20%\n$2.25 ,31 %\n($3.50),47%\n",
     "units in cells": "x,y\n1.5 cm,20元\n2.25cm,31元\n-3.5 cm,47元\n",
     "total": "who,x,y\na,1.5,20\nb,2.25,31\nc,-3.5,47\nTotal:,0.25,98\n",
@@ -60,6 +63,22 @@ def test_one_table_in_many_forms(kind):
     assert table.features == ["x", "y"]
     assert table.frame[["x", "y"]].to_numpy().tolist() == XY
     assert not table.questions
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A1(1.5, 20), A2(2.25,31)\nA3 = （−3.5，47）",
+        "[[1.5, 20], [2.25, 31], [-3.5, 47]]",
+        "X = [1.5 20;\n2.25 31;\n-3.5 47];",
+    ],
+)
+def test_points_typed_as_in_a_textbook(text):
+    assert select(read(text.encode())).raw.tolist() == XY
+
+
+def test_one_line_of_numbers_is_one_feature():
+    assert select(read(b"2, 4, 10, 12, 3")).raw.tolist() == [[2], [4], [10], [12], [3]]
 
 
 @pytest.mark.parametrize(
@@ -199,6 +218,12 @@ def test_a_class_code_without_a_header_is_found_first_or_last():
     assert columns(False, a=CODES, b=CODES[::-1], c=[1, 2, 3] * 10).label is None
 
 
+def test_case_numbers_without_a_header_and_a_last_yes_or_no_are_not_features():
+    cases = np.random.default_rng(0).integers(10**5, 10**7, 30)
+    assert columns(False, n=cases, a=A, b=B, c=A * B).features == ["x2", "x3", "x4"]
+    assert columns(a=A, b=B, bought=[0, 1, 1] * 10).label == "bought"
+
+
 def test_an_id_is_left_out_and_a_column_of_two_values_is_not():
     table = columns(id=range(1, 9), v=[1, 2] * 4)
     assert table.features == ["v"]
@@ -228,7 +253,9 @@ def test_totals_can_be_brought_back():
     assert len(read(raw, totals="keep").frame) == 4
 
 
-@pytest.mark.parametrize("row", ["Z,,,", "Z,缺考,缺考,缺考", "Z,4,,", "Z,NA,NA,NA", "Z,4,oops,6"])
+@pytest.mark.parametrize(
+    "row", ["Z,,,", "Z,缺考,缺考,缺考", "Z,4,,", "Z,NA,NA,NA", "Z,4,oops,6", "Z,<1,oops,6"]
+)
 @pytest.mark.parametrize("place", [0, 2, 4])
 def test_a_row_with_gaps_is_a_row_wherever_it_stands(row, place):
     rows = ["A,1,2,3", "B,4,5,7", "C,2,8,1", "D,9,1,5"]

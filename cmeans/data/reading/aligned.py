@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -41,10 +43,10 @@ def refit(grid: Grid, text: str, sample: list[str]) -> None:
     if not grid.ragged:
         return
     lines, spans = text.split("\n"), _column_spans(sample)
+    placed = [partial(_by_position, spans=spans)] if len(spans) == grid.width else []
+    ways: list[Callable[[str], list[str]]] = [_at_wide_gaps, *placed, _words_joined]
     for row, cells in grid.ragged.items():
-        fits = [_at_wide_gaps(lines[row]), _words_joined(lines[row])]
-        if len(spans) == grid.width:
-            fits.insert(int(_worded(cells)), _by_position(lines[row], spans))
+        fits = (way(lines[row]) for way in ways)
         grid.ragged[row] = next((one for one in fits if len(one) == grid.width), cells)
 
 

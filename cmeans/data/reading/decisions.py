@@ -8,7 +8,17 @@ from typing import Any
 
 from cmeans.text import InputError, Message
 
-KEYS = ("sheet", "encoding", "separator", "first_row", "header", "last_row", "decimal", "totals")
+KEYS = (
+    "sheet",
+    "encoding",
+    "separator",
+    "samples",
+    "first_row",
+    "header",
+    "last_row",
+    "decimal",
+    "totals",
+)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def _years_as_names(steps: set[float], whole_below: np.ndarray, count_below: int
     return "maybe" if ordered and 4 * years < count_below else None
 
 
-def belong_together(upper: list[str], lower: list[str]) -> bool:
+def belong_together(upper: list[str], lower: list[str], aligned: bool) -> bool:
     """Whether two rows make one header: groups above names, or names above units."""
     if len(upper) != len(lower) or not any(upper):
         return False
@@ -65,7 +65,8 @@ def belong_together(upper: list[str], lower: list[str]) -> bool:
         return True
     if len(filled) == 2 and all(upper[:2]):
         return upper[0] == upper[1]  # else a detail such as "Author, Li"
-    return len(set(filled)) < len(upper) or len(set(lower)) < len(lower)
+    # In aligned text, a title may have as many words as there are columns.
+    return not aligned or len(set(filled)) < len(upper) or len(set(lower)) < len(lower)
 
 
 def _are_units(row: list[str]) -> bool:

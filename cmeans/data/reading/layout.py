@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from cmeans.data.reading import headers
 from cmeans.data.reading.decisions import Decisions, excerpt
 from cmeans.data.reading.grid import Grid
 from cmeans.data.reading.numbers import is_missing, is_number
 from cmeans.data.reading.sizes import check_shape
-from cmeans.data.reading.vocabulary import ABSENT, NOTE
+from cmeans.data.reading.vocabulary import ABSENT, AXIS, NOTE, spaced
 from cmeans.text import InputError, Message
 
 HEADER_ROWS = (0, 1, 2, 3)
@@ -54,6 +55,28 @@ class Row:
         if not words or len(words) < len(self.numbers):
             return False
         return len(self.filled) > 1 or not self.cells[0]
+
+
+def upright(grid: Grid, decisions: Decisions) -> Grid:
+    """The grid with one sample to a row. A textbook prints a row of x above a row of y."""
+    options = ("rows", "columns")
+    head = grid.rows(grid.filled[:5]) if len(grid.filled) < 5 and grid.width > 3 else []
+    if len(head) == 1:
+        sideways = all(map(is_number, filter(None, head[0][1:])))
+    else:
+        sideways = len(head) > 1 and all(AXIS.fullmatch(spaced(row[0])) for row in head[-2:])
+        sideways = sideways and grid.width > len(head) + 1 and is_number(head[-1][-1])
+    samples = decisions.given("samples", options, options[sideways])
+    decisions.record("samples", samples, options, Message(f"reading.samples.{samples}"))
+    if samples == "rows":
+        return grid
+    check_shape(grid.width, len(grid.filled))
+    rows = [row for row in grid.rows(grid.filled) if any(row[1:])]  # not the titles
+    if not rows:
+        raise InputError("reading.no_rows")
+    width = max(map(len, rows))
+    check_shape(width, len(rows))
+    return Grid([pa.array(row + [""] * (width - len(row))) for row in rows], {}, grid.separator)
 
 
 def find_layout(grid: Grid, decisions: Decisions) -> Layout:
@@ -125,6 +148,8 @@ def _find_header(head: list[Row], grid: Grid, rows: np.ndarray) -> tuple[int, in
     first = _first_data(head, grid.width)
     row = head[first]
     named = next((i for i in reversed(range(first)) if _can_name(head[i], grid.width)), None)
+    if named and head[named].numbers and _is_full_header(head[named - 1], grid.width):
+        named -= 1  # that was a sample with a stray word
     below = [number for other in head[first + 1 : first + 30] for number in other.numbers]
     numbered = headers.numbers_as_names(row.numbers, below, not row.cells[0])
     if numbered and (named is None or _heads_groups(head[named], row)):
@@ -142,7 +167,7 @@ def _find_header(head: list[Row], grid: Grid, rows: np.ndarray) -> tuple[int, in
         top > max(0, named - 2)
         and rows[top - 1] + 1 == rows[top]
         and not (head[top - 1].is_note or head[top - 1].overlong)
-        and headers.belong_together(head[top - 1].cells, head[top].cells)
+        and headers.belong_together(head[top - 1].cells, head[top].cells, grid.separator == " ")
     ):
         top -= 1
     return top, named + 1, head[named] if unclear else None
@@ -200,8 +225,9 @@ def _last_data_row(grid: Grid, rows: np.ndarray, numeric: list[int]) -> int:
         lone = len(row.filled) == 1 and (
             row.words or len(row.cells) < grid.width or len(row.filled[0]) > 2 * longest + 4
         )
-        set_off = below - above > usual_gap and len(row.filled) < grid.width
-        if row.is_note or _is_prose(row) or (not row.numbers and (lone or set_off)):
+        sparse = not row.numbers and len(row.filled) < grid.width
+        set_off = below - above > usual_gap and (sparse or row.is_names)
+        if row.is_note or _is_prose(row) or set_off or (lone and not row.numbers):
             return int(above)
     return int(rows[-1])
 

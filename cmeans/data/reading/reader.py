@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from cmeans.data.reading.decisions import KEYS, Decisions, excerpt
 from cmeans.data.reading.headers import distinct
-from cmeans.data.reading.layout import find_layout
+from cmeans.data.reading.layout import find_layout, upright
 from cmeans.data.reading.numbers import Column, parse_columns
 from cmeans.data.reading.roles import assign_roles
 from cmeans.data.reading.sizes import check_bytes
@@ -30,9 +30,9 @@ _LISTED = 5  # rows or columns that one note names
 def read_table(source: str | os.PathLike[str] | bytes, **overrides: Any) -> Table:
     """Read CSV, TSV, aligned text, ARFF, .xlsx or .xls from a path or from bytes.
 
-    `sheet`, `encoding`, `separator`, `first_row`, `header`, `last_row`, `decimal` and `totals`
-    overrule the table's `decisions`. What the file leaves unclear is raised as a warning, and
-    listed in the table's `questions`.
+    `sheet`, `encoding`, `separator`, `samples`, `first_row`, `header`, `last_row`, `decimal` and
+    `totals` overrule the table's `decisions`. What the file leaves unclear is raised as a warning,
+    and listed in the table's `questions`.
     """
     if isinstance(source, bytes | bytearray | memoryview):
         table = read(bytes(source), **overrides)
@@ -57,6 +57,7 @@ def read(raw: bytes, **overrides: Any) -> Table:
     check_bytes(len(raw))
     decisions = Decisions(overrides)
     grid = read_workbook(raw, decisions) if is_workbook(raw) else read_text(raw, decisions)
+    grid = upright(grid, decisions)
     layout = find_layout(grid, decisions)
     names = distinct(layout.names)
     texts = grid.body(layout.rows, len(names))

@@ -88,6 +88,8 @@ def assign_roles(names: list[str], columns: list[Column], nominal: frozenset[int
         kinds[j] = _kind(profiles[j], first=j == used[0], named=any(names))
         if j in nominal and profiles[j].numeric:
             kinds[j] = "category"
+    if not any(names) and len(used) > 3 and _dwarfs_the_rest([profiles[j] for j in used]):
+        kinds[used[0]] = "id"
     if "feature" not in kinds:  # whatever the numbers look like, they are all there is
         spare = [j for j in used if profiles[j].numeric]
         for j in [j for j in spare if kinds[j] != "id"] or spare:
@@ -144,9 +146,11 @@ def _is_id(profile: _Profile, first: bool, named: bool) -> bool:
     same_length = len(set(map(len, head))) == 1 and all(map(str.isdigit, head))
     if same_length and len(head[0]) > 2 and any(cell[0] == "0" for cell in head):
         return True
+    numbers = profile.numbers
+    if first and name == "#" and (np.diff(numbers) >= 0).all():
+        return True
     if not profile.unique:
         return False
-    numbers = profile.numbers
     if named and says.POSSIBLE_ID.fullmatch(name):
         return first or bool((np.diff(numbers) > 0).all())
     counts = np.ptp(numbers) == len(numbers) - 1 == profile.distinct - 1
@@ -154,9 +158,16 @@ def _is_id(profile: _Profile, first: bool, named: bool) -> bool:
         return profile.n >= (20 if not first else 8 if named else 5) and (first or not named)
     if same_length and len(head[0]) >= 8 and len({cell[:3] for cell in head}) <= len(head) / 3:
         return first or not named  # student numbers share their first digits
-    if not named and first and profile.n >= 20 and profile.within(1000, np.inf):
-        return bool(counts)
     return bool(first and counts and numbers.min() >= 1000 and profile.n >= 8)
+
+
+def _dwarfs_the_rest(profiles: list[_Profile]) -> bool:
+    """Whether a first column is case numbers: all different, and far larger than the rest."""
+    first = profiles[0]
+    if first.n < 20 or not first.within(1000, np.inf) or not first.unique:
+        return False
+    sizes = [np.median(np.abs(one.numbers)) for one in profiles[1:] if one.numeric]
+    return len(sizes) > 2 and bool(np.median(first.numbers) > max(1e5, 300 * max(sizes)))
 
 
 def _unnamed_class(profiles: list[_Profile], kinds: list[str]) -> int | None:
@@ -171,15 +182,17 @@ def _unnamed_class(profiles: list[_Profile], kinds: list[str]) -> int | None:
         return None
     for j in (features[-1], features[0]):
         one = profiles[j]
-        if one.name not in ("", "y") or not one.within(-1, _MOST_CLASSES) or not one.few_values:
+        if not one.within(-1, _MOST_CLASSES) or not one.few_values:
             continue
-        others = [len(np.unique(profiles[i].peek)) for i in features if i != j]
+        yes_or_no = j == len(kinds) - 1 and one.within(0, 1) and one.n >= 10
+        if one.name not in ("", "y") and not yes_or_no:
+            continue
+        usual = np.median([len(np.unique(profiles[i].peek)) for i in features if i != j])
         codes = one.numbers.min() <= 1 and one.numbers.max() <= one.distinct + 2
         in_blocks = np.count_nonzero(np.diff(one.numbers)) == one.distinct - 1 <= one.n / 10
-        fewer = 2 * one.distinct <= np.median(others) or (
-            in_blocks and one.distinct < np.median(others)
-        )
-        if (codes or one.distinct == 2) and fewer:
+        fewer = 2 * one.distinct <= usual or (in_blocks and one.distinct < usual)
+        among_flags = j == features[-1] and len(features) > 5 and usual == 2 < one.distinct
+        if (codes or one.distinct == 2) and (fewer or among_flags):
             return j
     return None
 

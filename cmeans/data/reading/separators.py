@@ -66,7 +66,8 @@ def _without_empty_tail(text: str) -> str:
 def _sample(text: str) -> list[str]:
     lines: list[str] = []
     size, longest = 0, 200 * limits().max_columns
-    for line in islice(re.finditer(r".+", text), _SAMPLE_LINES):
+    filled = (line for line in re.finditer(r".+", text) if not line[0].isspace())
+    for line in islice(filled, _SAMPLE_LINES):
         if len(line[0]) > longest:
             check_shape(1, max(line[0].count(mark) for mark in "\t;|, ") + 1)
             raise InputError("reading.not_a_table")

@@ -25,6 +25,9 @@ _HEAD = 1 << 18
 _ARFF_ATTRIBUTE = re.compile(
     r"""(?im)^[ \t]*@attribute[ \t]+(?:'([^'\n]*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(\{?)"""
 )
+_POINT = re.compile(
+    r"(?:([A-Za-z]\w{0,5}) ?[=:]? ?)?[(（\[]( *[-−.\d]{1,30}(?:[,， ]{1,9}[-−.\d]{1,30})+ *)[)）\]]"
+)
 _MARKDOWN_RULE = re.compile(r"(?m)^[ |+:]{0,9}[-=][-=: ]{0,200}[|+][-=|+: ]*$")
 
 
@@ -76,20 +79,42 @@ def _telling(raw: bytes) -> bytes:
 
 
 def _unwrap(text: str) -> str:
-    """Take off code fences, comment marks, Markdown's rules and the brackets of typed points."""
+    """Take off code fences, Markdown's rules, brackets, quotes around lines and comment marks."""
     head = text[:_HEAD]
     if "```" in head:
         text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
     if _MARKDOWN_RULE.search(head):
         return re.sub(r"(?m)^ *\||\| *$|\*\*", "", _MARKDOWN_RULE.sub("", text))
-    lines = head.split("\n", 20)[:20]
-    points = sum(bool(re.fullmatch(r"\s*[(（\[]+[^()（\[]+[)）\]][\],，; ]*", x)) for x in lines)
-    if points >= max(2, sum(bool(line.strip()) for line in lines) - 2):
-        return re.sub(r"(?m)^[ \t]*[(（\[]+|[)）\]][\],，; ]{0,9}$", "", text)
+    if len(text) == len(head) and (points := _typed_points(text)):
+        return points
+    lines = [line for line in head.split("\n", 20)[:20] if line]
+    if all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in lines) and re.search(
+        r"[,;]\D.", lines[0]
+    ):
+        # A CSV that Excel opened as one column and saved again.
+        return re.sub(r'(?m)^"|"$', "", text).replace('""', '"')
+    if all(re.fullmatch(r"[^;]+\d; *", line) for line in lines[1:-1] or lines):  # MATLAB's rows
+        return re.sub(r"(?m)^\w* ?=? ?\[|\]?; *$|\]$", "", text)
     comments = re.match(r"(?:# .*\n|#?\n)*(?=# (?!of ))", head)
     if comments:  # NumPy and gnuplot write the names as the last comment
         return "\n" * comments[0].count("\n") + text[comments.end() + 2 :]
     return text
+
+
+def _typed_points(text: str) -> str:
+    """Points as a textbook prints them, A1(2, 10) or [[2, 10], [2, 5]], one to a line."""
+    points = _POINT.findall(text)
+    header, _, rest = _POINT.sub("", text).strip().partition("\n")
+    if (
+        len(points) < 2
+        or re.search(r"[^\s,，;；、.。()\[\]]", rest)
+        or re.search(r"\d{2}|\d\.", header)
+    ):
+        return ""
+    named = all(name for name, _ in points)
+    rows = [[name] * named + re.split(r"[,，\s]+", numbers.strip()) for name, numbers in points]
+    names = re.findall(r"\w+", header)
+    return "\n".join(map(",".join, [names] * (len(names) == len(rows[0])) + rows))
 
 
 def _read_arff(text: str, decisions: Decisions) -> Grid:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ import pyarrow.compute as pc
 from cmeans.data.reading.numbers import Column
 from cmeans.data.reading.vocabulary import LIKELY_TOTAL, POSSIBLE_TOTAL, SURE_TOTAL
 
-_MOST_CHECKED = 20  # a word that labels more rows than this is a class or a name
+_MOST_COLUMNS, _MOST_AT_AN_END = 50, 20  # that are checked against the other rows
 
 
 def find_totals(columns: list[Column]) -> dict[int, str]:
@@ -25,21 +27,26 @@ def find_totals(columns: list[Column]) -> dict[int, str]:
     n = len(columns[0].values)
     labels = _labels(columns)
     totals = {row: text for row, (text, word) in labels.items() if re.fullmatch(SURE_TOTAL, word)}
-    doubtful = [row for row in sorted(labels) if row not in totals]
-    numeric = [column.values for column in columns if column.numeric][-50:]
+    numeric = [column.values for column in columns if column.numeric][-_MOST_COLUMNS:]
     inner = np.ones(n, dtype=bool)
     inner[list(labels)] = False
     if not inner.any() or not numeric:
-        return totals if len(totals) < n else {}
-    first, last = inner.argmax(), n - 1 - inner[::-1].argmax()
-    words = [word for _, word in labels.values()]
-    for row in doubtful[-_MOST_CHECKED:]:
+        return {}
+    first, last = int(inner.argmax()), n - 1 - int(inner[::-1].argmax())
+    counts = Counter(word for _, word in labels.values())
+    for above, row in pairwise([-1, *sorted(labels)]):
         text, word = labels[row]
-        if first < row < last or words.count(word) > 1:
-            start = max((above for above in labels if above < row), default=-1) + 1
-            found = _sums_up(numeric, row, inner & (np.arange(n) >= start) & (np.arange(n) < row))
+        if row in totals:
+            continue
+        if first < row < last or counts[word] > 1:
+            block = [np.nansum(column[above + 1 : row]) for column in numeric]
+            found = row - above > 2 and _agree(numeric, row, block)
+            found = found or (row > last and word in ("total", "totals"))
         else:
-            found = bool(re.fullmatch(LIKELY_TOTAL, word)) or _describes(numeric, row, inner)
+            near = first - _MOST_AT_AN_END <= row <= last + _MOST_AT_AN_END
+            found = bool(re.fullmatch(LIKELY_TOTAL, word)) or (
+                near and _describes(numeric, row, inner)
+            )
         if found:
             totals[row] = text
     if not labels and _is_bare_total(columns, numeric):
@@ -76,10 +83,6 @@ def _agree(numeric: list[np.ndarray], row: int, expected: list[float]) -> bool:
     values = np.array([column[row] for column in numeric])
     close = np.isclose(values, expected, rtol=2e-3, atol=5e-3)
     return bool(2 * close.sum() > np.isfinite(values).sum())
-
-
-def _sums_up(numeric: list[np.ndarray], row: int, others: np.ndarray) -> bool:
-    return others.sum() > 1 and _agree(numeric, row, [np.nansum(one[others]) for one in numeric])
 
 
 def _describes(numeric: list[np.ndarray], row: int, others: np.ndarray) -> bool:

@@ -18,7 +18,7 @@ def spaced(name: str) -> str:
 
 # Cells.
 NOTE = _any_case(
-    r"^(?:#\s|%\s|//|\*|©|(?:notes?|sources?|data source|copyright|last updated|exported)\b"
+    r"^(?:#\s|%\s|//|\*|©|\[\d|(?:notes?|sources?|data source|copyright|last updated|exported)\b"
     r"|注[\s\d释意]|备注|说明|(?:数据|资料)?来源|制表|填表|[^\d:：]{1,30}(?:：|:(?:\s|$)))"
 )
 ABSENT = _any_case(
@@ -33,13 +33,14 @@ UNIT_NAME = re.compile(
 # Labels of summary rows, without blanks or punctuation. These three are read by Arrow's RE2.
 SURE_TOTAL = (
     r"(?:grand|sub)totals?|.{0,8}(?:合计|总计|小计|共计|总和|平均[值分数]?|均值)|汇总|合計|總計"
+    r"|最[大小高低][值分]|中位数|标准差|方差|(?:及格|优秀|合格)(?:率|人数)|全[国省市班校]"
 )
 LIKELY_TOTAL = (
     r"totals?|totale|totaux|sum|summe|gesamt|average|avg|mean|moyenne|mittelwert|总分|总数"
+    r"|maximum|minimum|median|st?d(?:ev)?|standarddeviation|variance"
 )
 POSSIBLE_TOTAL = (
-    r".{0,20}(?:total|average|mean).{0,20}|max(?:imum)?|min(?:imum)?|median|st?d(?:ev)?|count|all"
-    r"|var(?:iance)?|standarddeviation|overall|world|最[大小高低][值分]?|中位数|标准差|方差|全[国省市班校]|总体"
+    r".{0,20}(?:total|average|mean).{0,20}|max|min|count|all|overall|world|最[大小高低]|总体"
 )
 
 # Column names, as `spaced` gives them.
@@ -59,8 +60,9 @@ DATE = re.compile(r"(?:.* )?(?:date|datetime|timestamp)|date .*|.*(?:日期|时�
 CALENDAR = re.compile(r"year|yr|month|day|quarter|weekday|年份?|年度|月份?|日|季度|星期")
 YEAR = re.compile(r".*(?:\byear\b|\bannée\b|\bjahr\b|年份|年度).*")
 CLASS = re.compile(
-    r"(?:.* )?(?:class|classe|label|labels|target|species|variety|cultivar|category|cluster|group"
-    r"|type|segment|diagnosis|outcome)(?: (?:id|no|code|label|name))?|klasse|quality|truth"
+    r"(?:.* )?(?:class(?:es?)?|labels?|target|species|variety|cultivars?|category|cluster|group"
+    r"|type|segment|diagnosis|outcome)(?: (?:id|no|code|label|name))?|(?:class|cluster)(?:id|label)"
+    r"|klasse|gruppe|clase|tipo|especie|espèce|quality|truth|wine|survived|churn"
     r"|.*(?:类别|类型|分类|种类|品种|标签|标记|类标|组别|分组)(?:号|编号)?|类号?|簇|好瓜"
 )
 CATEGORY = re.compile(r"sex|gender|region|channel|origin|.*\?|性别|班级?|地区|区域|专业|是否.*")
