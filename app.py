@@ -7,6 +7,7 @@ from cmeans.ui.data_panel import data_panel
 from cmeans.ui.downloads import result_buttons
 from cmeans.ui.run_panel import run_panel
 from cmeans.ui.share import share_panel
+from cmeans.ui.verdict import verdict
 from cmeans.ui.watch import companion, position_of, watch_player
 from cmeans.ui.widgets import fold
 from cmeans.view.result import result
@@ -27,4 +28,5 @@ with shell.page("watch") as page:
         if share := fold(t("share.title"), "share"):
             with share:
                 share_panel(page, shown, position)
-        companion(shown.id, report=bool(share))
+        judged, cure = verdict(shown, t)
+        companion(shown.id, report=bool(share), verdict=judged, cure=cure)

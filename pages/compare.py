@@ -1,7 +1,36 @@
-"""The compare page."""
+"""The Compare page: two or three runs on the same data, on one clock."""
 
-from cmeans.ui import shell
+import streamlit as st
+
+from cmeans.experiment import comparison
+from cmeans.ui import compare, shell
 from cmeans.ui.data_panel import data_panel
+from cmeans.ui.run_panel import run_panel
+from cmeans.ui.share import link_box
+from cmeans.ui.watch import companion, position_of
+from cmeans.ui.widgets import fold
+from cmeans.view.comparison import endings
+from cmeans.view.player import player_id
 
 with shell.page("compare") as page:
-    data_panel(page)
+    t, first = page.t, page.experiment
+    dataset = data_panel(page)
+    beside = run_panel(page, dataset)
+    kind, changes = comparison.read_changes(page.query, first)
+    experiments = [first, *(comparison.apply(first, changed) for changed in changes)]
+    compare.kinds(page, kind, changes)
+    shown = [] if dataset is None else compare.compare_player(page, dataset, experiments, beside)
+    if settings := fold(t("compare.settings"), f"runs-{kind}", expanded=kind == "custom"):
+        with settings:
+            compare.run_settings(page, changes)
+    if dataset is not None and shown:
+        if summary := fold(t("result.title"), "result"):
+            with summary:
+                st.html(endings(dataset, shown, t))
+                compare.watch_links(page, shown)
+        run = player_id(dataset, experiments)
+        if share := fold(t("compare.share"), "share"):
+            position = position_of(page, run, max(len(one.history) for one in shown))
+            with share:
+                link_box(page, first, compare=kind, step=position.step, view=position.view)
+        companion(run, report=bool(share))

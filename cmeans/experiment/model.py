@@ -14,6 +14,7 @@ from cmeans.engine import ALGORITHMS, History, Partition, Rows, fit
 
 Start = str | Rows | Partition | Points  # a method's name, or what the user gave
 MAX_STAGES = 8
+UNSEEDED = ("first", "ward", "centers", "rows", "groups")  # starts that no seed changes
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from cmeans.data.dataset import Dataset
 from cmeans.engine import STARTS, Partition, Rows
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import GIVEN_STARTS, SEED
+from cmeans.experiment.model import UNSEEDED
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import editors, state
 from cmeans.ui.shell import Page
 from cmeans.ui.widgets import bound, fold, refuse
-from cmeans.view.describe import UNSEEDED
 
 IN_FRONT = ("random", "first", "k-means++", "centers")
 GROUPS_UP_TO = 1_000

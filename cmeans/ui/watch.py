@@ -23,7 +23,7 @@ from cmeans.ui.shell import Page
 from cmeans.ui.widgets import refuse
 from cmeans.view.curve import Ghost
 from cmeans.view.describe import run_id
-from cmeans.view.packing import pack
+from cmeans.view.packing import Spec, pack
 from cmeans.view.player import VIEW_OPTIONS, Run, player, player_id
 from cmeans.view.projection import Projection
 
@@ -176,16 +176,23 @@ def _follow_names(dataset: Dataset, points: tuple[tuple[float, ...], ...]) -> tu
 
 
 def companion(
-    run: str, *, report: bool, verdict: dict[str, Any] | None = None, key: str = "companion"
+    run: str,
+    *,
+    report: bool,
+    verdict: Spec | None = None,
+    cure: Callable[[], None] | None = None,
+    key: str = "companion",
 ) -> None:
     """Tell the player of `run` its verdict, and whether to report its position."""
 
     def heard(event: dict[str, Any]) -> None:
+        if "cure" in event:
+            if cure is not None and event["cure"] == run:
+                cure()
+            return
         view = tuple(name for name in VIEW_OPTIONS if name in event["view"].split("_"))
-        st.session_state[f"{key}-position"] = (
-            event["run"],
-            Position(event["step"], view, event["sample"]),
-        )
+        position = Position(event["step"], view, event["sample"])
+        st.session_state[f"{key}-position"] = (event["run"], position)
 
     spec = {"kind": "companion", "id": run, "report": report, "verdict": verdict}
     mount(spec, f"cm-unseen-{key}", heard)

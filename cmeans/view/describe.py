@@ -3,19 +3,25 @@
 import hashlib
 
 from cmeans.experiment import Experiment
+from cmeans.experiment.model import UNSEEDED
 from cmeans.text import Words
-
-UNSEEDED = ("first", "ward", "centers", "rows", "groups")
 
 
 def run_id(*identity: object) -> str:
     return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
 
-def describe(experiment: Experiment, t: Words) -> str:
+def traits(experiment: Experiment, t: Words) -> dict[str, str]:
     algorithms = " → ".join(t(f"settings.algorithm.{s.algorithm}") for s in experiment.stages)
-    parts = [algorithms, f"k = {experiment.k}", t(f"settings.start.{experiment.start_name}")]
+    start = t(f"settings.start.{experiment.start_name}")
+    found = {"algorithm": algorithms, "k": f"k = {experiment.k}", "init": start}
     if experiment.start_name not in UNSEEDED:
         key = "settings.seed_and_run" if experiment.run else "settings.seed_is"
-        parts.append(t(key, seed=experiment.seed, run=experiment.run))
-    return " · ".join(parts)
+        found["seed"] = t(key, seed=experiment.seed, run=experiment.run)
+    if order := experiment.settings.get("order"):
+        found["order"] = t(f"settings.choice.order.{order}")
+    return found
+
+
+def describe(experiment: Experiment, t: Words) -> str:
+    return " · ".join(text for name, text in traits(experiment, t).items() if name != "order")

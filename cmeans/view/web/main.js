@@ -39,7 +39,8 @@ class Companion {
       if (JSON.stringify(position) !== JSON.stringify(this.position))
         this.send((this.position = position));
     };
-    this.extra = { id: spec.id, verdict: spec.verdict, report: spec.report ? report : null };
+    const cure = () => this.send({ cure: spec.id });
+    this.extra = { cure, id: spec.id, verdict: spec.verdict, report: spec.report ? report : null };
     this.deliver();
   }
 

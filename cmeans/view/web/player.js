@@ -144,7 +144,9 @@ export class Player extends Clock {
     const { spec, step, ended } = this;
     const lead = spec.runs.reduce((longest, run) => (run.steps > longest.steps ? run : longest));
     const frame = lead.frames.findLast((candidate) => candidate.step <= step);
-    const verdict = ended && this.extra.id === spec.id ? this.extra.verdict : null;
+    const verdict = ended
+      ? (this.extra.id === spec.id && this.extra.verdict) || spec.conclusion
+      : undefined;
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const glide = calm ? 0 : Math.min(450, this.playing ? 0.7 * this.interval : Infinity);
     const zoom = this.node.classList.contains("cm-presenting") ? 1.5 : 1;
@@ -210,21 +212,11 @@ export class Player extends Clock {
     if (verdict === this.judged) return;
     this.judged = verdict;
     this.verdict.dataset.kind = verdict?.kind ?? "";
-    const cures = (verdict?.cures ?? []).map(({ id, label }) => {
-      return el(
-        "button",
-        { class: "cm-button", onclick: () => this.send({ kind: "cure", cure: id }) },
-        label,
-      );
-    });
-    const text =
-      verdict &&
-      el(
-        "p",
-        {},
-        typeset(verdict.text, (symbol) => this.explain(symbol)),
-      );
-    this.verdict.replaceChildren(...(verdict ? [text, ...cures] : []));
+    const explain = (symbol) => this.explain(symbol);
+    const onclick = () => this.extra.cure();
+    const text = verdict && el("p", {}, typeset(verdict.text, explain));
+    const cure = verdict?.cure && el("button", { class: "cm-button", onclick }, verdict.cure);
+    this.verdict.replaceChildren(...[text, cure].filter(Boolean));
   }
 
   showGhosts() {

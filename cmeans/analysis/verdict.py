@@ -1,0 +1,60 @@
+"""What to make of the end of a run, and which stage would cure it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from cmeans.engine import ALGORITHMS, History, helpful_transfer, removal_costs
+from cmeans.experiment import Stage
+
+SAME = 1e-9  # two values of J_c this close, relatively, are one
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: str  # cut_short, empty, transfer, misplaced, above, best, or own for another criterion
+    facts: dict[str, Any] = field(default_factory=dict)
+    cure: Stage | None = None
+    center: int | None = None  # the one to point out
+
+
+def flaw(X: np.ndarray, history: History) -> Verdict | None:
+    """What can be said without the best found. None means that no single move helps."""
+    final, last = history[-1], history.stages[-1]
+    empty = np.flatnonzero(final.sizes == 0)
+    if last.stop_reason == "time":
+        return Verdict("cut_short")
+    if last.stop_reason == "cycle":
+        return Verdict("cut_short", cure=Stage.of("batch"))
+    if last.stop_reason not in ("converged", "empty"):
+        stops = ("tol", "jc_tol", "max_iter", "first_pass", "start_k")
+        kept = {name: value for name, value in last.settings.items() if name not in stops}
+        return Verdict("cut_short", cure=Stage.of(last.algorithm, **kept))
+    if ALGORITHMS[last.algorithm].criterion != "jc":
+        return Verdict("own")
+    if len(empty):
+        facts = {"cluster": int(final.ids[empty[0]]) + 1}
+        return Verdict("empty", facts, Stage.of("transfer"), int(empty[0]))
+    if move := helpful_transfer(X, final.labels, history.k):
+        gain = move.stay - move.go
+        return Verdict("transfer", {"sample": move.sample, "gain": gain}, Stage.of("transfer"))
+    return None
+
+
+def standing(X: np.ndarray, history: History, best: History) -> Verdict:
+    """How a stable result compares with the best found."""
+    if history.jc <= best.jc or math.isclose(history.jc, best.jc, rel_tol=SAME):
+        return Verdict("best", {"jc": history.jc})
+    facts = {"excess": history.jc / best.jc - 1, "best": best.jc}
+    cure = None if history.algorithm == "swap" else Stage.of("swap")
+    # Two centers that are nearest to the same best center share a cluster, so one is spare.
+    nearest = np.square(history.centers[:, None] - best.centers).sum(axis=2).argmin(axis=1)
+    crowded = np.flatnonzero(np.bincount(nearest)[nearest] > 1)
+    if not len(crowded):
+        return Verdict("above", facts, cure)
+    center = int(crowded[removal_costs(X, history.labels, history.k)[crowded].argmin()])
+    return Verdict("misplaced", facts | {"center": int(history[-1].ids[center]) + 1}, cure, center)

@@ -1,0 +1,131 @@
+"""The parts of the Compare page: the kind of comparison, the player, and each run's settings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cmeans.analysis.matching import disagreements
+from cmeans.data.dataset import Dataset
+from cmeans.engine import ALGORITHMS, SETTINGS, STARTS
+from cmeans.experiment import Experiment, Query, comparison, from_query
+from cmeans.experiment.comparison import Changes
+from cmeans.experiment.link import SEED
+from cmeans.limits import limits
+from cmeans.text import InputError
+from cmeans.ui import jobs, runs, state
+from cmeans.ui.cache import cached
+from cmeans.ui.mount import mount
+from cmeans.ui.shell import PAGES, Page
+from cmeans.ui.watch import linked_position
+from cmeans.ui.widgets import bound, refuse
+from cmeans.view.comparison import LETTERS, compared
+from cmeans.view.packing import pack
+from cmeans.view.player import Run, player
+
+# Few samples, so that one outlier drags a mean far enough to see from the back of a room.
+OUTLIER_EXAMPLE = {"n": "14", "clusters": "2", "outliers": "1", "init": "first"}
+
+
+def kinds(page: Page, kind: str, changes: list[Changes]) -> None:
+    t = page.t
+
+    def choose(new: str) -> None:
+        options = comparison.spell_changes(changes)
+        state.change(**(options if new == "custom" else dict.fromkeys(options) | {"compare": new}))
+
+    def outlier_example() -> None:
+        options = comparison.spell_changes([{"algorithm": "medians"}])
+        state.change(lambda _: from_query(Query(OUTLIER_EXAMPLE)), axes=None, **options)
+
+    with st.container(horizontal=True, vertical_alignment="center", key="cm-kinds"):
+        names = {name: t(f"compare.kind.{name}") for name in comparison.KINDS}
+        style = {"format_func": names.get, "required": True, "label_visibility": "collapsed"}
+        bound(st.pills, f"compare-{t.lang}", kind, choose, t("compare.label"), names, **style)
+        st.button(t("compare.outlier"), on_click=outlier_example, type="tertiary")
+
+
+def compare_player(
+    page: Page, dataset: Dataset, experiments: Sequence[Experiment], beside: DeltaGenerator
+) -> list[Run]:
+    """Plays the runs on one clock, once all of them are there."""
+    t = page.t
+    histories, message = [], t("shell.job.working")
+    for letter, experiment in zip(LETTERS, experiments, strict=False):
+        try:
+            job = runs.record(dataset, experiment, f"run {letter}")
+        except InputError as error:
+            refuse(error, t, beside)
+            message = t("compare.refused", run=letter, reason=error.message)
+            break
+        with page.notices:
+            jobs.show(job, t)
+        if job.value is None:
+            break
+        histories.append(job.value)
+    shown = compared(experiments, histories, t) if len(histories) == len(experiments) else []
+    projection = runs.projection_of(dataset, runs.axes_of(page, dataset))
+    position = linked_position(page)
+
+    def build() -> bytes:
+        disputed = disagreements([run.history.labels for run in shown]) if shown else None
+        spec = player(dataset, projection, shown, t, disputed=disputed, message=message, **position)
+        if disputed is not None:
+            key = "compare.disagree" if len(disputed) else "compare.agree"
+            spec["conclusion"] = {"kind": "compared", "text": t(key, count=len(disputed))}
+        return pack(spec | {"linked": True})
+
+    identity = (*experiments, *map(len, histories), message, *position.values())
+    mount(cached(("compare", dataset.token, projection.axes, t.lang, identity), build), "compare")
+    return shown
+
+
+def run_settings(page: Page, changes: list[Changes]) -> None:
+    """A row of controls for each run but the first, which is the sidebar's."""
+    t = page.t
+
+    def edit(index: int, name: str, value: Any) -> None:
+        edited = [one | {name: value} if i == index else one for i, one in enumerate(changes)]
+        state.change(**comparison.spell_changes(edited))
+
+    st.caption(t("compare.first_is_sidebar"))
+    for index, changed in enumerate(changes):
+        experiment = comparison.apply(page.experiment, changed)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.subheader(LETTERS[index + 1], anchor=False, width="content")
+            _fields(page, experiment, f"{LETTERS[index + 1]}-{t.lang}", partial(edit, index))
+    resized = changes[:1] if len(changes) == 2 else [*changes, {"seed": page.experiment.seed + 1}]
+    label = t("compare.remove" if len(changes) == 2 else "compare.add")
+    st.button(label, on_click=state.change, kwargs=comparison.spell_changes(resized))
+
+
+def _fields(page: Page, experiment: Experiment, key: str, edit: Any) -> None:
+    t = page.t
+
+    def menu(name: str, value: str, label: str, options: Any, prefix: str) -> None:
+        names = {option: t(f"settings.{prefix}.{option}") for option in dict.fromkeys(options)}
+        apply = lambda new: edit(name, new if name != "init" or new in STARTS else None)  # noqa: E731
+        bound(st.selectbox, f"{name}-{key}", value, apply, t(label), names, format_func=names.get)
+
+    def whole(name: str, value: int, low: int, high: float) -> None:
+        field = (t(f"settings.{name}"), low, int(high))
+        bound(st.number_input, f"{name}-{key}", value, partial(edit, name), *field)
+
+    menu("algorithm", experiment.algorithm, "settings.algorithm_label", ALGORITHMS, "algorithm")
+    whole("k", experiment.k, 1, limits().max_k)
+    starts = (*STARTS, page.experiment.start_name)
+    menu("init", experiment.start_name, "settings.start_label", starts, "start")
+    whole("seed", experiment.seed, 0, SEED.high)
+    if order := experiment.settings.get("order"):
+        menu("order", order, "settings.setting.order", SETTINGS["order"].choices, "choice.order")
+
+
+def watch_links(page: Page, shown: Sequence[Run]) -> None:
+    with st.container(horizontal=True):
+        for letter, run in zip(LETTERS, shown, strict=False):
+            label = page.t("compare.watch", run=letter)
+            st.page_link(PAGES["watch"], label=label, query_params=page.link(run.experiment))
