@@ -100,7 +100,9 @@ def measure() -> Iterator[Row]:
     if corpus:
         yield exact_row([problem for problem in corpus if problem[0] == "Ruspini"])
     else:
-        yield Row("S, A, R, Unbalance, Birch and Ruspini sets", "", result="CMEANS_CORPUS is not set")
+        yield Row(
+            "S, A, R, Unbalance, Birch and Ruspini sets", "", result="CMEANS_CORPUS is not set"
+        )
     for problem in [*corpus, *blob_problems()]:
         if problem[0] != "Ruspini":
             yield from swap_rows(*problem)

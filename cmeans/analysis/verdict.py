@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,7 +23,9 @@ class Verdict:
     center: int | None = None  # the one to point out
 
 
-def flaw(X: np.ndarray, history: History) -> Verdict | None:
+def flaw(
+    X: np.ndarray, history: History, should_stop: Callable[[], bool] | None = None
+) -> Verdict | None:
     """What can be said without the best found. None means that no single move helps."""
     final, last = history[-1], history.stages[-1]
     empty = np.flatnonzero(final.sizes == 0)
@@ -39,7 +42,7 @@ def flaw(X: np.ndarray, history: History) -> Verdict | None:
     if len(empty):
         facts = {"cluster": int(final.ids[empty[0]]) + 1}
         return Verdict("empty", facts, Stage.of("transfer"), int(empty[0]))
-    if move := helpful_transfer(X, final.labels, history.k):
+    if move := helpful_transfer(X, final.labels, history.k, should_stop=should_stop):
         gain = move.stay - move.go
         return Verdict("transfer", {"sample": move.sample, "gain": gain}, Stage.of("transfer"))
     return None

@@ -50,7 +50,7 @@ class Number:
 
     def read(self, text: str) -> Any:
         value = self.kind(text)
-        if not self.low <= value <= self.high:
+        if "_" in text or not self.low <= value <= self.high:
             raise ValueError(text)
         return value
 

@@ -55,9 +55,11 @@ def _judge(shown: Shown, t: Words) -> Verdict | None:
     dataset, history = shown.dataset, shown.history
     run = (dataset.fingerprint, replace(shown.experiment, source=Source()), len(history))
     size = dataset.X.size * history.k
-    job = jobs.ask("flaw", ("flaw", *run), lambda _: [flaw(dataset.X, history)], size)
+    job = jobs.ask(
+        "flaw", ("flaw", *run), lambda job: [flaw(dataset.X, history, job.should_stop)], size
+    )
     jobs.show(job, t, quiet=True)
-    if job.value is None:
+    if job.value is None or job.ended_by:
         return None
     if job.value[0] is not None:
         return job.value[0]

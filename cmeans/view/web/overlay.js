@@ -25,6 +25,17 @@ function stroke(name, d, color, width, more = {}) {
   });
 }
 
+/** Where a line's label goes, and how it is anchored: by its middle, on the side away from `other`. */
+function beside([x, y], [u, v], other, index, gap) {
+  const length = Math.hypot(u - x, v - y);
+  let normal = length > 1 ? [(y - v) / length, (u - x) / length] : [0, 1];
+  const toward = normal[0] * (other[0] - x) + normal[1] * (other[1] - y);
+  if (Math.abs(toward) > 1 ? toward > 0 : normal[1] > 0 === (index === 1))
+    normal = normal.map((part) => -part);
+  const anchor = normal[0] > 0.4 ? "start" : normal[0] < -0.4 ? "end" : "middle";
+  return [[(x + u) / 2 + 0.7 * gap * normal[0], (y + v) / 2 + gap * normal[1]], anchor];
+}
+
 /** Draws one moment of a scene. `centers` may be on their way, or in the user's hand. */
 export class Overlay {
   constructor(scene, centers) {
@@ -138,17 +149,14 @@ export class Overlay {
     const { visit } = this.frame;
     if (!visit) return [];
     const sample = this.project(visit.point);
-    const ties = visit.ties.map(({ center, point, text, chosen }) => {
-      const end = this.lifted(point);
+    const ends = visit.ties.map(({ point }) => this.lifted(point));
+    const ties = visit.ties.map(({ center, text, chosen }, index) => {
+      const end = ends[index];
       const style = chosen ? {} : { "stroke-dasharray": "5 4" };
-      const middle = sample.map((value, axis) => (value + end[axis]) / 2);
-      middle[1] += (chosen ? -14 : 14) * this.zoom;
+      const [place, anchor] = beside(sample, end, ends[1 - index] ?? sample, index, 24 * this.zoom);
       const [, name, sub, value] = text.match(/^([^_]*)(?:_(\w+))?(.*)$/);
-      const parts = [
-        name,
-        sub && svg("tspan", { "baseline-shift": "sub", "font-size": "70%" }, sub),
-        value,
-      ];
+      const lowered = sub && svg("tspan", { "baseline-shift": "-25%", "font-size": "75%" }, sub);
+      const more = { class: "cm-tie-label", "text-anchor": anchor };
       return [
         stroke(
           "cm-tie",
@@ -157,7 +165,7 @@ export class Overlay {
           2.5 * this.zoom,
           style,
         ),
-        this.label(parts, middle, this.theme.ink, 14, { class: "cm-tie-label" }),
+        this.label([name, lowered, value], place, this.theme.ink, 15, more),
       ];
     });
     const halo = stroke("cm-visited", ring(sample, this.radius + 7), this.theme.ink, 2.5);
@@ -183,7 +191,10 @@ export class Overlay {
 
   center(point, position) {
     const [x, y] = this.lifted(point);
-    const [color, r] = [this.color(position), (this.centers.length > 20 ? 9 : 12.5) * this.zoom];
+    const [color, r] = [
+      this.color(position),
+      (this.centers.length > 20 || this.scene.small ? 9.5 : 12.5) * this.zoom,
+    ];
     const number = String((this.frame.ids[position] ?? position) + 1);
     const { paper, ink } = this.theme;
     // Among few samples a center is hollow, because it often lies on one of them.

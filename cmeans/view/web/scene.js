@@ -44,6 +44,7 @@ export class Scene {
     const before = this.frame;
     Object.assign(this, { index, theme, view, zoom, frame: this.replay.seek(index) });
     const { clientWidth, clientHeight } = this.canvas;
+    this.small = Math.min(clientWidth, clientHeight) < 330;
     const look = [
       this.plot.id,
       this.plot.bounds,
@@ -158,7 +159,11 @@ export class Scene {
   }
 
   markerSize() {
-    return this.zoom * SIZES.find(([most]) => this.plot.coords[0].length <= most)[1];
+    return (
+      (this.small ? 0.7 : 1) *
+      this.zoom *
+      SIZES.find(([most]) => this.plot.coords[0].length <= most)[1]
+    );
   }
 
   point(sample) {

@@ -1,0 +1,124 @@
+"""The real server under a class: its CPU for a visit, its answers under load, and its memory."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Iterator
+
+import numpy as np
+import psutil
+
+from benchmarks.common import Row, duration
+from benchmarks.servers import serve_peers
+from benchmarks.visitor import arrive
+from cmeans.limits import limits
+from tests.browser.driver import Server, serve
+
+STUDENTS, ARRIVAL_SECONDS, CHANGE_SECONDS, CHANGES = 200, 10, 10, 3
+VISITS = 2_000
+_LARGEST = f"data=noise&n={limits().max_samples}&k={limits().max_k}&max_iter={limits().max_iter}"
+HEAVIEST = (
+    f"?{_LARGEST}&algorithm=transfer",
+    f"starts?{_LARGEST}&restarts={limits().max_restarts}",
+    f"choose_k?{_LARGEST}&k_max={limits().max_k}",
+)
+PAGES = ("", "starts", "compare", "choose_k", "lessons", "exercises")
+
+
+async def visit(server: Server, link: str, file: bytes | None = None) -> None:
+    async with arrive(server.url, link) as visitor:
+        await visitor.run()
+        if file is not None:
+            await visitor.upload("table.csv", file)
+        await visitor.wait_for_jobs()
+        if visitor.alerts and file is None:
+            raise RuntimeError(f"{link}: {visitor.alerts}")
+
+
+async def cpu_per_visit(server: Server, link: str, seeds: range) -> float:
+    process = psutil.Process(server.process.pid)
+    before = sum(process.cpu_times()[:2])
+    for seed in seeds:
+        await visit(server, f"{link}seed={seed}")
+    return (sum(process.cpu_times()[:2]) - before) / len(seeds)
+
+
+async def student(server: Server, number: int, waits: list[float]) -> bool:
+    """Arrives, asks for a new start every so often, and tells whether every answer was right."""
+    await asyncio.sleep(number * ARRIVAL_SECONDS / STUDENTS)
+    began = time.perf_counter()
+    async with arrive(server.url, f"?seed={time.time_ns() % 10**12 + 100 * number}") as visitor:
+        await visitor.run()
+        waits.append(time.perf_counter() - began)
+        for change in range(1, CHANGES + 1):
+            await asyncio.sleep(began + change * CHANGE_SECONDS - time.perf_counter())
+            waits.append(await visitor.click("New start"))
+        return not visitor.alerts and visitor.pictures > CHANGES
+
+
+async def hog(server: Server, link: str, until: float) -> None:
+    """Keeps one of the heaviest jobs going, with new data whenever it ends."""
+    while time.monotonic() < until:
+        async with arrive(server.url, f"{link}&data_seed={time.time_ns() % 10**9}") as visitor:
+            await visitor.run()
+            await visitor.wait_for_jobs(until)
+            if any("link says" in alert for alert in visitor.alerts):
+                raise RuntimeError(f"{link}: {visitor.alerts}")
+
+
+async def lesson(server: Server, case: str, heavy: tuple[str, ...], target: float) -> Row:
+    waits: list[float] = []
+    until = time.monotonic() + ARRIVAL_SECONDS + CHANGES * CHANGE_SECONDS
+    hogs = asyncio.gather(*(hog(server, link, until) for link in heavy))
+    students = (student(server, number, waits) for number in range(STUDENTS))
+    answers = await asyncio.gather(*students, return_exceptions=True)
+    await hogs
+    errors, slow = sum(answer is not True for answer in answers), float(np.percentile(waits, 95))
+    result = f"median {duration(float(np.median(waits)))}, {errors} errors"
+    return Row(case, duration(slow), "", result, f"{target:g} s", slow < target and not errors)
+
+
+async def soak(server: Server) -> Row:
+    """Visits to every page, four at a time. One in ten uploads a table of 10,000 rows."""
+    process, sizes = psutil.Process(server.process.pid), []
+
+    def table(seed: int) -> bytes:
+        rows = np.random.default_rng(seed).normal(size=(10_000, 5)).round(4)
+        return "\n".join(
+            ["a,b,c,d,e", *(",".join(map(str, row)) for row in rows.tolist())]
+        ).encode()
+
+    async def one(number: int) -> None:
+        if number % 10 == 0:
+            await visit(server, "?data=upload", table(number))
+        else:
+            page = PAGES[number // 10 % len(PAGES)] if number % 10 == 5 else ""
+            await visit(server, f"{page}?seed={number}&data_seed={number % 50}")
+
+    for first in range(0, VISITS, 4):
+        await asyncio.gather(*map(one, range(first, first + 4)))
+        if (first + 4) % (VISITS // 4) == 0:
+            sizes.append(process.memory_info().rss / 1e6)
+    trend = ", ".join(f"{size:.0f}" for size in sizes)
+    case = f"Memory after {VISITS:,} visits"
+    return Row(case, f"{sizes[-1]:.0f} MB", "", f"by quarters: {trend}", "1 GB", sizes[-1] < 1000)
+
+
+def measure() -> Iterator[Row]:
+    with serve() as server:
+        with serve_peers() as peers:
+            rounds = []
+            for first in range(0, 400, 100):  # the first round only warms both up
+                seeds = range(first, first + 100)
+                pair = ((server, "?"), (peers, "?peer=widgets&"))
+                rounds.append([asyncio.run(cpu_per_visit(*one, seeds)) for one in pair])
+        ours, bare = np.mean(rounds[1:], axis=0)
+        costs = (duration(ours), duration(bare), f"{ours / bare:.1f}× the cost")
+        yield Row("Server CPU for a visit with a new seed", *costs, "4×", ours <= 4 * bare)
+        yield asyncio.run(lesson(server, f"{STUDENTS} students, 95th percentile", (), 1))
+        yield asyncio.run(lesson(server, "… beside three of the heaviest jobs", HEAVIEST, 2))
+    with serve() as server:
+        yield asyncio.run(soak(server))
+        if "Traceback" in server.log():
+            raise RuntimeError(server.log())
