@@ -10,6 +10,7 @@ from cmeans.ui.share import share_panel
 from cmeans.ui.verdict import verdict
 from cmeans.ui.watch import companion, position_of, watch_player
 from cmeans.ui.widgets import fold
+from cmeans.ui.worksheet import worksheet
 from cmeans.view.result import result
 
 with shell.page("watch") as page:
@@ -21,6 +22,9 @@ with shell.page("watch") as page:
         upload.preview(page)
     if shown is not None:
         position = position_of(page, shown.id, len(shown.history))
+        if sheet := fold(t("worksheet.title"), "worksheet"):
+            with sheet:
+                worksheet(page, shown, position)
         if summary := fold(t("result.title"), "result"):
             with summary:
                 st.html(result(shown.dataset, shown.history, t))
@@ -29,4 +33,4 @@ with shell.page("watch") as page:
             with share:
                 share_panel(page, shown, position)
         judged, cure = verdict(shown, t)
-        companion(shown.id, report=bool(share), verdict=judged, cure=cure)
+        companion(shown.id, report=bool(sheet or share), verdict=judged, cure=cure)

@@ -5,6 +5,7 @@ import { Gallery } from "./gallery.js";
 import { listenToKeys } from "./keys.js";
 import { Player } from "./player.js";
 import { Share } from "./share.js";
+import { Stepper } from "./stepper.js";
 import { fromBase64, unpack } from "./unpack.js";
 
 const mounted = new Map(); // host element → { widget, bytes, send, queue }
@@ -60,6 +61,7 @@ const WIDGETS = {
   chart: Chart,
   gallery: Gallery,
   share: Share,
+  stepper: Stepper,
 };
 
 async function render(host, entry, bytes) {

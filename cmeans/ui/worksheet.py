@@ -1,0 +1,37 @@
+"""The worksheet under a player. The caller mounts a `companion` that reports the position."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from cmeans.ui.mount import mount
+from cmeans.ui.shell import Page
+from cmeans.ui.watch import Position, Shown
+from cmeans.view.captions import Narrator
+from cmeans.view.markup import tag
+from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudocode
+
+
+def worksheet(page: Page, shown: Shown, position: Position) -> None:
+    t, dataset, history = page.t, shown.dataset, shown.history
+    sheet = Sheet.at(dataset, history, position.step, t, position.sample)
+    title = Narrator(history, dataset, t, shown.experiment.start_name).title(sheet.step)
+    words = {name: t(f"worksheet.{name}") for name in ("back", "forward")}
+    with st.container(key="cm-sheet", gap="xsmall"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.html(tag("h4", title, class_="cm-sheet-title", **{"data-step": str(position.step)}))
+            with st.container(width=100):
+                mount({"kind": "stepper", "words": words}, "stepper")
+        work, code = st.columns([13, 7], gap="medium")
+        with work.container(gap="xsmall", key="cm-arithmetic"):
+            for block in arithmetic(sheet):
+                if isinstance(block, Formulas):
+                    # Unlike displayed formulas, inline ones break into lines on a phone.
+                    st.markdown("\n\n".join(rf"$\displaystyle {line}$" for line in block))
+                else:
+                    st.html(block)
+            if dataset.scale != "none":
+                st.caption(t("worksheet.scaled"))
+        with code.container(key="cm-pseudocode"):
+            st.markdown(pseudocode(sheet), unsafe_allow_html=True)
+        st.html(matrices(sheet))

@@ -1,0 +1,54 @@
+"""Each algorithm in a few lines, with those of the present step lit."""
+
+from cmeans.view.worksheet.sheet import Sheet
+
+# A line is an entry of `worksheet.code`, followed by the phases that light it.
+# "end" is the last step of a stage, and "join" a visit in the online first pass.
+_SWEEPS = ("rho move stay", "transfer move", "sweep sweep")
+_NEAREST = ("nearest move stay", "relocate move", "sweep sweep")
+_LINES = {
+    "batch": ("start start", "assign assign", "stop end", "update update", "repeat"),
+    "medians": ("start start", "city_block assign", "stop end", "median update", "repeat"),
+    "fuzzy": ("start start", "memberships assign", "settled end", "weighted update", "repeat"),
+    "sequential": ("start start", "assign assign", "update update", *_NEAREST),
+    "online": ("start start", "join join", *_NEAREST),
+    "transfer": ("start start", "assign assign", "update update", *_SWEEPS),
+    "swap": (
+        "start start",
+        "descend assign update",
+        "polish move stay sweep",
+        "swap swap",
+        "give_up end",
+    ),
+    "isodata": (
+        "start start",
+        "assign assign",
+        "delete delete",
+        "update update",
+        "split split",
+        "merge merge",
+        "unchanged end",
+    ),
+}
+
+
+def pseudocode(sheet: Sheet) -> str:
+    """A Markdown list with TeX and <mark>. All of it comes from the catalog."""
+    step, stages = sheet.step, sheet.history.stages
+    online = sheet.settings.get("first_pass") == "online" and step.index < _end(sheet, 0)
+    joins = step.phase == "move" and step.event.source is None
+    lit = {"join" if joins else step.phase}
+    for index, stage in enumerate(stages):
+        if stage.stop_reason == "converged" and step.index == _end(sheet, index) - 1:
+            lit.add("end")
+    lines = []
+    for line in _LINES["online" if online else step.algorithm]:
+        key, *phases = line.split()
+        words = sheet.t(f"worksheet.code.{key}")
+        lines.append(f"1. <mark>{words}</mark>" if lit & set(phases) else f"1. {words}")
+    return "\n".join(lines)
+
+
+def _end(sheet: Sheet, stage: int) -> int:
+    following = sheet.history.stages[stage + 1 :]
+    return following[0].first_step if following else len(sheet.history)

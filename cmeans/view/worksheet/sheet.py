@@ -1,0 +1,169 @@
+"""One step with the step before it, and how its numbers are written in TeX."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cmeans.data.dataset import Dataset
+from cmeans.engine import History, Step
+from cmeans.text import Words, number
+from cmeans.view.markup import Html, swatch, tag
+
+ALL_ROWS_UP_TO = 30
+CHOSEN_ROWS = 10
+MOST_CLUSTERS = 8  # that are written out
+MOST_FEATURES = 4
+_SEARCHED_VALUES = 400_000  # samples × clusters × features, in the search for close calls
+
+
+class Formulas(tuple[str, ...]):
+    """Lines of TeX. They hold numbers and symbols only, never a user's text."""
+
+
+Block = Html | Formulas
+
+
+def tex(value: float, digits: int = 4) -> str:
+    plain = number(float(value), digits).replace(",", "").replace("−", "-")
+    return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", plain)
+
+
+def abridged(terms: Iterable[str], count: int, joint: str = " + ") -> str:
+    """The first terms of `count`, with dots for any that are left out."""
+    written = list(terms)
+    return joint.join([*written, r"\dots"] if len(written) < count else written)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    dataset: Dataset
+    history: History
+    before: Step
+    step: Step
+    picked: int | None
+    t: Words
+
+    @classmethod
+    def at(
+        cls, dataset: Dataset, history: History, index: int, t: Words, picked: int | None = None
+    ) -> Sheet:
+        before, step = history.walk([max(index - 1, 0), index])
+        known = picked is not None and 0 <= picked < dataset.n
+        return cls(dataset, history, before, step, picked if known else None, t)
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        begun = [stage for stage in self.history.stages if stage.first_step <= self.step.index]
+        return begun[-1].settings
+
+    @cached_property
+    def changed(self) -> np.ndarray:
+        """The samples that had a cluster before this step, and now have another."""
+        old, new = self.before, self.step
+        return np.flatnonzero((old.labels >= 0) & (old.ids[old.labels] != new.ids[new.labels]))
+
+    @cached_property
+    def searched(self) -> np.ndarray:
+        """All samples, or as many as can be looked through between two key presses."""
+        size = max(ALL_ROWS_UP_TO, min(5_000, _SEARCHED_VALUES // self.step.centers.size))
+        n = self.dataset.n
+        return np.arange(min(n, size)) * n // min(n, size)
+
+    @cached_property
+    def rows(self) -> list[int]:
+        """All samples, or else the picked one, the visited one, some that changed, close calls."""
+        if self.dataset.n <= ALL_ROWS_UP_TO:
+            return list(range(self.dataset.n))
+        nearest = np.sort(self.distances(self.searched, self.step), axis=1)[:, :2]
+        closeness = nearest[:, 0] / np.maximum(nearest[:, -1], np.finfo(float).tiny)
+        close = self.searched[np.argsort(-closeness, kind="stable")[:CHOSEN_ROWS]]
+        visited = getattr(self.step.event, "sample", None)
+        wanted = [self.picked, visited, *self.changed[: CHOSEN_ROWS - 3], *close]
+        return list(dict.fromkeys(int(row) for row in wanted if row is not None))[:CHOSEN_ROWS]
+
+    @property
+    def focus(self) -> int:
+        """The sample whose arithmetic is written out."""
+        if self.picked is not None:
+            return self.picked
+        if len(self.changed):
+            return int(self.changed[0])
+        # A sample that lies on its center would be a poor example.
+        return self.rows[int((self.distances(self.rows, self.step).min(axis=1) > 0).argmax())]
+
+    @property
+    def city_block(self) -> bool:
+        return self.step.algorithm == "medians"
+
+    def distances(self, rows: Sequence[int] | np.ndarray, state: Step) -> np.ndarray:
+        """From `rows` to the centers of `state`: squared, or city-block for k-medians."""
+        gaps = self.dataset.X[rows][:, None] - state.centers
+        return (np.abs(gaps) if self.city_block else np.square(gaps)).sum(axis=2)
+
+    @cached_property
+    def _sizes_and_digits(self) -> tuple[np.ndarray, np.ndarray]:
+        # Far from 0, four digits would not tell the samples apart.
+        X = self.dataset.X[self.searched, :MOST_FEATURES]
+        sizes, spans = np.abs(X).max(axis=0), np.ptp(X, axis=0)
+        farness = sizes / np.where(spans > 0, spans, np.inf)
+        return sizes, 4 + np.log10(np.maximum(farness, 1)).astype(int)
+
+    def coordinates(self, point: np.ndarray) -> list[tuple[float, int]]:
+        """The first coordinates, rid of rounding noise around 0, and the digits each needs."""
+        sizes, digits = self._sizes_and_digits
+        values = point[:MOST_FEATURES]
+        values = np.where(np.abs(values) < 1e-13 * sizes, 0.0, values)
+        return list(zip(values.tolist(), digits.tolist(), strict=True))
+
+    def point(self, point: np.ndarray) -> str:
+        inner = abridged((tex(*pair) for pair in self.coordinates(point)), len(point), r",\,")
+        return f"({inner})" if len(point) > 1 or inner.startswith("-") else inner
+
+    def plain_point(self, point: np.ndarray) -> str:
+        parts = [number(*pair).replace(",", "") for pair in self.coordinates(point)]
+        inner = ", ".join(parts + ["…"] * (len(parts) < len(point)))
+        return f"({inner})" if len(point) > 1 else inner
+
+    def distance(self, sample: int, state: Step, cluster: int) -> str:
+        """(2 − 5)² + (10 − 8)²"""
+        x, z = self.coordinates(self.dataset.X[sample]), self.coordinates(state.centers[cluster])
+        form = r"\lvert {} - {} \rvert" if self.city_block else "({} - {})^2"
+        form = "{{" + form + "}}"  # TeX breaks no line within braces
+        terms = (
+            form.format(tex(*a), f"({tex(*b)})" if b[0] < 0 else tex(*b))
+            for a, b in zip(x, z, strict=True)
+        )
+        return abridged(terms, self.dataset.d)
+
+    def say(self, key: str, **values: Any) -> Html:
+        return tag("p", self.t(f"worksheet.{key}", **values))
+
+    def introduce(self, sample: int) -> Html:
+        key = "picked" if sample == self.picked else "sample"
+        values = {"name": self.dataset.name(sample), "x": self.plain_point(self.dataset.X[sample])}
+        return tag("p", tag("b", self.t(f"worksheet.{key}", **values)))
+
+    def cluster(self, state: Step, cluster: int) -> Html:
+        name = self.t("player.ui.cluster", number=numeral(state, cluster))
+        return swatch(int(state.ids[cluster]), name)
+
+
+def numeral(state: Step, cluster: int) -> int:
+    """A cluster's number on screen."""
+    return int(state.ids[cluster]) + 1
+
+
+def center(state: Step, cluster: int) -> str:
+    return f"z_{{{numeral(state, cluster)}}}"
+
+
+def cheapest(costs: np.ndarray, *wanted: int, most: int = 4) -> list[int]:
+    """In their own order: the `wanted` clusters, filled up with those that cost least."""
+    order = [*(int(j) for j in wanted if j >= 0), *np.argsort(costs, kind="stable").tolist()]
+    return sorted(list(dict.fromkeys(order))[:most])
