@@ -25,6 +25,12 @@ def swatch(cluster: int, label: object) -> Html:
     return tag("span", tag("span", "● ", style=f"color:{css_color(cluster)}"), label)
 
 
+def explained(name: object, value: object, meaning: object) -> Html:
+    """A figure that explains itself on a tap. Put these in a ``cm-figures`` element."""
+    summary = tag("summary", tag("small", name), tag("b", value))
+    return tag("details", summary, tag("p", meaning))
+
+
 def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Html:
     """The first cell of each row is its heading."""
     head = tag("tr", *(tag("th", cell, scope="col") for cell in header))

@@ -10,7 +10,7 @@ from cmeans.data.scaling import original_units
 from cmeans.engine import History
 from cmeans.text import Words, number, percent
 from cmeans.view.captions import stop_sentence, symbol_of
-from cmeans.view.markup import Html, swatch, table, tag
+from cmeans.view.markup import Html, explained, swatch, table, tag
 
 MOST_COLUMNS = 30
 
@@ -37,9 +37,7 @@ def result(dataset: Dataset, history: History, t: Words) -> Html:
 
 
 def _figure(t: Words, name: str, value: str) -> Html:
-    """A number that explains itself on a tap."""
-    summary = tag("summary", tag("small", t(f"result.name.{name}")), tag("b", value))
-    return tag("details", summary, tag("p", t(f"player.glossary.{name}")))
+    return explained(t(f"result.name.{name}"), value, t(f"player.glossary.{name}"))
 
 
 def _centers(dataset: Dataset, history: History, names: list[Html], t: Words) -> Html:

@@ -87,10 +87,12 @@ export class Gallery {
       {
         class: "cm-card",
         "data-id": card.id,
+        style: card.mark && `--mark:${card.mark[1]}`,
         "aria-current": card.highlight && "true",
         onclick: () => this.send(card.id),
       },
       el("canvas", { "aria-hidden": "true" }),
+      card.mark && el("span", { class: "cm-mark" }, card.mark[0]),
       el("b", {}, el("span", {}, typeset(card.title)), card.badge && el("mark", {}, card.badge)),
       card.share !== null && el("span", { class: "cm-share", style: `--share:${card.share}` }),
       card.lines.map((line) => el("small", {}, typeset(line))),
