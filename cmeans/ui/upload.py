@@ -1,39 +1,101 @@
-"""A visitor's own table, which is kept in that visitor's session alone."""
+"""Bringing a table: the uploader, pasting, and the questions that a file leaves open."""
 
 from __future__ import annotations
+
+import json
 
 import streamlit as st
 
 from cmeans.data.dataset import Dataset
-from cmeans.data.reading import Table, read_table
-from cmeans.data.scaling import rescale
-from cmeans.data.selection import select
-from cmeans.text import InputError
-from cmeans.ui import state
-from cmeans.ui.shell import Page
-from cmeans.ui.widgets import fold, md, refuse
+from cmeans.data.reading import Table
+from cmeans.data.reading.decisions import excerpt
+from cmeans.limits import limits
+from cmeans.text import Words
+from cmeans.ui import upload_preview
+from cmeans.ui import upload_session as session
+from cmeans.ui.shell import PAGES, Page
+from cmeans.ui.upload_preview import preview
+from cmeans.ui.upload_store import Upload
+from cmeans.ui.widgets import fold, md
+
+__all__ = ["controls", "preview", "table"]
+
+_ANSWERS = {"header": (1, 0), "decimal": (".", ","), "separator": ("", ",")}
 
 
 def table() -> Table | None:
-    return st.session_state.get("table")
+    upload = session.current()
+    return None if upload is None else upload.table
 
 
-def controls(page: Page) -> Dataset:
-    """In the sidebar. Returns the scaled samples, or raises the reason why there are none."""
-    file = st.file_uploader(page.t("data.name.upload"), on_change=state.keep)
-    if file is not None and file.file_id != st.session_state.get("file"):
-        try:
-            st.session_state.update(table=read_table(file.getvalue()), file=file.file_id)
-        except InputError as error:
-            refuse(error, page.t)
-    if (read := table()) is None:
-        raise InputError("data.needs_file")
-    return rescale(select(read), page.experiment.source.scale)
+def controls(page: Page) -> Dataset | None:
+    """In the sidebar. Returns the scaled samples, or None while the page asks for something."""
+    t, upload = page.t, session.current()
+    # A phone folds the sidebar away, so what must be answered first stands in the page itself.
+    if upload is None:
+        with page.notices.container(border=True, key="cm-invitation"):
+            _invite(t)
+        return None
+    st.markdown(f"**{md(excerpt(t.show(upload.title), 60))}**")
+    summary = st.container()
+    if box := fold(t("upload.another"), f"another-{id(upload.raw)}"):
+        with box:
+            _inputs(t, 110)
+            st.button(t("upload.remove"), on_click=session.remove, type="tertiary")
+    if upload.table.questions:
+        with page.notices.container(border=True, key="cm-question"):
+            _ask(t, upload)
+        return None
+    with summary:
+        if page.name != "watch":
+            st.page_link(PAGES["watch"], label=t("upload.to_columns"), query_params=page.link())
+        dataset = upload.scaled(page.experiment.source.scale)
+        st.caption(md(upload_preview.size(t, upload)))
+    return dataset
 
 
-def preview(page: Page) -> None:
-    """Under Watch's player: the table as it was read."""
-    if (read := table()) is not None and (box := fold(page.t("settings.data"), "table")):
-        for note in read.notes:
-            box.caption(md(page.t.show(note)))
-        box.dataframe(read.frame.head(100))
+def _invite(t: Words) -> None:
+    if absence := session.desk().absence:
+        st.warning(md(t(f"upload.{absence}", minutes=limits().upload_minutes)))
+    st.subheader(t("upload.title"), anchor=False)
+    _inputs(t, 150)
+    st.caption(md(t("upload.privacy", minutes=limits().upload_minutes)))
+
+
+def _inputs(t: Words, height: int) -> None:
+    desk = session.desk()
+    file_key, text_key = f"upload-file-{desk.version}", f"upload-text-{desk.version}"
+    # The uploader's own words are English only; upload.css puts these in their place.
+    words = {"button": t("upload.browse"), "hint": t("upload.kinds", size=limits().max_file_mb)}
+    rules = (f"--cm-{name}:{json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
+    st.html(f"<style>:root{{{''.join(rules)}}}</style>")
+    st.file_uploader(
+        t("upload.file"),
+        key=file_key,
+        on_change=session.take_file,
+        args=(file_key,),
+        max_upload_size=limits().max_file_mb,
+    )
+    upload_preview.problem(t, "file")
+    with st.form(f"upload-paste-{desk.version}", border=False):
+        st.text_area(
+            t("upload.paste"), key=text_key, height=height, placeholder=t("upload.example")
+        )
+        st.form_submit_button(t("upload.use_text"), on_click=session.take_text, args=(text_key,))
+
+
+def _ask(t: Words, upload: Upload) -> None:
+    unclear = upload.table.questions[0]
+    st.markdown(f"**{md(t.show(unclear.question))}**")
+    st.html(upload_preview.written(upload.table))
+    with st.container(horizontal=True):
+        for index, value in enumerate(_ANSWERS[unclear.key]):
+            if unclear.key == "header" and value:
+                value = unclear.value or 1
+            st.button(
+                md(t(f"upload.answer.{unclear.key}.{index}")),
+                on_click=session.reread,
+                args=(unclear.key, value),
+                type="primary" if value == unclear.value else "secondary",
+            )
+    upload_preview.problem(t, "reading")

@@ -1,0 +1,171 @@
+"""This visitor's upload, and the callbacks that change it. A change that fails changes nothing."""
+
+from __future__ import annotations
+
+import gc
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from cmeans.experiment import Experiment
+from cmeans.text import InputError, Message
+from cmeans.ui import state
+from cmeans.ui.upload_store import SWEEP_SECONDS, Owner, Store, Upload
+
+# What an answer makes meaningless: row 5 of one sheet is nothing to another.
+_RESETS = {
+    "sheet": ("samples", "first_row", "header", "last_row", "decimal", "totals"),
+    "samples": ("first_row", "header", "last_row"),
+    "first_row": ("header", "last_row"),
+}
+
+
+@dataclass
+class Desk:
+    """What the session itself holds, which is none of the data."""
+
+    owner: Owner
+    absence: str | None  # why there is no upload: "link", "lost", or None if that needs no word
+    problems: dict[str, Message] = field(default_factory=dict)  # by the control that caused it
+    version: int = 0  # in widgets' keys, so that another table gets fresh widgets
+    lock: threading.RLock = field(default_factory=threading.RLock)
+
+
+@cache
+def _store() -> Store:
+    store = Store()
+
+    def sweep() -> None:
+        while True:
+            time.sleep(SWEEP_SECONDS)
+            if store.sweep():
+                gc.collect()  # a session's callbacks refer to each other
+
+    threading.Thread(target=sweep, name="cmeans-uploads", daemon=True).start()
+    return store
+
+
+_store_lock = threading.Lock()
+
+
+def store() -> Store:
+    with _store_lock:
+        return _store()
+
+
+def desk() -> Desk:
+    session = st.session_state
+    if "upload" not in session:
+        # Whoever picks the upload from the menu has changed the experiment; a link has not.
+        session["upload"] = Desk(_owner(), None if "player_request" in session else "link")
+    return session["upload"]
+
+
+def _owner() -> Owner:
+    context = get_script_run_ctx()
+    if context is None or not runtime.exists():
+        return Owner(lambda: True, lambda: None)
+    server, session_id = runtime.get_instance(), context.session_id
+
+    def close() -> None:
+        """Streamlit ends a disconnected session only when another visitor comes or goes."""
+        if not server.is_active_session(session_id):
+            server.close_session(session_id)
+
+    return Owner(
+        lambda: server.is_active_session(session_id),
+        lambda: server.stopped.get_loop().call_soon_threadsafe(close),
+    )
+
+
+def current() -> Upload | None:
+    mine = desk()
+    with mine.lock:  # a click during a long read starts a second run, which waits here
+        return store().get(mine.owner)
+
+
+@contextmanager
+def _attempt(control: str) -> Iterator[Desk]:
+    state.keep()
+    mine = desk()
+    with mine.lock:
+        mine.problems = {}
+        try:
+            yield mine
+        except InputError as error:
+            mine.problems[control] = error.message
+
+
+def take_file(key: str) -> None:
+    file, context = st.session_state[key], get_script_run_ctx()
+    if file is None or context is None:
+        return
+    raw = file.getvalue()
+    file.close()
+    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    _take(file.name, raw)
+
+
+def take_text(key: str) -> None:
+    _take(Message("upload.pasted"), st.session_state[key].encode(errors="replace"), "utf-8")
+
+
+def _take(title: str, raw: bytes, encoding: str | None = None) -> None:
+    with _attempt("file") as mine:
+        mine.version += encoding is None  # empties the uploader; refused text stays to be mended
+        before = store().get(mine.owner)
+        store().check_room(mine.owner, len(raw))
+        upload = Upload.of(title, raw, **({"encoding": encoding} if encoding else {}))
+        _put(mine, before, upload)
+        mine.absence, mine.version = "lost", mine.version + 1
+
+
+def reread(key: str | None, value: Any = None) -> None:
+    """Overrule one of the reader's decisions, or with no key, take all of them back."""
+    with _attempt("reading") as mine:
+        if before := store().get(mine.owner):
+            dropped = _RESETS.get(key, ()) if key else before.overrides
+            overrides = {name: one for name, one in before.overrides.items() if name not in dropped}
+            upload = Upload.of(
+                before.title, before.raw, **overrides | ({key: value} if key else {})
+            )
+            if upload.table.kinds == before.table.kinds:
+                upload = replace(upload, choices=before.choices)
+            _put(mine, before, upload)
+
+
+def choose(key: str, value: Any) -> None:
+    """Set ``features``, ``label``, ``name`` or ``missing``. The class is never also a feature."""
+    with _attempt("columns") as mine:
+        if before := store().get(mine.owner):
+            choices = {"features": before.chosen("features"), **before.choices, key: value}
+            if key == "label":
+                choices["features"] = [name for name in choices["features"] if name != value]
+            elif before.chosen("label") in choices["features"]:
+                choices["label"] = None
+            _put(mine, before, replace(before, choices=choices))
+
+
+def remove() -> None:
+    with _attempt("file") as mine:
+        store().remove(mine.owner)
+        mine.absence = None
+
+
+def _put(mine: Desk, before: Upload | None, upload: Upload) -> None:
+    store().put(mine.owner, upload)
+    # The first file keeps all settings, since a link may have been made for it.
+    if before is not None and before.chosen("features") != upload.chosen("features"):
+        state.change(_without_given_start, axes=None)
+
+
+def _without_given_start(experiment: Experiment) -> Experiment:
+    return experiment.but(init=experiment.init if isinstance(experiment.init, str) else "random")
