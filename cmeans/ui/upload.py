@@ -17,6 +17,7 @@ from cmeans.ui.shell import PAGES, Page
 from cmeans.ui.upload_preview import preview
 from cmeans.ui.upload_store import Upload
 from cmeans.ui.widgets import fold, md
+from cmeans.view import markup
 
 __all__ = ["controls", "preview", "table"]
 
@@ -37,8 +38,7 @@ def controls(page: Page) -> Dataset | None:
             _invite(t)
         return None
     st.markdown(f"**{md(excerpt(t.show(upload.title), 60))}**")
-    summary = st.container()
-    if box := fold(t("upload.another"), f"another-{id(upload.raw)}"):
+    if box := fold(t("upload.another"), f"another-{session.desk().tables}"):
         with box:
             _inputs(t, 110)
             st.button(t("upload.remove"), on_click=session.remove, type="tertiary")
@@ -46,11 +46,14 @@ def controls(page: Page) -> Dataset | None:
         with page.notices.container(border=True, key="cm-question"):
             _ask(t, upload)
         return None
-    with summary:
-        if page.name != "watch":
-            st.page_link(PAGES["watch"], label=t("upload.to_columns"), query_params=page.link())
-        dataset = upload.scaled(page.experiment.source.scale)
-        st.caption(md(upload_preview.size(t, upload)))
+    dataset = upload.scaled(page.experiment.source.scale)
+    size, invitation = upload_preview.size(t, upload), t("upload.to_columns")
+    if page.name == "watch":
+        link = markup.tag("a", invitation, href=f"#{upload_preview.ANCHOR}")
+        page.notices.html(markup.tag("p", size, " · ", link, class_="cm-upload-size"))
+    else:
+        st.caption(md(size))
+        st.page_link(PAGES["watch"], label=invitation, query_params=page.link())
     return dataset
 
 
@@ -64,7 +67,7 @@ def _invite(t: Words) -> None:
 
 def _inputs(t: Words, height: int) -> None:
     desk = session.desk()
-    file_key, text_key = f"upload-file-{desk.version}", f"upload-text-{desk.version}"
+    file_key, text_key = f"upload-file-{desk.files}", f"upload-text-{desk.tables}"
     # The uploader's own words are English only; upload.css puts these in their place.
     words = {"button": t("upload.browse"), "hint": t("upload.kinds", size=limits().max_file_mb)}
     rules = (f"--cm-{name}:{json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
@@ -77,7 +80,7 @@ def _inputs(t: Words, height: int) -> None:
         max_upload_size=limits().max_file_mb,
     )
     upload_preview.problem(t, "file")
-    with st.form(f"upload-paste-{desk.version}", border=False):
+    with st.form(f"upload-paste-{desk.tables}", border=False):
         st.text_area(
             t("upload.paste"), key=text_key, height=height, placeholder=t("upload.example")
         )

@@ -23,6 +23,7 @@ from cmeans.ui.upload_store import Upload
 from cmeans.ui.widgets import bound, fold, md
 from cmeans.view import markup
 
+ANCHOR = "your-table"
 _FIRST_ROWS, _LEFT_OUT_ROWS, _COLUMNS, _WARNINGS = 5, 3, 40, 6
 _ON_PARTS = ("reading.label", "reading.name", "reading.left_out.")
 
@@ -32,9 +33,9 @@ def preview(page: Page) -> None:
     t, upload = page.t, session.current()
     if upload is None or upload.table.questions:
         return
-    if box := fold(t("upload.table"), "table", expanded=True):
+    st.html(markup.tag("div", id=ANCHOR))
+    if box := fold(t("upload.table"), f"table-{session.desk().tables}", expanded=True):
         with box:
-            st.markdown(f"**{md(size(t, upload))}**")
             _remarks(t, [*_samples_notes(upload), *_warnings(upload.table)], st.markdown)
             st.html(_as_read(t, upload))
             left, right = st.columns(2, gap="large")
@@ -131,7 +132,7 @@ def _cells(table: Table, name: str, shown: np.ndarray, is_feature: bool) -> list
 
 
 def _key(t: Words, name: str) -> str:
-    return f"upload-{name}-{t.lang}-{session.desk().version}"
+    return f"upload-{name}-{t.lang}-{session.desk().tables}"
 
 
 def _columns(t: Words, upload: Upload) -> None:
@@ -141,7 +142,7 @@ def _columns(t: Words, upload: Upload) -> None:
         apply, label = partial(session.choose, key), t(f"upload.choose.{key}")
         bound(widget, _key(t, key), upload.chosen(key), apply, label, options, **kwargs)
 
-    field(st.multiselect, "features", table.numeric, placeholder=t("upload.no_features"))
+    field(st.multiselect, "features", table.numeric, wrap=True, placeholder=t("upload.no_features"))
     with st.container(horizontal=True):
         for key in ("label", "name"):
             field(st.selectbox, key, list(table.kinds), index=None, placeholder=t("upload.none"))
@@ -154,22 +155,21 @@ def _columns(t: Words, upload: Upload) -> None:
 
 
 def _decisions(t: Words, upload: Upload) -> None:
-    pasted = isinstance(upload.title, Message)
     with st.container(gap="xsmall"):
         for decision in upload.table.decisions.values():
-            if len(decision.options) > 1 and not (pasted and decision.key == "encoding"):
+            if len(decision.options) > 1:
                 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                     st.markdown(md(t.show(decision.message)), width="stretch")
                     _control(t, decision)
     problem(t, "reading")
-    if upload.overrides.keys() - ({"encoding"} if pasted else set()):
+    if upload.overrides:
         st.button(t("upload.undo"), on_click=session.reread, args=(None,), type="tertiary")
 
 
 def _control(t: Words, decision: Decision) -> None:
     key, options = decision.key, decision.options
     label = t(f"upload.change.{key}")
-    look = {"label_visibility": "collapsed", "width": 150}
+    look: dict[str, Any] = {"label_visibility": "collapsed", "width": 150}
     if isinstance(options, range):
         apply = lambda row: session.reread(key, row - 1)  # noqa: E731
         ends = (options[0] + 1, options[-1] + 1)

@@ -12,10 +12,13 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from cmeans.data.reading.sizes import MB
 from cmeans.experiment import Experiment
+from cmeans.limits import limits
 from cmeans.text import InputError, Message
 from cmeans.ui import state
 from cmeans.ui.upload_store import SWEEP_SECONDS, Owner, Store, Upload
@@ -26,6 +29,9 @@ _RESETS = {
     "samples": ("first_row", "header", "last_row"),
     "first_row": ("header", "last_row"),
 }
+_store = Store()
+# Streamlit's server would otherwise pass a file above 1 MB through the disk.
+MultiPartParser.spool_max_size = (limits().max_file_mb + 1) * MB
 
 
 @dataclass
@@ -35,30 +41,22 @@ class Desk:
     owner: Owner
     absence: str | None  # why there is no upload: "link", "lost", or None if that needs no word
     problems: dict[str, Message] = field(default_factory=dict)  # by the control that caused it
-    version: int = 0  # in widgets' keys, so that another table gets fresh widgets
+    # These counts stand in widgets' keys, so that each file and each table gets fresh widgets.
+    files: int = 0
+    tables: int = 0
     lock: threading.RLock = field(default_factory=threading.RLock)
 
 
 @cache
-def _store() -> Store:
-    store = Store()
-
+def _begin_sweeping() -> None:
     def sweep() -> None:
         while True:
             time.sleep(SWEEP_SECONDS)
-            if store.sweep():
-                gc.collect()  # a session's callbacks refer to each other
+            if _store.sweep():
+                time.sleep(1)  # for the sessions to close
+                gc.collect()  # their callbacks refer to each other
 
     threading.Thread(target=sweep, name="cmeans-uploads", daemon=True).start()
-    return store
-
-
-_store_lock = threading.Lock()
-
-
-def store() -> Store:
-    with _store_lock:
-        return _store()
 
 
 def desk() -> Desk:
@@ -73,7 +71,8 @@ def _owner() -> Owner:
     context = get_script_run_ctx()
     if context is None or not runtime.exists():
         return Owner(lambda: True, lambda: None)
-    server, session_id = runtime.get_instance(), context.session_id
+    server: Any = runtime.get_instance()
+    session_id = context.session_id
 
     def close() -> None:
         """Streamlit ends a disconnected session only when another visitor comes or goes."""
@@ -89,7 +88,7 @@ def _owner() -> Owner:
 def current() -> Upload | None:
     mine = desk()
     with mine.lock:  # a click during a long read starts a second run, which waits here
-        return store().get(mine.owner)
+        return _store.get(mine.owner)
 
 
 @contextmanager
@@ -105,33 +104,33 @@ def _attempt(control: str) -> Iterator[Desk]:
 
 
 def take_file(key: str) -> None:
-    file, context = st.session_state[key], get_script_run_ctx()
-    if file is None or context is None:
+    file = st.session_state[key]
+    if file is None:
         return
+    desk().files += 1
     raw = file.getvalue()
+    # Streamlit would keep its own copy, outside the budget, for as long as the session lives.
     file.close()
-    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    context: Any = get_script_run_ctx()
+    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
     _take(file.name, raw)
 
 
 def take_text(key: str) -> None:
-    _take(Message("upload.pasted"), st.session_state[key].encode(errors="replace"), "utf-8")
+    _take(Message("upload.pasted"), st.session_state[key].encode(errors="replace"))
 
 
-def _take(title: str, raw: bytes, encoding: str | None = None) -> None:
+def _take(title: str, raw: bytes) -> None:
     with _attempt("file") as mine:
-        mine.version += encoding is None  # empties the uploader; refused text stays to be mended
-        before = store().get(mine.owner)
-        store().check_room(mine.owner, len(raw))
-        upload = Upload.of(title, raw, **({"encoding": encoding} if encoding else {}))
-        _put(mine, before, upload)
-        mine.absence, mine.version = "lost", mine.version + 1
+        _store.check_room(mine.owner, len(raw))
+        _put(mine, _store.get(mine.owner), Upload.of(title, raw))
+        mine.absence, mine.tables = "lost", mine.tables + 1
 
 
 def reread(key: str | None, value: Any = None) -> None:
     """Overrule one of the reader's decisions, or with no key, take all of them back."""
     with _attempt("reading") as mine:
-        if before := store().get(mine.owner):
+        if before := _store.get(mine.owner):
             dropped = _RESETS.get(key, ()) if key else before.overrides
             overrides = {name: one for name, one in before.overrides.items() if name not in dropped}
             upload = Upload.of(
@@ -145,7 +144,7 @@ def reread(key: str | None, value: Any = None) -> None:
 def choose(key: str, value: Any) -> None:
     """Set ``features``, ``label``, ``name`` or ``missing``. The class is never also a feature."""
     with _attempt("columns") as mine:
-        if before := store().get(mine.owner):
+        if before := _store.get(mine.owner):
             choices = {"features": before.chosen("features"), **before.choices, key: value}
             if key == "label":
                 choices["features"] = [name for name in choices["features"] if name != value]
@@ -156,12 +155,13 @@ def choose(key: str, value: Any) -> None:
 
 def remove() -> None:
     with _attempt("file") as mine:
-        store().remove(mine.owner)
+        _store.remove(mine.owner)
         mine.absence = None
 
 
 def _put(mine: Desk, before: Upload | None, upload: Upload) -> None:
-    store().put(mine.owner, upload)
+    _store.put(mine.owner, upload)
+    _begin_sweeping()
     # The first file keeps all settings, since a link may have been made for it.
     if before is not None and before.chosen("features") != upload.chosen("features"):
         state.change(_without_given_start, axes=None)

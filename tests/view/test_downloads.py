@@ -88,7 +88,7 @@ def test_built_in_data_is_listed_with_its_classes():
     assert frame.to_dict("list") == {
         "样本": [1, 2, 3, 4],
         "x": [0, 2, 3, 10],
-        "已知类别": ["a", "a", "b", ""],
+        "真实类别": ["a", "a", "b", ""],
         "聚类": [1, 1, 1, 2],
     }
 

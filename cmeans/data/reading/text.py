@@ -56,6 +56,8 @@ def _decode(raw: bytes, decisions: Decisions) -> str:
         if found["encoding"] is None:
             raise InputError("reading.not_a_table")
         encoding = codecs.lookup(found["encoding"]).name.removesuffix("-sig")
+        if encoding == "cp1252" and raw.isascii():
+            encoding = "utf-8"
     message = Message("reading.encoding", name=ENCODINGS[encoding])
     decisions.record("encoding", encoding, tuple(ENCODINGS), message)
     text = raw.decode(encoding, errors="replace")
