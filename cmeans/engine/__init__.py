@@ -7,7 +7,17 @@ from cmeans.engine.diagnosis import (
     swap_prospects,
     transfer_costs,
 )
-from cmeans.engine.events import Assigned, Swapped, Swept, Updated, Visit
+from cmeans.engine.events import (
+    Assigned,
+    Deleted,
+    Merged,
+    Shared,
+    Split,
+    Swapped,
+    Swept,
+    Updated,
+    Visit,
+)
 from cmeans.engine.fitting import Restarts, fit, partition_key, restarts, sweep_start
 from cmeans.engine.history import History, Stage, Step
 from cmeans.engine.init import Partition, Rows
@@ -26,11 +36,15 @@ __all__ = [
     "STOP_REASONS",
     "Algorithm",
     "Assigned",
+    "Deleted",
     "History",
+    "Merged",
     "Partition",
     "Restarts",
     "Rows",
     "Setting",
+    "Shared",
+    "Split",
     "Stage",
     "Step",
     "Swapped",

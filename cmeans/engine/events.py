@@ -46,6 +46,54 @@ class Swapped:
     tried: int  # since the last kept swap, this one included
 
 
+@dataclass(frozen=True)
+class Shared:
+    """A fuzzy `assign`."""
+
+    changed: int  # how many samples now have their largest membership elsewhere
+    change: float | None  # the largest change of a membership; None if there were none before
+
+
+# ISODATA renumbers its clusters, so its events name them by their ids.
+
+
+@dataclass(frozen=True)
+class Deleted:
+    clusters: tuple[int, ...]
+    sizes: tuple[int, ...]
+    min_size: int
+    spared: bool  # whether the one that is left was too small as well
+
+
+@dataclass(frozen=True)
+class Cut:
+    cluster: int
+    new: int
+    axis: int
+    deviation: float  # along that axis
+    reach: float  # the members' mean distance to their center
+
+
+@dataclass(frozen=True)
+class Split:
+    cuts: tuple[Cut, ...]
+    max_std: float
+    overall_reach: float | None  # None with at most k/2 clusters, where it is not asked
+
+
+@dataclass(frozen=True)
+class Pair:
+    kept: int  # the larger of the two
+    gone: int
+    distance: float
+
+
+@dataclass(frozen=True)
+class Merged:
+    pairs: tuple[Pair, ...]
+    min_distance: float
+
+
 def visit_event(
     sample: int,
     clusters: tuple[int, int],

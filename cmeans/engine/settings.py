@@ -71,5 +71,11 @@ SETTINGS: dict[str, Setting] = {
         Setting("order", str, ORDERS),
         Setting("first_pass", str, ("batch", "online")),
         Setting("record_stays", bool),
+        Setting("m", float, low=1, above=True),
+        Setting("start_k", int, low=1, optional=True),
+        Setting("min_size", int, low=1, optional=True),
+        Setting("max_std", float, optional=True),
+        Setting("min_distance", float, optional=True),
+        Setting("max_merges", int),
     )
 }

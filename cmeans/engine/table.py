@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from cmeans.engine.fuzzy import fuzzy, memberships
+from cmeans.engine.isodata import isodata
 from cmeans.engine.job import Job
+from cmeans.engine.medians import medians
 from cmeans.engine.settings import SETTINGS, check_name
 from cmeans.text import InputError
 
@@ -36,20 +39,25 @@ class Algorithm:
         return self.settings | {name: SETTINGS[name].check(given[name]) for name in given}
 
 
+_BATCH = {"max_iter": 300, "tol": None, "jc_tol": None, "empty": "keep"}
+_FROM_THE_DATA = dict.fromkeys(("start_k", "min_size", "max_std", "min_distance"))
 _SWEEPS = {"max_iter": 300, "order": "rows", "record_stays": False}
 
 ALGORITHMS: dict[str, Algorithm] = {
     algorithm.name: algorithm
     for algorithm in (
-        Algorithm(
-            "batch",
-            Job.solve,
-            {"max_iter": 300, "tol": None, "jc_tol": None, "empty": "keep"},
-            core=True,
-        ),
+        Algorithm("batch", Job.solve, _BATCH, core=True),
         Algorithm("sequential", Job.solve, _SWEEPS | {"first_pass": "batch"}, core=True),
         Algorithm("transfer", Job.solve, _SWEEPS, core=True),
         Algorithm("swap", Job.solve, {"max_iter": 300}),
+        Algorithm("fuzzy", fuzzy, {"m": 2.0, "max_iter": 300}, "jm", memberships=memberships),
+        Algorithm("medians", medians, _BATCH, "l1"),
+        Algorithm(
+            "isodata",
+            isodata,
+            _FROM_THE_DATA | {"max_merges": 2, "max_iter": 300},
+            start_size="start_k",
+        ),
     )
 }
 

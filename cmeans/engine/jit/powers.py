@@ -1,0 +1,82 @@
+"""Division and powers on lanes. A library's `pow` takes one value at a time, and varies by CPU."""
+
+import math
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+
+from cmeans.engine.jit.compiler import inline, intrinsic
+from cmeans.engine.jit.lanes import _VECTOR, WIDTH, _each, fma, greater, spread, where_less
+
+_BITS = ir.VectorType(ir.IntType(64), WIDTH)
+_ONE, _ROOT_HALF = np.array([1.0, math.sqrt(0.5)]).view(np.int64).tolist()
+_SMALLEST = 2.0**-1022
+# Adding this rounds to a whole number, and leaves that number in the lowest bits.
+_ROUNDER = 1.5 * 2.0**52
+# Taylor series, highest term first, long enough to be right to the last digit or two.
+_LOG2_SERIES = tuple(2 / math.log(2) / (2 * i + 1) for i in reversed(range(10)))
+_EXP2_SERIES = tuple(math.log(2) ** i / math.factorial(i) for i in reversed(range(13)))
+
+
+def _all(bits: int) -> Any:
+    return _BITS([bits] * WIDTH)
+
+
+def _recentered(builder: Any, x: Any) -> Any:
+    """The bits of x, shifted so that the exponent steps up at √2 instead of at 2."""
+    return builder.add(builder.bitcast(x, _BITS), _all(_ONE - _ROOT_HALF))
+
+
+@intrinsic
+def quotient(typing: Any, a: Any, b: Any) -> Any:
+    return _each(ir.IRBuilder.fdiv, a, b)
+
+
+@intrinsic
+def _mantissa(typing: Any, lanes: Any) -> Any:
+    """x / 2^e, for the whole e that puts it between √½ and √2."""
+
+    def emit(builder: Any, x: Any) -> Any:
+        fraction = builder.and_(_recentered(builder, x), _all(2**52 - 1))
+        return builder.bitcast(builder.add(fraction, _all(_ROOT_HALF)), _VECTOR)
+
+    return _each(emit, lanes)
+
+
+@intrinsic
+def _exponent(typing: Any, lanes: Any) -> Any:
+    """That e."""
+
+    def emit(builder: Any, x: Any) -> Any:
+        biased = builder.lshr(_recentered(builder, x), _all(52))
+        rounder = builder.bitcast(_VECTOR([_ROUNDER] * WIDTH), _BITS)
+        shifted = builder.bitcast(builder.or_(biased, rounder), _VECTOR)
+        return builder.fsub(shifted, _VECTOR([_ROUNDER + 1023] * WIDTH))
+
+    return _each(emit, lanes)
+
+
+@intrinsic
+def _two_to(typing: Any, lanes: Any) -> Any:
+    """2^e, given e + _ROUNDER."""
+
+    def emit(builder: Any, rounded: Any) -> Any:
+        biased = builder.add(builder.bitcast(rounded, _BITS), _all(1023))
+        return builder.bitcast(builder.shl(biased, _all(52)), _VECTOR)
+
+    return _each(emit, lanes)
+
+
+@inline
+def power(x: Any, exponent: float) -> Any:
+    """x^exponent, for lanes from 0 to 1 and a positive exponent. What underflows is 0."""
+    mantissa = _mantissa(x)
+    s, series = quotient(mantissa - 1.0, mantissa + 1.0), spread(0.0)
+    for term in _LOG2_SERIES:
+        series = fma(series, s * s, term)
+    y = greater(fma(series, s, _exponent(x)) * exponent, -1023.0)
+    rounded, series = y + _ROUNDER, spread(0.0)
+    for term in _EXP2_SERIES:
+        series = fma(series, y - (rounded - _ROUNDER), term)
+    return where_less(x, _SMALLEST, 0.0, series * _two_to(rounded))
