@@ -9,8 +9,23 @@ from functools import cached_property
 from typing import Any
 
 from cmeans.data.dataset import Dataset
-from cmeans.engine import ALGORITHMS, Assigned, History, Step, Swapped, Swept, Updated, Visit
+from cmeans.engine import (
+    ALGORITHMS,
+    Assigned,
+    Deleted,
+    History,
+    Merged,
+    Shared,
+    Split,
+    Stage,
+    Step,
+    Swapped,
+    Swept,
+    Updated,
+    Visit,
+)
 from cmeans.text import Words, apart, number
+from cmeans.view import family_captions
 
 SYMBOLS = {"jc": "J_c", "jm": "J_m", "l1": "J_1"}
 
@@ -20,12 +35,18 @@ def symbol_of(algorithm: str) -> str:
     return SYMBOLS[ALGORITHMS[algorithm].criterion]
 
 
+def say(t: Words, algorithm: str, key: str, /, **values: Any) -> str:
+    """An entry of the captions, in the algorithm's own words if it has any."""
+    own = f"captions.{algorithm}.{key}"
+    return t(own if own in t else f"captions.{key}", **values)
+
+
 def stop_sentence(history: History, t: Words, stage: int = -1) -> str:
     """Why a stage ended."""
     ended = history.stages[stage]
-    values = {**ended.settings, "count": ended.n_iter}
-    own = f"captions.stop.{ended.algorithm}.{ended.stop_reason}"
-    return t(own if own in t else f"captions.stop.{ended.stop_reason}", **values)
+    following = [later.first_step for later in history.stages[1:]] + [len(history)]
+    values = {**ended.settings, "count": ended.n_iter, "k": history.ks[following[stage] - 1]}
+    return say(t, ended.algorithm, f"stop.{ended.stop_reason}", **values)
 
 
 @dataclass(frozen=True)
@@ -45,7 +66,7 @@ class Narrator:
         t = self.t
         if step.phase == "start":
             return t("captions.title.start")
-        phase = t(f"captions.phase.{step.phase}")
+        phase = say(t, step.algorithm, f"phase.{step.phase}")
         unit = "sweep" if step.phase in ("move", "stay", "sweep") else "iteration"
         title = t(f"captions.title.{unit}", number=step.iteration, phase=phase)
         if step.iteration == 0:
@@ -62,10 +83,13 @@ class Narrator:
         elif step.index - since > 1:
             phases = self.history.phases[since + 1 : step.index + 1]
             moves = int((phases == "move").sum())
-            parts = [t("captions.grouped", count=step.index - since, moves=moves)]
+            key = "captions.grouped" if moves else "captions.grouped_plain"
+            parts = [t(key, count=step.index - since, moves=moves)]
             parts.append(SENTENCES[type(step.event)](self, step, step.event))
         else:
             parts = [SENTENCES[type(step.event)](self, step, step.event)]
+        if (current := self.stage_at(step.index)).first_step == step.index:
+            parts += family_captions.thresholds(current, t)
         stage = self.ends.get(step.index)
         if stage is not None:
             parts.append(stop_sentence(self.history, t, stage))
@@ -75,33 +99,34 @@ class Narrator:
         if math.isnan(step.jc):
             return self.t("captions.not_assigned")
         symbol, before = symbol_of(step.algorithm), float(self.history.criteria[since])
-        same_kind = symbol_of(self.algorithm_at(since)) == symbol
+        same_kind = symbol_of(self.stage_at(since).algorithm) == symbol
         old, new = apart(before, step.criterion)
         known = same_kind and not math.isnan(before) and old != new
         score = f"{symbol} {old} → {new}" if known else f"{symbol} = {new}"
         return score if symbol == "J_c" else f"{score} (J_c {number(step.jc)})"
 
-    def algorithm_at(self, index: int) -> str:
-        return [stage for stage in self.history.stages if stage.first_step <= index][-1].algorithm
+    def stage_at(self, index: int) -> Stage:
+        return [stage for stage in self.history.stages if stage.first_step <= index][-1]
 
 
 def _assigned(narrator: Narrator, step: Step, event: Assigned) -> str:
     if narrator.history.phases[step.index - 1] == "start":
-        return narrator.t("captions.assign.first", count=narrator.dataset.n)
+        return say(narrator.t, step.algorithm, "assign.first", count=narrator.dataset.n)
     key = "changed" if event.changed else "none"
-    return narrator.t(f"captions.assign.{key}", count=event.changed)
+    return say(narrator.t, step.algorithm, f"assign.{key}", count=event.changed)
 
 
 def _updated(narrator: Narrator, step: Step, event: Updated) -> str:
     t = narrator.t
-    parts = [
-        t("captions.update.moved" if event.shift else "captions.update.still", shift=event.shift)
-    ]
+    key = "update.moved" if event.shift else "update.still"
+    parts = [say(t, step.algorithm, key, shift=event.shift)]
     if len(event.empty):
         clusters = [int(step.ids[cluster]) + 1 for cluster in event.empty]
         samples = [narrator.dataset.name(sample) for sample in event.relocated]
-        key = "captions.update.relocated" if samples else "captions.update.empty"
-        parts.append(t(key, count=len(clusters), clusters=clusters, samples=samples))
+        key = "update.relocated" if samples else "update.empty"
+        parts.append(
+            say(t, step.algorithm, key, count=len(clusters), clusters=clusters, samples=samples)
+        )
     return t("common.space").join(parts)
 
 
@@ -113,9 +138,9 @@ def weighs_sizes(step: Step, visit: Visit) -> bool:
 def _visited(narrator: Narrator, step: Step, visit: Visit) -> str:
     t, name = narrator.t, narrator.dataset.name(visit.sample)
     if visit.source is None:
-        target = step.labels[visit.sample] + 1
+        target = step.ids[step.labels[visit.sample]] + 1
         return t("captions.visit.joins", sample=name, target=target, go=visit.d_target)
-    values: dict[str, Any] = {"sample": name, "source": visit.source + 1}
+    values: dict[str, Any] = {"sample": name, "source": step.ids[visit.source] + 1}
     if visit.target is None or (step.phase == "stay" and visit.n_source == 1):
         return t("captions.visit.last" if visit.n_source == 1 else "captions.visit.only", **values)
     stay, go = apart(visit.stay, visit.go)
@@ -123,7 +148,7 @@ def _visited(narrator: Narrator, step: Step, visit: Visit) -> str:
         stay = f"{visit.n_source}/{visit.n_source - 1} × {number(visit.d_source)} = {stay}"
         go = f"{visit.n_target}/{visit.n_target + 1} × {number(visit.d_target)} = {go}"
     kind = "transfer" if weighs_sizes(step, visit) else "sequential"
-    values |= {"target": visit.target + 1, "stay": stay, "go": go}
+    values |= {"target": step.ids[visit.target] + 1, "stay": stay, "go": go}
     return t(f"captions.visit.{kind}.{step.phase}", **values)
 
 
@@ -132,7 +157,7 @@ def _swept(narrator: Narrator, step: Step, event: Swept) -> str:
 
 
 def _swapped(narrator: Narrator, step: Step, event: Swapped) -> str:
-    return narrator.t("captions.swap", center=event.center + 1, count=event.tried)
+    return narrator.t("captions.swapped", center=step.ids[event.center] + 1, count=event.tried)
 
 
 SENTENCES: dict[type, Callable[[Narrator, Step, Any], str]] = {
@@ -141,4 +166,8 @@ SENTENCES: dict[type, Callable[[Narrator, Step, Any], str]] = {
     Visit: _visited,
     Swept: _swept,
     Swapped: _swapped,
+    Shared: family_captions.shared,
+    Deleted: family_captions.deleted,
+    Split: family_captions.split,
+    Merged: family_captions.merged,
 }

@@ -9,7 +9,7 @@ import numpy as np
 from cmeans.analysis.scores import confusion
 from cmeans.engine import History, Step, Visit
 from cmeans.text import apart, number
-from cmeans.view.captions import Narrator, weighs_sizes
+from cmeans.view.captions import Narrator, say, weighs_sizes
 from cmeans.view.packing import Spec
 from cmeans.view.projection import Projection
 
@@ -49,7 +49,7 @@ def frames(narrator: Narrator, projection: Projection, steps: np.ndarray) -> lis
         assigned = not math.isnan(step.jc)
         if made:
             phase = step.phase if step.index - since == 1 else "group"
-            made[-1]["next"] = t(f"captions.next.{phase}")
+            made[-1]["next"] = say(t, step.algorithm, f"next.{phase}")
         made.append(
             {
                 "step": step.index,
