@@ -27,7 +27,8 @@ def _fuzzy(name: str, X: np.ndarray, k: int, m: float, most: int) -> Row:
     if made != updates or not np.allclose(centers, history.centers, atol=1e-6):
         raise RuntimeError(f"{name}: the two runs differ, so their times cannot be compared")
     case = f"fuzzy, {name}, k = {k}, m = {m:g}, {updates} iterations"
-    return speedup(case, *race(ours, peer, rounds=50, budget=2), target=3)
+    our_time, peer_time = race(ours, peer, rounds=50, budget=2)
+    return speedup(case, our_time, peer_time, 3)
 
 
 def measure() -> Iterator[Row]:

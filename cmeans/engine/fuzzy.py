@@ -20,16 +20,14 @@ from cmeans.engine.jit.lanes import (
     WIDTH,
     fma,
     greater,
-    lane_numbers,
     load,
     magnitude,
     most,
-    spread,
     store,
     total,
     where_less,
 )
-from cmeans.engine.jit.powers import power, quotient
+from cmeans.engine.jit.powers import power, quotient, spread
 from cmeans.engine.job import Job
 from cmeans.engine.search import Search, measure_tile, take_tile
 
@@ -38,10 +36,12 @@ SETTLED = 1e-6  # the run has converged when no membership changes by more
 _MOST_KEPT = 2_000_000
 # Weights are summed at this scale, so that a tiny one times a tiny coordinate does not vanish.
 _BOOST = 2.0**470
+_PRESENT = np.repeat([1.0, 0.0], WIDTH)
 
 
 class _Fuzzy(Search):
     m: float
+    present: Floats  # WIDTH ones, then zeros: these leave out the lanes past the last sample
     earlier: Matrix  # the centers of the pass before
     # A row for each of the first tiles, and a spare one: u for each center, then u^m for each.
     kept: Matrix
@@ -74,7 +74,7 @@ def _share_out(run: _Fuzzy, first: int, centers: Matrix, shares: Floats) -> None
         store(shares, weights + at, ratio)
         whole = whole + share
     # u^m = u · u^(m−1) = u · ratio · top^(m−1), so it takes no second power for each center.
-    top = where_less(lane_numbers(), run.n - first, quotient(1.0, whole), 0.0)
+    top = quotient(load(run.present, max(0, first + WIDTH - run.n)), whole)
     factor = top if run.m == 2 else power(top, run.m - 1)
     for at in range(0, weights, WIDTH):
         u = load(shares, at) * top
@@ -193,7 +193,7 @@ def fuzzy(job: Job) -> tuple[str, int]:
 def _prepare(job: Job) -> _Fuzzy:
     (n, d), k = job.X.shape, len(job.centers)
     spare = min(n + WIDTH - 1, _MOST_KEPT // k) // WIDTH
-    run = _Fuzzy(job.X, job.centers.copy(), m=job.settings["m"], spare=spare)
+    run = _Fuzzy(job.X, job.centers.copy(), m=job.settings["m"], spare=spare, present=_PRESENT)
     run.earlier, run.weights = job.centers.copy(), np.empty(k)
     run.kept, run.shares = np.zeros((spare + 1, 2 * k * WIDTH)), np.empty(2 * k * WIDTH)
     run.sums = np.zeros((k, d + (d % WIDTH) * (WIDTH - 1) + WIDTH))
@@ -213,5 +213,5 @@ def _tabulate(run: _Fuzzy) -> None:
 def memberships(X: np.ndarray, centers: np.ndarray, settings: Mapping[str, Any]) -> np.ndarray:
     """The n × k memberships that follow from these centers."""
     table, shares = np.empty((len(X), len(centers))), np.empty(2 * len(centers) * WIDTH)
-    _tabulate(_Fuzzy(X, centers, m=settings["m"], table=table, shares=shares))
+    _tabulate(_Fuzzy(X, centers, m=settings["m"], table=table, shares=shares, present=_PRESENT))
     return table

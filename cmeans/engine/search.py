@@ -9,7 +9,8 @@ import numpy as np
 
 from cmeans.engine.distances import INF, TIE, tile_distances
 from cmeans.engine.jit import Floats, Ints, Matrix, Struct, helper, kernel
-from cmeans.engine.jit.lanes import WIDTH, lesser, load, magnitude, spread, store, where_less
+from cmeans.engine.jit.lanes import WIDTH, lesser, load, magnitude, store, where_less
+from cmeans.engine.jit.powers import spread
 from cmeans.engine.job import Clock
 
 # About this many coordinates are compared between two looks at the clock.

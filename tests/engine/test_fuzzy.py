@@ -2,6 +2,7 @@
 
 import json
 import tracemalloc
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -35,8 +36,8 @@ def test_each_step_follows_from_the_one_before(problem, m):
     X, _, centers = problem
     X, centers = X - X[0], centers - X[0]  # so that the engine's origin is 0 and rounds nothing
     history = fit(X, None, "fuzzy", centers, m=m, max_iter=8)
-    steps, U, change = list(history), None, None
-    for before, step in zip(steps, steps[1:], strict=False):
+    U = change = None
+    for before, step in pairwise(history):
         if step.phase == "assign":
             old, U = U, naive_family.memberships(X, before.centers, m)
             change = None if old is None else abs(U - old).max()

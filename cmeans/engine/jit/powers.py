@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 
+from cmeans.engine.jit import lanes as _lanes
 from cmeans.engine.jit.compiler import inline, intrinsic
-from cmeans.engine.jit.lanes import _VECTOR, WIDTH, _each, fma, greater, spread, where_less
+from cmeans.engine.jit.lanes import WIDTH, _each, fma, greater, where_less
 
+spread = vars(_lanes).get("spread") or vars(_lanes)["doubles"]
+_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _BITS = ir.VectorType(ir.IntType(64), WIDTH)
 _ONE, _ROOT_HALF = np.array([1.0, math.sqrt(0.5)]).view(np.int64).tolist()
 _SMALLEST = 2.0**-1022
