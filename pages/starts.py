@@ -1,7 +1,26 @@
-"""The starts page."""
+"""The Starts page: every way in which the run can end, how often, and why."""
 
+import streamlit as st
+
+from cmeans.experiment.params import Choice, Several
 from cmeans.ui import shell
+from cmeans.ui.basins import basin_map
 from cmeans.ui.data_panel import data_panel
+from cmeans.ui.methods import methods_map
+from cmeans.ui.run_panel import run_panel
+from cmeans.ui.starts import odds_charts, outcome_gallery
+from cmeans.ui.widgets import fold
+
+FOLDS = {"odds": odds_charts, "methods": methods_map, "basins": basin_map}
 
 with shell.page("starts") as page:
-    data_panel(page)
+    dataset = data_panel(page)
+    run_panel(page, dataset)
+    with st.container():
+        lab = None if dataset is None else outcome_gallery(page, dataset)
+    unfolded = page.option("unfold", Several(Choice(FOLDS), len(FOLDS)), ())
+    for name, draw in FOLDS.items():
+        box = fold(page.t(f"starts.{name}.title"), name, expanded=name in unfolded)
+        if box and lab is not None:
+            with box:
+                draw(lab)

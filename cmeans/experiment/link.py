@@ -100,11 +100,13 @@ def from_query(query: Query) -> Experiment:
     algorithms += query.get("then", Several(Choice(ALGORITHMS), MAX_STAGES - 1), ())
     stages = tuple(_read_stage(query, *pair) for pair in enumerate(algorithms))
     init = _read_start(query)
-    usual = _size_of(init) or (len(source.gaussians) or source.clusters if name == "blobs" else 3)
-    if _size_of(init):
+    usual = size_of_start(init) or (
+        len(source.gaussians) or source.clusters if name == "blobs" else 3
+    )
+    if size_of_start(init):
         query.preset = {}
     k = query.get("k", Number(1, limits().max_k), usual)
-    if _size_of(init) not in (None, k) and "init" not in query.given:
+    if size_of_start(init) not in (None, k) and "init" not in query.given:
         init = "random"  # the example's own start is for another k
     return Experiment(
         source, k, stages, init, query.get("seed", SEED, 0), query.get("run", SEED, 0)
@@ -181,7 +183,7 @@ def _read_start(query: Query) -> Start:
     return (Rows if name == "rows" else Partition)(tuple(number - 1 for number in given))
 
 
-def _size_of(init: Start) -> int | None:
+def size_of_start(init: Start) -> int | None:
     if isinstance(init, Rows):
         return len(init.rows)
     if isinstance(init, Partition):

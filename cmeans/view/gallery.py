@@ -36,7 +36,7 @@ def gallery(
     projection: Projection, cards: Sequence[Card], *, label: str, layout: str = "grid"
 ) -> Spec:
     """A "grid" wraps, and a "row" scrolls sideways. `label` is what a screen reader says."""
-    dots = sample_rows(len(projection.shown), MOST_DOTS, 0, "thumbnail")
+    dots = dots_of(projection)
     flat = _flatten(projection.samples[dots])
     if len(projection.axes) == 1:
         # Steps of the golden ratio spread the dots evenly, in no visible pattern.
@@ -67,6 +67,11 @@ def gallery(
         "size": ((high - low) / span).tolist(),
         "cards": [drawn(card) for card in cards],
     }
+
+
+def dots_of(projection: Projection) -> np.ndarray:
+    """Which of the projection's samples a small picture has room for."""
+    return sample_rows(len(projection.shown), MOST_DOTS, 0, "thumbnail")
 
 
 def _flatten(points: np.ndarray) -> np.ndarray:

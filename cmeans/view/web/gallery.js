@@ -92,9 +92,13 @@ export class Gallery {
         onclick: () => this.send(card.id),
       },
       el("canvas", { "aria-hidden": "true" }),
-      card.mark && el("span", { class: "cm-mark" }, card.mark[0]),
       el("b", {}, el("span", {}, typeset(card.title)), card.badge && el("mark", {}, card.badge)),
-      card.share !== null && el("span", { class: "cm-share", style: `--share:${card.share}` }),
+      el(
+        "span",
+        { class: "cm-standing" },
+        card.mark && el("span", { class: "cm-mark" }, card.mark[0]),
+        card.share !== null && el("span", { class: "cm-share", style: `--share:${card.share}` }),
+      ),
       card.lines.map((line) => el("small", {}, typeset(line))),
     );
     const opens = card.group !== before?.group;

@@ -1,0 +1,134 @@
+"""The distinct ways in which restarts end. Partitions that differ only in numbering are one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cmeans.analysis.series import Ends, Series, ShouldStop, never, work_through
+from cmeans.analysis.success import NEARLY, Standard, lowest, rounding_of
+from cmeans.data.dataset import Dataset
+from cmeans.engine import History, partition_key
+from cmeans.experiment import Experiment
+
+MOST_DRAWN = 10
+MOST_ALIKE = 3  # of outcomes whose values are nearly equal, while others wait to be drawn
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    source: int | str  # the number of a run that ends here, or the name of another experiment
+    partition: int
+    value: float
+    comparable: bool
+    labels: np.ndarray
+    centers: np.ndarray
+
+    @classmethod
+    def of(cls, source: int | str, history: History, k: int) -> Outcome:
+        labels, centers = history.labels, history.centers
+        facts = (partition_key(labels), history.criterion, len(centers) == k)
+        return cls(source, *facts, labels.astype(np.int16), centers)
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """One entry for each distinct outcome, best first. Those that are not comparable come last."""
+
+    partition: np.ndarray
+    value: np.ndarray
+    comparable: np.ndarray
+    count: np.ndarray
+    run: np.ndarray  # the first that ends there with that value
+    of_run: np.ndarray  # for each run, the place of its outcome
+
+    def __len__(self) -> int:
+        return len(self.partition)
+
+    def count_of(self, partition: int) -> int:
+        return int(self.count[self.partition == np.uint64(partition)].sum())
+
+
+def tally(ends: Ends, rounding: float) -> Tally:
+    keys, groups, counts = np.unique(ends.partition, return_inverse=True, return_counts=True)
+    least = np.full(len(keys), np.inf)
+    np.minimum.at(least, groups, ends.criterion)
+    reaching = np.flatnonzero(ends.criterion <= least[groups] * (1 + rounding))
+    runs = reaching[np.unique(groups[reaching], return_index=True)[1]]
+    order = np.lexsort((runs, ends.criterion[runs], ~ends.comparable[runs]))
+    runs = runs[order]
+    facts = (ends.criterion[runs], ends.comparable[runs], counts[order])
+    return Tally(keys[order], *facts, runs, order.argsort()[groups])
+
+
+def worth_drawing(outcomes: Tally) -> np.ndarray:
+    """The places of the best, the worst and the most frequent; equally rare ones are spread out."""
+    places = np.arange(len(outcomes))
+    levels = np.log(np.maximum(outcomes.value, 1e-300))
+    levels = (levels - levels[0]) // np.log1p(NEARLY)
+    counts = pd.Series(outcomes.count)
+    alike = counts.groupby(levels).rank(method="first", ascending=False).to_numpy() > MOST_ALIKE
+    inner = (places > 0) & (places < len(places) - 1)
+    scattered = places * 0.618034 % 1
+    return np.sort(np.lexsort((scattered, -outcomes.count, alike, inner))[:MOST_DRAWN])
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    ends: Ends
+    tally: Tally
+    drawn: tuple[Outcome, ...]  # only these few keep their labels
+
+
+def survey(
+    dataset: Dataset,
+    experiment: Experiment,
+    count: int,
+    should_stop: ShouldStop = never,
+    truth: np.ndarray | None = None,
+) -> Iterator[tuple[Survey, float]]:
+    """The runs 0 to count − 1. Yields all that is known so far, and the share that is done."""
+    series = Series.of_restarts(dataset.X, experiment.but(run=0), count, should_stop, truth)
+    drawn: dict[int, Outcome] = {}
+
+    def replay(run: int) -> Outcome | None:
+        history = experiment.but(run=run).record(dataset, should_stop)
+        return None if history.stop_reason == "time" else Outcome.of(run, history, experiment.k)
+
+    for share in work_through(series, should_stop=should_stop):
+        ends = series.ends()
+        outcomes = tally(ends, rounding_of(experiment))
+        runs = outcomes.run[worth_drawing(outcomes)].tolist()
+        found = {run: outcome for run in runs if (outcome := drawn.get(run) or replay(run))}
+        # After a stop nothing more is replayed, so the earlier pictures stand in.
+        drawn = found if len(found) == len(runs) else drawn | found
+        yield Survey(ends, outcomes, tuple(drawn.values())), share
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """The outcomes to show, best first, and the standard that they are held to."""
+
+    survey: Survey
+    outcomes: tuple[Outcome, ...]
+    standard: Standard
+    own: int | None  # the partition of the user's fixed start
+
+
+def line_up(found: Survey, experiment: Experiment, others: Mapping[str, History]) -> Lineup:
+    """Add the run "own", and the run "best" if it beats all the rest."""
+    extra = {name: Outcome.of(name, history, experiment.k) for name, history in others.items()}
+    own, challenger = extra.get("own"), extra.get("best")
+    rounding, best = rounding_of(experiment), lowest([found.ends])
+    shown = {outcome.partition: outcome for outcome in found.drawn}
+    if own is not None:
+        shown[own.partition] = own
+        best = min(best, own.value) if own.comparable else best
+    if challenger is not None and challenger.value * (1 + rounding) < best:
+        shown.setdefault(challenger.partition, challenger)
+        best = challenger.value
+    ordered = sorted(shown.values(), key=lambda outcome: (not outcome.comparable, outcome.value))
+    return Lineup(found, tuple(ordered), Standard(best, rounding), own.partition if own else None)

@@ -1,0 +1,132 @@
+"""Many runs, made a chunk at a time, so that long work can be shown and stopped."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmeans.analysis.scores import centroid_index
+from cmeans.engine import ALGORITHMS, Restarts, restarts
+from cmeans.experiment import Experiment
+
+ShouldStop = Callable[[], bool]
+CHUNK_SECONDS = 0.1
+REPORT_SECONDS = 0.4
+GROWTH = 16  # the most by which a chunk may exceed the one before, whose speed is only a guess
+
+
+def never() -> bool:
+    return False
+
+
+@dataclass(frozen=True, eq=False)
+class Ends:
+    """How each run of a series ended."""
+
+    criterion: np.ndarray  # the algorithm's own
+    n_iter: np.ndarray
+    converged: np.ndarray
+    partition: np.ndarray
+    comparable: np.ndarray  # whether it has k centers; with more or fewer, J_c says little
+    centroid_index: np.ndarray  # −1 if the series was given no true centers
+
+    def __len__(self) -> int:
+        return len(self.criterion)
+
+
+class Series:
+    """`make(first, n)` does up to n runs. `truth` holds the true centers, if they are wanted."""
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        count: int,
+        make: Callable[[int, int], Restarts],
+        should_stop: ShouldStop = never,
+        truth: np.ndarray | None = None,
+    ) -> None:
+        self.count, self.done = count, 0
+        self._make, self._should_stop, self._truth = make, should_stop, truth
+        self._k = experiment.k
+        self._k_varies = ALGORITHMS[experiment.algorithm].start_size is not None
+        self._size = 1
+        self._chunks: list[tuple[np.ndarray, ...]] = []
+        self._facts: dict[int, tuple[int, int]] = {}
+
+    @classmethod
+    def of_restarts(
+        cls,
+        X: np.ndarray,
+        experiment: Experiment,
+        count: int,
+        should_stop: ShouldStop = never,
+        truth: np.ndarray | None = None,
+    ) -> Series:
+        """The experiment's own run, and those whose numbers follow."""
+        how = (experiment.algorithm, experiment.init, experiment.seed)
+
+        def make(first: int, n: int) -> Restarts:
+            first += experiment.run
+            settings = experiment.settings
+            return restarts(
+                X, experiment.k, n, *how, first=first, should_stop=should_stop, **settings
+            )
+
+        return cls(experiment, count, make, should_stop, truth)
+
+    def advance(self) -> None:
+        began = time.thread_time()  # waiting for a turn must not make the chunks shrink
+        runs = self._make(self.done, min(self._size, self.count - self.done))
+        facts = self._look_closer(runs)
+        if finished := len(facts):
+            columns = (runs.criterion, runs.n_iter, runs.converged, runs.partition)
+            more = (facts[:, 0] == self._k, facts[:, 1])
+            self._chunks.append(tuple(column[:finished] for column in (*columns, *more)))
+            self.done += finished
+        speed = CHUNK_SECONDS / max(time.thread_time() - began, CHUNK_SECONDS / GROWTH)
+        self._size = max(1, int(finished * speed))
+
+    def ends(self) -> Ends:
+        return Ends(*map(np.concatenate, zip(*self._chunks, strict=True)))
+
+    def _look_closer(self, runs: Restarts) -> np.ndarray:
+        """Each run's number of centers and centroid index. A partition is replayed only once."""
+        if self._truth is None and not self._k_varies:
+            return np.tile(np.array([self._k, -1], np.int16), (len(runs), 1))
+        facts = []
+        for i, key in enumerate(runs.partition.tolist()):
+            if key not in self._facts:
+                history = runs.history(i, should_stop=self._should_stop)
+                if history.stop_reason == "time":
+                    break
+                index = -1 if self._truth is None else centroid_index(history.centers, self._truth)
+                self._facts[key] = (len(history.centers), index)
+            facts.append(self._facts[key])
+        return np.array(facts, np.int16)
+
+
+def work_through(*series: Series, should_stop: ShouldStop = never) -> Iterator[float]:
+    """Advance them in turn. Now and then, and at the end, yield the share that is done."""
+    total, reported = sum(one.count for one in series), time.monotonic()
+    while (unfinished := [one for one in series if one.done < one.count]) and not should_stop():
+        if time.monotonic() - reported > REPORT_SECONDS and any(one.done for one in series):
+            yield sum(one.done for one in series) / total
+            reported = time.monotonic()
+        min(unfinished, key=lambda one: one.done / one.count).advance()
+    if done := sum(one.done for one in series):
+        yield done / total
+
+
+def compare_methods(
+    X: np.ndarray,
+    counts: Mapping[Experiment, int],
+    should_stop: ShouldStop = never,
+    truth: np.ndarray | None = None,
+) -> Iterator[tuple[dict[Experiment, Ends], float]]:
+    """Restart each experiment so many times. Yields all that is known, and the share done."""
+    series = {e: Series.of_restarts(X, e, n, should_stop, truth) for e, n in counts.items()}
+    for share in work_through(*series.values(), should_stop=should_stop):
+        yield {experiment: one.ends() for experiment, one in series.items() if one.done}, share

@@ -1,0 +1,241 @@
+"""The Starts page's gallery of outcomes, and the odds that follow from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import streamlit as st
+
+from cmeans.analysis.outcomes import Lineup, line_up, survey
+from cmeans.analysis.scores import class_means
+from cmeans.analysis.success import SUCCESSES, Rate, contender, criterion_of
+from cmeans.data.dataset import Dataset
+from cmeans.data.examples import Source
+from cmeans.engine import ALGORITHMS, History
+from cmeans.experiment import Experiment
+from cmeans.experiment.params import Choice, Number
+from cmeans.limits import limits
+from cmeans.ui import jobs, runs, state
+from cmeans.ui.cache import cached
+from cmeans.ui.downloads import csv_button
+from cmeans.ui.mount import mount
+from cmeans.ui.pool import Job
+from cmeans.ui.shell import Page
+from cmeans.ui.widgets import bound, md
+from cmeans.view import odds, outcomes, starts_tables
+from cmeans.view.captions import symbol_of
+from cmeans.view.describe import UNSEEDED
+from cmeans.view.gallery import gallery
+from cmeans.view.packing import pack
+
+T = TypeVar("T")
+COUNTS = (10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
+USUAL_COUNT = 1_000
+USUAL_SIZE = 50_000_000  # of the work behind the first picture: some tenths of a second
+# However small the data, a run of swap makes many trials, and one in Python has its overhead.
+SWAP_SIZE, PYTHON_SIZE = 1_000_000, 250_000
+
+
+@dataclass(frozen=True)
+class Lab:
+    """What the gallery found, for the folds below it."""
+
+    page: Page
+    dataset: Dataset
+    lineup: Lineup
+    success: str
+    truth: np.ndarray | None  # the class means, if success is judged by them
+    swapped: History | None  # the best found by swap, once that search has ended
+
+    @property
+    def symbol(self) -> str:
+        return symbol_of(self.page.experiment.algorithm)
+
+
+def run_size(dataset: Dataset, experiment: Experiment) -> int:
+    least = SWAP_SIZE if experiment.algorithm == "swap" else PYTHON_SIZE
+    return max(
+        runs.size_of(dataset, experiment), least * (not ALGORITHMS[experiment.algorithm].core)
+    )
+
+
+def count_of(page: Page, dataset: Dataset, experiment: Experiment) -> int:
+    """How many starts the URL asks for, or else as many as take a moment."""
+    affordable = min(USUAL_SIZE // run_size(dataset, experiment), USUAL_COUNT)
+    usual = max((count for count in COUNTS if count <= affordable), default=COUNTS[0])
+    most = limits().max_restarts
+    return page.option("restarts", Number(1, most), min(usual, most))
+
+
+def anonymous(experiment: Experiment) -> Experiment:
+    """Without what does not change how it ends, so that visitors share the result."""
+    return replace(experiment.using(record_stays=False), source=Source())
+
+
+def ask_in_parts(
+    name: str,
+    question: tuple[Hashable, ...],
+    parts: Callable[[Callable[[], bool]], Iterator[tuple[T, float]]],
+    size: float,
+) -> Job[T]:
+    """A job whose work yields what it has so far, and the share that is done."""
+
+    def work(job: Job[Any]) -> Any:
+        for value, share in parts(job.should_stop):
+            job.report(value, share)
+        return job.value
+
+    return jobs.ask(name, (name, *question), work, size)
+
+
+def play(experiment: Experiment) -> None:
+    state.visit("watch", experiment, autoplay=True)
+
+
+def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
+    """The controls, the figures and the cards. None until the first starts have ended."""
+    t, own = page.t, page.experiment.but()
+    if not dataset.n:
+        st.info(t("starts.no_points"))
+        return None
+    fixed = own.start_name in UNSEEDED
+    repeated = own.but(init="random" if fixed else own.init, run=0)
+    count, truth = count_of(page, dataset, repeated), _true_centers(dataset, own.k)
+    success = page.option("success", Choice(SUCCESSES), "near")
+    success = "near" if success == "classes" and truth is None else success
+    top = st.container(horizontal=True, gap="medium", key="cm-starts-top")
+    figures = top.container()
+    with top:
+        _controls(page, count, success, truth is not None)
+    truth = truth if success == "classes" else None
+    plain = anonymous(repeated)
+    question = (dataset.fingerprint if truth is None else dataset.token, plain, count)
+    job = ask_in_parts(
+        "starts",
+        question,
+        lambda should_stop: survey(dataset, plain, count, should_stop, truth),
+        count * run_size(dataset, plain),
+    )
+    with page.notices:
+        jobs.show(job, t)
+    experiments, others, swapped = _other_runs(page, dataset, fixed, busy=job.running)
+    if job.value is None:
+        return None
+    lab = Lab(page, dataset, line_up(job.value, repeated, others), success, truth, swapped)
+    figures.html(outcomes.headline(lab.lineup, success, lab.symbol, t))
+    if fixed:
+        st.info(md(t("starts.fixed", start=t(f"settings.start.{own.start_name}"))))
+
+    def visit(source: int | str) -> None:
+        play(experiments[source] if isinstance(source, str) else repeated.but(run=source))
+
+    _cards(lab, question, visit)
+    return lab
+
+
+def _true_centers(dataset: Dataset, k: int) -> np.ndarray | None:
+    """The class means, if there are k of them."""
+    if (classes := dataset.classes) is None or len(np.unique(classes[classes >= 0])) != k:
+        return None
+    return cached(("class means", dataset.token), lambda: class_means(dataset.X, classes))
+
+
+def _controls(page: Page, count: int, success: str, has_classes: bool) -> None:
+    t = page.t
+    counts = sorted({count, *(n for n in COUNTS if n <= limits().max_restarts)})
+    names = {n: t(f"starts.success.{n}") for n in SUCCESSES if has_classes or n != "classes"}
+    with st.container(horizontal=True, wrap=False, width=400):
+        bound(
+            st.selectbox,
+            "restarts",
+            count,
+            lambda new: state.change(restarts=new),
+            t("starts.count"),
+            counts,
+            format_func="{:,}".format,
+            width=115,
+        )
+        bound(
+            st.selectbox,
+            f"success-{t.lang}",
+            success,
+            lambda new: state.change(success=new),
+            t("starts.success_label"),
+            names,
+            format_func=names.get,
+        )
+
+
+def _other_runs(
+    page: Page, dataset: Dataset, fixed: bool, busy: bool
+) -> tuple[dict[str, Experiment], dict[str, History], History | None]:
+    """The user's "own" fixed start and the contender for "best", as far as they have ended."""
+    own = page.experiment.but()
+    search = runs.best(dataset, own.k)
+    swapped = None if search.running else search.value
+    experiments, asked = {}, {"search": search}
+    if fixed:
+        experiments["own"] = own
+        asked["own"] = runs.record(dataset, own, "starts-own")
+    if swapped is not None:
+        experiments["best"] = contender(own, swapped.centers)
+        by_swap = criterion_of(own) == "jc"
+        asked["best"] = (
+            search if by_swap else runs.record(dataset, experiments["best"], "starts-best")
+        )
+    with page.notices:
+        for job in dict.fromkeys(asked.values()):
+            jobs.show(job, page.t, quiet=busy)
+            busy |= job.running
+        if search.running:
+            st.caption(md(page.t("starts.searching")))
+    ended = {name: asked[name].value for name in experiments if not asked[name].ended_by}
+    return experiments, {name: run for name, run in ended.items() if run is not None}, swapped
+
+
+def _cards(lab: Lab, question: Hashable, visit: Callable[[int | str], None]) -> None:
+    t, dataset, lineup = lab.page.t, lab.dataset, lab.lineup
+    projection = runs.projection_of(dataset, runs.axes_of(lab.page, dataset))
+
+    def build() -> bytes:
+        cards = outcomes.cards(dataset, lineup, lab.symbol, t)
+        return pack(gallery(projection, cards, label=t("starts.gallery")))
+
+    shown = tuple((o.source, o.partition, o.value) for o in lineup.outcomes)
+    progress = (len(lineup.survey.ends), lineup.standard, shown)
+    key = ("outcomes", dataset.token, projection.axes, t.lang, question, progress)
+    mount(cached(key, build), "outcomes", visit)
+    notes = [t("starts.click"), *outcomes.sampling_note(dataset, t)]
+    if dataset.d > 2:
+        notes.append(t("starts.thumbnails", axes=list(projection.titles)))
+    elif dataset.d == 1:
+        notes.append(t("starts.strip"))
+    st.html(outcomes.footnotes(dataset, lineup, lab.symbol, notes, t))
+
+
+def odds_charts(lab: Lab) -> None:
+    t, lineup, symbol = lab.page.t, lab.lineup, lab.symbol
+    rate = Rate.of(lineup.standard.met(lineup.survey.ends, lab.success))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.markdown(f"**{md(t('starts.odds.distribution'))}**")
+        mount(odds.distribution(lineup, symbol, t), "distribution")
+        st.caption(md(t("starts.odds.colors")))
+    with right:
+        st.markdown(f"**{md(t('starts.odds.curve'))}**")
+        mount(odds.chance(rate, t), "chance")
+        st.caption(md(t("starts.odds.formula", share=outcomes.share_text(rate.share))))
+    with st.container(horizontal=True):
+        csv_button(
+            t("starts.csv.outcomes"),
+            "outcomes",
+            lambda: starts_tables.outcomes_frame(lineup, symbol, t),
+        )
+        csv_button(
+            t("starts.csv.runs"),
+            "starts",
+            lambda: starts_tables.runs_frame(lineup, lab.success, symbol, t),
+        )
