@@ -37,7 +37,9 @@ WHITE = "#ffffff"
 class BasinMap:
     """The largest basins keep their marks from the gallery, or get the next ones."""
 
-    def __init__(self, tally: Tally, lineup: Lineup, standard: Standard, symbol: str, t: Words) -> None:
+    def __init__(
+        self, tally: Tally, lineup: Lineup, standard: Standard, symbol: str, t: Words
+    ) -> None:
         self.tally, self.standard, self.symbol, self.t = tally, standard, symbol, t
         self.groups = [
             group_of(standard, *pair) for pair in zip(tally.value, tally.comparable, strict=True)

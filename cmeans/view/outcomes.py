@@ -23,7 +23,8 @@ Mark = tuple[str, str]  # an outcome's letter and color, the same in every chart
 GREENS = ("#4db88c", "#a8dc9c", "#6fd6c6", "#86bb5c", "#cbe08a")
 PALE_GREEN, GRAY = "#d5efdc", "#c3c8d2"
 HUES = ("#f5a843", "#ad8fe3", "#ec7a73", "#72b0ef", "#f3d95c", "#ee9fd0", "#bf9473", "#8391dc",
-        "#ffc9ae", "#cf6fa6", "#bcdcfa", "#dcc8f5", "#d9803f", "#5fa8bf", "#c2ac4e", "#fbeab5")  # fmt: skip
+        "#ffc9ae", "#cf6fa6", "#bcdcfa", "#dcc8f5", "#d9803f", "#5fa8bf",
+        "#c2ac4e", "#fbeab5")  # fmt: skip
 DARK = "#11141b"
 SURE = 0.99
 MOST_TRUE_CLUSTERS = 100
