@@ -1,7 +1,31 @@
-"""The choose_k page."""
+"""The Choose k page: good partitions for a range of k, and what each measure makes of them."""
 
-from cmeans.ui import shell
+import streamlit as st
+
+from cmeans.analysis.choosing import MEASURES
+from cmeans.ui import choosing, shell
 from cmeans.ui.data_panel import data_panel
+from cmeans.ui.downloads import csv_button
+from cmeans.ui.share import link_box
+from cmeans.ui.widgets import fold
+from cmeans.view.choosing import scores_frame, scores_table
 
 with shell.page("choose_k") as page:
-    data_panel(page)
+    t = page.t
+    if (dataset := data_panel(page)) is not None:
+        found = choosing.search(page, dataset, choosing.range_slider(page, dataset))
+        choosing.measures(found, MEASURES[:3])
+        choosing.partitions(found)
+        choosing.closer_look(found)
+        if more := fold(t("choose_k.more"), "measures"):
+            with more:
+                choosing.measures(found, MEASURES[3:])
+        if numbers := fold(t("choose_k.numbers"), "scores"):
+            with numbers:
+                st.html(scores_table(found.curves, found.suggestion, t))
+                csv_button(
+                    t("choose_k.download"), "choose-k", lambda: scores_frame(found.curves, t)
+                )
+        if share := fold(t("choose_k.share"), "share"):
+            with share:
+                link_box(page, page.experiment)

@@ -1,0 +1,158 @@
+"""The curves for choosing k: ``curves_of(dataset)``, or `explore` to have them as they come."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from cmeans.analysis import validity
+from cmeans.analysis.gap import Gap, noise_curves, noise_sets, refitted
+from cmeans.analysis.solutions import Solution, distinct_count, search_rows, seeded_rows, solutions
+from cmeans.data.dataset import Dataset
+from cmeans.engine import fit
+from cmeans.limits import limits
+from cmeans.text import InputError
+
+# The most useful first.
+MEASURES = (
+    "elbow",
+    "silhouette",
+    "gap",
+    "davies_bouldin",
+    "pseudo_f",
+    "mixed_f",
+    "coefficient",
+    "entropy",
+)
+USUAL_TOP = 20
+_FUZZY_ITERATIONS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """What is known so far, for k from 1 to `top`."""
+
+    top: int
+    solutions: tuple[Solution, ...] = ()
+    scores: dict[str, dict[int, float]] = field(default_factory=dict)  # measure → k → value
+    sampled: dict[str, int] = field(default_factory=dict)  # measure → size, if it used a sample
+    silhouettes: dict[int, np.ndarray] = field(default_factory=dict)  # k → of each sampled row
+    gap: Gap | None = None
+    progress: float = 0.0  # exactly 1 at the end
+
+    def is_whole(self, measure: str) -> bool:
+        return self.top in self.scores.get(measure, ())
+
+    def adding(self, k: int, scores: dict[str, float]) -> "Curves":
+        added = {name: self.scores.get(name, {}) | {k: value} for name, value in scores.items()}
+        return replace(self, scores=self.scores | added)
+
+
+def most_k(X: np.ndarray) -> int:
+    """The highest k that can be judged: some cluster must have two members."""
+    if len(X) < 3:
+        raise InputError("choose_k.too_few", n=len(X))
+    most = distinct_count(X, min(len(X) - 1, max(2, limits().max_k)))
+    if most < 2:
+        raise InputError("choose_k.all_equal", n=len(X))
+    return most
+
+
+def usual_top(X: np.ndarray) -> int:
+    """Beyond a third of the samples, the scores reward pairs and single samples."""
+    return min(USUAL_TOP, max(len(X) // 3, 4), most_k(X))
+
+
+def silhouette_rows(X: np.ndarray) -> np.ndarray:
+    """Up to 5,000 samples, and fewer where there are over 100 features."""
+    return seeded_rows(X, int(50_000 * X.shape[1] ** 0.5), 1_000, 5_000)
+
+
+def curves_of(dataset: Dataset, top: int | None = None) -> Curves:
+    return deque(explore(dataset, top), maxlen=1)[0]
+
+
+def explore(
+    dataset: Dataset, top: int | None = None, should_stop: Callable[[], bool] = bool
+) -> Iterator[Curves]:
+    """Ever fuller curves. Once `should_stop` is true, no more follow."""
+    X = dataset.X
+    curves = Curves(usual_top(X) if top is None else max(2, min(top, most_k(X))))
+    yield curves
+    for part in (_with_solutions, _with_gap, _with_fuzzy):
+        for fuller in part(curves, dataset, should_stop):
+            curves = fuller
+            yield curves
+        if should_stop():
+            return
+
+
+def _noting(curves: Curves, rows: np.ndarray, n: int, *measures: str) -> Curves:
+    sampled = dict.fromkeys(measures, len(rows)) if len(rows) < n else {}
+    return replace(curves, sampled=curves.sampled | sampled)
+
+
+def _with_solutions(
+    curves: Curves, dataset: Dataset, should_stop: Callable[[], bool]
+) -> Iterator[Curves]:
+    X, top, rows = dataset.X, curves.top, silhouette_rows(dataset.X)
+    curves = _noting(curves, rows, len(X), "silhouette")
+    # Silhouettes cost the same for one k as for many, so they wait unless the solutions are slow.
+    batch = USUAL_TOP if len(search_rows(X, top)) == len(X) else 5
+    for solution in solutions(dataset, top, should_stop):
+        k = solution.k
+        scores = validity.anova_scores(X, solution.labels) if k > 1 else {}
+        curves = curves.adding(k, {"elbow": solution.jc, **scores})
+        curves = replace(curves, solutions=(*curves.solutions, solution), progress=0.6 * k / top)
+        yield curves
+        if k % batch == 0 or k == top:
+            waiting = curves.solutions[1 + len(curves.silhouettes) :]
+            found = validity.silhouettes(X[rows], [s.labels[rows] for s in waiting], should_stop)
+            if found is None:
+                return
+            for each, values in zip(waiting, found, strict=True):
+                curves = curves.adding(each.k, {"silhouette": float(values.mean())})
+                kept = curves.silhouettes | {each.k: values.astype(np.float32)}
+                curves = replace(curves, silhouettes=kept)
+            yield curves
+
+
+def _light_rows(X: np.ndarray, top: int) -> np.ndarray:
+    """For the measures that cluster many times over."""
+    return seeded_rows(X, 50_000, max(200, 10 * top), 1_000)
+
+
+def _with_gap(
+    curves: Curves, dataset: Dataset, should_stop: Callable[[], bool]
+) -> Iterator[Curves]:
+    rows = _light_rows(dataset.X, curves.top)
+    sample, sets, noise = dataset.X[rows], noise_sets(len(rows)), []
+    if not (sample - sample[0]).any():  # it has missed the few samples that differ
+        rows, sample = np.arange(dataset.n), dataset.X
+    for jcs in noise_curves(sample, curves.top, should_stop):
+        noise.append(jcs)
+        yield replace(curves, progress=0.6 + 0.3 * len(noise) / sets)
+    if len(noise) == sets:
+        own = refitted(sample, [solution.centers for solution in curves.solutions])
+        found = Gap.of(own, np.array(noise))
+        scores = curves.scores | {"gap": dict(enumerate(found.values.tolist(), 1))}
+        curves = replace(curves, scores=scores, gap=found, progress=0.9)
+        yield _noting(curves, rows, dataset.n, "gap")
+
+
+def _with_fuzzy(
+    curves: Curves, dataset: Dataset, should_stop: Callable[[], bool]
+) -> Iterator[Curves]:
+    rows = _light_rows(dataset.X, curves.top)
+    if distinct_count(dataset.X[rows], curves.top) < curves.top:
+        rows = np.arange(dataset.n)
+    curves, sample = _noting(curves, rows, dataset.n, "coefficient", "entropy"), dataset.X[rows]
+    for solution in curves.solutions[1:]:
+        settings: dict[str, Any] = {"max_iter": _FUZZY_ITERATIONS, "should_stop": should_stop}
+        end = fit(sample, None, "fuzzy", solution.centers, **settings)[-1]
+        if should_stop() or end.memberships is None:
+            return
+        curves = curves.adding(solution.k, validity.fuzzy_scores(end.memberships))
+        yield replace(curves, progress=1 - 0.1 * (curves.top - solution.k) / curves.top)

@@ -1,0 +1,98 @@
+"""How good a partition is, judged from the samples alone. NaN stands for "not defined"."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+_BLOCK = 64  # samples at a time, so that their distances stay in the processor's cache
+
+
+def _renumbered(labels: np.ndarray) -> np.ndarray:
+    """With no number left out, as happens when a sample of the data misses a cluster."""
+    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+
+
+def _members(labels: np.ndarray) -> Any:
+    """The sparse 0/1 matrix with a row for each cluster and a column for each sample."""
+    from scipy.sparse import csc_array
+
+    return csc_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
+
+
+def _means(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return _members(labels) @ X / np.bincount(labels)[:, None]
+
+
+def squared_errors(X: np.ndarray, labels: np.ndarray) -> float:
+    """J_c of any partition."""
+    X, labels = X - X[0], _renumbered(labels)
+    return float(np.square(X - _means(X, labels)[labels]).sum())
+
+
+def anova_scores(X: np.ndarray, labels: np.ndarray) -> dict[str, float]:
+    """The pseudo-F, the mixed F and the Davies-Bouldin index, which share their sums."""
+    from scipy.spatial.distance import cdist
+
+    X = X - X[0]  # which keeps the digits of data far from 0, and makes a constant feature 0
+    labels = _renumbered(labels)
+    sizes, means = np.bincount(labels), _means(X, labels)
+    X -= means[labels]
+    within = np.einsum("if,if->f", X, X)
+    between = sizes @ np.square(means - sizes @ means / len(X))
+    freedom = (len(X) - len(sizes)) / (len(sizes) - 1)
+    spreads = np.bincount(labels, np.sqrt(np.einsum("if,if->i", X, X))) / sizes
+    apart = cdist(means, means)
+    np.fill_diagonal(apart, np.inf)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return {
+            "pseudo_f": float(freedom * (between.sum() / within.sum())),
+            "mixed_f": float(freedom / (within / between)[within + between > 0].mean()),
+            "davies_bouldin": float(((spreads[:, None] + spreads) / apart).max(axis=1).mean()),
+        }
+
+
+def silhouettes(
+    X: np.ndarray, partitions: Sequence[np.ndarray], should_stop: Callable[[], bool] = bool
+) -> np.ndarray | None:
+    """Rousseeuw's silhouette of every sample, one row for each partition. None if stopped.
+
+    The n² distances are the cost, so each is taken once for all the partitions. They are summed
+    first over the groups of samples that no partition separates, and then over the clusters.
+    """
+    from scipy.sparse import vstack
+    from scipy.spatial.distance import cdist
+
+    labels = np.array([*map(_renumbered, partitions)])
+    groups, group_of = np.unique(labels, axis=1, return_inverse=True)
+    in_group, in_cluster = _members(group_of.ravel()), vstack([*map(_members, groups)], "csr")
+    sizes = in_cluster @ in_group.sum(axis=1)
+    firsts = np.cumsum([0, *labels.max(axis=1) + 1])[:-1]
+    result = np.empty(labels.shape)
+    for start in range(0, len(X), _BLOCK):
+        if should_stop():
+            return None
+        block = slice(start, start + _BLOCK)
+        sums = in_cluster @ (in_group @ cdist(X, X[block]))
+        result[:, block] = _from_sums(sums, sizes, firsts, labels[:, block])
+    return result
+
+
+def _from_sums(
+    sums: np.ndarray, sizes: np.ndarray, firsts: np.ndarray, labels: np.ndarray
+) -> np.ndarray:
+    """`sums` has a column for each sample, and the rows of a partition begin at its `firsts`."""
+    own = (labels + firsts[:, None], np.arange(sums.shape[1]))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        inside = sums[own] / (sizes[own[0]] - 1)
+        means = sums / sizes[:, None]
+        means[own] = np.inf
+        nearest = np.minimum.reduceat(means, firsts)
+        # By convention a sample alone in its cluster scores 0.
+        return np.nan_to_num((nearest - inside) / np.maximum(inside, nearest))
+
+
+def fuzzy_scores(memberships: np.ndarray) -> dict[str, float]:
+    """Bezdek's partition coefficient and partition entropy."""
+    n, held = len(memberships), memberships[memberships > 0]
+    return {"coefficient": float(held @ held / n), "entropy": float(held @ -np.log(held) / n)}

@@ -1,0 +1,197 @@
+"""The Choose k page's parts: the search, its curves, its thumbnails, and one k up close."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from cmeans.analysis.choosing import Curves, explore, most_k, silhouette_rows, usual_top
+from cmeans.analysis.hierarchy import Tree, cut, ward_tree
+from cmeans.analysis.suggestion import Suggestion, suggest
+from cmeans.data.dataset import Dataset
+from cmeans.experiment.params import Number
+from cmeans.limits import limits
+from cmeans.text import number
+from cmeans.ui import jobs, runs, state
+from cmeans.ui.cache import cached
+from cmeans.ui.mount import mount
+from cmeans.ui.pool import Job
+from cmeans.ui.shell import Page
+from cmeans.ui.widgets import bound, fold, md
+from cmeans.view import choosing, closeup
+from cmeans.view.packing import Spec, pack
+
+SMALL = 10_000  # values in the data; up to here, no step of the search is long
+
+
+class _Relay:
+    """One search that many jobs advance in turn, so that a class on one link pays for it once."""
+
+    def __init__(self, steps: Iterator[Curves]) -> None:
+        self._steps, self._lock = steps, threading.Lock()
+        self._latest = next(steps)
+
+    def __iter__(self) -> Iterator[Curves]:
+        while self._latest.progress < 1:
+            with self._lock:
+                if self._latest.progress < 1:
+                    self._latest = next(self._steps)
+            yield self._latest
+        yield self._latest
+
+
+@dataclass(frozen=True)
+class Found:
+    page: Page
+    dataset: Dataset
+    curves: Curves
+    suggestion: Suggestion
+    working: bool
+
+    def draw(self, name: str, spec: Callable[[], Spec], *key: Any, on_event: Any = None) -> None:
+        """Mount a picture. Those of a finished search are packed once for all visitors."""
+        whole = (name, self.dataset.token, self.curves.top, self.page.t.lang, *key)
+        finished = self.curves.progress == 1
+        mount(cached(whole, lambda: pack(spec())) if finished else spec(), name, on_event)
+
+
+def range_slider(page: Page, dataset: Dataset) -> int:
+    """In the sidebar. Returns the highest k to try."""
+    most = most_k(dataset.X)
+    top = min(page.option("max_k", Number(2, limits().max_k), usual_top(dataset.X)), most)
+    if most > 2:
+        field = (page.t("choose_k.top"), 2, most)
+        bound(st.sidebar.slider, "max_k", top, lambda k: state.change(max_k=k), *field)
+    return top
+
+
+def search(page: Page, dataset: Dataset, top: int) -> Found:
+    """Shows the verdict on what is known so far, and the progress."""
+    question = ("choose k", dataset.fingerprint, top)
+
+    def work(job: Job[Curves]) -> Curves:
+        steps: Any = explore(dataset, top, job.should_stop)
+        if dataset.X.size <= SMALL:
+            steps = cached((*question, "relay"), lambda: _Relay(explore(dataset, top)))
+        for curves in steps:
+            job.report(curves, curves.progress)
+            if job.should_stop():
+                break
+        return curves
+
+    job = jobs.ask("choose_k", question, work, float("inf"))
+    working, curves = job.running, job.value or Curves(top)
+    suggestion = suggest(curves)
+    st.html(choosing.verdict(suggestion, top, page.t, working=working))
+    with st.container(key="cm-choose-progress"):
+        jobs.show(job, page.t)
+        wider = min(2 * top, most_k(dataset.X))
+        if suggestion.reason in ("edge", "scattered") and wider > top:
+            label = page.t("choose_k.wider", top=wider)
+            st.button(label, on_click=state.change, kwargs={"max_k": wider})
+    return Found(page, dataset, curves, suggestion, working)
+
+
+def measures(found: Found, names: Sequence[str]) -> None:
+    """Curves, three abreast. A click on one opens that k up close."""
+    for start in range(0, len(names), 3):
+        for name, column in zip(names[start : start + 3], st.columns(3), strict=False):
+            with column:
+                _measure(found, name)
+
+
+def _measure(found: Found, name: str) -> None:
+    t, curves = found.page.t, found.curves
+
+    def picked(click: dict[str, Any]) -> None:
+        state.change(look_k=max(2, int(click["x"])))
+        st.session_state["fold-closer"] = True
+
+    st.html(choosing.measure_heading(name, found.suggestion, t))
+    found.draw(
+        f"curve-{name}",
+        lambda: choosing.measure_chart(curves, name, found.suggestion, t),
+        on_event=picked,
+    )
+    if name in curves.sampled:
+        st.caption(choosing.sample_note(curves.sampled[name], found.dataset.n, t))
+
+
+def partitions(found: Found) -> None:
+    page, curves, t = found.page, found.curves, found.page.t
+    if not curves.solutions:
+        return
+    projection = runs.projection_of(found.dataset, runs.axes_of(page, found.dataset))
+
+    def play(k: int) -> None:
+        experiment = replace(curves.solutions[k - 1].experiment, source=page.experiment.source)
+        state.visit("watch", experiment, autoplay=True)
+
+    st.caption(
+        md(t("common.space").join([t("choose_k.partitions"), *map(t.show, projection.notes)]))
+    )
+    found.draw(
+        "cm-partitions",
+        lambda: choosing.thumbnails(curves, found.suggestion.k, projection, t),
+        projection.axes,
+        on_event=play,
+    )
+
+
+def closer_look(found: Found) -> None:
+    """At the k that the visitor picked, or else at the suggestion, or the best silhouette."""
+    page, top, t = found.page, found.curves.top, found.page.t
+    usual = found.suggestion.k or found.suggestion.choices.get("silhouette") or 2
+    k = min(page.option("look_k", Number(2, limits().max_k), usual), top)
+    if not (box := fold(t("choose_k.closer"), "closer")):
+        return
+    with box:
+        if top > 2:
+            field = (t("choose_k.chosen"), 2, top)
+            bound(st.slider, "look_k", k, lambda k: state.change(look_k=k), *field, width=420)
+        if k not in found.curves.silhouettes:
+            st.caption(t("choose_k.not_yet"))
+            return
+        X = found.dataset.X
+        question = ("ward", found.dataset.fingerprint)
+        job = jobs.ask("ward", question, lambda _: ward_tree(X), X.size * len(X))
+        left, right = st.columns(2)
+        with left:
+            _silhouettes(found, k)
+        with right:
+            jobs.show(job, t)
+        if job.value is not None:
+            _hierarchy(found, job.value, k, right)
+
+
+def _silhouettes(found: Found, k: int) -> None:
+    t, curves, X = found.page.t, found.curves, found.dataset.X
+    values, solution = curves.silhouettes[k], curves.solutions[k - 1]
+    mean = t("choose_k.plot.mean", value=number(curves.scores["silhouette"][k]))
+    words = (t("choose_k.plot.read"), t("choose_k.explain.silhouette"))
+    st.html(choosing.heading(t("choose_k.plot.title"), mean, *words))
+    found.draw(
+        "silhouettes", lambda: closeup.silhouette_plot(values, solution, silhouette_rows(X), t), k
+    )
+    if note := choosing.sample_note(len(values), len(X), t):
+        st.caption(note)
+
+
+def _hierarchy(found: Found, tree: Tree, k: int, beside: Any) -> None:
+    t, dataset = found.page.t, found.dataset
+    both = cut(dataset.X, tree, found.curves.solutions[k - 1])
+    with beside:
+        words = (t("choose_k.ward.cut", k=k), t("choose_k.ward.read"), t("choose_k.ward.explain"))
+        st.html(choosing.heading(t("choose_k.ward.title"), *words))
+        found.draw("dendrogram", lambda: closeup.dendrogram(tree, both, dataset, t), k)
+        if note := choosing.sample_note(len(tree.rows), dataset.n, t):
+            st.caption(note)
+    axes = runs.axes_of(found.page, dataset)
+    projection = runs.projection_of(dataset, ("pc1", "pc2") if len(axes) == 3 else axes)
+    st.html(closeup.agreement(both, projection, dataset.n, t))
+    points = projection(dataset.X[tree.rows])
+    found.draw("two-ways", lambda: closeup.two_partitions(both, points, t), k, axes)

@@ -1,0 +1,168 @@
+"""The curves for choosing k, the verdict on them, and the partitions as thumbnails."""
+
+from __future__ import annotations
+
+import math
+
+import pandas as pd
+
+from cmeans.analysis.choosing import MEASURES, Curves
+from cmeans.analysis.suggestion import VOTERS, Suggestion
+from cmeans.text import Words, number
+from cmeans.view.figures import chart, literal
+from cmeans.view.gallery import Card, gallery
+from cmeans.view.markup import Html, table, tag
+from cmeans.view.packing import Spec
+from cmeans.view.projection import Projection
+
+VISIBLE_FALL = 0.05  # of J_c at k = 1; an elbow below this shows only on a log scale
+
+
+def verdict(suggestion: Suggestion, top: int, t: Words, *, working: bool = False) -> Html:
+    k, reason = suggestion.k, suggestion.reason
+    title = "found" if k else "working" if working else "none"
+    title = "cut_short" if title == "none" and reason == "unfinished" else title
+    sentences = [t(f"choose_k.verdict.{reason}", k=k, top=top)]
+    if reason == "majority":
+        sentences += _votes(suggestion, t)
+    others = {suggestion.choices.get(name) for name in MEASURES if name not in VOTERS} - {k, None}
+    if k and others:
+        sentences.append(t("choose_k.verdict.fuzzy", ks=sorted(filter(None, others))))
+    rule = tag("p", t("choose_k.verdict.rule"))
+    return tag(
+        "div",
+        tag("h2", t(f"choose_k.verdict.{title}", k=k, top=top)),
+        tag("p", t("common.space").join(sentences)),
+        tag("details", tag("summary", t("choose_k.verdict.how")), rule),
+        class_="cm-suggestion",
+        role="status",
+        **{"data-k": str(k or ""), "data-reason": reason},
+    )
+
+
+def _votes(suggestion: Suggestion, t: Words) -> list[str]:
+    """Who chose what, beginning with the suggestion."""
+    votes: dict[int | None, list[str]] = {suggestion.k: []}
+    for name in VOTERS:
+        votes.setdefault(suggestion.choices[name], []).append(t(f"choose_k.name.{name}"))
+    return [t("choose_k.verdict.vote", k=k, measures=names) for k, names in votes.items() if k]
+
+
+def heading(title: str, badge: str, read: str, explanation: str, tone: str = "") -> Html:
+    """Above a chart: its name, which explains itself on a tap, and how to read it."""
+    mark = [tag("mark", badge, **{"data-tone": tone})] if badge else []
+    summary = tag("summary", tag("b", title), *mark)
+    details = tag("details", summary, tag("p", explanation))
+    return tag("div", details, tag("small", read), class_="cm-measure")
+
+
+def measure_heading(measure: str, suggestion: Suggestion, t: Words) -> Html:
+    choice, badge = suggestion.choices.get(measure), ""
+    if measure in suggestion.choices:
+        key = {None: "no_elbow", 1: "no_clusters"}.get(choice, "choice")
+        badge = t(f"choose_k.{key}", k=choice)
+    tone = "" if not suggestion.k else "good" if choice == suggestion.k else "bad"
+    name, read, why = (t(f"choose_k.{part}.{measure}") for part in ("name", "read", "explain"))
+    return heading(name, badge, read, why, tone)
+
+
+def sample_note(size: int, n: int, t: Words) -> str:
+    return t("choose_k.sampled", size=f"{size:,}", n=f"{n:,}") if size < n else ""
+
+
+def measure_chart(
+    curves: Curves, measure: str, suggestion: Suggestion, t: Words, height: int = 250
+) -> Spec:
+    """One measure against k, with a ring on its choice. A click's ``x`` is a k."""
+    points = {k: v for k, v in curves.scores.get(measure, {}).items() if math.isfinite(v)}
+    name = t(f"choose_k.name.{measure}")
+    symbol = "J_c" if measure == "elbow" else name
+    line: Spec = {
+        "x": list(points),
+        "y": list(points.values()),
+        "text": [literal(f"k = {k} · {symbol} {number(v)}") for k, v in points.items()],
+        "hoverinfo": "text",
+        "mode": "lines+markers",
+        "line": {"color": "@accent", "width": 2},
+        "marker": {"size": 6 if curves.top <= 40 else 3},
+    }
+    if measure == "gap" and curves.gap is not None:
+        errors = curves.gap.errors[[k - 1 for k in points]]
+        line["error_y"] = {"array": errors, "color": "@muted", "thickness": 1, "width": 2}
+    choice = suggestion.choices.get(measure)
+    ringed = [choice] if choice in points else []
+    ring = {
+        "x": ringed,
+        "y": [points[k] for k in ringed if k],
+        "mode": "markers",
+        "hoverinfo": "skip",
+        "cliponaxis": False,
+        "marker": {"symbol": "circle-open", "size": 17, "color": "@ink", "line": {"width": 2}},
+    }
+    upright = _elbow_axis(points, choice, t) if measure == "elbow" else {}
+    layout = {
+        "xaxis": _k_axis(curves.top),
+        "yaxis": upright | {"exponentformat": "power", "showticklabels": bool(points)},
+        "shapes": [_band(suggestion.k)] if suggestion.k else [],
+        "hovermode": "x",
+        "margin": {"l": 8, "r": 8, "t": 12, "b": 8},
+    }
+    return chart([line, ring], layout, label=name, height=height, clickable=True)
+
+
+def _k_axis(top: int) -> Spec:
+    step = 1 if top <= 12 else 2 if top <= 24 else 5 if top <= 60 else 10
+    title = {"text": "k", "standoff": 2}
+    return {"range": [0.4, top + 0.6], "dtick": step, "showgrid": False, "title": title}
+
+
+def _elbow_axis(jcs: dict[int, float], elbow: int | None, t: Words) -> Spec:
+    if elbow and min(jcs.values()) > 0 and jcs[elbow - 1] - jcs[elbow] < VISIBLE_FALL * jcs[1]:
+        title = literal(f"J_c · {t('choose_k.log')}")
+        return {"type": "log", "dtick": 1, "title": {"text": title, "standoff": 4}}
+    return {"rangemode": "tozero", "title": {"text": literal("J_c"), "standoff": 4}}
+
+
+def _band(k: int) -> Spec:
+    place = {"x0": k - 0.4, "x1": k + 0.4, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+    return {"type": "rect", "fillcolor": "@cluster2", "opacity": 0.18, "line": {"width": 0}} | place
+
+
+def thumbnails(curves: Curves, suggested: int | None, projection: Projection, t: Words) -> Spec:
+    """A card for each k, which a click sends."""
+    cards = [
+        Card(
+            solution.k,
+            solution.labels,
+            solution.centers,
+            solution.colors,
+            title=t("choose_k.choice", k=solution.k),
+            lines=[f"J_c {number(solution.jc)}"],
+            badge=t("choose_k.suggested") if solution.k == suggested else "",
+            highlight=solution.k == suggested,
+            tone="good" if solution.k == suggested else "",
+        )
+        for solution in curves.solutions
+    ]
+    return gallery(projection, cards, label=t("choose_k.partitions"))
+
+
+def scores_frame(curves: Curves, t: Words) -> pd.DataFrame:
+    names = {name: t(f"choose_k.name.{name}") for name in MEASURES} | {"elbow": "J_c"}
+    columns = {title: curves.scores.get(name, {}) for name, title in names.items()}
+    return pd.DataFrame(columns, dtype=float).sort_index().rename_axis("k").reset_index()
+
+
+def scores_table(curves: Curves, suggestion: Suggestion, t: Words) -> Html:
+    """Each measure's choice is in bold."""
+
+    def cell(measure: str, k: int, value: float) -> object:
+        shown = "" if math.isnan(value) else "∞" if math.isinf(value) else number(value, 6)
+        return tag("b", shown) if suggestion.choices.get(measure) == k else shown
+
+    frame = scores_frame(curves, t)
+    rows = (
+        [k, *(cell(name, k, value) for name, value in zip(MEASURES, values, strict=True))]
+        for k, *values in frame.itertuples(index=False)
+    )
+    return table(list(frame.columns), rows)
