@@ -1,7 +1,22 @@
-"""The exercises page."""
+"""The Exercises page: work a small run by hand, and have each step marked."""
 
-from cmeans.ui import shell
-from cmeans.ui.data_panel import data_panel
+import streamlit as st
+
+from cmeans.analysis.exercises import Assignment
+from cmeans.text import InputError
+from cmeans.ui import exercises, shell
+from cmeans.ui.exercise_maker import maker
+from cmeans.ui.widgets import fold, refuse
 
 with shell.page("exercises") as page:
-    data_panel(page)
+    assignment, valid = Assignment.read(page.query), True
+    exercises.menu(page, assignment)
+    with st.container():
+        try:
+            exercises.problem(page, assignment)
+        except InputError as error:
+            refuse(error, page.t)
+            valid = False
+    if lecturer := fold(page.t("exercises.make.title"), "make"):
+        with lecturer:
+            maker(page, assignment, valid=valid)

@@ -1,4 +1,5 @@
 // The way in, for the app and for offline copies: `cmeans.mount(host, bytes, send)`.
+import { Answers } from "./answers.js";
 import { Chart } from "./chart.js";
 import { el } from "./dom.js";
 import { Gallery } from "./gallery.js";
@@ -61,6 +62,7 @@ const WIDGETS = {
   chart: Chart,
   gallery: Gallery,
   share: Share,
+  answers: Answers,
   stepper: Stepper,
 };
 

@@ -1,0 +1,130 @@
+"""An exercise: a small run, cut into the questions that a student answers one by one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from cmeans.data.dataset import Dataset
+from cmeans.engine import History, Step, transfer_costs
+from cmeans.engine.distances import TIE
+from cmeans.experiment import Experiment
+from cmeans.text import Message
+
+METHODS = ("batch", "transfer")
+MOST_DECIMALS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """One round of the batch method, or the search for the transfer method's next move."""
+
+    before: Step
+    after: Step
+    costs: np.ndarray  # n × k: squared distances, or ρ
+    visits: list[int]  # the samples to be looked at, in order; the one that moves comes last
+    is_last: bool  # nothing changes
+
+    @property
+    def mover(self) -> int | None:
+        return self.visits[-1] if self.after.phase == "move" else None
+
+
+def decimals_of(values: np.ndarray) -> int | None:
+    """How many decimals it takes to write all the values, unless that is too many."""
+    enough = (p for p in range(MOST_DECIMALS + 1) if np.allclose(values.round(p), values, 1e-14, 0))
+    return next(enough, None)
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    experiment: Experiment
+    dataset: Dataset
+    history: History
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> Exercise:
+        dataset = experiment.source.load()
+        return cls(experiment, dataset, experiment.record(dataset))
+
+    @property
+    def method(self) -> str:
+        return self.history.algorithm
+
+    @property
+    def k(self) -> int:
+        return self.history.k
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return list(self._rounds() if self.method == "batch" else self._moves())
+
+    def _rounds(self) -> Iterator[Question]:
+        steps, X = list(self.history), self.dataset.X
+        for index in range(0, len(steps) - 1, 2):
+            before, after = steps[index], steps[min(index + 2, len(steps) - 1)]
+            distances = np.square(X[:, None] - before.centers).sum(axis=2)
+            yield Question(before, after, distances, list(range(len(X))), after.phase == "assign")
+
+    def _moves(self) -> Iterator[Question]:
+        history, n, first = self.history, self.dataset.n, 0
+        before = history[int(np.isin(history.phases, ("move", "stay", "sweep")).argmax()) - 1]
+        for after in history.walk([*np.flatnonzero(history.phases == "move"), -1]):
+            is_last = after.phase != "move"
+            count = n if is_last else (after.event.sample - first) % n + 1
+            visits = [(first + place) % n for place in range(count)]
+            costs = transfer_costs(self.dataset.X, before.labels, self.k)
+            yield Question(before, after, costs, visits, is_last)
+            before, first = after, (visits[-1] + 1) % n
+
+    def close_calls(self, margin: float = TIE) -> Iterator[tuple[int, int]]:
+        """Each question and sample whose two least costs differ by at most this fraction."""
+        for index, question in enumerate(self.questions):
+            for sample in question.visits:
+                low, high = np.sort(question.costs[sample])[:2]
+                if high - low <= margin * high:
+                    yield index, sample
+
+    @property
+    def has_empty_cluster(self) -> bool:
+        return any(not step.sizes.all() for step in self.history[1:])
+
+    @property
+    def notes(self) -> list[Message]:
+        """The rules for cases that a textbook would avoid, where this exercise has them."""
+        notes = [Message(f"exercises.empty.{self.method}")] * self.has_empty_cluster
+        tied = dict.fromkeys(self.dataset.name(sample) for _, sample in self.close_calls())
+        return notes + [Message(f"exercises.tie.{self.method}", samples=[*tied])] * bool(tied)
+
+    @cached_property
+    def places(self) -> int:
+        """The fewest decimals to which a center may be rounded."""
+        return places_for(float(np.ptp(self.dataset.X, axis=0).max()))
+
+    @cached_property
+    def _decimals(self) -> int:
+        starts = self.history[0].centers.round(MOST_DECIMALS)
+        return decimals_of(np.vstack([self.dataset.X, starts])) or 0
+
+    def write(self, value: float) -> str:
+        """A coordinate: exactly if that is short, and as a fraction if the data is whole."""
+        places = max(self._decimals + 1, self.places + 2, 1)
+        text = f"{round(value, places) + 0.0:.{places}f}".rstrip("0").rstrip(".")
+        if self._decimals == 0 and abs(float(text) - value) > 1e-9 and abs(value) < 1000:
+            text = str(Fraction(value).limit_denominator(self.dataset.n))
+        return text.replace("-", "−")
+
+    def point(self, point: np.ndarray) -> str:
+        inner = ", ".join(map(self.write, point.tolist()))
+        return f"({inner})" if len(point) > 1 else inner
+
+
+def places_for(scale: float) -> int:
+    """How many decimals numbers of this size need: 5.7, 0.47 and 0.056, but 123."""
+    unit = min(scale / 10, max(0.1, scale / 100))
+    return max(0, math.ceil(-math.log10(unit) - 1e-9)) if unit > 0 else 0

@@ -1,0 +1,81 @@
+"""For a lecturer: an exercise from a pasted table or from Watch, and the link that sets it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from cmeans.analysis.exercises import Assignment, from_run, from_table
+from cmeans.data.reading import read
+from cmeans.data.selection import select
+from cmeans.text import InputError, Message
+from cmeans.ui import runs, state
+from cmeans.ui.exercises import bare, exercise_of
+from cmeans.ui.share import link_box
+from cmeans.ui.shell import Page
+from cmeans.ui.widgets import md
+from cmeans.view.exercises import title
+
+MOST_CHARACTERS = 20_000
+_EXAMPLE = "name x y\nA 1 1\nB 2 1\nC 4 3\nD 5 4"
+
+
+def maker(page: Page, assignment: Assignment, *, valid: bool) -> None:
+    t, session = page.t, st.session_state
+    making, sharing = st.columns(2, gap="large")
+    with making:
+        # A form sends both fields with the button, so a click cannot overtake the typing.
+        with st.form("own-table", border=False):
+            table, start = t("exercises.make.table"), t("exercises.make.start")
+            st.text_area(
+                table, "", 150, key="own-text", placeholder=_EXAMPLE, persist_state="session"
+            )
+            st.text_input(start, key="own-start", placeholder="A, B", persist_state="session")
+            with st.container(horizontal=True):
+                for name, source in (("pasted", _pasted), ("watched", _watched)):
+                    label, args = t(f"exercises.make.{name}"), (source, page, assignment.method)
+                    st.form_submit_button(label, on_click=_make, args=args)
+        for kind, message in session.get("own-notes", ()):
+            getattr(st, kind)(md(t.show(message)))
+    if valid:
+        with sharing:
+            st.markdown(md(t("exercises.make.link", name=title(assignment, t))))
+            link_box(bare(page), None, **assignment.options)
+
+
+def _make(source: Callable[[Page, str], Assignment], page: Page, method: str) -> None:
+    state.keep()
+    notes = st.session_state["own-notes"] = []
+    try:
+        assignment = source(page, method)
+        exercise = exercise_of(assignment)
+    except InputError as error:
+        notes.append(("error", error.message))
+        return
+    dataset = exercise.dataset
+    sizes = {"n": dataset.n, "d": dataset.d, "k": exercise.k, "count": len(exercise.questions)}
+    notes.insert(0, ("success", Message("exercises.make.made", **sizes)))
+    notes += [("warning", note) for note in exercise.notes]
+    state.change(**assignment.options)
+
+
+def _pasted(page: Page, method: str) -> Assignment:
+    session = st.session_state
+    text = session["own-text"]
+    if not text.strip():
+        raise InputError("exercises.refuse.no_table")
+    if len(text) > MOST_CHARACTERS:
+        raise InputError("exercises.refuse.text", count=len(text), limit=MOST_CHARACTERS)
+    table = read(text.encode())
+    dataset = select(table)
+    notes = session["own-notes"]
+    notes += [("warning", decision.question) for decision in table.questions]
+    notes += [("info", note) for note in (*table.remarks, *dataset.notes)]
+    return from_table(dataset, session["own-start"], method)
+
+
+def _watched(page: Page, method: str) -> Assignment:
+    if page.experiment.source.name == "upload":
+        raise InputError("exercises.refuse.upload")
+    return from_run(runs.dataset_of(page.experiment.source), page.experiment, method)

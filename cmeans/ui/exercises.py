@@ -1,0 +1,125 @@
+"""The Exercises page: the choice of exercise, the problem beside its form, and the solution."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from cmeans.analysis.exercises import METHODS, TEXTBOOK, Answer, Assignment, Exercise, Marked, mark
+from cmeans.experiment import Query
+from cmeans.experiment.link import SEED, VERSION
+from cmeans.ui import runs, state
+from cmeans.ui.cache import cached
+from cmeans.ui.mount import mount
+from cmeans.ui.share import page_url
+from cmeans.ui.shell import Page
+from cmeans.ui.watch import Shown, companion, position_of
+from cmeans.ui.widgets import bound, fold
+from cmeans.ui.worksheet import worksheet
+from cmeans.view.describe import run_id
+from cmeans.view.exercises import form, hand_in, picture, statement
+from cmeans.view.packing import pack
+from cmeans.view.player import Run, player
+
+MOST_TRIES = 500
+
+
+@dataclass(frozen=True)
+class Work:
+    """The server's copy of what the browser holds for one exercise."""
+
+    id: str
+    serial: int = 0
+    tries: tuple[Answer, ...] = ()
+    seen: int | None = None  # how many questions were done when the solution was asked for
+
+
+def exercise_of(assignment: Assignment) -> Exercise:
+    return cached(assignment, assignment.make)
+
+
+def bare(page: Page) -> Page:
+    """The page with an empty query, so that an exercise's link holds nothing else."""
+    return replace(page, query=Query({}))
+
+
+def menu(page: Page, assignment: Assignment) -> None:
+    t = page.t
+    has_own = assignment.name == "own" or "ex_points" in page.query.given
+    names = {name: t(f"exercises.name.{name}") for name in (*TEXTBOOK, "fresh", *["own"] * has_own)}
+    methods = {method: t(f"settings.algorithm.{method}") for method in METHODS}
+
+    def control(widget: Any, option: str, value: Any, *args: Any, **kwargs: Any) -> None:
+        label, apply = t(f"exercises.menu.{option}"), lambda new: state.change(**{option: new})
+        key = f"{option}-{t.lang}"
+        bound(widget, key, value, apply, label, *args, label_visibility="collapsed", **kwargs)
+
+    with st.container(horizontal=True, vertical_alignment="center", key="cm-exercise-menu"):
+        control(st.selectbox, "exercise", assignment.name, names, format_func=names.get, width=375)
+        choices = {"format_func": methods.get, "required": True}
+        control(st.segmented_control, "ex_method", assignment.method, methods, **choices)
+        fresh = assignment.name == "fresh"
+        if fresh:
+            control(st.number_input, "ex_seed", assignment.seed, 0, SEED.high, width=90)
+        seed = (assignment.seed + 1) % SEED.high if fresh else page.option("ex_seed", SEED, 1)
+        following = {"exercise": "fresh", "ex_seed": seed}
+        label = t("exercises.menu.another" if fresh else "exercises.name.fresh")
+        st.button(label, on_click=state.change, kwargs=following)
+
+
+def _heard(event: dict[str, Any]) -> None:
+    tries = tuple(
+        Answer(tuple(one["labels"]), tuple(one["values"]), one["sample"], one["target"])
+        for one in event["tries"][:MOST_TRIES]
+    )
+    st.session_state["work"] = Work(event["id"], event["serial"], tries, event["seen"])
+
+
+def problem(page: Page, assignment: Assignment) -> None:
+    t, exercise, name = page.t, exercise_of(assignment), run_id(assignment)
+    work = st.session_state.get("work", Work(name))
+    work = work if work.id == name else Work(name)
+    marked = mark(exercise, work.tries)
+    left, right = st.columns([5, 6], gap="medium")
+    with left.container(key="cm-problem", gap="xsmall"):
+        st.html(statement(assignment, exercise, t))
+        mount(picture(marked, t), "problem")
+        if exercise.dataset.d > 2:
+            st.caption(t("exercises.two_features"))
+    query = {"v": VERSION, **bare(page).link(**assignment.options)}
+    link = f"{page_url(page.name)}?{urlencode(query)}"
+    has_marks = marked.position or marked.mistakes
+    shown = marked.solved or work.seen is not None
+    paper = {
+        "handIn": hand_in(assignment, marked, work.seen, link, t) if has_marks else None,
+        "fileName": f"cmeans-{assignment.name}-{assignment.method}",
+    }
+    played_from = exercise.questions[0 if marked.solved else marked.position].before.index
+    solution = {"shown": shown, "solutionStep": played_from}
+    with right:
+        spec = form(assignment, marked, t) | paper | solution
+        mount(spec | {"id": name, "serial": work.serial}, "answers", _heard)
+    with st.container():
+        if shown:
+            _solution(page, assignment, marked)
+
+
+def _solution(page: Page, assignment: Assignment, marked: Marked) -> None:
+    t, exercise = page.t, marked.exercise
+    dataset, history = exercise.dataset, exercise.history
+    shown = Shown(dataset, runs.projection_of(dataset), exercise.experiment, history)
+
+    def build() -> bytes:
+        played, step = [Run(exercise.experiment, history)], exercise.questions[0].before.index
+        spec = player(dataset, shown.projection, played, t, step=step, layout="compact")
+        return pack(spec | {"autoplay": marked.solved})
+
+    st.subheader(t("exercises.solution"), anchor=False)
+    mount(cached(("solution", assignment, t.lang, marked.solved), build), "solution")
+    if sheet := fold(t("worksheet.title"), "solution"):
+        with sheet:
+            worksheet(page, shown, position_of(page, shown.id, len(history), "solution"))
+    companion(shown.id, report=bool(sheet), key="solution")

@@ -1,0 +1,78 @@
+"""What web/answers.js is sent: the question that is open, and the mark of the last try."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from cmeans.analysis.exercises import Assignment, Marked
+from cmeans.text import Words, number
+from cmeans.view.exercises.problem import known_state
+from cmeans.view.exercises.record import answer_lines, heading
+from cmeans.view.packing import Spec
+from cmeans.view.palette import css_color
+from cmeans.view.player import section
+
+
+def form(assignment: Assignment, marked: Marked, t: Words) -> Spec:
+    exercise, dataset = marked.exercise, marked.exercise.dataset
+    done = [
+        {"title": heading(exercise, question, t), "lines": answer_lines(exercise, answer, t)}
+        for question, answer, result in marked.tries
+        if result.status == "right"
+    ]
+    return {
+        "kind": "answers",
+        "words": section(t.lang, "exercises.ui."),
+        "method": exercise.method,
+        "samples": [[dataset.name(i), exercise.point(x)] for i, x in enumerate(dataset.X)],
+        "features": [t.show(feature) for feature in dataset.features],
+        "colors": [css_color(cluster) for cluster in range(exercise.k)],
+        "position": marked.position,
+        "done": done,
+        "question": None if marked.solved else _question(marked, t),
+        "mark": _mark(assignment, marked, t),
+    }
+
+
+def _question(marked: Marked, t: Words) -> Spec:
+    exercise, state = marked.exercise, known_state(marked)
+    dataset, given = exercise.dataset, []
+    for cluster in marked.numbering.argsort():
+        members = np.flatnonzero(state.labels == cluster).tolist()
+        facts = {
+            "cluster": int(marked.numbering[cluster]) + 1,
+            "center": exercise.point(state.centers[cluster]),
+            "n": len(members),
+            "names": [dataset.name(sample) for sample in members] or ["∅"],
+        }
+        given.append(t(f"exercises.given.{exercise.method}", **facts))
+    first = dataset.name(exercise.questions[marked.position].visits[0])
+    stage = "next" if marked.position else "first"
+    is_batch = exercise.method == "batch"
+    labels = [None if j < 0 else int(marked.numbering[j]) for j in state.labels]
+    return {
+        "title": heading(exercise, marked.position, t),
+        "given": given,
+        "ask": t(f"exercises.ask.{exercise.method}.{stage}", sample=first),
+        "blank": {
+            "labels": labels if is_batch else [],
+            "values": [""] * exercise.k * (dataset.d if is_batch else 1),
+            "sample": None,
+            "target": None,
+        },
+    }
+
+
+def _mark(assignment: Assignment, marked: Marked, t: Words) -> Spec | None:
+    if not marked.tries:
+        return None
+    exercise, (question, _, result) = marked.exercise, marked.tries[-1]
+    lines = [t.show(line) for line in result.lines]
+    if marked.solved:
+        jc, count = number(exercise.history.jc, 5), marked.position - (exercise.method != "batch")
+        lines = [t(f"exercises.solved.{exercise.method if count else 'none'}", count=count, jc=jc)]
+        if (key := f"exercises.after.{assignment.name}.{assignment.method}") in t:
+            lines.append(t(key))
+    elif result.status == "right":
+        lines = [t("exercises.right", step=heading(exercise, question, t))]
+    return {"status": result.status, "place": result.place, "lines": lines}

@@ -1,0 +1,96 @@
+"""The problem in words and as a picture. Both show only what is given or already answered."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from cmeans.analysis.exercises import TEXTBOOK, Assignment, Exercise, Marked
+from cmeans.engine import Rows, Step
+from cmeans.text import Words
+from cmeans.view.figures import chart, literal
+from cmeans.view.markup import Html, tag
+from cmeans.view.packing import Spec
+from cmeans.view.palette import PALETTE
+
+
+def title(assignment: Assignment, t: Words) -> str:
+    name = t(f"exercises.name.{assignment.name}")
+    if assignment.name == "fresh":
+        name = t("exercises.numbered", seed=str(assignment.seed))
+    return f"{name} · {t(f'settings.algorithm.{assignment.method}')}"
+
+
+def statement(assignment: Assignment, exercise: Exercise, t: Words) -> Html:
+    dataset, init = exercise.dataset, exercise.experiment.init
+    starts = [exercise.point(center) for center in exercise.history[0].centers]
+    if isinstance(init, Rows):
+        starts = [f"{dataset.name(row)} = {z}" for row, z in zip(init.rows, starts, strict=True)]
+    task = "after_batch" if len(exercise.history.stages) > 1 else exercise.method
+    parts = [tag("p", t(f"exercises.task.{task}", n=dataset.n, k=exercise.k, starts=starts))]
+    notes = [t.show(note) for note in exercise.notes]
+    if (key := f"exercises.before.{assignment.name}.{assignment.method}") in t:
+        notes.append(t(key))
+    parts += [tag("p", note, class_="cm-rule") for note in notes]
+    if assignment.name in TEXTBOOK:
+        parts.append(tag("small", t(f"exercises.credit.{TEXTBOOK[assignment.name][0]}")))
+    return tag("div", *parts, class_="cm-statement")
+
+
+def known_state(marked: Marked) -> Step:
+    """The state that the present question starts from."""
+    questions = marked.exercise.questions
+    return questions[-1].after if marked.solved else questions[marked.position].before
+
+
+def picture(marked: Marked, t: Words) -> Spec:
+    dataset, state = marked.exercise.dataset, known_state(marked)
+    on_line = dataset.d == 1
+    samples, centers = (
+        np.column_stack([points[:, 0], np.zeros(len(points)) if on_line else points[:, 1]])
+        for points in (dataset.X, state.centers)
+    )
+    numbers = np.where(state.labels < 0, -1, marked.numbering[state.labels]).tolist()
+    marker = {
+        "size": 10,
+        "color": [f"@cluster{number}" for number in numbers],
+        "symbol": [PALETTE["shapes"][max(number, 0)] for number in numbers],
+    }
+    rings = {
+        "size": 20,
+        "symbol": "circle-open-dot",
+        "color": [f"@cluster{number}" for number in marked.numbering],
+        "line": {"width": 2.5},
+    }
+    names: dict[tuple[float, ...], list[str]] = {}
+    for sample, point in enumerate(samples.tolist()):
+        names.setdefault(tuple(point), []).append(literal(dataset.name(sample)))
+    labels = [", ".join(together) + "<br> " for together in names.values()]
+    labels_z = [f"\u2003<i>z</i><sub>{number + 1}</sub>" for number in marked.numbering]
+    traces = [
+        _trace(samples, "markers", marker=marker),
+        _trace(centers, "markers", marker=rings),
+        _trace(centers, "text", text=labels_z, textposition="middle right", textfont=_font(14)),
+        _trace(
+            np.array([*names]), "text", text=labels, textposition="top center", textfont=_font(11)
+        ),
+    ]
+    # Unseen corners leave room for the names.
+    known = np.vstack([samples, centers])
+    room = 0.08 * np.ptp(known, axis=0).max()
+    corners = np.array([known.min(axis=0) - room, known.max(axis=0) + room])
+    traces.append(_trace(corners, "markers", opacity=0))
+    features = [{"text": literal(t.show(name)), "standoff": 4} for name in dataset.features]
+    across = {"visible": False} if on_line else {"title": features[1], "scaleanchor": "x"}
+    layout: Spec = {"xaxis": {"title": features[0]}, "yaxis": across, "hovermode": False}
+    layout["margin"] = {"l": 8, "r": 12, "t": 12, "b": 8}
+    height = 150 if on_line else 270 if dataset.n <= 10 else 380
+    return chart(traces, layout, label=t("exercises.picture"), height=height)
+
+
+def _font(size: int) -> Spec:
+    return {"size": size, "color": "@ink"}
+
+
+def _trace(points: np.ndarray, mode: str, **style: object) -> Spec:
+    x, y = points.T.tolist()
+    return {"type": "scatter", "x": x, "y": y, "mode": mode, "cliponaxis": False, **style}
