@@ -1,7 +1,17 @@
-"""The lessons page."""
+"""The Lessons page: one question at a time, with its player."""
 
 from cmeans.ui import shell
-from cmeans.ui.data_panel import data_panel
+from cmeans.ui.lessons import show_slide, slide_links
+from cmeans.ui.watch import companion, position_of
+from cmeans.ui.widgets import fold
+from cmeans.ui.worksheet import worksheet
 
 with shell.page("lessons") as page:
-    data_panel(page)
+    if prepared := show_slide(page):
+        slide_links(page, prepared)
+        shown = prepared.shown
+        if len(prepared.slide.trials) == 1:
+            if sheet := fold(page.t("worksheet.title"), "lesson-worksheet"):
+                with sheet:
+                    worksheet(page, shown, position_of(page, shown.id, len(shown.history)))
+            companion(shown.id, report=bool(sheet))

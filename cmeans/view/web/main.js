@@ -4,6 +4,7 @@ import { Chart } from "./chart.js";
 import { el } from "./dom.js";
 import { Gallery } from "./gallery.js";
 import { listenToKeys } from "./keys.js";
+import { Lesson } from "./lesson.js";
 import { Player } from "./player.js";
 import { Share } from "./share.js";
 import { Stepper } from "./stepper.js";
@@ -57,6 +58,7 @@ class Companion {
 }
 
 const WIDGETS = {
+  lesson: Lesson,
   player: Player,
   companion: Companion,
   chart: Chart,
@@ -78,7 +80,7 @@ async function render(host, entry, bytes) {
   );
   entry.bytes = bytes;
   await entry.widget.update(spec);
-  if (spec.kind === "player") for (const companion of Companion.all) companion.deliver();
+  if (entry.widget instanceof Player) for (const companion of Companion.all) companion.deliver();
 }
 
 function mount(host, bytes, send) {

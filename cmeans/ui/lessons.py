@@ -1,0 +1,102 @@
+"""A lesson's slide on its page: where the URL points, the player, and the ways out."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from cmeans.data.examples import Points
+from cmeans.experiment.params import Matrix, Number
+from cmeans.text import Words
+from cmeans.ui import jobs, state
+from cmeans.ui.cache import cached
+from cmeans.ui.mount import mount
+from cmeans.ui.shell import PAGES, Page
+from cmeans.ui.watch import Shown, moved_centers
+from cmeans.ui.widgets import md
+from cmeans.view.lessons import LESSONS, PLACES, Place, Slide, lesson_spec, run_labels
+from cmeans.view.packing import pack
+from cmeans.view.projection import project
+
+# A class turns to a slide all at once. One visitor prepares it, and the rest find it cached.
+_preparing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Prepared:
+    place: Place
+    slide: Slide
+    shown: Shown  # the slide's first run
+    packed: bytes
+
+
+@dataclass(frozen=True)
+class Centers:
+    """A start in the plane, as a link spells it."""
+
+    k: int
+
+    def read(self, text: str) -> Points:
+        centers = Matrix(self.k).read(text)
+        if len(centers) != self.k or len(centers[0]) != 2:
+            raise ValueError(text)
+        return centers
+
+
+def show_slide(page: Page) -> Prepared | None:
+    """Plays the slide that the URL names. None while a server that has just started compiles."""
+    t = page.t
+    lesson = page.option("lesson", Number(0, len(LESSONS) - 1), 0)
+    place = Place(lesson, page.option("part", Number(1, len(LESSONS[lesson])), 1))
+    job = jobs.ask("lesson", ("lesson", place, t.lang), lambda _: _shared(place, t), size=0)
+    with page.notices:
+        jobs.show(job, t)
+    if job.value is None:
+        return None
+    prepared = job.value
+    moved = prepared.slide.moved
+    if moved and (centers := page.option("placed", Centers(prepared.shown.history.k), None)):
+        key = ("lesson", place, t.lang, centers)
+        prepared = cached(key, lambda: _prepare(place, moved(centers), t))
+    mount(prepared.packed, "lesson-player", lambda event: _act(event, prepared.shown))
+    return prepared
+
+
+def _shared(place: Place, t: Words) -> Prepared:
+    with _preparing:
+        return cached(("lesson", place, t.lang), lambda: _prepare(place, place.slide(t), t))
+
+
+def _prepare(place: Place, slide: Slide, t: Words) -> Prepared:
+    first = slide.trials[0]
+    projection = project(first.dataset, slide.axes)
+    shown = Shown(first.dataset, projection, first.experiment, first.history)
+    return Prepared(place, slide, shown, pack(lesson_spec(place, slide, projection, t)))
+
+
+def _act(event: dict[str, Any], shown: Shown) -> None:
+    match event:
+        case {"kind": "turn", "slide": int(index)} if 0 <= index < len(PLACES):
+            state.change(lesson=PLACES[index].lesson, part=PLACES[index].part, placed=None)
+        case {"kind": "place" | "drag"}:
+            centers = moved_centers(event, shown.projection, lambda: shown.history)
+            if centers is not None:
+                state.change(placed=tuple(map(tuple, centers.round(2).tolist())))
+
+
+def slide_links(page: Page, prepared: Prepared) -> None:
+    """Each run in Watch, at the step of the question, and the page that goes on from here."""
+    t, slide = page.t, prepared.slide
+    look = {"step": slide.hold or None, "view": slide.view, "axes": slide.axes or None}
+    with st.container(horizontal=True):
+        for trial, name in zip(slide.trials, run_labels(prepared.place, slide, t), strict=True):
+            label = t("lessons.link.named", run=name) if name else t("lessons.link.watch")
+            query = page.link(trial.experiment, **look)
+            st.page_link(PAGES["watch"], label=md(label), query_params=query)
+        if slide.page:
+            query = page.link(prepared.shown.experiment.but(), axes=None, view=None)
+            label = md(t(f"lessons.link.{slide.page}"))
+            st.page_link(PAGES[slide.page], label=label, query_params=query)

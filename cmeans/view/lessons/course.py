@@ -1,0 +1,93 @@
+"""The eleven lessons in order, and one slide as the browser gets it (web/lesson.js)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cmeans.text import Words
+from cmeans.view.lessons import basics, failures, how_many, starts, traps
+from cmeans.view.lessons.slide import Slide
+from cmeans.view.packing import Spec
+from cmeans.view.player import Run, player, section
+from cmeans.view.projection import Projection
+
+LESSONS: tuple[tuple[Callable[[Words], Slide], ...], ...] = (
+    (basics.no_labels, basics.ingredients, basics.two_starts, basics.notation),
+    (basics.assign, basics.update, basics.never_rises),
+    (basics.matrix_u, basics.matrix_p, basics.threshold),
+    (basics.spare_center, basics.three_or_four),
+    (traps.bad_start, traps.break_it, traps.empty_cluster, traps.tie),
+    (traps.one_move, traps.order),
+    (traps.stuck, traps.next_transfer),
+    (starts.iris, starts.stuck_less),
+    (starts.random_starts, starts.spread_out, starts.repair),
+    (failures.outlier, failures.units, failures.z_scores, failures.moons),
+    (how_many.lowest, how_many.silhouette, how_many.noise),
+)
+CHOICES = ("a", "b", "c")
+
+
+@dataclass(frozen=True)
+class Place:
+    """A slide's place in the course, numbered as in the URL: lessons from 0, parts from 1."""
+
+    lesson: int
+    part: int
+
+    @property
+    def name(self) -> str:
+        return LESSONS[self.lesson][self.part - 1].__name__
+
+    def slide(self, t: Words) -> Slide:
+        return LESSONS[self.lesson][self.part - 1](t)
+
+
+PLACES = tuple(
+    Place(lesson, part + 1) for lesson, parts in enumerate(LESSONS) for part in range(len(parts))
+)
+
+
+def run_labels(place: Place, slide: Slide, t: Words) -> list[str]:
+    """The headings of runs that stand side by side."""
+    if len(slide.trials) == 1:
+        return [""]
+    return [t(f"lessons.{place.name}.run{index + 1}") for index in range(len(slide.trials))]
+
+
+def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) -> Spec:
+    labels = run_labels(place, slide, t)
+    runs = [
+        Run(trial.experiment, trial.history, label)
+        for trial, label in zip(slide.trials, labels, strict=True)
+    ]
+    first = slide.trials[0]
+    spec = player(
+        first.dataset, projection, runs, t, step=slide.opens, view=slide.view, layout="compact"
+    )
+    steps = {"opens": slide.opens, "hold": slide.hold, "end": slide.last, "plays": slide.plays}
+    lesson = _quiz(place, slide, t) | _contents(place, t) | steps | {"proof": slide.proof}
+    movable = {"movable": slide.moved is not None, "k": first.history.k}
+    return spec | movable | {"kind": "lesson", "lesson": lesson}
+
+
+def _quiz(place: Place, slide: Slide, t: Words) -> Spec:
+    def say(entry: str) -> str:
+        return t(f"lessons.{place.name}.{entry}", **slide.facts)
+
+    choices = [
+        {"text": say(choice), "why": say(f"why_{choice}"), "right": choice == slide.right}
+        for choice in (CHOICES if slide.right else ())
+    ]
+    told = {entry: say(entry) for entry in ("heading", "lead", "question", "point")}
+    return told | {"choices": choices}
+
+
+def _contents(place: Place, t: Words) -> Spec:
+    """Slides are named by their index in PLACES, which is what the browser sends back."""
+    return {
+        "at": PLACES.index(place),
+        "lessons": [each.lesson for each in PLACES],
+        "titles": [t(f"lessons.title.{lesson}") for lesson in range(len(LESSONS))],
+        "words": section(t.lang, "lessons.ui."),
+    }

@@ -1,0 +1,86 @@
+"""What a lesson is made of: slides, each with its runs, its question and its numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl
+
+from cmeans.analysis.scores import purity
+from cmeans.data.dataset import Dataset
+from cmeans.data.examples import Points
+from cmeans.engine import History
+from cmeans.experiment import Experiment, Query, from_query
+from cmeans.text import InputError, percent
+from cmeans.view.packing import Spec
+from cmeans.view.player import USUAL_VIEW
+
+CELLS = (*USUAL_VIEW, "cells")
+LINES = (*USUAL_VIEW, "lines")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """An experiment, carried out."""
+
+    experiment: Experiment
+    dataset: Dataset
+    history: History
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> Trial:
+        dataset = experiment.source.load()
+        return cls(experiment, dataset, experiment.record(dataset))
+
+    @property
+    def handover(self) -> int:
+        """The last step of the first stage."""
+        return self.history.stages[1].first_step - 1
+
+    @property
+    def purity(self) -> float:
+        assert self.dataset.classes is not None
+        return purity(self.history.labels, self.dataset.classes)
+
+    @property
+    def accuracy(self) -> str:
+        return percent(self.purity, 2)
+
+
+def experiment(link: str) -> Experiment:
+    query = Query(dict(parse_qsl(link)))
+    named = from_query(query)
+    if query.problems:
+        raise InputError(query.problems[0])
+    return named
+
+
+def trial(link: str) -> Trial:
+    return Trial.of(experiment(link))
+
+
+@dataclass(frozen=True)
+class Slide:
+    """The player opens at the step `opens`, and goes no further than `hold` until the answer.
+
+    The words are in the catalog, under the name of the function that makes the slide.
+    """
+
+    trials: Sequence[Trial]  # on the same data
+    right: str = ""  # "a", "b" or "c"; a slide with none is a task
+    facts: Mapping[str, Any] = field(default_factory=dict)  # for the placeholders of its words
+    opens: int = 0
+    hold: int = 0
+    end: int | None = None  # later steps would answer the next slide's question
+    plays: bool = True  # whether the answer plays to the end, or takes one step
+    view: tuple[str, ...] = USUAL_VIEW
+    axes: tuple[str, ...] = ()
+    proof: Spec | None = None  # a chart or a table that comes with the answer, in the curve's place
+    page: str = ""  # another page that goes on from here
+    moved: Callable[[Points], Slide] | None = None  # the slide again, from the user's centers
+
+    @property
+    def last(self) -> int:
+        longest = max(len(each.history) for each in self.trials)
+        return longest - 1 if self.end is None else self.end
