@@ -11,7 +11,7 @@ import numpy as np
 
 from cmeans.engine.distances import fill
 from cmeans.engine.jit import Floats, Ints, Matrix, Struct, helper, inline
-from cmeans.engine.jit.lanes import WIDTH, fma, load, magnitude, spread, store, total
+from cmeans.engine.jit.lanes import WIDTH, doubles, fma, load, magnitude, store, total
 
 # Sums are taken afresh once a cluster's values have shrunk to this share of what they were.
 _SHRUNK = 1e-6
@@ -33,10 +33,9 @@ class Clusters(Struct):
 
     def __init__(self, X: np.ndarray, k: int) -> None:
         n, d = X.shape
-        super().__init__(X=X, n=n, d=d, k=k, labels=np.full(n, -1, np.int32))
-        self.sizes, self.changed = np.zeros((2, k), np.int32)
-        self.centers, self.sums, self.errors = np.zeros((3, k, d))
-        self.mass, self.peak_mass = np.zeros((2, k))
+        super().__init__(X=X, n=n, d=d, k=k)
+        self.reserve(np.zeros, labels=n, sizes=k, changed=k, mass=k, peak_mass=k)
+        self.reserve(np.zeros, centers=(k, d), sums=(k, d), errors=(k, d))
 
 
 @inline
@@ -52,7 +51,7 @@ def _count_in(clusters: Clusters, i: int, j: int, sign: int) -> None:
     x, sums, errors = clusters.X[i], clusters.sums[j], clusters.errors[j]
     mass, whole = 0.0, clusters.d & -WIDTH
     if whole:
-        masses = spread(0.0)
+        masses = doubles(0.0)
         for f in range(0, whole, WIDTH):
             values = load(x, f)
             rounded, cut = _two_sum(load(sums, f), values * sign)

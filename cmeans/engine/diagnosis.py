@@ -39,6 +39,7 @@ def helpful_transfer(
     Here and below, `should_stop` is only polled, so that a server can pause the work.
     """
     run = partition_state(Samples.of(X), labels, k)
+    rivals.make_room_for_rivals(run)
     sample, target = call_kernel(_best_transfer, run, Clock(None, should_stop))
     if sample < 0:
         return None
@@ -69,6 +70,7 @@ def swap_prospects(
     """
     run = partition_state(Samples.of(X), labels, k)
     run.centers[run.sizes == 0] = INF
+    rivals.make_room_for_rivals(run)
     make_room_for_survey(run)
     call_kernel(survey, run, Clock(None, should_stop))
     return run.removal_costs, run.split_gains

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from cmeans.engine.jit import Floats, inline
-from cmeans.engine.jit.lanes import WIDTH, fma, load, spread, total
+from cmeans.engine.jit.lanes import WIDTH, doubles, fma, load, total
 
 # Values this close, relative to their size, are tied, and the lowest index wins.
 TIE = 1e-12
@@ -18,7 +18,7 @@ INF = np.inf
 def squared_distance(a: Floats, b: Floats, d: int) -> float:
     result, whole = 0.0, d & -WIDTH
     if whole:
-        lanes = spread(0.0)
+        lanes = doubles(0.0)
         for f in range(0, whole, WIDTH):
             gaps = load(a, f) - load(b, f)
             lanes = fma(gaps, gaps, lanes)
@@ -38,7 +38,7 @@ def _add_square(tile: Floats, point: Floats, f: int, sums: Any) -> Any:
 @inline
 def tile_distances(tile: Floats, point: Floats, d: int) -> Any:
     """The squared distances from `point` to a tile: WIDTH points, stored feature by feature."""
-    first, whole = spread(0.0), d & -4
+    first, whole = doubles(0.0), d & -4
     if whole:
         # Four sums, so that no addition waits for the one before.
         second = third = fourth = first

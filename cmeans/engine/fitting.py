@@ -159,7 +159,7 @@ _Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 def _series(plan: _Plan, count: int, first: int) -> Run:
     state = plan.start.state(plan.samples, plan.seed)
-    configure(state, plan.algorithm, plan.settings, plan.seed, count)
+    configure(state, plan.samples, plan.algorithm, plan.settings, plan.seed, count)
     state.number = first
     return state
 
@@ -191,10 +191,8 @@ def _arrays(*columns: Any) -> _Arrays:
 
 def partition_key(labels: np.ndarray) -> int:
     """What `Restarts.partition` holds for a run that ends with these labels."""
-    given = np.ascontiguousarray(labels, np.int32)
-    if given.min() < 0:
-        raise InputError(
-            "engine.bad_label", row=int(given.argmin()) + 1, value=0, k=given.max() + 1
-        )
-    names = np.empty(given.max() + 1, np.int32)
-    return partition_hash(Run.bare(labels=given, n=len(given), k=len(names), neighbors=names))
+    if np.min(labels) < 0:
+        raise InputError("engine.unassigned", row=int(np.argmin(labels)) + 1)
+    run = Run(np.empty((len(labels), 0)), int(np.max(labels)) + 1)
+    run.labels[:] = labels
+    return partition_hash(run)

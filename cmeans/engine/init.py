@@ -1,7 +1,7 @@
 """Turns `init` and `k`, as a caller gives them, into a start that the kernels can place."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -153,4 +153,4 @@ def _ward_centers(samples: Samples, k: int, seed: int) -> np.ndarray:
             tops[merges[node - n]] = tops[node]
     _, firsts, labels = np.unique(tops[:n], return_index=True, return_inverse=True)
     by_first_member = firsts.argsort().argsort()[labels]
-    return partition_state(Samples(X, samples.origin), by_first_member, k).centers.copy()
+    return partition_state(replace(samples, X=X), by_first_member, k).centers.copy()

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from cmeans.engine import tape
-from cmeans.engine.orders import visiting_order
+from cmeans.engine.orders import make_room_for_lists, visiting_order
+from cmeans.engine.rivals import make_room_for_rivals
 from cmeans.engine.samples import Samples, frozen
 from cmeans.engine.settings import Setting
 from cmeans.engine.solve import solve
 from cmeans.engine.state import COMPILED, EMPTY_RULES, STOP_REASONS, Run
 from cmeans.engine.stream import stream_key
 from cmeans.engine.swap import make_room_for_swaps
+from cmeans.engine.tiles import make_room_for_tiles
 from cmeans.engine.track import Keyframe, Track
 
 ShouldStop = Callable[[], object]
@@ -52,7 +54,9 @@ def call_kernel(
     return kernel(run)
 
 
-def configure(run: Run, algorithm: str, settings: dict[str, Any], seed: int, count: int) -> None:
+def configure(
+    run: Run, samples: Samples, algorithm: str, settings: dict[str, Any], seed: int, count: int
+) -> None:
     """Prepare `run` for `count` runs of a compiled algorithm."""
     order = settings.get("order", "rows")
     run.set(
@@ -66,11 +70,14 @@ def configure(run: Run, algorithm: str, settings: dict[str, Any], seed: int, cou
         by_clusters=order == "clusters",
         record_stays=settings.get("record_stays", False) and run.recording,
         count=count,
-        outcomes=np.empty((count, 3)),
-        partitions=np.empty(count, np.uint64),
         swept_center=-1,
     )
+    run.reserve(np.empty, outcomes=(count, 3), partitions=count)
+    make_room_for_tiles(run, samples.largest)
+    if order == "clusters":
+        make_room_for_lists(run)
     if algorithm != "batch":
+        make_room_for_rivals(run)
         run.order = visiting_order(order, run.n, seed)
     if algorithm == "swap":
         run.swap_key = stream_key(seed, "swap")
@@ -171,15 +178,15 @@ class Job:
         run = self._state
         if run is None:
             run = Run(self.X, len(self.centers))
-            run.labels[:], run.centers[:] = self.labels, self.centers
+            run.labels[:], run.centers[:], run.rows[:] = self.labels, self.centers, -1
         steps, changes = min(8 * run.n + 64, 8192), min(8 * run.n, 65536)
         run.set(recording=True, settled=self.settled, number=self.run, anchor=-1)
-        run.set(steps=np.empty((steps, tape.COLUMNS)), steps_room=steps)
-        run.set(changes=np.empty((changes, 2), np.int32), changes_room=changes)
-        configure(run, self.algorithm, self.settings, self.seed, 1)
+        run.set(steps_room=steps, changes_room=changes)
+        run.reserve(np.empty, steps=(steps, tape.COLUMNS), changes=(changes, 2))
+        configure(run, self.samples, self.algorithm, self.settings, self.seed, 1)
         call_kernel(solve, run, self.stopped, lambda: self._drain(run))
         self._drain(run)
-        self.labels, self.centers = frozen(run.labels), frozen(run.centers.copy())
+        self.labels, self.centers = frozen(run.labels.copy()), frozen(run.centers.copy())
         self.swaps_tried = run.tried
         _, n_iter, reason = run.outcomes[0]
         return STOP_REASONS[int(reason)], int(n_iter)

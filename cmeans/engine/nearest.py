@@ -1,186 +1,161 @@
-"""Finds each sample's nearest center while computing few of the distances.
+"""Finds each sample's nearest center while computing few distances, and few of those exactly.
 
-A sample's margin is how much nearer its own center is than any other. Moving centers eat
-into it, and only a sample whose margin is used up is looked at again (after Hamerly, "Making
-k-means even faster"). Such samples are taken cluster by cluster, WIDTH at a time, and are
-measured only against the centers that the triangle inequality leaves in reach.
+Each tile of samples keeps a margin for each center: how much farther that center is, at the
+least, than a sample's nearest. Moving centers eat into the margins (after Elkan, "Using the
+triangle inequality to accelerate k-means"). Centers with none left are the tile's contenders,
+and only they are measured. That is done in float32, with a bound on its error; a sample that
+the bound leaves in doubt gets the plain search. So the answer is always the exact one.
 """
 
-from cmeans.engine.clusters import relabel
-from cmeans.engine.criterion import lower_jc
-from cmeans.engine.distances import (
-    INF,
-    SLACK,
-    TIE,
-    fill,
-    first_tied,
-    squared_distance,
-    tile_distances,
-)
-from cmeans.engine.jit import helper, inline
+from typing import Any
+
+from cmeans.engine.distances import INF, first_tied, squared_distance
+from cmeans.engine.jit import Singles, helper, inline
 from cmeans.engine.jit.lanes import (
-    WIDTH,
+    WIDE,
+    first_lane,
     fma,
-    gather,
     greater,
+    least,
+    less_mask,
     lesser,
+    load,
+    magnitude,
     most,
-    pick_rows,
     root,
-    spread,
+    singles,
     store,
     where_less,
 )
 from cmeans.engine.state import Run
-from cmeans.engine.tape import record_change, spend
+from cmeans.engine.tape import spend
+from cmeans.engine.tiles import BLUR, NEAREST, ROUGH, SURENESS, TINY, arrange, scan_cost
 
-# A center over twice as far from a sample's own center as the sample is cannot be nearer.
-# Looking a little farther leaves the sample a margin.
-_REACH = 2.5
-
-
-@helper
-def forget_margins(run: Run) -> None:
-    fill(run.margins, -INF, run.n)
-    fill(run.drift, 0.0, run.k)
+# Distances and shifts are cut off here, far beyond the data, so that no ∞ − ∞ can arise.
+_FAR = 2.0**60
+_ALL_LANES = 2**WIDE - 1
 
 
 @helper
-def shrink_margins(run: Run) -> None:
-    """Allow for the centers having moved by `run.shifts`.
-
-    Margins are stored with their cluster's drift added, so one sum serves all its members.
-    """
-    largest = second = 0.0
-    for j in range(run.k):
-        second = max(second, min(largest, run.shifts[j]))
-        largest = max(largest, run.shifts[j])
-    for j in range(run.k):
-        other = second if run.shifts[j] == largest else largest
-        run.drift[j] = (run.drift[j] + run.shifts[j] + other) * (1 + SLACK)
-
-
-@helper
-def nearest_center(run: Run, i: int, excluded: int) -> int:
-    """The plain search, which also leaves the squared distances in `run.costs`."""
+def nearest_center(run: Run, i: int) -> int:
+    """The plain search."""
     best = INF
     for j in range(run.k):
-        run.costs[j] = INF if j == excluded else squared_distance(run.X[i], run.centers[j], run.d)
+        run.costs[j] = squared_distance(run.X[i], run.centers[j], run.d)
         best = min(best, run.costs[j])
     spend(run, run.k * (run.d + 4))
     return first_tied(run.costs, best)
 
 
 @helper
-def _queue_doubtful(run: Run) -> None:
-    """Queue the samples whose margin is used up. Each cluster's part fills whole tiles."""
-    labels, doubtful, ends = run.labels, run.doubtful, run.queue_ends
-    count = 0
-    for i in range(run.n):
-        doubtful[count] = i
-        count += run.margins[i] <= run.drift[labels[i]]
-    fill(ends, 0, run.k)
-    for place in range(count):
-        ends[labels[doubtful[place]]] += 1
-    begin = 0
-    for j in range(run.k):
-        ends[j], begin = begin, begin + ((ends[j] + WIDTH - 1) & -WIDTH)
-    for place in range(count):
-        i = doubtful[place]
-        end = ends[labels[i]]
-        run.queue[end], ends[labels[i]] = i, end + 1
-    spend(run, run.n + 3 * count)
-
-
-@helper
-def _list_neighbors(run: Run, home: int, reach: float) -> tuple[int, float]:
-    """List the other centers within `reach` of `home`; also return how near the rest come."""
-    count, beyond = 0, INF
-    for j in range(run.k):
-        gap = run.shifts[j]
-        run.neighbors[count] = j
-        count += (gap <= reach) & (j != home)
-        beyond = lesser(beyond, where_less(reach, gap, gap, INF))
-    return count, beyond
+def find_nearest(run: Run) -> None:
+    """Bring `run.nearest` up to date, however the centers have moved since the last call."""
+    _note_shifts(run, arrange(run))
+    for t in range(run.tile_count):
+        count = _list_contenders(run, t)
+        if count:
+            _scan(run, t, count)
+            run.effort += scan_cost(run, count)
+            spend(run, scan_cost(run, count) // 2)
+    spend(run, run.tile_count * (8 + run.k // 4))
 
 
 @inline
-def _reassign(run: Run, home: int, begin: int, end: int, d: int) -> tuple[int, float, float]:
-    """Assign queue[begin:end], which lie near the center `home`.
-
-    Returns how many changed, and their summed squared distances before and after.
-    """
-    queue, tile, lanes, center = run.queue, run.tile, run.lanes, run.centers[home]
-    for j in range(run.k):
-        run.shifts[j] = root(squared_distance(center, run.centers[j], d))
-    for place in range(end, (end + WIDTH - 1) & -WIDTH):
-        queue[place] = queue[end - 1]
-    changed, before, after = 0, 0.0, 0.0
-    count, listed, beyond = 0, -1.0, INF
-    for first in range(begin, end, WIDTH):
-        rows, own = pick_rows(run.X, queue, first), spread(0.0)
-        for f in range(d):
-            values = gather(rows, f)
-            store(tile, f * WIDTH, values)
-            gaps = values - center[f]
-            own = fma(gaps, gaps, own)
-        radii = root(own)
-        if _REACH * most(radii) > listed:
-            listed = _REACH * most(radii)
-            count, beyond = _list_neighbors(run, home, listed)
-
-        best, second, nearest = own, spread(INF), spread(home)
-        for place in range(count):
-            j = run.neighbors[place]
-            distances = tile_distances(tile, run.centers[j], d)
-            nearest = where_less(distances, best, j, nearest)
-            second = lesser(second, greater(best, distances))
-            best = lesser(best, distances)
-        margins = lesser(root(second), beyond - radii) * (1 - SLACK) - root(best) * (1 + SLACK)
-        store(lanes, 0, where_less(best * (1 + 2 * TIE), second, nearest, -1))
-        store(lanes, WIDTH, margins)
-        store(lanes, 2 * WIDTH, own)
-        store(lanes, 3 * WIDTH, best)
-
-        for lane in range(min(WIDTH, end - first)):
-            i, target = queue[first + lane], int(lanes[lane])
-            if target < 0:
-                target = nearest_center(run, i, -1)
-            run.margins[i] = lanes[WIDTH + lane] + run.drift[target]
-            if target != run.labels[i]:
-                relabel(run, i, target)
-                record_change(run, i, target)
-                changed += 1
-                before += lanes[2 * WIDTH + lane]
-                after += lanes[3 * WIDTH + lane]
-        spend(run, (count + 16) * (d + 3))
-    return changed, before, after
+def next_misplaced(run: Run, begin: int) -> int:
+    """The first sample from `begin` on whose label is not its nearest center, or else n or more."""
+    wanted = -1 << (begin & (WIDE - 1))
+    for first in range(begin & -WIDE, run.n, WIDE):
+        differing = less_mask(0, magnitude(load(run.labels, first) - load(run.nearest, first)))
+        if differing & wanted:
+            return first + first_lane(differing & wanted)
+        wanted = -1
+    return run.n
 
 
 @helper
-def join_nearest(run: Run) -> int:
-    """Give every sample the label of its nearest center, and return how many changed."""
-    fresh = run.labels[0] < 0
-    if fresh:
-        for i in range(run.n):
-            run.queue[i] = i
-        fill(run.drift, 0.0, run.k)
-        fill(run.queue_ends, run.n, run.k)
-    else:
-        _queue_doubtful(run)
-    changed, before, after, begin = 0, 0.0, 0.0, 0
-    for home in range(run.k):
-        end = run.queue_ends[home]
-        if begin < end:
-            # With the number of features known, the plane gets code of its own.
-            if run.d == 2:
-                part = _reassign(run, home, begin, end, 2)
-            else:
-                part = _reassign(run, home, begin, end, run.d)
-            changed, before, after = changed + part[0], before + part[1], after + part[2]
-            begin = (end + WIDTH - 1) & -WIDTH
-    if fresh:
-        run.jc, run.jc_error = after, 0.0
-    elif changed:
-        lower_jc(run, before - after, before * root(changed + run.d))
-    return changed
+def _note_shifts(run: Run, all_moved: bool) -> None:
+    for j in range(run.k):
+        center, seen = run.centers[j], run.seen_centers[j]
+        shift = root(squared_distance(center, seen, run.d)) * run.scale
+        run.shifts[j] = 0.0
+        if shift > 0 or all_moved:
+            run.shifts[j] = min(shift * (1 + 2 * ROUGH) + TINY, 4 * _FAR)
+            for f in range(run.d):
+                seen[f], run.single_centers[j][f] = center[f], center[f] * run.scale
+
+
+@inline
+def _list_contenders(run: Run, t: int) -> int:
+    """Charge tile t for the shifts. Returns the number of contenders, or 0 if all is as it was."""
+    margins, shifts, contenders = run.margins[t], run.shifts, run.contenders
+    # A sample's nearest center has no margin, so this is the most that one can have receded.
+    receded = singles(0.0)
+    for first in range(0, run.k, WIDE):
+        receded = greater(receded, where_less(0, load(margins, first), 0, load(shifts, first)))
+    own, count, moved = most(receded), 0, 0
+    for first in range(0, run.k, WIDE):
+        left = load(margins, first) * (1 - ROUGH) - (load(shifts, first) + own)
+        store(margins, first, left)
+        spent = less_mask(0, left) ^ _ALL_LANES
+        moved |= spent & less_mask(0, load(shifts, first))
+        while spent:
+            contenders[count] = first + first_lane(spent)
+            count, spent = count + 1, spent & (spent - 1)
+    return count if count > 1 and moved else 0
+
+
+@inline
+def _add_squares(tile: Singles, f: int, a: Singles, b: Singles, sums: Any) -> tuple[Any, Any]:
+    values = load(tile, f * WIDE)
+    to_a, to_b = values - a[f], values - b[f]
+    return fma(to_a, to_a, sums[0]), fma(to_b, to_b, sums[1])
+
+
+@inline
+def _measure(run: Run, tile: Singles, count: int) -> None:
+    """Put the tile's distances to its contenders into `run.scanned`.
+
+    Two centers and two features at a time, so that no addition waits for the one before.
+    """
+    d, contenders = run.d, run.contenders
+    contenders[count] = contenders[0]
+    for place in range(0, count, 2):
+        a, b = run.single_centers[contenders[place]], run.single_centers[contenders[place + 1]]
+        even = odd = singles(0.0), singles(0.0)
+        for f in range(1, d, 2):
+            even, odd = _add_squares(tile, f - 1, a, b, even), _add_squares(tile, f, a, b, odd)
+        if d & 1:
+            even = _add_squares(tile, d - 1, a, b, even)
+        store(run.scanned, place * WIDE, lesser(root(even[0] + odd[0]), _FAR))
+        store(run.scanned, (place + 1) * WIDE, lesser(root(even[1] + odd[1]), _FAR))
+
+
+@inline
+def _scan(run: Run, t: int, count: int) -> None:
+    """Find the nearest contender for each sample of tile t, and renew the contenders' margins."""
+    tile, margins, d = run.sample_tiles[t], run.margins[t], run.d
+    _measure(run, tile, count)
+    best, second, nearest = singles(INF), singles(INF), singles(0.0)
+    for place in range(count):
+        distances = load(run.scanned, place * WIDE)
+        nearest = where_less(distances, best, run.contenders[place], nearest)
+        second = lesser(second, greater(best, distances))
+        best = lesser(best, distances)
+
+    error = (d + 16) * (ROUGH / 4)
+    beaten = fma(best, 1 + error, load(tile, (d + BLUR) * WIDE))
+    for place in range(count):
+        margins[run.contenders[place]] = least(
+            load(run.scanned, place * WIDE) * (1 - error) - beaten
+        )
+    store(tile, (d + SURENESS) * WIDE, 1 - best / second)
+
+    nearest = where_less(beaten, second * (1 - error), nearest, -1)
+    known = (d + NEAREST) * WIDE
+    news = less_mask(0, magnitude(nearest - load(tile, known))) | less_mask(nearest, 0)
+    store(tile, known, nearest)
+    while news:
+        lane = first_lane(news)
+        i, j = run.tiled[t * WIDE + lane], int(tile[known + lane])
+        run.nearest[i] = j if j >= 0 else nearest_center(run, i)
+        news &= news - 1

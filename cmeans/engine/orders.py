@@ -17,6 +17,10 @@ def visiting_order(order: str, n: int, seed: int) -> np.ndarray:
     return np.arange(*((n - 1, -1, -1) if order == "reversed" else (n,)), dtype=np.int32)
 
 
+def make_room_for_lists(run: Run) -> None:
+    run.reserve(np.empty, queue=run.n, next_member=run.n, first_member=run.k, last_member=run.k)
+
+
 @inline
 def _append(run: Run, i: int) -> None:
     j = run.labels[i]

@@ -5,6 +5,8 @@ to the others. Centers jitter with every move, so their travel is not summed mov
 is the net distance from a snapshot, which is renewed now and then.
 """
 
+import numpy as np
+
 from cmeans.engine.distances import (
     INF,
     SLACK,
@@ -17,13 +19,13 @@ from cmeans.engine.distances import (
 from cmeans.engine.jit import Ints, helper, inline
 from cmeans.engine.jit.lanes import (
     WIDTH,
+    doubles,
     lane_numbers,
     least,
     lesser,
     load,
     magnitude,
     root,
-    spread,
     store,
     where_less,
 )
@@ -33,10 +35,19 @@ from cmeans.engine.tape import spend
 _MOVES_PER_SNAPSHOT = 4  # for each cluster
 
 
+def make_room_for_rivals(run: Run) -> None:
+    n, d, k = run.n, run.d, run.k
+    run.reserve(np.empty, upper=n, lower=n, snapshot=(k, d), offsets=k, travel=k, leave=k)
+    tiles = -(-k // WIDTH)
+    run.reserve(np.empty, center_tiles=(tiles, d * WIDTH), join=tiles * WIDTH)
+    # The lanes past the last center are infinitely far away.
+    run.center_tiles[-1], run.join[k:] = INF, 1.0
+
+
 @inline
 def show_center(run: Run, j: int) -> None:
     """Copy center j into the tiles that `least_cost` reads."""
-    tile, center = run.tiles[j // WIDTH], run.centers[j]
+    tile, center = run.center_tiles[j // WIDTH], run.centers[j]
     for f in range(run.d):
         tile[f * WIDTH + j % WIDTH] = center[f]
 
@@ -44,9 +55,9 @@ def show_center(run: Run, j: int) -> None:
 @inline
 def least_cost(run: Run, i: int, own: int, own_distance: float, d: int) -> float:
     """The least of join factor × squared distance over the other clusters. Renews the bounds."""
-    nearest = cheapest = spread(INF)
+    nearest = cheapest = doubles(INF)
     for first in range(0, run.k, WIDTH):
-        distances = tile_distances(run.tiles[first // WIDTH], run.X[i], d)
+        distances = tile_distances(run.center_tiles[first // WIDTH], run.X[i], d)
         barred = where_less(magnitude(lane_numbers() + (first - own)), 0.5, INF, 0.0)
         costs = distances * load(run.join, first) + barred
         store(run.costs, first, costs)

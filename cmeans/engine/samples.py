@@ -1,14 +1,15 @@
 """The data as the engine holds it: checked once, copied, and measured from an origin."""
 
 import math
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from cmeans.engine.jit import Floats, Matrix, Struct, kernel
-from cmeans.engine.jit.lanes import WIDTH, greater, load, magnitude, most, spread, store, total
+from cmeans.engine.jit import Floats, Struct, kernel
+from cmeans.engine.jit.lanes import WIDTH, doubles, greater, load, magnitude, most, store, total
 from cmeans.text import InputError, Message
 
 _SMALLEST = 1e-140
@@ -21,7 +22,7 @@ def frozen(array: np.ndarray) -> np.ndarray:
 
 def largest_value(cells: int) -> float:
     """Beyond this, a sum of so many squared differences could overflow."""
-    return math.sqrt(np.finfo(float).max / (16 * cells))
+    return math.sqrt(sys.float_info.max / (16 * cells))
 
 
 def as_numbers(values: Any, what: Message) -> np.ndarray:
@@ -56,6 +57,7 @@ def check_values(table: np.ndarray, what: Message, limit: float) -> None:
 class Samples:
     X: np.ndarray  # n × d float64, contiguous and read-only, with the origin subtracted
     origin: np.ndarray
+    largest: float  # the largest magnitude in X
 
     @classmethod
     def of(cls, data: Any) -> "Samples":
@@ -69,14 +71,15 @@ class Samples:
         table = table.reshape(len(table), -1)
         origin = _origin(table)
         X = np.empty_like(table)
-        largest = _subtract(_Copy(source=table, target=X, origins=np.tile(origin, WIDTH),
-                                  size=X.size, period=origin.size * WIDTH))  # fmt: skip
+        copy = _Copy(source=table, target=X, size=X.size, period=origin.size * WIDTH)
+        copy.origins = origin[None].repeat(WIDTH, axis=0)
+        largest = _subtract(copy)
         limit = largest_value(X.size)
         if not largest + np.abs(origin).max() <= limit:
             check_values(table, what, limit)
         if 0 < largest < _SMALLEST:
             raise InputError("engine.too_small", value=largest)
-        return cls(frozen(X), frozen(origin))
+        return cls(frozen(X), frozen(origin), largest)
 
     @cached_property
     def box(self) -> np.ndarray:
@@ -97,7 +100,7 @@ def _origin(table: np.ndarray) -> np.ndarray:
 
 class _Copy(Struct):
     source: Floats
-    target: Matrix
+    target: Floats
     origins: Floats  # the origin, WIDTH times over
     size: int
     period: int
@@ -106,8 +109,8 @@ class _Copy(Struct):
 @kernel
 def _subtract(job: _Copy) -> float:
     """Copy and check in one pass. Returns the largest magnitude, or NaN if one is not finite."""
-    target, whole, place = job.target[0], job.size & -WIDTH, 0
-    peaks = poison = spread(0.0)
+    target, whole, place = job.target, job.size & -WIDTH, 0
+    peaks = poison = doubles(0.0)
     for at in range(0, whole, WIDTH):
         values = load(job.source, at) - load(job.origins, place)
         store(target, at, values)

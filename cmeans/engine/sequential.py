@@ -28,7 +28,7 @@ def online_pass(run: Run) -> None:
     for place in range(run.n):
         i = run.order[place]
         if run.labels[i] < 0:
-            _place(run, i, nearest_center(run, i, -1))
+            _place(run, i, nearest_center(run, i))
     record(run, SWEEP, run.n, 0)
 
 

@@ -7,7 +7,6 @@ from cmeans.engine.clusters import recount
 from cmeans.engine.criterion import sum_jc
 from cmeans.engine.distances import copy, fill
 from cmeans.engine.jit import helper, kernel
-from cmeans.engine.nearest import forget_margins
 from cmeans.engine.sequential import online_pass
 from cmeans.engine.starts import place_centers
 from cmeans.engine.state import BATCH, SWAP, TIME, Run
@@ -46,7 +45,6 @@ def _solve_one(run: Run) -> int:
     recount(run, 0, run.k)
     if run.labels[0] >= 0:
         sum_jc(run)
-        forget_margins(run)
     elif run.online:
         online_pass(run)
     if run.algorithm == BATCH:
@@ -57,7 +55,7 @@ def _solve_one(run: Run) -> int:
 @kernel
 def partition_hash(run: Run) -> np.uint64:
     """Equal for partitions that differ only in numbering: a cluster goes by its first member."""
-    names = run.neighbors
+    names = run.rows
     fill(names, -1, run.k)
     result = np.uint64(0)
     for i in range(run.n):

@@ -185,6 +185,4 @@ def _best_candidate(run: Run, error: float) -> int:
 
 def count_distinct(X: np.ndarray, enough: int) -> int:
     """The number of distinct samples, counted only as far as `enough`."""
-    n, d = X.shape
-    found = {"centers": np.empty((enough, d)), "rows": np.empty(enough, np.int32)}
-    return take_first_distinct(Run.bare(X=X, n=n, d=d, k=enough, **found))
+    return take_first_distinct(Run(X, enough))

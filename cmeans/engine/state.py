@@ -3,8 +3,7 @@
 import numpy as np
 
 from cmeans.engine.clusters import Clusters
-from cmeans.engine.jit import Floats, Hashes, Ints, Matrix
-from cmeans.engine.jit.lanes import WIDTH
+from cmeans.engine.jit import Floats, Hashes, Ints, Matrix, SingleMatrix, Singles
 
 # Kernels know a name by its place in one of these tuples.
 STOP_REASONS = ("converged", "tol", "jc_tol", "max_iter", "empty", "cycle", "time")
@@ -44,22 +43,29 @@ class Run(Clusters):
     jc_error: float  # a bound on the rounding error in jc
     settled: bool  # whether the centers are the means of the present labels
 
-    # Bounds for `assign` (nearest.py).
-    margins: Floats
-    drift: Floats
-    shifts: Floats
-    doubtful: Ints
-    queue: Ints
-    queue_ends: Ints
-    neighbors: Ints
-    tile: Floats
+    # The search for nearest centers (tiles.py, nearest.py).
+    nearest: Ints
+    scale: float
+    tile_count: int
+    sample_tiles: SingleMatrix
+    tiled: Ints  # the sample in each lane of each tile
+    keys: Ints
+    key_counts: Ints
+    key_count: int
+    effort: int  # spent on scans since the tiles were arranged
+    margins: SingleMatrix
+    seen_centers: Matrix
+    single_centers: SingleMatrix
+    shifts: Singles
+    contenders: Ints
+    scanned: Singles
 
     # Bounds for sweeps (rivals.py), and member lists (orders.py).
     weighted: bool
     leave: Floats
     join: Floats
     least_join: float
-    tiles: Matrix
+    center_tiles: Matrix
     upper: Floats
     lower: Floats
     snapshot: Matrix
@@ -68,6 +74,7 @@ class Run(Clusters):
     widest_offset: float
     widest_travel: float
     moves_since_snapshot: int
+    queue: Ints
     next_member: Ints
     first_member: Ints
     last_member: Ints
@@ -106,30 +113,12 @@ class Run(Clusters):
     outcomes: Matrix
     partitions: Hashes
 
-    # Scratch space: a value for each center, for each sample, for each feature, and for lanes.
+    # Scratch space: a value for each center, for each sample, and for each feature.
     costs: Floats
     distances: Floats
     point: Floats
-    lanes: Floats
 
     def __init__(self, X: np.ndarray, k: int) -> None:
         super().__init__(X, k)
         n, d = X.shape
-        tiles = -(-k // WIDTH)
-        self.rows = np.full(k, -1, np.int32)
-        self.margins, self.upper, self.lower, self.distances = np.empty((4, n))
-        self.doubtful, self.queue, self.next_member = np.empty((3, n + WIDTH * k), np.int32)
-        self.queue_ends, self.neighbors, self.first_member, self.last_member = np.empty(
-            (4, k + 1), np.int32
-        )
-        self.drift, self.shifts, self.offsets, self.travel = np.zeros((4, k))
-        self.leave, self.join, self.costs = np.ones((3, tiles * WIDTH))
-        self.tiles = _aligned(tiles * WIDTH * d).reshape(tiles, -1)
-        self.tile, self.lanes = _aligned(WIDTH * d), _aligned(WIDTH * 4)
-        self.snapshot, self.point = np.empty((k, d)), np.empty(d)
-
-
-def _aligned(size: int) -> np.ndarray:
-    """Infinities that begin at a cache line, so that no load of lanes straddles two."""
-    block = np.full(size + WIDTH, np.inf)
-    return block[-block.ctypes.data // 8 % WIDTH :][:size]
+        self.reserve(np.empty, rows=k, distances=n, costs=k, point=d)

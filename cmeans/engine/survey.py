@@ -12,9 +12,9 @@ _SPLIT_ROUNDS = 2
 
 
 def make_room_for_survey(run: Run) -> None:
-    run.removal_costs, run.split_gains = np.empty((2, run.k))
-    run.halves, run.half_sums = np.empty((2, 2 * run.k, run.d))
-    run.half_sizes = np.empty(2 * run.k, np.int32)
+    k, halves = run.k, (2 * run.k, run.d)
+    run.reserve(np.empty, removal_costs=k, split_gains=k)
+    run.reserve(np.empty, halves=halves, half_sums=halves, half_sizes=2 * k)
 
 
 @kernel

@@ -12,7 +12,7 @@ from cmeans.engine.clusters import move_to_mean, relabel
 from cmeans.engine.criterion import sum_jc
 from cmeans.engine.distances import INF, copy
 from cmeans.engine.jit import Floats, helper
-from cmeans.engine.nearest import forget_margins, nearest_center
+from cmeans.engine.nearest import nearest_center
 from cmeans.engine.starts import draw_index
 from cmeans.engine.state import TIME, Run
 from cmeans.engine.survey import make_room_for_survey, survey
@@ -34,7 +34,7 @@ _GAIN = 1e-8
 
 def make_room_for_swaps(run: Run) -> None:
     make_room_for_survey(run)
-    run.best_labels, run.best_centers = np.empty_like(run.labels), np.empty_like(run.centers)
+    run.reserve(np.empty, best_labels=run.n, best_centers=(run.k, run.d))
 
 
 @helper
@@ -83,12 +83,11 @@ def _move_center(run: Run, center: int, place: Floats, tried: int) -> None:
     run.changed[center] = True
     for i in range(run.n):
         if run.labels[i] == center:
-            target = nearest_center(run, i, -1)
+            target = nearest_center(run, i)
             if target != center:
                 relabel(run, i, target)
                 record_change(run, i, target)
     sum_jc(run)
-    forget_margins(run)
     run.settled, run.anchor, run.keyframe_due = False, -1, True
     record(run, SWAPPED, center, tried)
 

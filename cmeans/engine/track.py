@@ -91,6 +91,7 @@ class Cursor:
         k = max(len(frame.centers) for frame in track.keyframes)
         self._replay = replay = _Replay(X, k)
         if track.labels is None:
+            replay.labels[:] = -1
             sizes = np.zeros(k + 1, np.int32)
         else:
             replay.labels[:] = track.labels

@@ -1,7 +1,7 @@
-"""Arithmetic on eight float64 values at once, in whatever vector registers the CPU has.
+"""Arithmetic on 8 float64 or 16 float32 values at once, in the vector registers of any CPU.
 
 Compilers vectorize a sum or a minimum only if they may reorder it, and then results depend
-on the CPU. Here the order is written out. `+`, `-`, `*` and the functions below take lanes,
+on the CPU. Here the order is written out. `+ - * /` and the functions below take lanes,
 numbers or both; a number counts for all lanes, and numbers alone give a number.
 """
 
@@ -17,21 +17,28 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from cmeans.engine.jit.compiler import intrinsic
 
-WIDTH = 8
-_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+WIDTH = 8  # of float64 lanes
+WIDE = 16  # of float32 lanes
 
 
 class _Lanes(types.Type):
-    pass
+    def __init__(self, element: Any, vector: Any) -> None:
+        super().__init__(f"Lanes({element})")
+        self.element, self.vector = element, vector
 
 
-_LANES = _Lanes("Lanes")
+_DOUBLES = _Lanes(types.float64, ir.VectorType(ir.DoubleType(), WIDTH))
+_SINGLES = _Lanes(types.float32, ir.VectorType(ir.FloatType(), WIDE))
 
 
 @register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, kind.vector)
+
+
+def _lanes_among(*kinds: Any) -> Any:
+    return next((kind for kind in kinds if isinstance(kind, _Lanes)), None)
 
 
 def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
@@ -40,28 +47,27 @@ def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
 
 
 def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
-    if given == _LANES:
-        return value
-    number = context.cast(builder, value, given, types.float64)
-    if wanted != _LANES:
-        return number
-    first = builder.insert_element(_VECTOR(None), number, cgutils.int32_t(0))
-    return _shuffle(builder, first, [0] * WIDTH)
+    if given == wanted or not isinstance(wanted, _Lanes):
+        return context.cast(builder, value, given, wanted)
+    number = context.cast(builder, value, given, wanted.element)
+    first = builder.insert_element(wanted.vector(None), number, cgutils.int32_t(0))
+    return _shuffle(builder, first, [0] * wanted.vector.count)
 
 
 def _generate(emit: Any, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    wanted = _lanes_among(*signature.args) or signature.return_type
     pairs = zip(args, signature.args, strict=True)
-    return emit(builder, *(_convert(context, builder, *p, signature.return_type) for p in pairs))
+    return emit(builder, *(_convert(context, builder, *pair, wanted) for pair in pairs))
 
 
 def _each(emit: Callable[..., Any], *kinds: Any) -> Any:
     """The signature and the code of an operation that treats each lane alike."""
-    return (_LANES if _LANES in kinds else types.float64)(*kinds), partial(_generate, emit)
+    return (_lanes_among(*kinds) or types.float64)(*kinds), partial(_generate, emit)
 
 
 def _llvm(name: str, builder: Any, *values: Any) -> Any:
     kind = values[0].type
-    suffix = f"v{WIDTH}f64" if kind == _VECTOR else "f64"
+    suffix = f"v{kind.count}{kind.element.intrinsic_name}" if hasattr(kind, "count") else "f64"
     shape = ir.FunctionType(kind, [kind] * len(values))
     function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}.{suffix}")
     return builder.call(function, values)
@@ -83,20 +89,26 @@ for _operator, _emit in [
     (operator.add, ir.IRBuilder.fadd),
     (operator.sub, ir.IRBuilder.fsub),
     (operator.mul, ir.IRBuilder.fmul),
+    (operator.truediv, ir.IRBuilder.fdiv),
 ]:
-    type_callable(_operator)(lambda context: lambda a, b: _LANES if _LANES in (a, b) else None)
+    type_callable(_operator)(lambda context: lambda a, b: _lanes_among(a, b))
     for _kinds in [(_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes)]:
         lower_builtin(_operator, *_kinds)(partial(_generate, _emit))
 
 
 @intrinsic
-def spread(typing: Any, number: Any) -> Any:
-    return _LANES(number), partial(_generate, lambda builder, lanes: lanes)
+def doubles(typing: Any, number: Any) -> Any:
+    return _DOUBLES(number), partial(_generate, lambda builder, lanes: lanes)
+
+
+@intrinsic
+def singles(typing: Any, number: Any) -> Any:
+    return _SINGLES(number), partial(_generate, lambda builder, lanes: lanes)
 
 
 @intrinsic
 def lane_numbers(typing: Any) -> Any:
-    return _LANES(), lambda *_: _VECTOR([float(lane) for lane in range(WIDTH)])
+    return _DOUBLES(), lambda *_: _DOUBLES.vector([float(lane) for lane in range(WIDTH)])
 
 
 @intrinsic
@@ -130,7 +142,26 @@ def where_less(typing: Any, a: Any, b: Any, if_less: Any, otherwise: Any) -> Any
     return _each(_choose, a, b, if_less, otherwise)
 
 
-def _fold(emit: Callable[..., Any]) -> Any:
+@intrinsic
+def less_mask(typing: Any, a: Any, b: Any) -> Any:
+    """An integer whose bit i tells whether a < b in lane i."""
+
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        flags = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(a.type.count))
+        return builder.zext(flags, ir.IntType(64))
+
+    return types.int64(a, b), partial(_generate, emit)
+
+
+@intrinsic
+def first_lane(typing: Any, mask: Any) -> Any:
+    """The lowest bit that is set in a mask. `mask &= mask - 1` clears it."""
+    return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(
+        *args, cgutils.true_bit
+    )
+
+
+def _fold(emit: Callable[..., Any], kind: _Lanes) -> Any:
     """The signature and the code that combine all lanes into a number, half against half."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -140,47 +171,48 @@ def _fold(emit: Callable[..., Any]) -> Any:
             lanes = emit(builder, *parts)
         return builder.extract_element(lanes, cgutils.int32_t(0))
 
-    return types.float64(_LANES), generate
+    return kind.element(kind), generate
 
 
 @intrinsic
 def least(typing: Any, lanes: Any) -> Any:
-    return _fold(_lesser)
+    return _fold(_lesser, lanes)
 
 
 @intrinsic
 def most(typing: Any, lanes: Any) -> Any:
-    return _fold(_greater)
+    return _fold(_greater, lanes)
 
 
 @intrinsic
 def total(typing: Any, lanes: Any) -> Any:
-    return _fold(ir.IRBuilder.fadd)
+    return _fold(ir.IRBuilder.fadd, lanes)
 
 
-def _place(builder: Any, floats: Any, at: Any) -> Any:
-    return builder.bitcast(builder.gep(floats, [at]), _VECTOR.as_pointer())
-
-
-@intrinsic
-def load(typing: Any, floats: Any, at: Any) -> Any:
-    """floats[at : at + WIDTH]"""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_place(builder, *args), align=8)
-
-    return _LANES(floats, types.int64), generate
+def _place(builder: Any, array: Any, at: Any, kind: _Lanes) -> Any:
+    vector = ir.VectorType(array.type.pointee, kind.vector.count)
+    return builder.bitcast(builder.gep(array, [at]), vector.as_pointer())
 
 
 @intrinsic
-def store(typing: Any, floats: Any, at: Any, lanes: Any) -> Any:
-    """floats[at : at + WIDTH] = lanes"""
+def load(typing: Any, array: Any, at: Any) -> Any:
+    """The lanes that begin at array[at]. An array of int32 gives float32 lanes."""
+    kind = _DOUBLES if array.dtype == types.float64 else _SINGLES
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _place(builder, *args[:2]), align=8)
+        lanes = builder.load(_place(builder, args[0], args[1], kind), align=4)
+        return builder.sitofp(lanes, kind.vector) if array.dtype == types.int32 else lanes
+
+    return kind(array, types.int64), generate
+
+
+@intrinsic
+def store(typing: Any, array: Any, at: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.store(args[2], _place(builder, args[0], args[1], lanes), align=4)
         return context.get_dummy_value()
 
-    return types.none(floats, types.int64, _LANES), generate
+    return types.none(array, types.int64, lanes), generate
 
 
 @intrinsic
@@ -188,27 +220,21 @@ def gather(typing: Any, rows: Any, at: Any) -> Any:
     """The value at `at` of each of a tuple of WIDTH rows."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = _VECTOR(None)
+        lanes = _DOUBLES.vector(None)
         for lane, row in enumerate(cgutils.unpack_tuple(builder, args[0])):
             value = builder.load(builder.gep(row, [args[1]]))
             lanes = builder.insert_element(lanes, value, cgutils.int32_t(lane))
         return lanes
 
-    return _LANES(rows, types.int64), generate
+    return _DOUBLES(rows, types.int64), generate
 
 
 @intrinsic
-def pick_rows(typing: Any, matrix: Any, indices: Any, at: Any) -> Any:
-    """The tuple of the rows matrix[indices[at : at + WIDTH]], for `gather`."""
-    row = typing.resolve_function_type(operator.getitem, (matrix, types.int32), {})
-    rows = types.UniTuple(row.return_type, WIDTH)
+def narrow(typing: Any, low: Any, high: Any) -> Any:
+    """Two sets of float64 lanes, rounded into one of float32."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first, get_row = (
-            builder.gep(args[1], [args[2]]),
-            context.get_function(operator.getitem, row),
-        )
-        chosen = [builder.load(builder.gep(first, [cgutils.intp_t(n)])) for n in range(WIDTH)]
-        return context.make_tuple(builder, rows, [get_row(builder, (args[0], i)) for i in chosen])
+        halves = (builder.fptrunc(half, ir.VectorType(ir.FloatType(), WIDTH)) for half in args)
+        return builder.shuffle_vector(*halves, ir.VectorType(cgutils.int32_t, WIDE)([*range(WIDE)]))
 
-    return rows(matrix, indices, types.int64), generate
+    return _SINGLES(low, high), generate

@@ -6,7 +6,8 @@ index and no reference count. A kernel therefore has one signature, whatever it 
 
 import ctypes
 import operator
-from typing import Annotated, Any, ClassVar, Self, get_type_hints
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, get_type_hints
 
 import numpy as np
 from numba import types
@@ -26,17 +27,21 @@ from cmeans.engine.jit.compiler import intrinsic
 
 
 class _Rows(types.Type):
-    """A matrix of float64: the address of its first row, and the length of a row."""
+    """A matrix: the address of its first row, and the length of a row."""
+
+    def __init__(self, element: Any) -> None:
+        super().__init__(f"Rows({element})")
+        self.row = types.CPointer(element)
 
 
-_ROWS = _Rows("Rows")
-_ROW = types.CPointer(types.float64)
+Floats = Annotated[np.ndarray, types.CPointer(types.float64), np.dtype(np.float64)]
+Singles = Annotated[np.ndarray, types.CPointer(types.float32), np.dtype(np.float32)]
+Ints = Annotated[np.ndarray, types.CPointer(types.int32), np.dtype(np.int32)]
+Hashes = Annotated[np.ndarray, types.CPointer(types.uint64), np.dtype(np.uint64)]
+Matrix = Annotated[np.ndarray, _Rows(types.float64), np.dtype(np.float64)]
+SingleMatrix = Annotated[np.ndarray, _Rows(types.float32), np.dtype(np.float32)]
 
-Floats = Annotated[np.ndarray, _ROW, np.float64]
-Ints = Annotated[np.ndarray, types.CPointer(types.int32), np.int32]
-Hashes = Annotated[np.ndarray, types.CPointer(types.uint64), np.uint64]
-Matrix = Annotated[np.ndarray, _ROWS, np.float64]
-
+_CACHE_LINE = 64
 _SCALARS = {
     int: (types.int64, ctypes.c_int64),
     bool: (types.int64, ctypes.c_int64),
@@ -51,54 +56,70 @@ class _StructType(types.Type):
 
 
 class Struct:
-    """Subclass it and annotate the fields: int, bool, float, Floats, Ints, Hashes or Matrix."""
+    """Subclass it and annotate the fields: int, bool, float or one of the array types above."""
 
     _numba_type_: ClassVar[Any]
     _layout: ClassVar[Any]
-    _dtypes: ClassVar[dict[str, Any]]
+    _dtypes: ClassVar[dict[str, np.dtype]]
 
     def __init_subclass__(cls) -> None:
-        hints = get_type_hints(cls, include_extras=True)
         kinds, slots, cls._dtypes = {}, [], {}
-        for name, hint in hints.items():
+        for name, hint in get_type_hints(cls, include_extras=True).items():
             if hint in _SCALARS:
                 kinds[name], slot = _SCALARS[hint]
                 slots.append((name, slot))
             elif not name.startswith("_"):
                 kinds[name], cls._dtypes[name] = hint.__metadata__
-                slots.append((name, ctypes.c_int64 * 2))
-        cls._layout = type("Layout", (ctypes.Structure,), {"_fields_": slots})
+                slots += [(name, ctypes.c_int64), (name + "_length", ctypes.c_int64)]
+        cls._layout = type("Layout", (ctypes.Structure,), {"_fields_": slots, "__slots__": ()})
         fields = {name: (kind, getattr(cls._layout, name).offset) for name, kind in kinds.items()}
         cls._numba_type_ = _StructType(cls.__name__, fields)
 
     def __init__(self, **values: Any) -> None:
         memory = self._layout()
-        vars(self).update(_memory=memory, _address=ctypes.addressof(memory))
+        vars(self).update(_memory=memory, _address=ctypes.addressof(memory), _reserved={})
         self.set(**values)
 
-    @classmethod
-    def bare(cls, **values: Any) -> Self:
-        """An instance with only these fields, for a kernel that reads no others."""
-        struct = cls.__new__(cls)
-        Struct.__init__(struct, **values)
-        return struct
-
     def set(self, **values: Any) -> None:
+        memory, dtypes = self._memory, self._dtypes
         for name, value in values.items():
-            setattr(self, name, value)
+            if name in dtypes:
+                if value.dtype != dtypes[name] or not value.flags.c_contiguous:
+                    raise TypeError(f"{name} must be a contiguous array of {dtypes[name]}")
+                vars(self)[name] = value  # which also keeps it alive
+                setattr(memory, name, value.ctypes.data)
+                setattr(memory, name + "_length", value.shape[-1])
+            else:
+                setattr(memory, name, value)
+
+    def reserve(self, make: Callable[..., np.ndarray], **shapes: int | tuple[int, int]) -> None:
+        """Give these arrays their room in one block from `make` (np.empty or np.zeros).
+
+        That costs a fraction of making each, which counts on small data. Each begins at a cache
+        line, so that no load of lanes straddles two, and is padded to the end of one.
+        """
+        memory, offsets, size = self._memory, [], 0
+        for name, shape in shapes.items():
+            rows, length = shape if isinstance(shape, tuple) else (1, shape)
+            setattr(memory, name + "_length", length)
+            offsets.append(size)
+            size += (rows * length * self._dtypes[name].itemsize + _CACHE_LINE - 1) & -_CACHE_LINE
+        block = make(size + _CACHE_LINE, np.uint8)
+        address = block.ctypes.data
+        skip = -address % _CACHE_LINE
+        for (name, shape), offset in zip(shapes.items(), offsets, strict=True):
+            setattr(memory, name, address + skip + offset)
+            self._reserved[name] = shape, block, skip + offset
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._memory, name)
+        if name not in self._dtypes:
+            return getattr(self._memory, name)
+        shape, block, offset = self._reserved[name]
+        array = vars(self)[name] = np.ndarray(shape, self._dtypes[name], block, offset)
+        return array
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in self._dtypes:
-            if value.dtype != self._dtypes[name] or not value.flags.c_contiguous:
-                raise TypeError(f"{name} must be a contiguous array of {self._dtypes[name]}")
-            vars(self)[name] = value  # which also keeps it alive
-            value = (value.ctypes.data, value.shape[-1])
-        elif name not in self._numba_type_.fields:
-            raise AttributeError(name)
-        setattr(self._memory, name, value)
+        self.set(**{name: value})
 
 
 register_model(_StructType)(models.OpaqueModel)
@@ -107,7 +128,7 @@ register_model(_StructType)(models.OpaqueModel)
 @register_model(_Rows)
 class _RowsModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [("first", _ROW), ("length", types.int64)])
+        super().__init__(manager, kind, [("first", kind.row), ("length", types.int64)])
 
 
 @unbox(_StructType)
@@ -150,7 +171,7 @@ def _set(context: Any, builder: Any, signature: Any, args: Any, name: str) -> No
 
 @type_callable(operator.getitem)
 def _type_row(context: Any) -> Any:
-    return lambda matrix, index: _ROW if matrix == _ROWS else None
+    return lambda matrix, index: matrix.row if isinstance(matrix, _Rows) else None
 
 
 @lower_builtin(operator.getitem, _Rows, types.Integer)
