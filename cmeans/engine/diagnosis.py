@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from cmeans.engine import rivals
-from cmeans.engine.distances import INF, TIE, squared_distance
+from cmeans.engine.distances import INF, TIE
 from cmeans.engine.events import Visit, visit_event
 from cmeans.engine.init import partition_state
 from cmeans.engine.jit import kernel
@@ -13,21 +13,19 @@ from cmeans.engine.job import Clock, ShouldStop, call_kernel
 from cmeans.engine.samples import Samples
 from cmeans.engine.state import Run
 from cmeans.engine.survey import make_room_for_survey, survey
-from cmeans.engine.transfer import join_factor, leave_factor, weigh
+from cmeans.engine.transfer import best_move, join_factor, leave_factor, weigh_all
 
 
 @kernel
 def _best_transfer(run: Run) -> tuple[int, int]:
     run.weighted = True
-    for j in range(run.k):
-        weigh(run, j)
-    sample, target, gain = -1, -1, 0.0
+    weigh_all(run)
+    sample, target, best = -1, -1, 0.0
     for i in range(run.n):
-        source = run.labels[i]
-        distance = squared_distance(run.X[i], run.centers[source], run.d)
-        stay, go = run.leave[source] * distance, rivals.least_cost(run, i, source, distance, run.d)
-        if go < stay * (1 - TIE) and stay - go > gain * (1 + TIE):
-            sample, target, gain = i, rivals.cheapest(run, go), stay - go
+        upper, _ = rivals.measure(run, i, run.d)
+        other, _, _, gain = best_move(run, i, upper, run.d)
+        if gain > best * (1 + TIE):
+            sample, target, best = i, other, gain
     return sample, target
 
 

@@ -9,8 +9,6 @@ from cmeans.engine.jit.lanes import WIDTH, doubles, fma, load, total
 
 # Values this close, relative to their size, are tied, and the lowest index wins.
 TIE = 1e-12
-# Bounds on distances are widened by this fraction, which covers both ties and rounding.
-SLACK = 1e-9
 INF = np.inf
 
 
@@ -27,30 +25,6 @@ def squared_distance(a: Floats, b: Floats, d: int) -> float:
         gap = a[f] - b[f]
         result = fma(gap, gap, result)
     return result
-
-
-@inline
-def _add_square(tile: Floats, point: Floats, f: int, sums: Any) -> Any:
-    gaps = load(tile, f * WIDTH) - point[f]
-    return fma(gaps, gaps, sums)
-
-
-@inline
-def tile_distances(tile: Floats, point: Floats, d: int) -> Any:
-    """The squared distances from `point` to a tile: WIDTH points, stored feature by feature."""
-    first, whole = doubles(0.0), d & -4
-    if whole:
-        # Four sums, so that no addition waits for the one before.
-        second = third = fourth = first
-        for f in range(0, whole, 4):
-            first = _add_square(tile, point, f, first)
-            second = _add_square(tile, point, f + 1, second)
-            third = _add_square(tile, point, f + 2, third)
-            fourth = _add_square(tile, point, f + 3, fourth)
-        first = (first + second) + (third + fourth)
-    for f in range(whole, d):
-        first = _add_square(tile, point, f, first)
-    return first
 
 
 @inline

@@ -159,7 +159,7 @@ _Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 def _series(plan: _Plan, count: int, first: int) -> Run:
     state = plan.start.state(plan.samples, plan.seed)
-    configure(state, plan.samples, plan.algorithm, plan.settings, plan.seed, count)
+    configure(state, plan.algorithm, plan.settings, plan.seed, count)
     state.number = first
     return state
 

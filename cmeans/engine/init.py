@@ -55,7 +55,7 @@ class Start:
 
     def state(self, samples: Samples, seed: int) -> Run:
         """A fresh state from which `place_centers` can start any run."""
-        run = Run(samples.X, self.size)
+        run = Run(samples.X, self.size, samples.scale)
         run.set(method=self.method, start_key=stream_key(seed, "start"))
         run.candidates = 2 + int(math.log(self.size)) if self.method == starts.GREEDY else 1
         if self.given is not None:
@@ -134,7 +134,7 @@ def partition_state(samples: Samples, labels: Any, k: int | None) -> Run:
     most = n if k is None else check_whole("k", k, 1, n)
     for i in np.flatnonzero(~((given >= 0) & (given < most) & (given == np.floor(given))))[:1]:
         raise InputError("engine.bad_label", row=int(i) + 1, value=float(given[i] + 1), k=most)
-    run = Run(samples.X, int(given.max()) + 1 if k is None else most)
+    run = Run(samples.X, int(given.max()) + 1 if k is None else most, samples.scale)
     run.labels[:] = given
     starts.take_means(run)
     return run

@@ -54,9 +54,7 @@ def call_kernel(
     return kernel(run)
 
 
-def configure(
-    run: Run, samples: Samples, algorithm: str, settings: dict[str, Any], seed: int, count: int
-) -> None:
+def configure(run: Run, algorithm: str, settings: dict[str, Any], seed: int, count: int) -> None:
     """Prepare `run` for `count` runs of a compiled algorithm."""
     order = settings.get("order", "rows")
     run.set(
@@ -73,7 +71,7 @@ def configure(
         swept_center=-1,
     )
     run.reserve(np.empty, outcomes=(count, 3), partitions=count)
-    make_room_for_tiles(run, samples.largest)
+    make_room_for_tiles(run)
     if order == "clusters":
         make_room_for_lists(run)
     if algorithm != "batch":
@@ -177,13 +175,13 @@ class Job:
         """Run the compiled algorithm of this job's name."""
         run = self._state
         if run is None:
-            run = Run(self.X, len(self.centers))
+            run = Run(self.X, len(self.centers), self.samples.scale)
             run.labels[:], run.centers[:], run.rows[:] = self.labels, self.centers, -1
         steps, changes = min(8 * run.n + 64, 8192), min(8 * run.n, 65536)
         run.set(recording=True, settled=self.settled, number=self.run, anchor=-1)
         run.set(steps_room=steps, changes_room=changes)
         run.reserve(np.empty, steps=(steps, tape.COLUMNS), changes=(changes, 2))
-        configure(run, self.samples, self.algorithm, self.settings, self.seed, 1)
+        configure(run, self.algorithm, self.settings, self.seed, 1)
         call_kernel(solve, run, self.stopped, lambda: self._drain(run))
         self._drain(run)
         self.labels, self.centers = frozen(run.labels.copy()), frozen(run.centers.copy())

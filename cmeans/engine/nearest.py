@@ -7,8 +7,6 @@ and only they are measured. That is done in float32, with a bound on its error; 
 the bound leaves in doubt gets the plain search. So the answer is always the exact one.
 """
 
-from typing import Any
-
 from cmeans.engine.distances import INF, first_tied, squared_distance
 from cmeans.engine.jit import Singles, helper, inline
 from cmeans.engine.jit.lanes import (
@@ -27,13 +25,18 @@ from cmeans.engine.jit.lanes import (
     store,
     where_less,
 )
+from cmeans.engine.rough import (
+    ALL_LANES,
+    FAR,
+    ROUGH,
+    TINY,
+    relative_error,
+    rough_root,
+    squares_to_two,
+)
 from cmeans.engine.state import Run
 from cmeans.engine.tape import spend
-from cmeans.engine.tiles import BLUR, NEAREST, ROUGH, SURENESS, TINY, arrange, scan_cost
-
-# Distances and shifts are cut off here, far beyond the data, so that no ∞ − ∞ can arise.
-_FAR = 2.0**60
-_ALL_LANES = 2**WIDE - 1
+from cmeans.engine.tiles import BLUR, NEAREST, SURENESS, arrange, scan_cost
 
 
 @helper
@@ -79,7 +82,7 @@ def _note_shifts(run: Run, all_moved: bool) -> None:
         shift = root(squared_distance(center, seen, run.d)) * run.scale
         run.shifts[j] = 0.0
         if shift > 0 or all_moved:
-            run.shifts[j] = min(shift * (1 + 2 * ROUGH) + TINY, 4 * _FAR)
+            run.shifts[j] = min(shift * (1 + 2 * ROUGH) + TINY, 4 * FAR)
             for f in range(run.d):
                 seen[f], run.single_centers[j][f] = center[f], center[f] * run.scale
 
@@ -96,7 +99,7 @@ def _list_contenders(run: Run, t: int) -> int:
     for first in range(0, run.k, WIDE):
         left = load(margins, first) * (1 - ROUGH) - (load(shifts, first) + own)
         store(margins, first, left)
-        spent = less_mask(0, left) ^ _ALL_LANES
+        spent = less_mask(0, left) ^ ALL_LANES
         moved |= spent & less_mask(0, load(shifts, first))
         while spent:
             contenders[count] = first + first_lane(spent)
@@ -105,29 +108,15 @@ def _list_contenders(run: Run, t: int) -> int:
 
 
 @inline
-def _add_squares(tile: Singles, f: int, a: Singles, b: Singles, sums: Any) -> tuple[Any, Any]:
-    values = load(tile, f * WIDE)
-    to_a, to_b = values - a[f], values - b[f]
-    return fma(to_a, to_a, sums[0]), fma(to_b, to_b, sums[1])
-
-
-@inline
 def _measure(run: Run, tile: Singles, count: int) -> None:
-    """Put the tile's distances to its contenders into `run.scanned`.
-
-    Two centers and two features at a time, so that no addition waits for the one before.
-    """
-    d, contenders = run.d, run.contenders
+    """Put the tile's distances to its contenders into `run.scanned`."""
+    contenders, centers = run.contenders, run.single_centers
     contenders[count] = contenders[0]
     for place in range(0, count, 2):
-        a, b = run.single_centers[contenders[place]], run.single_centers[contenders[place + 1]]
-        even = odd = singles(0.0), singles(0.0)
-        for f in range(1, d, 2):
-            even, odd = _add_squares(tile, f - 1, a, b, even), _add_squares(tile, f, a, b, odd)
-        if d & 1:
-            even = _add_squares(tile, d - 1, a, b, even)
-        store(run.scanned, place * WIDE, lesser(root(even[0] + odd[0]), _FAR))
-        store(run.scanned, (place + 1) * WIDE, lesser(root(even[1] + odd[1]), _FAR))
+        a, b = centers[contenders[place]], centers[contenders[place + 1]]
+        to_a, to_b = squares_to_two(tile, a, b, run.d)
+        store(run.scanned, place * WIDE, rough_root(to_a))
+        store(run.scanned, (place + 1) * WIDE, rough_root(to_b))
 
 
 @inline
@@ -142,8 +131,8 @@ def _scan(run: Run, t: int, count: int) -> None:
         second = lesser(second, greater(best, distances))
         best = lesser(best, distances)
 
-    error = (d + 16) * (ROUGH / 4)
-    beaten = fma(best, 1 + error, load(tile, (d + BLUR) * WIDE))
+    error = relative_error(d)
+    beaten = fma(best, 1 + error, 2 * load(tile, (d + BLUR) * WIDE))
     for place in range(count):
         margins[run.contenders[place]] = least(
             load(run.scanned, place * WIDE) * (1 - error) - beaten

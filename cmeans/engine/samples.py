@@ -10,6 +10,7 @@ import numpy as np
 
 from cmeans.engine.jit import Floats, Struct, kernel
 from cmeans.engine.jit.lanes import WIDTH, doubles, greater, load, magnitude, most, store, total
+from cmeans.engine.rough import scale_for
 from cmeans.text import InputError, Message
 
 _SMALLEST = 1e-140
@@ -57,7 +58,7 @@ def check_values(table: np.ndarray, what: Message, limit: float) -> None:
 class Samples:
     X: np.ndarray  # n × d float64, contiguous and read-only, with the origin subtracted
     origin: np.ndarray
-    largest: float  # the largest magnitude in X
+    scale: float  # brings X into the range of float32
 
     @classmethod
     def of(cls, data: Any) -> "Samples":
@@ -79,7 +80,7 @@ class Samples:
             check_values(table, what, limit)
         if 0 < largest < _SMALLEST:
             raise InputError("engine.too_small", value=largest)
-        return cls(frozen(X), frozen(origin), largest)
+        return cls(frozen(X), frozen(origin), scale_for(largest))
 
     @cached_property
     def box(self) -> np.ndarray:

@@ -185,4 +185,6 @@ def _best_candidate(run: Run, error: float) -> int:
 
 def count_distinct(X: np.ndarray, enough: int) -> int:
     """The number of distinct samples, counted only as far as `enough`."""
+    if len(set(X[: 4 * enough, 0].tolist())) >= enough:  # as nearly always, and quicker to see
+        return enough
     return take_first_distinct(Run(X, enough))

@@ -15,6 +15,8 @@ BATCH, SEQUENTIAL, TRANSFER, SWAP = range(len(COMPILED))
 
 
 class Run(Clusters):
+    scale: float  # of the float32 copies (rough.py)
+
     # The settings.
     algorithm: int
     max_iter: int
@@ -45,13 +47,13 @@ class Run(Clusters):
 
     # The search for nearest centers (tiles.py, nearest.py).
     nearest: Ints
-    scale: float
     tile_count: int
     sample_tiles: SingleMatrix
     tiled: Ints  # the sample in each lane of each tile
     keys: Ints
     key_counts: Ints
     key_count: int
+    payback: float
     effort: int  # spent on scans since the tiles were arranged
     margins: SingleMatrix
     seen_centers: Matrix
@@ -65,7 +67,12 @@ class Run(Clusters):
     leave: Floats
     join: Floats
     least_join: float
-    center_tiles: Matrix
+    center_tiles: SingleMatrix
+    norms: Floats
+    barrier: Singles
+    single_point: Singles
+    squares: Singles
+    rivals: Ints
     upper: Floats
     lower: Floats
     snapshot: Matrix
@@ -118,7 +125,8 @@ class Run(Clusters):
     distances: Floats
     point: Floats
 
-    def __init__(self, X: np.ndarray, k: int) -> None:
+    def __init__(self, X: np.ndarray, k: int, scale: float = 1.0) -> None:
         super().__init__(X, k)
+        self.scale = scale
         n, d = X.shape
         self.reserve(np.empty, rows=k, distances=n, costs=k, point=d)

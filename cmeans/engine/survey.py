@@ -29,7 +29,7 @@ def survey(run: Run) -> None:
     for i in range(run.n):
         j = run.labels[i]
         own = squared_distance(run.X[i], run.centers[j], run.d)
-        run.removal_costs[j] += rivals.least_cost(run, i, j, own, run.d) - own
+        run.removal_costs[j] += rivals.nearest_other(run, i) - own
         # Each split begins between the center and the farthest member.
         if own > run.split_gains[j]:
             run.split_gains[j] = own

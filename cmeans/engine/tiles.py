@@ -6,39 +6,31 @@ cluster that are about equally sure of it, and these are sorted anew as the clus
 The arrangement bears on speed alone.
 """
 
-import math
-
 import numpy as np
 
 from cmeans.engine.distances import INF, fill
 from cmeans.engine.jit import helper, inline
 from cmeans.engine.jit.lanes import WIDE, WIDTH, fma, gather, narrow, root, singles, store
+from cmeans.engine.rough import TINY, blur
 from cmeans.engine.state import Run
 from cmeans.engine.tape import spend
 
 # After its d features, a tile has a row for each of these.
 BLUR, NEAREST, SURENESS = range(3)
-# float32 rounds by a quarter of this, which leaves room for the rounding in the bounds too.
-ROUGH = 2.0**-22
-# Values are scaled to below 2**_TOP. Their squares then stay finite, and those of differences
-# from TINY upward keep their precision.
-_TOP = 40
-TINY = 2.0**-50
 
 _GRID_FEATURES = 3
 _SAMPLES_PER_CELL = 8
 _SURENESS_LEVELS = 16
-# Sorting is due when scans have cost this many times as much as it does.
-_PAYBACK = 2
+# Sorting is due when scans have cost as much as it does, and each time this much later.
+_BACKOFF = 1.5
 _LEAST_TO_SORT = 1000
 
 
-def make_room_for_tiles(run: Run, largest: float) -> None:
+def make_room_for_tiles(run: Run) -> None:
     n, d, k = run.n, run.d, run.k
     tiles, padded = -(-n // WIDE), -(-k // WIDE) * WIDE
     keys = n // _SAMPLES_PER_CELL + 1 if d <= _GRID_FEATURES else k * _SURENESS_LEVELS
-    run.set(tile_count=tiles, key_count=keys, effort=-1)
-    run.scale = 2.0 ** (_TOP - math.frexp(largest)[1])
+    run.set(tile_count=tiles, key_count=keys, effort=-1, payback=1.0)
     run.reserve(np.zeros, nearest=n, shifts=padded, seen_centers=(k, d))
     run.reserve(
         np.empty,
@@ -63,15 +55,14 @@ def scan_cost(run: Run, centers: int) -> int:
 def arrange(run: Run) -> bool:
     """Fill the tiles if they are empty or due to be sorted, and tell whether that was so."""
     sorting_cost = run.tile_count * (WIDE * (12 + 2 * run.d) + scan_cost(run, run.k) // 2)
-    if run.effort < 0:
-        if run.d <= _GRID_FEATURES:
-            _key_by_cell(run)
-        else:
-            fill(run.keys, 0, run.n)
-    elif (
-        run.d > _GRID_FEATURES and run.n >= _LEAST_TO_SORT and run.effort > _PAYBACK * sorting_cost
-    ):
+    gridded = run.d <= _GRID_FEATURES
+    if run.effort < 0 and gridded:
+        _key_by_cell(run)
+    elif run.effort < 0:
+        fill(run.keys, 0, run.n)
+    elif not gridded and run.n >= _LEAST_TO_SORT and run.effort > run.payback * sorting_cost:
         _key_by_cluster(run)
+        run.payback = min(run.payback * _BACKOFF, _BACKOFF**5)
     else:
         return False
     _sort_by_key(run)
@@ -139,8 +130,7 @@ def _fill_tile(run: Run, t: int) -> None:
         values = narrow(gather(low, f) * scale, gather(high, f) * scale)
         store(tile, f * WIDE, values)
         squares = fma(values, values, squares)
-    # How far rounding the sample and a center near it can move the difference of two distances.
-    store(tile, (d + BLUR) * WIDE, root(squares) * (2 * ROUGH) + TINY)
+    store(tile, (d + BLUR) * WIDE, blur(root(squares)))
     store(tile, (d + SURENESS) * WIDE, singles(1.0))
     for lane in range(WIDE):
         tile[(d + NEAREST) * WIDE + lane] = run.nearest[run.tiled[t * WIDE + lane]]

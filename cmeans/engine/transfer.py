@@ -19,7 +19,7 @@ from cmeans.engine import orders, rivals
 from cmeans.engine.batch import assign, update
 from cmeans.engine.clusters import move_to_mean, relabel
 from cmeans.engine.criterion import lower_jc
-from cmeans.engine.distances import TIE, squared_distance
+from cmeans.engine.distances import INF, TIE, squared_distance
 from cmeans.engine.jit import Ints, helper, inline
 from cmeans.engine.jit.lanes import root
 from cmeans.engine.state import CONVERGED, MAX_ITER, TIME, Run
@@ -48,9 +48,7 @@ def transfer(run: Run) -> int:
         assign(run)
     if not run.settled:
         update(run)
-    for j in range(run.k):
-        weigh(run, j)
-    rivals.forget_bounds(run)
+    weigh_all(run)
     if run.by_clusters:
         orders.list_members(run)
     while run.iteration < run.max_iter:
@@ -68,21 +66,34 @@ def transfer(run: Run) -> int:
 def visit(run: Run, sample: int, d: int) -> bool:
     """Move one sample if that lowers J_c, and tell whether it moved."""
     source = run.labels[sample]
-    distance = squared_distance(run.X[sample], run.centers[source], d)
-    stay = run.leave[source] * distance  # ρ_ii
-    go = rivals.least_cost(run, sample, source, distance, d)  # ρ_il
-    if go < stay * (1 - TIE):
-        move(run, sample, rivals.cheapest(run, go), distance)
-        return True
-    if run.record_stays:
-        _record_stay(run, sample, go, distance)
-    return False
+    upper, lower = rivals.measure(run, sample, d)
+    if rivals.surely_stays(run, source, upper, lower) and not run.record_stays:
+        return False
+    target, d_source, d_target, gain = best_move(run, sample, upper, d)
+    if gain > 0:
+        move(run, sample, target, d_source, d_target)
+    elif run.record_stays:
+        target, d_target = (target, d_target) if run.k > 1 else (-1, 0.0)
+        record_visit(run, sample, source, target, d_source, d_target)
+    return gain > 0
+
+
+@inline
+def best_move(run: Run, sample: int, upper: float, d: int) -> tuple[int, float, float, float]:
+    """For a sample just measured: l, ‖x − z_i‖², ‖x − z_l‖², and what a move gains, or else 0."""
+    source = run.labels[sample]
+    # No center farther away than this can have a ρ_ij below ρ_ii.
+    reach = INF if run.record_stays else upper * root(run.leave[source] / run.least_join)
+    target, d_target = rivals.best_within(run, sample, upper, reach, d)
+    d_source = squared_distance(run.X[sample], run.centers[source], d)
+    stay = run.leave[source] * d_source  # ρ_ii
+    go = run.join[target] * d_target  # ρ_il
+    return target, d_source, d_target, stay - go if go < stay * (1 - TIE) else 0.0
 
 
 @helper
-def move(run: Run, sample: int, target: int, d_source: float) -> None:
+def move(run: Run, sample: int, target: int, d_source: float, d_target: float) -> None:
     source = np.int64(run.labels[sample])
-    d_target = squared_distance(run.X[sample], run.centers[target], run.d)
     stay = leave_factor(run.sizes[source]) * d_source
     go = join_factor(run.sizes[target]) * d_target
     relabel(run, sample, target)
@@ -98,6 +109,13 @@ def move(run: Run, sample: int, target: int, d_source: float) -> None:
     record_visit(run, sample, source, target, d_source, d_target)
 
 
+@helper
+def weigh_all(run: Run) -> None:
+    for j in range(run.k):
+        weigh(run, j)
+    rivals.forget_bounds(run)
+
+
 @inline
 def weigh(run: Run, j: int) -> None:
     """Bring what the visits know of cluster j up to date."""
@@ -107,18 +125,9 @@ def weigh(run: Run, j: int) -> None:
 
 
 @helper
-def _record_stay(run: Run, sample: int, go: float, distance: float) -> None:
-    target, d_target = -1, 0.0
-    if run.k > 1:
-        target = rivals.cheapest(run, go)
-        d_target = squared_distance(run.X[sample], run.centers[target], run.d)
-    record_visit(run, sample, run.labels[sample], target, distance, d_target)
-    rivals.doubt(run, sample)
-
-
-@helper
 def sweep(run: Run) -> int:
     """Visit every sample in the chosen order, and return the number of moves."""
+    rivals.take_snapshot(run)
     if not run.by_clusters:
         return _visit_all(run, run.order, run.n)
     moves = 0

@@ -13,6 +13,8 @@ from typing import Any
 
 import numba
 from numba import extending, types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 from numba.misc.appdirs import user_cache_dir
 
@@ -44,10 +46,36 @@ def kernel(function: Callable[..., Any]) -> Any:
         config.CACHE_DIR = others
 
 
+class _Unfinished(JITCodeLibrary):
+    """Code that is only ever linked into a kernel, and is optimized there, once.
+
+    Numba would optimize and assemble it again at each level of calls, which triples the wait.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _HelperCompiler(Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        context = self.state.targetctx
+        self.state.flags.no_compile = True
+        self.state.library = _Unfinished(context.codegen(), function.__qualname__)
+        # With no machine code there is no entry point, but callers look the code up by one.
+        result = super().compile_extra(function)._replace(entry_point=object())
+        context.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        return result
+
+
 class _Helper(CPUDispatcher):
-    """Compiles once for all kinds of integer, where Numba would for each width and constant."""
+    def add_overload(self, result: Any) -> None:
+        self.overloads[tuple(result.signature.args)] = result
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Compile once for all kinds of integer, and not for each width and each constant."""
         plain = [types.unliteral(arg) for arg in args]
         wide = [types.int64 if arg == types.int32 else arg for arg in plain]
         return super().get_call_template(tuple(wide), kws)
@@ -63,7 +91,7 @@ def helper(function: Callable[..., Any], *, forceinline: bool = False) -> Any:
         "no_cfunc_wrapper": True,
         "_nrt": False,
     }
-    return _Helper(function, targetoptions=options)
+    return _Helper(function, targetoptions=options, pipeline_class=_HelperCompiler)
 
 
 def inline(function: Callable[..., Any]) -> Any:

@@ -107,11 +107,6 @@ def singles(typing: Any, number: Any) -> Any:
 
 
 @intrinsic
-def lane_numbers(typing: Any) -> Any:
-    return _DOUBLES(), lambda *_: _DOUBLES.vector([float(lane) for lane in range(WIDTH)])
-
-
-@intrinsic
 def fma(typing: Any, a: Any, b: Any, c: Any) -> Any:
     """a·b + c, rounded once, as IEEE 754 defines it for every CPU."""
     return _each(partial(_llvm, "fma"), a, b, c)
