@@ -19,7 +19,6 @@ from cmeans.engine.jit.lanes import (
     lesser,
     load,
     magnitude,
-    narrow,
     root,
     singles,
     store,
@@ -63,9 +62,9 @@ def measure(run: Run, i: int, d: int) -> tuple[float, float]:
     Returns those: on the distance to its own center, and to the nearest other.
     """
     x, point, scale, own, k = run.X[i], run.single_point, run.scale, run.labels[i], run.k
-    for f in range(0, d & -WIDE, WIDE):
-        store(point, f, narrow(load(x, f) * scale, load(x, f + WIDTH) * scale))
-    for f in range(d & -WIDE, d):
+    for f in range(0, d & -WIDTH, WIDTH):
+        store(point, f, load(x, f) * scale)
+    for f in range(d & -WIDTH, d):
         point[f] = x[f] * scale
     nearest = singles(INF)
     for tile in range((k + WIDE - 1) // WIDE):

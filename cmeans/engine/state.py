@@ -53,8 +53,8 @@ class Run(Clusters):
     keys: Ints
     key_counts: Ints
     key_count: int
-    payback: float
-    effort: int  # spent on scans since the tiles were arranged
+    effort: int  # spent on scans since the tiles were arranged; −1 before they first are
+    payback: float  # the effort at which they are sorted again, over the cost of that
     margins: SingleMatrix
     seen_centers: Matrix
     single_centers: SingleMatrix

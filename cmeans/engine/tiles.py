@@ -10,7 +10,7 @@ import numpy as np
 
 from cmeans.engine.distances import INF, fill
 from cmeans.engine.jit import helper, inline
-from cmeans.engine.jit.lanes import WIDE, WIDTH, fma, gather, narrow, root, singles, store
+from cmeans.engine.jit.lanes import WIDE, WIDTH, fma, gather, doubles, root, singles, store
 from cmeans.engine.rough import TINY, blur
 from cmeans.engine.state import Run
 from cmeans.engine.tape import spend
@@ -125,12 +125,13 @@ def _rows(run: Run, at: int) -> tuple[np.ndarray, ...]:
 @inline
 def _fill_tile(run: Run, t: int) -> None:
     tile, scale, d = run.sample_tiles[t], run.scale, run.d
-    low, high, squares = _rows(run, t * WIDE), _rows(run, t * WIDE + WIDTH), singles(0.0)
-    for f in range(d):
-        values = narrow(gather(low, f) * scale, gather(high, f) * scale)
-        store(tile, f * WIDE, values)
-        squares = fma(values, values, squares)
-    store(tile, (d + BLUR) * WIDE, blur(root(squares)))
+    for lane in range(0, WIDE, WIDTH):
+        rows, squares = _rows(run, t * WIDE + lane), doubles(0.0)
+        for f in range(d):
+            values = gather(rows, f) * scale
+            store(tile, f * WIDE + lane, values)
+            squares = squares + values * values
+        store(tile, (d + BLUR) * WIDE + lane, blur(root(squares)))
     store(tile, (d + SURENESS) * WIDE, singles(1.0))
     for lane in range(WIDE):
         tile[(d + NEAREST) * WIDE + lane] = run.nearest[run.tiled[t * WIDE + lane]]

@@ -151,9 +151,11 @@ def less_mask(typing: Any, a: Any, b: Any) -> Any:
 @intrinsic
 def first_lane(typing: Any, mask: Any) -> Any:
     """The lowest bit that is set in a mask. `mask &= mask - 1` clears it."""
-    return types.int64(types.int64), lambda _, builder, __, args: builder.cttz(
-        *args, cgutils.true_bit
-    )
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.true_bit)
+
+    return types.int64(types.int64), generate
 
 
 def _fold(emit: Callable[..., Any], kind: _Lanes) -> Any:
@@ -203,8 +205,11 @@ def load(typing: Any, array: Any, at: Any) -> Any:
 
 @intrinsic
 def store(typing: Any, array: Any, at: Any, lanes: Any) -> Any:
+    """Write lanes from array[at] on. Into an array of float32, float64 lanes are rounded."""
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _place(builder, args[0], args[1], lanes), align=4)
+        place = _place(builder, args[0], args[1], lanes)
+        builder.store(builder.fptrunc(args[2], place.type.pointee), place, align=4)
         return context.get_dummy_value()
 
     return types.none(array, types.int64, lanes), generate
@@ -224,12 +229,3 @@ def gather(typing: Any, rows: Any, at: Any) -> Any:
     return _DOUBLES(rows, types.int64), generate
 
 
-@intrinsic
-def narrow(typing: Any, low: Any, high: Any) -> Any:
-    """Two sets of float64 lanes, rounded into one of float32."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        halves = (builder.fptrunc(half, ir.VectorType(ir.FloatType(), WIDTH)) for half in args)
-        return builder.shuffle_vector(*halves, ir.VectorType(cgutils.int32_t, WIDE)([*range(WIDE)]))
-
-    return _SINGLES(low, high), generate
