@@ -7,7 +7,7 @@ and only they are measured. That is done in float32, with a bound on its error; 
 the bound leaves in doubt gets the plain search. So the answer is always the exact one.
 """
 
-from cmeans.engine.distances import INF, first_tied, squared_distance
+from cmeans.engine.distances import INF, first_tied, squared_distance, tile_distances_to_two
 from cmeans.engine.jit import Singles, helper, inline
 from cmeans.engine.jit.lanes import (
     WIDE,
@@ -32,7 +32,6 @@ from cmeans.engine.rough import (
     TINY,
     relative_error,
     rough_root,
-    squares_to_two,
 )
 from cmeans.engine.state import Run
 from cmeans.engine.tape import spend
@@ -114,7 +113,7 @@ def _measure(run: Run, tile: Singles, count: int) -> None:
     contenders[count] = contenders[0]
     for place in range(0, count, 2):
         a, b = centers[contenders[place]], centers[contenders[place + 1]]
-        to_a, to_b = squares_to_two(tile, a, b, run.d)
+        to_a, to_b = tile_distances_to_two(tile, a, b, run.d)
         store(run.scanned, place * WIDE, rough_root(to_a))
         store(run.scanned, (place + 1) * WIDE, rough_root(to_b))
 

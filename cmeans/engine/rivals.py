@@ -8,7 +8,7 @@ renewed now and then. All of these are in the scaled units of `rough.py`.
 
 import numpy as np
 
-from cmeans.engine.distances import INF, copy, fill, first_tied, squared_distance
+from cmeans.engine.distances import INF, copy, fill, first_tied, squared_distance, tile_distances
 from cmeans.engine.jit import Ints, helper, inline
 from cmeans.engine.jit.lanes import (
     WIDE,
@@ -23,7 +23,7 @@ from cmeans.engine.jit.lanes import (
     singles,
     store,
 )
-from cmeans.engine.rough import ALL_LANES, blur, relative_error, rough_root, squares_to_one
+from cmeans.engine.rough import ALL_LANES, blur, relative_error, rough_root
 from cmeans.engine.state import Run
 from cmeans.engine.tape import spend
 
@@ -68,7 +68,7 @@ def measure(run: Run, i: int, d: int) -> tuple[float, float]:
         point[f] = x[f] * scale
     nearest = singles(INF)
     for tile in range((k + WIDE - 1) // WIDE):
-        squares = squares_to_one(run.center_tiles[tile], point, d)
+        squares = tile_distances(run.center_tiles[tile], point, d)
         store(run.squares, tile * WIDE, squares)
         nearest = lesser(nearest, squares + load(run.barrier, k - own + tile * WIDE))
     to_own, error = root(run.squares[own]), relative_error(d)

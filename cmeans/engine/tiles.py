@@ -10,7 +10,7 @@ import numpy as np
 
 from cmeans.engine.distances import INF, fill
 from cmeans.engine.jit import helper, inline
-from cmeans.engine.jit.lanes import WIDE, WIDTH, fma, gather, doubles, root, singles, store
+from cmeans.engine.jit.lanes import WIDE, WIDTH, doubles, gather, root, singles, store
 from cmeans.engine.rough import TINY, blur
 from cmeans.engine.state import Run
 from cmeans.engine.tape import spend

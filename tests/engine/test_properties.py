@@ -115,3 +115,48 @@ def test_swap_keeps_only_gains_and_leaves_no_helpful_transfer(problem, seed):
     assert sum(history[index].event.tried for index in swaps) <= history.swaps_tried
     assert history.jc <= fit(X, init=centers).jc * (1 + 1e-9)
     assert helpful_transfer(X, history.labels, history.k) is None
+
+
+def awkward_data(kind, n, d, rng):
+    """Data on which a shortcut in float32 would go wrong, were its error not accounted for."""
+    X = rng.normal(size=(n, d))
+    if kind == "near ties":
+        return X.round() + rng.normal(size=(n, d)) * 10.0 ** rng.integers(-9, -5)
+    if kind == "far groups":
+        return X + rng.integers(0, 2, (n, 1)) * 10.0 ** rng.integers(4, 8)
+    if kind == "outliers":
+        X[rng.integers(n, size=2)] *= 10.0 ** rng.integers(3, 60)
+    return X
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(["plain", "near ties", "far groups", "outliers"]),
+    st.sampled_from([1, 2, 3, 5, 19]),
+    st.sampled_from([2, 7, 16, 35]),
+    st.integers(0, 2**32),
+)
+def test_rough_distances_never_change_an_assignment(kind, d, k, seed):
+    rng = np.random.default_rng(seed)
+    X = awkward_data(kind, 1100, d, rng)
+    start = X[:k] * np.where(np.arange(k) < k - 1, 1, rng.choice([1, 1e50]))[:, None]
+    for step in fit(X, init=start, max_iter=30)[1::2]:
+        squares = ((X[:, None] - step.centers) ** 2).sum(axis=2)
+        tied = squares <= squares.min(axis=1, keepdims=True) * (1 + naive.TIE)
+        assert (step.labels == tied.argmax(axis=1)).all()
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from(["near ties", "far groups", "outliers"]),
+    st.sampled_from([1, 2, 19]),
+    st.sampled_from([2, 7, 35]),
+    st.sampled_from(["sequential", "transfer"]),
+    st.integers(0, 2**32),
+)
+def test_rough_distances_never_change_a_sweep(kind, d, k, algorithm, seed):
+    X = awkward_data(kind, 120, d, np.random.default_rng(seed))
+    history = fit(X, k, algorithm, X[:k])
+    expected = naive.sweeps(X, X[:k], algorithm == "transfer", range(len(X)))
+    for step, (phase, labels, _, _) in zip(history[1:], expected, strict=True):
+        assert (step.phase, step.labels.tolist()) == (phase, labels.tolist())

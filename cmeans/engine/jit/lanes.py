@@ -186,6 +186,22 @@ def total(typing: Any, lanes: Any) -> Any:
     return _fold(ir.IRBuilder.fadd, lanes)
 
 
+def _lanes_for(array: Any) -> _Lanes:
+    return _DOUBLES if array.dtype == types.float64 else _SINGLES
+
+
+@intrinsic
+def width(typing: Any, array: Any) -> Any:
+    """How many lanes `load` takes from this array."""
+    return types.int64(array), lambda *_: cgutils.intp_t(_lanes_for(array).vector.count)
+
+
+@intrinsic
+def zeros_for(typing: Any, array: Any) -> Any:
+    """Zeros, in the kind of lanes that `load` takes from this array."""
+    return _lanes_for(array)(array), lambda *_: _lanes_for(array).vector(None)
+
+
 def _place(builder: Any, array: Any, at: Any, kind: _Lanes) -> Any:
     vector = ir.VectorType(array.type.pointee, kind.vector.count)
     return builder.bitcast(builder.gep(array, [at]), vector.as_pointer())
@@ -194,7 +210,7 @@ def _place(builder: Any, array: Any, at: Any, kind: _Lanes) -> Any:
 @intrinsic
 def load(typing: Any, array: Any, at: Any) -> Any:
     """The lanes that begin at array[at]. An array of int32 gives float32 lanes."""
-    kind = _DOUBLES if array.dtype == types.float64 else _SINGLES
+    kind = _lanes_for(array)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         lanes = builder.load(_place(builder, args[0], args[1], kind), align=4)
@@ -227,5 +243,3 @@ def gather(typing: Any, rows: Any, at: Any) -> Any:
         return lanes
 
     return _DOUBLES(rows, types.int64), generate
-
-
