@@ -58,8 +58,8 @@ def controls(page: Page) -> Dataset | None:
 
 
 def _invite(t: Words) -> None:
-    if absence := session.desk().absence:
-        st.warning(md(t(f"upload.{absence}", minutes=limits().upload_minutes)))
+    if session.desk().expects_table:
+        st.warning(md(t("upload.absent")))
     st.subheader(t("upload.title"), anchor=False)
     _inputs(t, 150)
     st.caption(md(t("upload.privacy", minutes=limits().upload_minutes)))
@@ -67,7 +67,7 @@ def _invite(t: Words) -> None:
 
 def _inputs(t: Words, height: int) -> None:
     desk = session.desk()
-    file_key, text_key = f"upload-file-{desk.files}", f"upload-text-{desk.tables}"
+    file_key, text_key = f"upload-file-{desk.file_id}", f"upload-text-{desk.tables}"
     # The uploader's own words are English only; upload.css puts these in their place.
     words = {"button": t("upload.browse"), "hint": t("upload.kinds", size=limits().max_file_mb)}
     rules = (f"--cm-{name}:{json.dumps(text, ensure_ascii=False)};" for name, text in words.items())

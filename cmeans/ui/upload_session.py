@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import gc
+import logging
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
+from types import ModuleType
 from typing import Any
 
+import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.typing import UploadedFile
 
 from cmeans.data.reading.sizes import MB
-from cmeans.experiment import Experiment
 from cmeans.limits import limits
 from cmeans.text import InputError, Message
 from cmeans.ui import state
@@ -39,10 +43,10 @@ class Desk:
     """What the session itself holds, which is none of the data."""
 
     owner: Owner
-    absence: str | None  # why there is no upload: "link", "lost", or None if that needs no word
+    expects_table: bool  # then the page must explain why there is none
     problems: dict[str, Message] = field(default_factory=dict)  # by the control that caused it
-    # These counts stand in widgets' keys, so that each file and each table gets fresh widgets.
-    files: int = 0
+    # These two stand in widgets' keys, so that each file and each table gets fresh widgets.
+    file_id: str = ""
     tables: int = 0
     lock: threading.RLock = field(default_factory=threading.RLock)
 
@@ -54,7 +58,10 @@ def _begin_sweeping() -> None:
             time.sleep(SWEEP_SECONDS)
             if _store.sweep():
                 time.sleep(1)  # for the sessions to close
-                gc.collect()  # their callbacks refer to each other
+                # Streamlit leaves the last page that it ran here, with that visitor's samples.
+                sys.modules["__main__"] = ModuleType("__main__")
+                gc.collect()
+                pa.default_memory_pool().release_unused()
 
     threading.Thread(target=sweep, name="cmeans-uploads", daemon=True).start()
 
@@ -63,7 +70,7 @@ def desk() -> Desk:
     session = st.session_state
     if "upload" not in session:
         # Whoever picks the upload from the menu has changed the experiment; a link has not.
-        session["upload"] = Desk(_owner(), None if "player_request" in session else "link")
+        session["upload"] = Desk(_owner(), expects_table="player_request" not in session)
     return session["upload"]
 
 
@@ -101,30 +108,38 @@ def _attempt(control: str) -> Iterator[Desk]:
             yield mine
         except InputError as error:
             mine.problems[control] = error.message
+        except Exception:  # callbacks run before the page's own safety net is up
+            logging.getLogger(__name__).exception("An upload failed")
+            mine.problems[control] = Message("shell.failed")
 
 
 def take_file(key: str) -> None:
-    file = st.session_state[key]
-    if file is None:
+    file, mine = st.session_state.get(key), desk()
+    # A click during a long read calls this again, with the same file or with its tombstone.
+    if not isinstance(file, UploadedFile) or file.file_id == mine.file_id:
+        state.keep()
         return
-    desk().files += 1
-    raw = file.getvalue()
-    # Streamlit would keep its own copy, outside the budget, for as long as the session lives.
-    file.close()
-    context: Any = get_script_run_ctx()
-    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-    _take(file.name, raw)
+    with _attempt("file"):
+        mine.file_id = file.file_id
+        # Streamlit would keep its own copy, outside the budget, for as long as the session lives.
+        context: Any = get_script_run_ctx()
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        _take(mine, file.name, file.getvalue())
 
 
 def take_text(key: str) -> None:
-    _take(Message("upload.pasted"), st.session_state[key].encode(errors="replace"))
-
-
-def _take(title: str, raw: bytes) -> None:
     with _attempt("file") as mine:
-        _store.check_room(mine.owner, len(raw))
-        _put(mine, _store.get(mine.owner), Upload.of(title, raw))
-        mine.absence, mine.tables = "lost", mine.tables + 1
+        _take(mine, Message("upload.pasted"), st.session_state[key].encode(errors="replace"))
+
+
+def _take(mine: Desk, title: str, raw: bytes) -> None:
+    _store.check_room(mine.owner, len(raw))
+    before, upload = _store.get(mine.owner), Upload.of(title, raw)
+    _store.put(mine.owner, upload)
+    mine.expects_table, mine.tables = True, mine.tables + 1
+    _begin_sweeping()
+    if before is not None:  # the first file keeps all settings, since a link may be made for it
+        _forget_space()
 
 
 def reread(key: str | None, value: Any = None) -> None:
@@ -138,7 +153,7 @@ def reread(key: str | None, value: Any = None) -> None:
             )
             if upload.table.kinds == before.table.kinds:
                 upload = replace(upload, choices=before.choices)
-            _put(mine, before, upload)
+            _revise(mine, before, upload)
 
 
 def choose(key: str, value: Any) -> None:
@@ -150,22 +165,23 @@ def choose(key: str, value: Any) -> None:
                 choices["features"] = [name for name in choices["features"] if name != value]
             elif before.chosen("label") in choices["features"]:
                 choices["label"] = None
-            _put(mine, before, replace(before, choices=choices))
+            _revise(mine, before, replace(before, choices=choices))
 
 
 def remove() -> None:
     with _attempt("file") as mine:
         _store.remove(mine.owner)
-        mine.absence = None
+        mine.expects_table = False
 
 
-def _put(mine: Desk, before: Upload | None, upload: Upload) -> None:
-    _store.put(mine.owner, upload)
-    _begin_sweeping()
-    # The first file keeps all settings, since a link may have been made for it.
-    if before is not None and before.chosen("features") != upload.chosen("features"):
-        state.change(_without_given_start, axes=None)
+def _revise(mine: Desk, before: Upload, after: Upload) -> None:
+    _store.put(mine.owner, after)
+    if before.chosen("features") != after.chosen("features"):
+        _forget_space()
 
 
-def _without_given_start(experiment: Experiment) -> Experiment:
-    return experiment.but(init=experiment.init if isinstance(experiment.init, str) else "random")
+def _forget_space() -> None:
+    """Placed centers and chosen axes belong to the features that they were made for."""
+    state.change(
+        lambda old: old if isinstance(old.init, str) else old.but(init="random"), axes=None
+    )

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import pyarrow as pa
+
 from cmeans.data.dataset import Dataset
 from cmeans.data.reading import Table, read
 from cmeans.data.reading.sizes import MB
@@ -37,7 +39,9 @@ class Upload:
     @classmethod
     def of(cls, title: str, raw: bytes, **overrides: Any) -> Upload:
         with _turns[len(raw) > MB]:
-            return cls(title, raw, read(raw, **overrides), overrides)
+            table = read(raw, **overrides)
+        pa.default_memory_pool().release_unused()
+        return cls(title, raw, table, overrides)
 
     def chosen(self, key: str) -> Any:
         return self.choices.get(key, "drop" if key == "missing" else getattr(self.table, key, None))

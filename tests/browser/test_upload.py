@@ -152,6 +152,20 @@ def test_two_visitors_with_files_of_one_name_never_see_each_others_data(visitor)
     expect(text(stranger, "never travels in a link")).to_be_visible()
 
 
+def test_an_upload_outlasts_a_dropped_connection(tab):
+    tab.context.add_init_script(
+        "window.WebSocket = class extends WebSocket {"
+        " constructor(...given) { super(...given); window.socket = this; } }"
+    )
+    start(tab, "x,y\n1,2\n3,5\n9,4\n")
+    with tab.page.expect_websocket() as reconnection:
+        tab.page.evaluate("window.socket.close()")
+    reconnection.value.wait_for_event("framereceived")
+    with tab.new_run():
+        tab.page.get_by_text("Transfer", exact=True).click()
+    assert_shows(tab, [[1, 2], [3, 5], [9, 4]])
+
+
 def uploaded_bytes(tab):
     metrics = tab.context.request.get(f"{tab.url}/_stcore/metrics").text()
     return sum(map(int, re.findall(r'cache_type="UploadedFileManager".*} (\d+)', metrics)))
