@@ -158,9 +158,9 @@ def test_an_upload_outlasts_a_dropped_connection(tab):
         " constructor(...given) { super(...given); window.socket = this; } }"
     )
     start(tab, "x,y\n1,2\n3,5\n9,4\n")
-    with tab.page.expect_websocket() as reconnection:
+    with tab.page.expect_websocket():
         tab.page.evaluate("window.socket.close()")
-    reconnection.value.wait_for_event("framereceived")
+    tab.page.wait_for_function("window.socket.readyState === WebSocket.OPEN")
     with tab.new_run():
         tab.page.get_by_text("Transfer", exact=True).click()
     assert_shows(tab, [[1, 2], [3, 5], [9, 4]])
