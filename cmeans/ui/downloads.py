@@ -23,9 +23,10 @@ def csv_button(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None
 def result_buttons(page: Page, shown: Shown) -> None:
     t, dataset, history = page.t, shown.dataset, shown.history
     table = upload.table() if shown.experiment.source.name == "upload" else None
+    end = history[-1]  # its ids are the numbers on screen, which have gaps after ISODATA
     frames: dict[str, Callable[[], pd.DataFrame]] = {
-        "table": lambda: downloads.labeled_frame(t, dataset, history.labels, table),
-        "centers": lambda: downloads.centers_frame(t, dataset, history.centers, history.labels),
+        "table": lambda: downloads.labeled_frame(t, dataset, end.ids[end.labels], table),
+        "centers": lambda: downloads.centers_frame(t, dataset, end.centers, end.labels, end.ids),
         "steps": lambda: downloads.steps_frame(t, history, dataset),
     }
 

@@ -79,7 +79,8 @@ def _more(page: Page, dataset: Dataset | None, parts: Collection[str]) -> None:
         _algorithms(page, "settings.other_algorithms", others)
         for name, value in experiment.settings.items():
             small = dataset is not None and dataset.n <= STAYS_UP_TO
-            if name != "record_stays" or small or value:
+            counted = name == "start_k" and not isinstance(experiment.init, str)
+            if not counted and (name != "record_stays" or small or value):
                 _setting(page, name, value)
     if "start" in parts:
         start_panel.others(page, dataset)
@@ -111,7 +112,9 @@ def _setting(page: Page, name: str, value: Any) -> None:
         try:
             if new is not None:
                 setting.check(new)
-            state.change(lambda experiment: experiment.using(**{name: new}))
+            # A slider is moved to see its effect, which the start does not show.
+            step = st.query_params.get("step") if name in SLIDERS else None
+            state.change(lambda experiment: experiment.using(**{name: new}), step=step)
         except InputError as error:
             st.session_state[f"{key}-refused"] = error
 
@@ -125,6 +128,7 @@ def _setting(page: Page, name: str, value: Any) -> None:
         bound(st.slider, key, value, apply, label, min(low, value), max(high, value), step=0.1)
     else:
         empty = t("settings.off" if name.endswith("tol") else "settings.auto")
+        empty = "k" if name == "start_k" else empty
         style = {"placeholder": empty, "format": "%g" if setting.kind is float else "%d"}
         ends = (setting.kind(0), setting.kind(param.high))
         field = lambda *args, **kwargs: st.number_input(*args, value=None, **kwargs)  # noqa: E731

@@ -27,7 +27,7 @@ from cmeans.engine import (
 from cmeans.text import Words, apart, number
 from cmeans.view import family_captions
 
-SYMBOLS = {"jc": "J_c", "jm": "J_m", "l1": "J_1"}
+SYMBOLS = {"jc": "J_c", "jm": "J_m", "l1": "J_L"}
 
 
 def symbol_of(algorithm: str) -> str:
@@ -103,7 +103,7 @@ class Narrator:
         old, new = apart(before, step.criterion)
         known = same_kind and not math.isnan(before) and old != new
         score = f"{symbol} {old} → {new}" if known else f"{symbol} = {new}"
-        return score if symbol == "J_c" else f"{score} (J_c {number(step.jc)})"
+        return score if symbol == "J_c" else f"{score} (J_c = {number(step.jc)})"
 
     def stage_at(self, index: int) -> Stage:
         return [stage for stage in self.history.stages if stage.first_step <= index][-1]

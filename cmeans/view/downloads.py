@@ -130,11 +130,15 @@ def _as_written(table: Table, name: str) -> pd.Series:
 
 
 def centers_frame(
-    t: Words, dataset: Dataset, centers: np.ndarray, labels: np.ndarray
+    t: Words,
+    dataset: Dataset,
+    centers: np.ndarray,
+    labels: np.ndarray,
+    ids: np.ndarray | None = None,
 ) -> pd.DataFrame:
     """Each cluster's size and center: in the original units where it has them, and as scaled."""
     columns: list[tuple[str, Any]] = [
-        (t("downloads.cluster"), np.arange(1, len(centers) + 1)),
+        (t("downloads.cluster"), (np.arange(len(centers)) if ids is None else ids) + 1),
         (t("downloads.size"), np.bincount(labels[labels >= 0], minlength=len(centers))),
     ]
     original = original_units(dataset, centers)
@@ -162,15 +166,17 @@ def steps_frame(t: Words, history: History, dataset: Dataset | None = None) -> p
 
 
 def _step_details(t: Words, history: History, dataset: Dataset) -> list[tuple[str, Any]]:
+    # A new cluster takes the lowest free id, so no id reaches the largest number of clusters.
     k = int(history.ks.max())
     fits = len(history) * k * dataset.d <= _MOST_CENTER_CELLS and k * dataset.d <= 1000
     centers = np.full((len(history), k if fits else 0, dataset.d), np.nan)
     moves = {}
     for step in history:
         if fits:
-            centers[step.index, : len(step.centers)] = step.centers
+            centers[step.index, step.ids] = step.centers
         if step.phase == "move" and isinstance(visit := step.event, Visit):
-            moves[step.index] = dataset.name(visit.sample), visit.source, visit.target
+            ends = (None if j is None else step.ids[j] for j in (visit.source, visit.target))
+            moves[step.index] = dataset.name(visit.sample), *ends
     columns: list[tuple[str, Any]] = []
     if moves:
         table = pd.DataFrame.from_dict(moves, orient="index").reindex(range(len(history)))

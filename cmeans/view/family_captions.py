@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from cmeans.engine import Deleted, Merged, Shared, Split, Stage, Step
@@ -33,9 +34,9 @@ def _change(change: float) -> str:
 
 def deleted(narrator: Narrator, step: Step, event: Deleted) -> str:
     t, count = narrator.t, len(event.clusters)
-    values = {"clusters": [cluster + 1 for cluster in event.clusters], "min_size": event.min_size}
+    values = {"clusters": _numbers(event.clusters), "min_size": event.min_size}
     key = "few" if count <= LISTED_UP_TO else "many"
-    sizes = {"sizes": event.sizes, "size": max(event.sizes)}
+    sizes = {"sizes": _joined(event.sizes), "size": max(event.sizes)}
     parts = [t(f"family.delete.{key}", count=count, **values, **sizes)]
     if event.spared:
         parts.append(t("family.delete.spared", cluster=step.ids[0] + 1))
@@ -56,8 +57,8 @@ def split(narrator: Narrator, step: Step, event: Split) -> str:
     return narrator.t(
         "family.split.few" if listed else "family.split.many",
         count=len(cuts),
-        clusters=[cut.cluster + 1 for cut in cuts],
-        new=[cut.new + 1 for cut in cuts],
+        clusters=_numbers(cut.cluster for cut in cuts),
+        new=_numbers(cut.new for cut in cuts),
         axis=narrator.dataset.features[cuts[0].axis],
         deviations=deviations,
         max_std=max_std,
@@ -69,14 +70,23 @@ def merged(narrator: Narrator, step: Step, event: Merged) -> str:
     t, count = narrator.t, len(event.pairs)
     distances, limit = _beside([pair.distance for pair in event.pairs], event.min_distance)
     names = [{"gone": pair.gone + 1, "kept": pair.kept + 1} for pair in event.pairs]
-    pairs = [t("family.merge.pair", **name) for name in names]
+    pairs = _joined([t("family.merge.pair", **name) for name in names])
     key = "one" if count == 1 else "few" if count <= LISTED_UP_TO else "many"
     values = {"pairs": pairs, "distances": distances, "min_distance": limit, **names[0]}
     return t(f"family.merge.{key}", count=count, **values)
 
 
-def _beside(values: list[float], threshold: float) -> tuple[list[str], str]:
+def _beside(values: list[float], threshold: float) -> tuple[str, str]:
     """Values and the threshold that they crossed, with the digits that it takes to see so."""
     nearest = min(values, key=lambda value: abs(value - threshold))
     listed = values if len(values) <= LISTED_UP_TO else [nearest]
-    return [apart(value, threshold)[0] for value in listed], apart(nearest, threshold)[1]
+    return _joined([apart(value, threshold)[0] for value in listed]), apart(nearest, threshold)[1]
+
+
+def _numbers(ids: Iterable[int]) -> str:
+    return _joined([cluster + 1 for cluster in ids])
+
+
+def _joined(items: Sequence[object]) -> str:
+    *most, last = items
+    return Message("family.joined", most=most, last=last) if most else str(last)

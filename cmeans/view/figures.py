@@ -24,7 +24,7 @@ def literal(text: str) -> str:
     return subscripts(re.sub(r"[&<>$%]", lambda match: f"&#{ord(match[0])};", text))
 
 
-SYMBOL = re.compile(r"(?<![A-Za-z0-9_])(J(?=_[cm1])|ρ)_([cm1]|i[ijl])(?![A-Za-z0-9_])")
+SYMBOL = re.compile(r"(?<![A-Za-z0-9_])(J(?=_[cm1L])|ρ)_([cm1L]|i[ijl])(?![A-Za-z0-9_])")
 
 
 def subscripts(markup: str) -> str:

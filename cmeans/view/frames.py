@@ -9,7 +9,7 @@ import numpy as np
 from cmeans.analysis.scores import confusion
 from cmeans.engine import History, Step, Visit
 from cmeans.text import apart, number
-from cmeans.view.captions import Narrator, say, weighs_sizes
+from cmeans.view.captions import Narrator, say, symbol_of, weighs_sizes
 from cmeans.view.packing import Spec
 from cmeans.view.projection import Projection
 
@@ -63,6 +63,7 @@ def frames(narrator: Narrator, projection: Projection, steps: np.ndarray) -> lis
                 "centers": projection(step.centers).ravel(),
                 "sizes": step.sizes.astype(np.int32) if assigned else None,
                 "cells": projection.is_whole_plane and _has_cells(step),
+                **({} if symbol_of(step.algorithm) == "J_c" else {"own": True}),
                 **drawn.advance(step),
                 **_visit(step, narrator, projection),
             }

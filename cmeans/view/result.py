@@ -10,6 +10,7 @@ from cmeans.data.scaling import original_units
 from cmeans.engine import History
 from cmeans.text import Words, number, percent
 from cmeans.view.captions import stop_sentence, symbol_of
+from cmeans.view.family_captions import thresholds
 from cmeans.view.markup import Html, explained, swatch, table, tag
 
 MOST_COLUMNS = 30
@@ -31,7 +32,8 @@ def result(dataset: Dataset, history: History, t: Words) -> Html:
         if len(truth) <= MOST_COLUMNS:
             figures.append(_figure(t, "ci", str(scores.centroid_index(final.centers, truth))))
             tables.append(_confusion(dataset, final.labels, classes, names, t))
-    why = t("common.space").join([stop_sentence(history, t), t(f"scaling.units.{dataset.scale}")])
+    ended = [stop_sentence(history, t), *thresholds(history.stages[-1], t)]
+    why = t("common.space").join([*ended, t(f"scaling.units.{dataset.scale}")])
     parts = [tag("div", *figures, class_="cm-figures"), tag("p", why)]
     return tag("div", *parts, tag("div", *tables, class_="cm-tables"), class_="cm-result")
 

@@ -30,7 +30,7 @@ export class Curve {
     const dots = this.runs.flatMap((run, index) => {
       const frame = run.frames.findLast((candidate) => candidate.step <= step);
       if (frame.value === null) return [];
-      const [x, y] = this.pixel(frame.step, frame.value);
+      const [x, y] = this.pixel(frame.step, frame.value, frame.own);
       return el("i", { style: `translate:${x}px ${y}px;color:${this.color(index, theme)}` });
     });
     this.cursors.replaceChildren(...dots);
@@ -40,74 +40,93 @@ export class Curve {
     return this.runs.length > 1 ? theme.runs[index] : theme.accent;
   }
 
+  /** An algorithm's own criterion is on the left scale, and pushes J_c to the right one. */
+  scale(own) {
+    const { chart } = this;
+    return chart.beside && !own ? { ...chart.beside, axis: "2" } : { ...chart, axis: "" };
+  }
+
   /** Values that dwarf the rest are pinned to the top of the chart. */
-  pinned(value) {
-    return value === null ? null : Math.min(value, this.chart.ceiling);
+  line(name, x, values, own, style) {
+    const { ceiling, axis } = this.scale(own);
+    const y = values.map((value) => Math.min(value, ceiling));
+    return { type: "scatter", mode: "lines", name, x, y, yaxis: `y${axis}`, line: style };
   }
 
   traces(seen, theme, zoom) {
-    const line = (name, x, values, style) => {
-      return {
-        type: "scatter",
-        mode: "lines",
-        name,
-        x,
-        y: values.map((y) => this.pinned(y)),
-        line: style,
-      };
-    };
-    const ghosts = this.chart.ghosts.map(({ x, y }) => ({
-      ...line("earlier", x, y, { color: theme.muted, width: 1.3 }),
+    const ghosts = this.chart.ghosts.map(({ x, y, own }) => ({
+      ...this.line("earlier", x, y, own, { color: theme.muted, width: 1.3 }),
       opacity: 0.6,
     }));
-    const own = this.runs.flatMap((run, index) => {
+    const runs = this.runs.flatMap((run, index) => {
       const frames = run.frames.filter((frame) => frame.step <= seen && frame.value !== null);
       const column = (name) => frames.map((frame) => frame[name]);
-      const color = this.color(index, theme);
-      const above = (frame) => frame.value > this.chart.ceiling;
-      const main = {
-        ...line("criterion", column("step"), column("value"), {
-          color,
-          width: 2.2 * zoom,
-          dash: DASHES[index],
-        }),
-        mode: "lines+markers+text",
-        text: frames.map((frame, i) => (i === 0 && above(frame) ? ` ${frame.short}` : "")),
-        textposition: "middle right",
-        cliponaxis: false,
-        marker: {
-          size: frames.map(
-            (frame) => zoom * (above(frame) ? 10 : run.frames.length > 60 ? 2.5 : 6),
-          ),
-          symbol: frames.map((frame) => (above(frame) ? "triangle-up" : "circle")),
-          line: { width: 0 },
-          opacity: 1,
-        },
+      const style = { color: this.color(index, theme), width: 2.2 * zoom, dash: DASHES[index] };
+      const kinds = new Set(run.frames.slice(1).map((frame) => frame.own));
+      const main = [...kinds].map((own) => {
+        const some = frames.filter((frame) => frame.own === own);
+        return this.criterion(some, own, run.frames.length, style, zoom);
+      });
+      const thin = { color: this.runs.length > 1 ? style.color : theme.soft, width: 1.5 };
+      const beside = kinds.has(true) && {
+        ...this.line("jc", column("step"), [], false, { ...thin, dash: "dot" }),
+        y: column("jc"),
       };
-      if (run.frames.length > 300) Object.assign(main, { mode: "lines+text" });
-      const thin = { color: theme.soft, width: 1.5, dash: "dot" };
-      const beside = this.chart.beside && line("jc", column("step"), column("jc"), thin);
       const counts = this.chart.counts && {
-        ...line("clusters", column("step"), [], {
-          color: theme.runs[index + 1] ?? color,
+        ...this.line("clusters", [0, ...column("step")], [], false, {
+          color: theme.runs[1],
           width: 1.8,
           shape: "hv",
         }),
-        y: frames.map((frame) => frame.ids.length),
+        y: [run.frames[0], ...frames].map((frame) => frame.ids.length),
         yaxis: "y2",
       };
-      return [beside, counts, main].filter(Boolean);
+      return [beside, counts, ...main].filter(Boolean);
     });
-    return [...own, ...ghosts];
+    return [...runs, ...ghosts];
+  }
+
+  /** The line of some of a run's `count` frames. */
+  criterion(frames, own, count, style, zoom) {
+    const { ceiling } = this.scale(own);
+    const above = (frame) => frame.value > ceiling;
+    const [steps, values] = ["step", "value"].map((name) => frames.map((frame) => frame[name]));
+    return {
+      ...this.line("criterion", steps, values, own, style),
+      mode: count > 300 ? "lines+text" : "lines+markers+text",
+      text: frames.map((frame) => (frame.short && above(frame) ? ` ${frame.short}` : "")),
+      textposition: "middle right",
+      cliponaxis: false,
+      marker: {
+        size: frames.map((frame) => zoom * (above(frame) ? 10 : count > 60 ? 2.5 : 6)),
+        symbol: frames.map((frame) => (above(frame) ? "triangle-up" : "circle")),
+        line: { width: 0 },
+        opacity: 1,
+      },
+    };
   }
 
   layout(theme, zoom) {
-    const { steps, range, log, counts, stepTitle } = this.chart;
+    const { steps, beside, counts, stepTitle } = this.chart;
+    const valueAxis = ({ range, log }) => ({
+      ...baseAxis(theme),
+      type: log ? "log" : "linear",
+      range: log ? range.map(Math.log10) : [...range],
+      minorloglabels: "complete",
+      nticks: 6,
+    });
+    const right = { overlaying: "y", side: "right", showgrid: false, zeroline: false };
     const whole = (most) => (most <= 10 ? { dtick: most <= 6 ? 1 : 2 } : {});
     const tint = theme.runs[1];
     return {
       ...baseLayout(theme, this.canvas, zoom),
-      margin: { l: 50 * zoom, r: (counts ? 40 : 10) * zoom, t: 8, b: 34 * zoom, autoexpand: false },
+      margin: {
+        l: 50 * zoom,
+        r: (counts || beside ? 44 : 10) * zoom,
+        t: 8,
+        b: 34 * zoom,
+        autoexpand: false,
+      },
       xaxis: {
         ...baseAxis(theme),
         ...whole(steps),
@@ -116,32 +135,25 @@ export class Curve {
         showgrid: false,
         showline: true,
       },
-      yaxis: {
-        ...baseAxis(theme),
-        type: log ? "log" : "linear",
-        range: log ? range.map(Math.log10) : [...range],
-        minorloglabels: "complete",
-        nticks: 6,
-      },
+      yaxis: valueAxis(this.chart),
+      ...(beside && { yaxis2: { ...valueAxis(beside), ...right, tickmode: "auto" } }),
       ...(counts && {
         yaxis2: {
           ...whole(counts.most),
-          overlaying: "y",
-          side: "right",
+          ...right,
           range: [0, counts.most + 0.5],
           tickmode: counts.most <= 10 ? "linear" : "auto",
           title: { text: counts.title, standoff: 4 },
           color: tint,
-          showgrid: false,
-          zeroline: false,
         },
       }),
     };
   }
 
-  pixel(step, value) {
-    const { xaxis, yaxis } = this.canvas._fullLayout;
-    return [xaxis._offset + xaxis.d2p(step), yaxis._offset + yaxis.d2p(this.pinned(value))];
+  pixel(step, value, own) {
+    const { ceiling, axis } = this.scale(own);
+    const { xaxis, yaxis, [`yaxis${axis}`]: scale = yaxis } = this.canvas._fullLayout;
+    return [xaxis._offset + xaxis.d2p(step), yaxis._offset + scale.d2p(Math.min(value, ceiling))];
   }
 
   /** A click on an earlier run’s curve brings it back; any other jumps to that step. */
@@ -149,21 +161,13 @@ export class Curve {
     if (!this.drawn) return;
     const { left, top } = this.node.getBoundingClientRect();
     const [x, y] = [event.clientX - left, event.clientY - top];
-    const gap = (steps, values) => {
-      const pixels = steps.map((step, i) => this.pixel(step, values[i] ?? Infinity));
-      return Math.min(...pixels.map(([u, v]) => Math.hypot(u - x, v - y)));
-    };
-    const own = Math.min(
-      ...this.runs.map(({ frames }) =>
-        gap(
-          frames.map((f) => f.step),
-          frames.map((f) => f.value),
-        ),
-      ),
-    );
-    const ghost = this.chart.ghosts.find(
-      (earlier) => gap(earlier.x, earlier.y) < Math.min(8, own - 4),
-    );
+    const gap = (pixels) => Math.min(...pixels.map(([u, v]) => Math.hypot(u - x, v - y)));
+    const frames = this.runs.flatMap((run) => run.frames);
+    const present = gap(frames.map((f) => this.pixel(f.step, f.value ?? Infinity, f.own)));
+    const ghost = this.chart.ghosts.find((earlier) => {
+      const pixels = earlier.x.map((step, i) => this.pixel(step, earlier.y[i], earlier.own));
+      return gap(pixels) < Math.min(8, present - 4);
+    });
     const { xaxis } = this.canvas._fullLayout;
     if (ghost) this.player.send({ kind: "recall", run: ghost.id });
     else this.player.jump(Math.round(xaxis.p2l(x - xaxis._offset)));

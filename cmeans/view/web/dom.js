@@ -50,7 +50,7 @@ export function phrase(template, values) {
 
 /** A sentence with its symbols typeset. With `explain`, a tap on a symbol calls it. */
 export function typeset(text, explain) {
-  return text.split(/(J_[cm1]|ρ_i[ijl])/).map((part, index) => {
+  return text.split(/(J_[cm1L]|ρ_i[ijl])/).map((part, index) => {
     if (index % 2 === 0) return part;
     const symbol = [el("i", {}, part[0]), el("sub", {}, part.slice(2))];
     if (!explain) return el("span", {}, symbol);

@@ -72,7 +72,7 @@ export class Overlay {
   }
 
   above() {
-    const past = this.scene.placed ? [] : [this.trails(), this.marks(), this.visit()];
+    const past = this.scene.placed ? [] : [this.trails(), this.marks(), this.gone(), this.visit()];
     const centers = this.centers.map((point, position) => this.center(point, position));
     return [this.names(), ...past, this.draft(), centers].flat(2).filter(Boolean);
   }
@@ -101,8 +101,10 @@ export class Overlay {
 
   trails() {
     if (!this.view.has("trails")) return [];
-    return this.frame.ids.map((id, position) => {
-      const stops = this.replay.trail(id, this.scene.index).map((point) => this.lifted(point));
+    return this.frame.ids.map((_, position) => {
+      const stops = this.replay
+        .trail(position, this.scene.index)
+        .map((point) => this.lifted(point));
       if (!stops.length) return [];
       const way = through([...stops, this.lifted(this.centers[position])]);
       const dots = (stops.length > 20 ? stops.slice(0, 1) : stops).map((stop) => ring(stop, 3));
@@ -142,6 +144,18 @@ export class Overlay {
           "stroke-dasharray": "6 4",
         }),
     ];
+  }
+
+  /** Where the centers stood that this step deleted or merged away. */
+  gone() {
+    return this.frame.gone.map(({ id, point }) => {
+      const [place, color] = [this.lifted(point), this.theme.color(this.replay.slot(id))];
+      const faded = { fill: this.theme.paper, "fill-opacity": 0.8, "stroke-dasharray": "4 3" };
+      return [
+        stroke("cm-gone", ring(place, 11 * this.zoom), color, 2, faded),
+        this.label(String(id + 1), place, color, 13),
+      ];
+    });
   }
 
   /** The sample under consideration, tied to both centers by what each choice is worth. */

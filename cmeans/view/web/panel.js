@@ -68,6 +68,7 @@ export class Panel {
     const keys = [
       view.has("wrong") && frame.majority && `× ${player.words.wrong_key}`,
       scene.notes.disputed?.length && `□ ${player.words.disputed_key}`,
+      scene.shares && player.words.pale_key,
       frame.from.some((id) => id >= 0) && `◯ ${player.words.changed_key}`,
     ];
     this.legend.replaceChildren(

@@ -5,7 +5,6 @@ export class Replay {
     this.run = run;
     this.frames = run.frames;
     this.labels = new Int16Array(plot.coords[0].length).fill(-1);
-    this.paths = new Map();
     this.memberships = [];
     for (const [index, frame] of this.frames.entries()) this.learn(frame, index, plot.dims);
     this.at = this.frames.length - 1;
@@ -17,10 +16,13 @@ export class Replay {
     frame.from = Int16Array.from(frame.changed, (sample) => this.labels[sample]);
     this.apply(frame, frame.to);
     frame.ids ??= this.frames[index - 1].ids;
-    frame.points = frame.ids.map((id, position) => {
+    const earlier = this.frames[index - 1];
+    frame.paths = frame.ids.map((id) => this.pathOf(id, frame, index));
+    frame.gone = (earlier?.ids ?? []).flatMap((id, position) =>
+      frame.ids.includes(id) ? [] : { id, point: earlier.points[position] },
+    );
+    frame.points = frame.paths.map((path, position) => {
       const point = [...frame.centers.subarray(position * dims, (position + 1) * dims)];
-      if (!this.paths.has(id)) this.paths.set(id, []);
-      const path = this.paths.get(id);
       if (!path.at(-1)?.point.every((x, axis) => x === point[axis])) path.push({ index, point });
       return point;
     });
@@ -28,6 +30,14 @@ export class Replay {
     const before = this.memberships.at(-1);
     const after = frame.shares?.map((change, i) => change + (before?.[i] ?? 0));
     this.memberships.push(frame.fuzzy ? (after ?? before) : undefined);
+  }
+
+  /** A new cluster’s path begins at the center that it split from, even if its id is an old one. */
+  pathOf(id, frame, index) {
+    const { ids = [], paths, points } = this.frames[index - 1] ?? {};
+    if (ids.includes(id)) return paths[ids.indexOf(id)];
+    const parent = ids.indexOf(frame.from[frame.to.indexOf(id)]);
+    return parent < 0 ? [] : [{ index: index - 1, point: points[parent] }];
   }
 
   apply(frame, labels) {
@@ -50,8 +60,8 @@ export class Replay {
   }
 
   /** Where a center has been before this frame, thinned when the way was very long. */
-  trail(id, index) {
-    const past = this.paths.get(id).filter((stop) => stop.index < index);
+  trail(position, index) {
+    const past = this.frames[index].paths[position].filter((stop) => stop.index < index);
     const stride = Math.ceil(past.length / 150);
     return past.filter((_, i) => i % stride === 0).map((stop) => stop.point);
   }

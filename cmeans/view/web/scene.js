@@ -64,9 +64,16 @@ export class Scene {
       Object.assign(this, { keys, shares });
       await this.surface.draw(this.groups());
     }
-    this.moveCenters(
-      from && glide && before.ids.join() === this.frame.ids.join() ? from : null,
-      glide,
+    this.moveCenters(from && glide ? this.departures(before, from) : null, glide);
+  }
+
+  /** Where each center glides from. One that was not there comes along its trail. */
+  departures(before, shown) {
+    return this.frame.ids.map(
+      (id, position) =>
+        shown[before.ids.indexOf(id)] ??
+        this.replay.trail(position, this.index).at(-1) ??
+        this.frame.points[position],
     );
   }
 
