@@ -112,8 +112,8 @@ def _setting(page: Page, name: str, value: Any) -> None:
         try:
             if new is not None:
                 setting.check(new)
-            # A slider is moved to see its effect, which the start does not show.
-            step = st.query_params.get("step") if name in SLIDERS else None
+            # A slider is moved to see its effect, so its run opens at the end.
+            step = 2 * page.experiment.settings["max_iter"] if name in SLIDERS else None
             state.change(lambda experiment: experiment.using(**{name: new}), step=step)
         except InputError as error:
             st.session_state[f"{key}-refused"] = error

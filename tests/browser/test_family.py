@@ -43,7 +43,7 @@ def assert_draws(tab, X, step):
 @pytest.mark.parametrize("dim", [2, 3])
 @pytest.mark.parametrize(
     ("algorithm", "settings"),
-    [("fuzzy", {"m": 1.5}), ("medians", {}), ("isodata", {"start_k": 10})],
+    [("fuzzy", {"m": 1.3}), ("medians", {}), ("isodata", {"start_k": 10})],
 )
 def test_each_plays_to_its_end(tab, algorithm, settings, dim):
     link = f"clusters=4&n=80&dim={dim}"
@@ -84,12 +84,11 @@ def test_fuzzy_shades_and_lists_memberships_and_follows_its_slider(tab):
     tab.page.mouse.move(*tab.pixel(*X[torn]))
     for cluster, share in enumerate(end.memberships[torn], 1):
         expect(tab.player.locator(".cm-tip")).to_contain_text(f"in {cluster}{share:.2f}")
-    tab.page.wait_for_url(re.compile(f"step={end.index}"))
     tab.unfold("More")
     with tab.new_run():
         tab.page.get_by_role("slider", name="Fuzziness").press("ArrowRight")
     assert query(tab)["m"] == "2.1"
-    assert tab.jc == cmeans.fit(X, 3, "fuzzy", m=2.1)[tab.step].jc
+    assert tab.jc == cmeans.fit(X, 3, "fuzzy", m=2.1).jc
     assert blueness().mean() < sureness.mean() - 0.01
 
 
