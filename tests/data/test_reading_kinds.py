@@ -42,6 +42,8 @@ SAME_TABLE = {
     "sideways": "x 1.5 2.25 -3.5\ny 20 31 47\n",
     "lines in quotes": '"x,y"\n"1.5,20"\n"2.25,31"\n"-3.5,47"\n',
     "pandas print": "      x   y\n0   1.5  20\n1  2.25  31\n2  -3.5  47\n\n[3 rows x 2 columns]",
+    "counts above": '# file\n#\n"Two sizes"\n3 columns\n3 rows\n"Name" "x" "y"\n'
+    '"Al b"  1.5  20\n"C"    2.25  31\n"D"    -3.5  47\n',
     "currency": "x,y\n$1.50,20%\n$2.25 ,31 %\n($3.50),47%\n",
     "units in cells": "x,y\n1.5 cm,20元\n2.25cm,31元\n-3.5 cm,47元\n",
     "total": "who,x,y\na,1.5,20\nb,2.25,31\nc,-3.5,47\nTotal:,0.25,98\n",
@@ -202,6 +204,9 @@ CODES = [1] * 10 + [2] * 10 + [3] * 10
         ("income", range(15, 105, 3), True),
         ("age", range(18, 48), True),
         ("children", CODES, True),
+        ("排名", range(30, 0, -1), False),
+        ("国际排名", range(20, 110, 3), True),
+        ("wine", [5, *range(5, 150, 5)], True),
         ("acid", CODES, True),
         ("NO", A, True),
         ("years", range(3, 63, 2), True),

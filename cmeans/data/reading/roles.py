@@ -74,7 +74,7 @@ class _Profile:
 
     @property
     def few_values(self) -> bool:
-        return 2 <= self.distinct <= min(_MOST_CLASSES, max(2, self.n // 2))
+        return 2 <= self.distinct <= min(_MOST_CLASSES, max(2, self.n // 2), self.n - 1)
 
     def within(self, low: float, high: float) -> bool:
         return self.whole and bool(((self.peek >= low) & (self.peek <= high)).all())
@@ -108,7 +108,11 @@ def _kind(profile: _Profile, first: bool, named: bool) -> str:
         dates = pc.match_substring_regex(column.text[:200], _WRITTEN_DATE)
         return "date" if 2 * pc.sum(dates).as_py() > len(profile.head) else "text"
     called_class = says.CLASS.fullmatch(name) and (name != "quality" or profile.within(0, 10))
-    if called_class and profile.whole and profile.distinct <= min(_MOST_CLASSES, profile.n - 1):
+    if (
+        called_class
+        and profile.whole
+        and (profile.few_values or profile.within(0, min(9, profile.n)))
+    ):
         return "category"
     if _is_date(profile):
         return "date"
@@ -141,6 +145,8 @@ def _is_id(profile: _Profile, first: bool, named: bool) -> bool:
         return True
     if says.ID.fullmatch(name) and (profile.whole or (name == "id" and first and profile.unique)):
         return True
+    if says.RANK.fullmatch(name) and profile.within(1, profile.n):
+        return True  # a rank within this table; a world ranking is a measurement
     if not profile.whole or says.AXIS.fullmatch(name):
         return False
     same_length = len(set(map(len, head))) == 1 and all(map(str.isdigit, head))

@@ -46,14 +46,15 @@ POSSIBLE_TOTAL = (
 # Column names, as `spaced` gives them.
 ID = re.compile(
     r"(?:.* )?(?:id|uid|uuid) ?#?|id .*|(?:user|cust|customer|student|sample|row|patient|item)id"
-    r"|unnamed \d+|.*[^a-z]id|(?:.* )?(?:zip|zipcode|postcode|phone|isbn|rank|ranking)|(?:.* )code"
-    r"|.*(?:[^信]号|号码|编码|代码|电话|手机|邮编|排名|名次|身份证)"
+    r"|unnamed \d+|.*[^a-z]id|(?:.* )?(?:zip|zipcode|postcode|phone|isbn)|(?:.* )code"
+    r"|.*(?:[^信]号|号码|编码|代码|电话|手机|邮编|身份证)"
 )
 POSSIBLE_ID = re.compile(
     r"|#|n°|(?:.* )?(?:no|nr|num|number|#)|index|idx|level 0|s ?n|sno|serial|key|code"
     r"|row ?(?:names?)?|roll|sl"
     r"|obs|observation|sample|subject|student|case|record|customer|patient|point|样本|样品|序|学生"
 )
+RANK = re.compile(r"(?:.* )?rank(?:ing)?|.*(?:排名|名次)")
 NAME = re.compile(r"(?:.* )?name|.*(?:姓名|名称|名字)")
 AXIS = re.compile(r"[xyz] ?\d*|(?:feature|特征) ?\d*")
 DATE = re.compile(r"(?:.* )?(?:date|datetime|timestamp)|date .*|.*(?:日期|时间戳|年月)")
