@@ -18,6 +18,7 @@ from cmeans.engine.events import Shared, Updated
 from cmeans.engine.jit import Floats, Matrix, helper, inline, kernel
 from cmeans.engine.jit.lanes import (
     WIDTH,
+    doubles,
     fma,
     greater,
     load,
@@ -27,7 +28,7 @@ from cmeans.engine.jit.lanes import (
     total,
     where_less,
 )
-from cmeans.engine.jit.powers import power, quotient, spread
+from cmeans.engine.jit.powers import power
 from cmeans.engine.job import Job
 from cmeans.engine.search import Search, measure_tile, take_tile
 
@@ -64,17 +65,17 @@ class _Fuzzy(Search):
 @helper
 def _share_out(run: _Fuzzy, first: int, centers: Matrix, shares: Floats) -> None:
     """The memberships u of the tile in hand, and their weights u^m."""
-    least, whole, weights = measure_tile(run, centers), spread(0.0), run.k * WIDTH
+    least, whole, weights = measure_tile(run, centers), doubles(0.0), run.k * WIDTH
     for at in range(0, weights, WIDTH):
         # Ratios to the least distance cannot overflow, and are 1 or 0 for a sample on a center.
         distances = load(run.distances, at)
-        ratio = where_less(least, distances, quotient(least, distances), 1.0)
+        ratio = where_less(least, distances, least / distances, 1.0)
         share = ratio if run.m == 2 else power(ratio, 1 / (run.m - 1))
         store(shares, at, share)
         store(shares, weights + at, ratio)
         whole = whole + share
     # u^m = u · u^(m−1) = u · ratio · top^(m−1), so it takes no second power for each center.
-    top = quotient(load(run.present, max(0, first + WIDTH - run.n)), whole)
+    top = load(run.present, max(0, first + WIDTH - run.n)) / whole
     factor = top if run.m == 2 else power(top, run.m - 1)
     for at in range(0, weights, WIDTH):
         u = load(shares, at) * top
@@ -106,7 +107,7 @@ def _assign(run: _Fuzzy, begin: int, end: int) -> tuple[float, float, float, flo
     if begin == 0:
         run.update_jm = run.update_jc = run.jm = run.jc = run.change = 0.0
         run.changed = 0
-    update_jm = jm = change = spread(0.0)
+    update_jm = jm = change = doubles(0.0)
     update_jc, jc, changed, weights = 0.0, 0.0, 0, run.k * WIDTH
     for first in range(begin, end, WIDTH):
         take_tile(run, first)
@@ -163,13 +164,13 @@ def _update(run: _Fuzzy) -> tuple[float, int]:
 def fuzzy(job: Job) -> tuple[str, int]:
     """Assign and update in turn, until no membership changes by more than SETTLED."""
     run = _prepare(job)
-    spans = run.spans()
+    *spans, last_span = run.spans()
 
     def assign() -> Any:
-        for begin, end in spans[:-1]:
-            _assign(run, begin, end)
+        for span in spans:
+            _assign(run, *span)
             job.stopped()
-        return _assign(run, *spans[-1])
+        return _assign(run, *last_span)
 
     _, _, jm, jc, _, _ = assign()
     shared = Shared(int(np.count_nonzero(run.labels != job.labels)), None)
@@ -194,9 +195,10 @@ def _prepare(job: Job) -> _Fuzzy:
     (n, d), k = job.X.shape, len(job.centers)
     spare = min(n + WIDTH - 1, _MOST_KEPT // k) // WIDTH
     run = _Fuzzy(job.X, job.centers.copy(), m=job.settings["m"], spare=spare, present=_PRESENT)
-    run.earlier, run.weights = job.centers.copy(), np.empty(k)
-    run.kept, run.shares = np.zeros((spare + 1, 2 * k * WIDTH)), np.empty(2 * k * WIDTH)
-    run.sums = np.zeros((k, d + (d % WIDTH) * (WIDTH - 1) + WIDTH))
+    row, sums = 2 * k * WIDTH, d + (d % WIDTH) * (WIDTH - 1) + WIDTH
+    run.reserve(
+        np.zeros, earlier=(k, d), kept=(spare + 1, row), shares=row, sums=(k, sums), weights=k
+    )
     return run
 
 

@@ -74,7 +74,7 @@ def read_start(
         if k is None:
             raise InputError("engine.k_missing", init=init)
         size = size or k
-        _check_count(samples, max(k, size))
+        _check_count(samples, k, size)
         if init == "ward":
             return Start(k, size, method, _ward_centers(samples, size, seed))
         return Start(k, size, method, samples.box if init == "uniform" else None)
@@ -82,18 +82,20 @@ def read_start(
     if k is not None and k != len(centers) and not free:
         raise InputError("engine.k_differs", k=k, count=len(centers))
     k = k or len(centers)
-    _check_count(samples, max(k, len(centers)))
+    _check_count(samples, k, len(centers))
     rows = init.rows if isinstance(init, Rows) else None
     return Start(k, len(centers), starts.GIVEN, centers, rows)
 
 
-def _check_count(samples: Samples, k: int) -> None:
+def _check_count(samples: Samples, k: int, size: int) -> None:
     n = len(samples.X)
     if k > n:
         raise InputError("engine.k_too_large", k=k, n=n)
-    distinct = starts.count_distinct(samples.X, k)
+    distinct = starts.count_distinct(samples.X, min(max(k, size), n))
     if distinct < k:
         raise InputError("engine.few_distinct", k=k, count=distinct)
+    if distinct < size:
+        raise InputError("engine.start_too_large", size=size, most=distinct)
 
 
 def _given_centers(samples: Samples, init: Any) -> np.ndarray:

@@ -113,6 +113,7 @@ class Job:
         self._steps: list[Any] = []
         self._step_count = self._change_count = 0
         self._changes: list[np.ndarray] = [np.empty((0, 2), np.int32)]
+        self._by_id = False
         self._keyframes: list[Keyframe] = []
         self._events: dict[int, Any] = {}
         self._criteria: dict[int, float] = {}
@@ -148,13 +149,11 @@ class Job:
 
         The arrays are copied. When the number of centers changes, give `labels` and `ids` too.
         """
-        if labels is not None:
-            changed = np.flatnonzero(labels != self.labels)
-            self._changes.append(np.column_stack((changed, labels[changed])).astype(np.int32))
-            self._change_count += len(changed)
-            self.labels = frozen(labels.astype(np.int32))
+        old_ids = self.ids
         if centers is not None:
-            self._add_keyframe(centers, self.ids if ids is None else np.array(ids))
+            self._add_keyframe(centers, old_ids if ids is None else np.array(ids))
+        if labels is not None:
+            self._note_labels(labels, old_ids)
         if jc is None:
             gaps = self.X - self.centers.take(self.labels, axis=0)
             jc = float(np.square(gaps, out=gaps).sum())
@@ -164,6 +163,18 @@ class Job:
         if criterion is not None:
             self._criteria[self._step_count] = criterion
         self._step_count += 1
+
+    def _note_labels(self, labels: np.ndarray, old_ids: np.ndarray) -> None:
+        """Changes are kept by id, or each renumbering of the clusters would change most labels."""
+        if self.ids is old_ids:
+            (changed,) = (labels != self.labels).nonzero()
+        else:
+            (changed,) = ((self.ids[labels] != old_ids[self.labels]) | (self.labels < 0)).nonzero()
+        changes = np.empty((len(changed), 2), np.int32)
+        changes[:, 0], changes[:, 1] = changed, self.ids[labels[changed]]
+        self._changes.append(changes)
+        self._change_count += len(changed)
+        self.labels, self._by_id = frozen(labels.astype(np.int32)), True
 
     def _add_keyframe(
         self, centers: np.ndarray, ids: np.ndarray, relocated: tuple[int, ...] = ()
@@ -213,4 +224,5 @@ class Job:
             self._events,
             criteria,
             self.algorithm != "sequential",
+            self._by_id,
         )

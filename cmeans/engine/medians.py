@@ -83,12 +83,10 @@ def medians(job: Job) -> tuple[str, int]:
 def _prepare(job: Job) -> _Medians:
     (n, d), k = job.X.shape, len(job.centers)
     run = _Medians(X=job.X, n=n, d=d, k=k, centers=job.centers.copy())
-    run.sizes, run.passed = np.empty((2, k), np.int32)
-    run.ranked = np.empty((d, n), np.int32)
+    run.reserve(np.empty, sizes=k, passed=k, ranked=(d, n))
     for f in range(d):
         run.ranked[f] = job.X[:, f].argsort()
-        if n > 5000:
-            job.stopped()
+        job.stopped()  # only polled, so that a server can pause
     return run
 
 

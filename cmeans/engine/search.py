@@ -9,8 +9,7 @@ import numpy as np
 
 from cmeans.engine.distances import INF, TIE, tile_distances
 from cmeans.engine.jit import Floats, Ints, Matrix, Struct, helper, kernel
-from cmeans.engine.jit.lanes import WIDTH, lesser, load, magnitude, store, where_less
-from cmeans.engine.jit.powers import spread
+from cmeans.engine.jit.lanes import WIDTH, doubles, lesser, load, magnitude, store, where_less
 from cmeans.engine.job import Clock
 
 # About this many coordinates are compared between two looks at the clock.
@@ -32,8 +31,7 @@ class Search(Struct):
     def __init__(self, X: np.ndarray, centers: np.ndarray, **fields: Any) -> None:
         (n, d), k = X.shape, len(centers)
         super().__init__(X=X, n=n, d=d, k=k, centers=centers, **fields)
-        self.tile, self.distances, self.nearest = (np.empty(WIDTH * size) for size in (d, k, 1))
-        self.labels = np.zeros(n, np.int32)
+        self.reserve(np.zeros, labels=n, tile=d * WIDTH, distances=k * WIDTH, nearest=WIDTH)
 
     def spans(self) -> list[tuple[int, int]]:
         """The rows in whole tiles, cut into pieces that take some milliseconds each."""
@@ -53,17 +51,17 @@ def take_tile(search: Any, first: int) -> None:
 @helper
 def measure_tile(search: Any, centers: Matrix) -> Any:
     """Fill `distances` and `nearest`, and return each sample's least distance."""
-    least = spread(INF)
+    least = doubles(INF)
     for j in range(search.k):
         if search.city_block:
-            distances = spread(0.0)
+            distances = doubles(0.0)
             for f in range(search.d):
                 distances = distances + magnitude(load(search.tile, f * WIDTH) - centers[j][f])
         else:
             distances = tile_distances(search.tile, centers[j], search.d)
         store(search.distances, j * WIDTH, distances)
         least = lesser(least, distances)
-    nearest, tied = spread(0.0), least * (1 + TIE)
+    nearest, tied = doubles(0.0), least * (1 + TIE)
     for j in range(search.k - 1, -1, -1):
         nearest = where_less(tied, load(search.distances, j * WIDTH), nearest, j)
     store(search.nearest, 0, nearest)

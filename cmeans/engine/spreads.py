@@ -14,7 +14,7 @@ class Spreads(Clusters):
     def __init__(self, X: np.ndarray, labels: np.ndarray, k: int) -> None:
         super().__init__(X, k)
         self.labels[:] = labels
-        self.squares, self.reaches = np.zeros((k, X.shape[1])), np.zeros(k)
+        self.reserve(np.zeros, squares=(k, X.shape[1]), reaches=k)
         _measure(self)
 
     def deviations(self) -> np.ndarray:

@@ -35,6 +35,7 @@ class Track:
     events: Mapping[int, Any]  # by step; a compiled algorithm's are in the rows instead
     criteria: np.ndarray | None  # None where the criterion is J_c
     weighted: bool  # whether visits compare ρ values
+    by_id: bool  # whether `changes` holds clusters' ids, and not their places
 
     @property
     def nbytes(self) -> int:
@@ -89,13 +90,15 @@ class Cursor:
     def __init__(self, X: np.ndarray, track: Track) -> None:
         self.track = track
         k = max(len(frame.centers) for frame in track.keyframes)
+        if track.by_id:
+            k = 1 + int(np.concatenate([frame.ids for frame in track.keyframes]).max())
         self._replay = replay = _Replay(X, k)
         if track.labels is None:
             replay.labels[:] = -1
             sizes = np.zeros(k + 1, np.int32)
         else:
-            replay.labels[:] = track.labels
-            sizes = np.bincount(track.labels + 1, minlength=k + 1).astype(np.int32)
+            replay.labels[:] = track.keyframes[0].ids[track.labels] if track.by_id else track.labels
+            sizes = np.bincount(replay.labels + 1, minlength=k + 1).astype(np.int32)
         replay.set(changes=track.changes, shown_labels=replay.labels.copy(), shown_sizes=sizes)
         replay.shown_centers = np.empty((k, X.shape[1]))
 
@@ -109,6 +112,10 @@ class Cursor:
         self.centers = replay.shown_centers[:k]
         self.centers[:] = self.frame.centers
         _advance(replay, int(self.row[END]), int(self.row[ANCHOR]))
+        if self.track.by_id:
+            places = np.full(replay.k + 1, -1, np.int32)  # the last is for the unassigned
+            places[self.frame.ids] = np.arange(k)
+            self.labels, self.sizes = places[self.labels], replay.shown_sizes[self.frame.ids + 1]
 
     def event(self) -> Any:
         if self.step in self.track.events:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import adjusted_rand_score
 
-from cmeans import fit
+from cmeans import InputError, fit
 from cmeans.engine import Deleted
 from tests.engine import naive, naive_family
 from tests.engine.test_properties import assert_never_rises, assert_same_steps, problems
@@ -88,6 +88,11 @@ def test_isodata_sees_that_it_splits_and_merges_in_a_circle():
     assert (history.stop_reason, history.n_iter) == ("cycle", 3)
 
 
+def test_more_starting_centers_than_samples_are_refused_by_name():
+    with pytest.raises(InputError, match=r"10 starting centers.*at most 8"):
+        fit(EIGHT, 2, "isodata", start_k=10)
+
+
 def separated(rng):
     """Four clusters of unequal size and spread, in any arrangement, with 2 to 5 features."""
     d = rng.integers(2, 6)
@@ -138,10 +143,10 @@ def test_the_units_do_not_matter(algorithm, scale):
 def test_a_large_run_is_small_and_can_be_stopped_midway(algorithm):
     X = np.random.default_rng(1).random((100_000, 2))
     rules = {"max_std": 0.07, "min_distance": 0.2} if algorithm == "isodata" else {}
-    answers = iter([False] * 4)
+    answers = iter([False] * 5)
     cut = fit(X, 12, algorithm, should_stop=lambda: next(answers, True), **rules)
     whole = fit(X, 12, algorithm, max_iter=40, **rules)
     assert cut.stop_reason == "time"
     assert cut.jc == approx(naive.jc(X, cut.labels, cut.centers), rel=1e-9)
     assert whole.jcs[1 : len(cut)].tolist() == cut.jcs[1:].tolist()
-    assert whole.nbytes - X.nbytes < whole.labels.nbytes * len(whole)
+    assert whole.nbytes - X.nbytes < whole.labels.nbytes * len(whole) / 3

@@ -1,4 +1,4 @@
-"""Division and powers on lanes. A library's `pow` takes one value at a time, and varies by CPU."""
+"""Powers on lanes. A library's `pow` takes one value at a time, and varies by CPU."""
 
 import math
 from typing import Any
@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 
-from cmeans.engine.jit import lanes as _lanes
 from cmeans.engine.jit.compiler import inline, intrinsic
-from cmeans.engine.jit.lanes import WIDTH, _each, fma, greater, where_less
+from cmeans.engine.jit.lanes import WIDTH, _each, doubles, fma, greater, where_less
 
-spread = vars(_lanes).get("spread") or vars(_lanes)["doubles"]
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _BITS = ir.VectorType(ir.IntType(64), WIDTH)
 _ONE, _ROOT_HALF = np.array([1.0, math.sqrt(0.5)]).view(np.int64).tolist()
@@ -29,11 +27,6 @@ def _all(bits: int) -> Any:
 def _recentered(builder: Any, x: Any) -> Any:
     """The bits of x, shifted so that the exponent steps up at √2 instead of at 2."""
     return builder.add(builder.bitcast(x, _BITS), _all(_ONE - _ROOT_HALF))
-
-
-@intrinsic
-def quotient(typing: Any, a: Any, b: Any) -> Any:
-    return _each(ir.IRBuilder.fdiv, a, b)
 
 
 @intrinsic
@@ -75,11 +68,11 @@ def _two_to(typing: Any, lanes: Any) -> Any:
 def power(x: Any, exponent: float) -> Any:
     """x^exponent, for lanes from 0 to 1 and a positive exponent. What underflows is 0."""
     mantissa = _mantissa(x)
-    s, series = quotient(mantissa - 1.0, mantissa + 1.0), spread(0.0)
+    s, series = (mantissa - 1.0) / (mantissa + 1.0), doubles(0.0)
     for term in _LOG2_SERIES:
         series = fma(series, s * s, term)
     y = greater(fma(series, s, _exponent(x)) * exponent, -1023.0)
-    rounded, series = y + _ROUNDER, spread(0.0)
+    rounded, series = y + _ROUNDER, doubles(0.0)
     for term in _EXP2_SERIES:
         series = fma(series, y - (rounded - _ROUNDER), term)
     return where_less(x, _SMALLEST, 0.0, series * _two_to(rounded))
