@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.analysis.choosing import Curves, explore, most_k, silhouette_rows, usual_top
 from cmeans.analysis.hierarchy import Tree, cut, ward_tree
@@ -31,9 +33,10 @@ SMALL = 10_000  # values in the data; up to here, no step of the search is long
 class _Relay:
     """One search that many jobs advance in turn, so that a class on one link pays for it once."""
 
-    def __init__(self, steps: Iterator[Curves]) -> None:
-        self._steps, self._lock = steps, threading.Lock()
-        self._latest = next(steps)
+    def __init__(self, X: np.ndarray, top: int) -> None:
+        self._steps, self._lock = explore(Dataset(X, ()), top), threading.Lock()
+        self._latest = next(self._steps)
+        self.nbytes = 2 * X.nbytes + 5 * len(X) * top  # for the cache: what it will come to hold
 
     def __iter__(self) -> Iterator[Curves]:
         while self._latest.progress < 1:
@@ -50,7 +53,6 @@ class Found:
     dataset: Dataset
     curves: Curves
     suggestion: Suggestion
-    working: bool
 
     def draw(self, name: str, spec: Callable[[], Spec], *key: Any, on_event: Any = None) -> None:
         """Mount a picture. Those of a finished search are packed once for all visitors."""
@@ -74,9 +76,9 @@ def search(page: Page, dataset: Dataset, top: int) -> Found:
     question = ("choose k", dataset.fingerprint, top)
 
     def work(job: Job[Curves]) -> Curves:
-        steps: Any = explore(dataset, top, job.should_stop)
+        steps: Iterable[Curves] = explore(dataset, top, job.should_stop)
         if dataset.X.size <= SMALL:
-            steps = cached((*question, "relay"), lambda: _Relay(explore(dataset, top)))
+            steps = cached((*question, "relay"), lambda: _Relay(dataset.X, top))
         for curves in steps:
             job.report(curves, curves.progress)
             if job.should_stop():
@@ -93,7 +95,7 @@ def search(page: Page, dataset: Dataset, top: int) -> Found:
         if suggestion.reason in ("edge", "scattered") and wider > top:
             label = page.t("choose_k.wider", top=wider)
             st.button(label, on_click=state.change, kwargs={"max_k": wider})
-    return Found(page, dataset, curves, suggestion, working)
+    return Found(page, dataset, curves, suggestion)
 
 
 def measures(found: Found, names: Sequence[str]) -> None:
@@ -142,11 +144,19 @@ def partitions(found: Found) -> None:
     )
 
 
-def closer_look(found: Found) -> None:
-    """At the k that the visitor picked, or else at the suggestion, or the best silhouette."""
-    page, top, t = found.page, found.curves.top, found.page.t
+def _chosen_k(found: Found) -> int:
+    """The k that the visitor picked on this data, or else the suggestion or the best silhouette."""
+    session, data = st.session_state, found.dataset.fingerprint
     usual = found.suggestion.k or found.suggestion.choices.get("silhouette") or 2
-    k = min(page.option("look_k", Number(2, limits().max_k), usual), top)
+    before, session["looked_at"] = session.get("looked_at", data), data
+    if before != data:
+        state.write(state.merged(found.page.query.given, None, look_k=None))
+        return usual
+    return min(found.page.option("look_k", Number(2, limits().max_k), usual), found.curves.top)
+
+
+def closer_look(found: Found) -> None:
+    k, top, t = _chosen_k(found), found.curves.top, found.page.t
     if not (box := fold(t("choose_k.closer"), "closer")):
         return
     with box:
@@ -181,7 +191,7 @@ def _silhouettes(found: Found, k: int) -> None:
         st.caption(note)
 
 
-def _hierarchy(found: Found, tree: Tree, k: int, beside: Any) -> None:
+def _hierarchy(found: Found, tree: Tree, k: int, beside: DeltaGenerator) -> None:
     t, dataset = found.page.t, found.dataset
     both = cut(dataset.X, tree, found.curves.solutions[k - 1])
     with beside:

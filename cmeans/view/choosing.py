@@ -20,8 +20,9 @@ VISIBLE_FALL = 0.05  # of J_c at k = 1; an elbow below this shows only on a log 
 
 def verdict(suggestion: Suggestion, top: int, t: Words, *, working: bool = False) -> Html:
     k, reason = suggestion.k, suggestion.reason
-    title = "found" if k else "working" if working else "none"
-    title = "cut_short" if title == "none" and reason == "unfinished" else title
+    title = "found" if k else "none"
+    if reason == "unfinished":
+        title = "working" if working else "cut_short"
     sentences = [t(f"choose_k.verdict.{reason}", k=k, top=top)]
     if reason == "majority":
         sentences += _votes(suggestion, t)
@@ -42,10 +43,12 @@ def verdict(suggestion: Suggestion, top: int, t: Words, *, working: bool = False
 
 def _votes(suggestion: Suggestion, t: Words) -> list[str]:
     """Who chose what, beginning with the suggestion."""
-    votes: dict[int | None, list[str]] = {suggestion.k: []}
+    votes: dict[int, list[str]] = {}
     for name in VOTERS:
-        votes.setdefault(suggestion.choices[name], []).append(t(f"choose_k.name.{name}"))
-    return [t("choose_k.verdict.vote", k=k, measures=names) for k, names in votes.items() if k]
+        if k := suggestion.choices[name]:
+            votes.setdefault(k, []).append(t(f"choose_k.name.{name}"))
+    order = sorted(votes, key=lambda k: (k != suggestion.k, -len(votes[k]), k))
+    return [t("choose_k.verdict.vote", k=k, measures=votes[k]) for k in order]
 
 
 def heading(title: str, badge: str, read: str, explanation: str, tone: str = "") -> Html:
@@ -105,7 +108,7 @@ def measure_chart(
         "yaxis": upright | {"exponentformat": "power", "showticklabels": bool(points)},
         "shapes": [_band(suggestion.k)] if suggestion.k else [],
         "hovermode": "x",
-        "margin": {"l": 8, "r": 8, "t": 12, "b": 8},
+        "margin": {"l": 8, "r": 8, "t": 12, "b": 42},
     }
     return chart([line, ring], layout, label=name, height=height, clickable=True)
 
@@ -144,7 +147,7 @@ def thumbnails(curves: Curves, suggested: int | None, projection: Projection, t:
         )
         for solution in curves.solutions
     ]
-    return gallery(projection, cards, label=t("choose_k.partitions"))
+    return gallery(projection, cards, label=t("choose_k.partitions"), layout="row")
 
 
 def scores_frame(curves: Curves, t: Words) -> pd.DataFrame:

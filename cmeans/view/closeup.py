@@ -30,21 +30,22 @@ def silhouette_plot(values: np.ndarray, solution: Solution, rows: np.ndarray, t:
             continue
         bars = own[np.linspace(0, len(own) - 1, min(len(own), MOST_BARS)).astype(int)]
         edges = np.linspace(top, top + len(own), len(bars) + 1)
-        facts = {"number": cluster + 1, "size": len(own), "value": number(float(own.mean()), 2)}
+        place = int(solution.colors[cluster])
+        facts = {"number": place + 1, "size": len(own), "value": number(float(own.mean()), 2)}
         traces.append(
             {
                 "x": np.concatenate([[0], bars.repeat(2), [0]]).astype(np.float32),
                 "y": edges.repeat(2).astype(np.float32),
                 "mode": "none",
                 "fill": "toself",
-                "fillcolor": f"@cluster{solution.colors[cluster]}",
+                "fillcolor": f"@cluster{place}",
                 "text": literal(t("choose_k.plot.cluster", **facts)),
                 "hoverinfo": "text",
                 "hoveron": "fills",
             }
         )
         middles.append(top + len(own) / 2)
-        numbers.append(str(cluster + 1))
+        numbers.append(str(place + 1))
         top += len(own) + space
     mean = float(values.mean())
     title = {"text": literal(t("choose_k.name.silhouette"))}
