@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-TOPICS = ("engine", "starts", "family", "reading", "browser", "classroom")
+TOPICS = ("engine", "starts", "family", "choosing", "reading", "browser", "classroom")
 
 
 def main() -> None:
