@@ -25,6 +25,8 @@ from cmeans.ui.pool import Job
 from cmeans.ui.shell import Page
 from cmeans.ui.widgets import bound, fold, md
 from cmeans.view import choosing, closeup
+from cmeans.view.gallery import MOST_DOTS
+from cmeans.view.markup import tag
 from cmeans.view.packing import Spec, pack
 
 SMALL = 10_000  # values in the data; up to here, no step of the search is long
@@ -80,7 +82,9 @@ def search(page: Page, dataset: Dataset, top: int) -> Found:
         if dataset.X.size <= SMALL:
             steps = cached((*question, "relay"), lambda: _Relay(dataset.X, top))
         for curves in steps:
-            job.report(curves, curves.progress)
+            # New scores redraw the page, while progress alone only moves the bar.
+            is_new = job.value is None or curves.scores is not job.value.scores
+            job.report(curves if is_new else None, curves.progress)
             if job.should_stop():
                 break
         return curves
@@ -88,8 +92,9 @@ def search(page: Page, dataset: Dataset, top: int) -> Found:
     job = jobs.ask("choose_k", question, work, float("inf"))
     working, curves = job.running, job.value or Curves(top)
     suggestion = suggest(curves)
-    st.html(choosing.verdict(suggestion, top, page.t, working=working))
-    with st.container(key="cm-choose-progress"):
+    # Side by side, so that the curves stay put when the progress bar goes.
+    with st.container(horizontal=True, vertical_alignment="center", key="cm-choose-head"):
+        st.html(choosing.verdict(suggestion, top, page.t, working=working))
         jobs.show(job, page.t)
         wider = min(2 * top, most_k(dataset.X))
         if suggestion.reason in ("edge", "scattered") and wider > top:
@@ -119,8 +124,12 @@ def _measure(found: Found, name: str) -> None:
         lambda: choosing.measure_chart(curves, name, found.suggestion, t),
         on_event=picked,
     )
-    if name in curves.sampled:
-        st.caption(choosing.sample_note(curves.sampled[name], found.dataset.n, t))
+    _sample_note(found, curves.sampled.get(name, found.dataset.n))
+
+
+def _sample_note(found: Found, size: int) -> None:
+    if note := choosing.sample_note(size, found.dataset.n, found.page.t):
+        st.html(tag("p", note, class_="cm-sampled"))
 
 
 def partitions(found: Found) -> None:
@@ -133,9 +142,10 @@ def partitions(found: Found) -> None:
         experiment = replace(curves.solutions[k - 1].experiment, source=page.experiment.source)
         state.visit("watch", experiment, autoplay=True)
 
-    st.caption(
-        md(t("common.space").join([t("choose_k.partitions"), *map(t.show, projection.notes)]))
-    )
+    notes = [t("choose_k.partitions"), *choosing.projection_notes(projection, t)]
+    if found.dataset.n > MOST_DOTS:
+        notes.append(t("choose_k.dots", size=f"{MOST_DOTS:,}"))
+    st.caption(md(t("common.space").join(notes)))
     found.draw(
         "cm-partitions",
         lambda: choosing.thumbnails(curves, found.suggestion.k, projection, t),
@@ -187,8 +197,7 @@ def _silhouettes(found: Found, k: int) -> None:
     found.draw(
         "silhouettes", lambda: closeup.silhouette_plot(values, solution, silhouette_rows(X), t), k
     )
-    if note := choosing.sample_note(len(values), len(X), t):
-        st.caption(note)
+    _sample_note(found, len(values))
 
 
 def _hierarchy(found: Found, tree: Tree, k: int, beside: DeltaGenerator) -> None:
@@ -198,8 +207,7 @@ def _hierarchy(found: Found, tree: Tree, k: int, beside: DeltaGenerator) -> None
         words = (t("choose_k.ward.cut", k=k), t("choose_k.ward.read"), t("choose_k.ward.explain"))
         st.html(choosing.heading(t("choose_k.ward.title"), *words))
         found.draw("dendrogram", lambda: closeup.dendrogram(tree, both, dataset, t), k)
-        if note := choosing.sample_note(len(tree.rows), dataset.n, t):
-            st.caption(note)
+        _sample_note(found, len(tree.rows))
     axes = runs.axes_of(found.page, dataset)
     projection = runs.projection_of(dataset, ("pc1", "pc2") if len(axes) == 3 else axes)
     st.html(closeup.agreement(both, projection, dataset.n, t))

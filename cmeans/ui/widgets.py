@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -51,7 +52,18 @@ def bound(
         state.keep()
         apply(session[key])
 
-    widget(*args, key=key, on_change=changed, **kwargs)
+    widget(*args, key=key, on_change=changed, **(_as_default(widget, value, args) | kwargs))
+
+
+def _as_default(widget: Callable[..., Any], value: Any, args: tuple[Any, ...]) -> dict[str, Any]:
+    """The session's value is sent only once. If a quick rerun, such as a job's report, overtakes
+    it, the browser shows the widget's default and reports that as the user's choice.
+    """
+    takes = inspect.signature(widget).parameters
+    if "index" in takes:
+        options = list(args[1])
+        return {"index": options.index(value) if value in options else None}
+    return {name: value for name in ("default", "value") if name in takes}
 
 
 def fold(label: str, key: str, *, expanded: bool = False) -> DeltaGenerator | None:

@@ -73,6 +73,11 @@ def sample_note(size: int, n: int, t: Words) -> str:
     return t("choose_k.sampled", size=f"{size:,}", n=f"{n:,}") if size < n else ""
 
 
+def projection_notes(projection: Projection, t: Words) -> list[str]:
+    """Without the note on how many samples the player draws: these pictures draw fewer."""
+    return [t.show(note) for note in projection.notes if note.key != "player.sampled"]
+
+
 def measure_chart(
     curves: Curves, measure: str, suggestion: Suggestion, t: Words, height: int = 250
 ) -> Spec:
@@ -103,6 +108,8 @@ def measure_chart(
         "marker": {"symbol": "circle-open", "size": 17, "color": "@ink", "line": {"width": 2}},
     }
     upright = _elbow_axis(points, choice, t) if measure == "elbow" else {}
+    if measure == "silhouette":
+        upright = {"rangemode": "tozero"}  # or the ripples of noise would look like peaks
     layout = {
         "xaxis": _k_axis(curves.top),
         "yaxis": upright | {"exponentformat": "power", "showticklabels": bool(points)},

@@ -8,7 +8,7 @@ from cmeans.analysis.hierarchy import Cut, Tree
 from cmeans.analysis.solutions import Solution
 from cmeans.data.dataset import Dataset
 from cmeans.text import Words, number
-from cmeans.view.choosing import sample_note
+from cmeans.view.choosing import projection_notes, sample_note
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, tag
 from cmeans.view.packing import Spec
@@ -93,10 +93,10 @@ def dendrogram(tree: Tree, cut: Cut, dataset: Dataset, t: Words) -> Spec:
     feet |= {"text": drawn["ivl"], "hoverinfo": "text"}
     feet["marker"] = {"color": [*map(color, drawn["leaves"])], "size": 6}
     level = float(merges[n - cut.k - 1 : n - cut.k + 1, 2].mean())
-    below = {"tickvals": ticks, "ticktext": drawn["ivl"], "tickfont": {"size": 10}}
+    below = {"tickvals": ticks, "ticktext": drawn["ivl"], "tickfont": {"size": 11}}
     below |= {"title": {"text": "" if leaves == n else literal(t("choose_k.ward.leaves"))}}
     layout = {
-        "xaxis": {"range": [0, 10 * leaves], "showgrid": False, "tickangle": -90, **below},
+        "xaxis": {"range": [0, 10 * leaves], "showgrid": False, **below},
         "yaxis": {
             "range": [0, 1.04 * merges[-1, 2] or 1],
             "title": {"text": literal(t("choose_k.ward.height"))},
@@ -110,9 +110,8 @@ def dendrogram(tree: Tree, cut: Cut, dataset: Dataset, t: Words) -> Spec:
 def agreement(cut: Cut, projection: Projection, n: int, t: Words) -> Html:
     count, size = int((cut.ward != cut.ours).sum()), len(cut.ward)
     sentence = t(f"choose_k.ward.{'differ' if count else 'same'}", count=count, n=f"{size:,}")
-    notes = [note for note in projection.notes if note.key != "player.sampled"]
-    parts = [sentence, sample_note(size, n, t), *map(t.show, notes)]
-    return tag("p", t("common.space").join(filter(None, parts)), class_="cm-agreement")
+    parts = [sentence, sample_note(size, n, t), *projection_notes(projection, t)]
+    return tag("p", t("common.space").join(filter(None, parts)))
 
 
 def two_partitions(cut: Cut, points: np.ndarray, t: Words) -> Spec:
