@@ -53,7 +53,7 @@ def share_text(share: float) -> str:
     """A share that is neither 0 nor 1 never reads as one."""
     if share in (0, 1):
         return percent(share, 0)
-    return percent(share, max(1, -math.floor(math.log10(100 * min(share, 1 - share)))))
+    return percent(share, max(1, -math.floor(math.log10(100.001 * min(share, 1 - share)))))
 
 
 def excess_text(excess: float) -> str:

@@ -1,0 +1,182 @@
+import json
+from collections import Counter
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+from sklearn.cluster import KMeans
+
+from cmeans.analysis import scores, series
+from cmeans.analysis.basins import Sweep, grid
+from cmeans.analysis.best import best_found
+from cmeans.analysis.outcomes import MOST_DRAWN, line_up, survey, tally, worth_drawing
+from cmeans.analysis.series import Ends, compare_methods
+from cmeans.analysis.success import Rate, Standard, chance_within, contender, tries_for
+from cmeans.engine import ALGORITHMS
+from cmeans.experiment import Query, from_query
+
+IRIS = json.loads((Path(__file__).parents[1] / "answers" / "iris.json").read_text())
+
+
+def setting(**query):
+    experiment = from_query(Query({name: str(value) for name, value in query.items()}))
+    return experiment.source.load(), experiment
+
+
+def last(parts):
+    *_, (value, share) = parts
+    assert share == 1
+    return value
+
+
+def as_sets(labels):
+    return frozenset(frozenset(np.flatnonzero(labels == j).tolist()) for j in set(labels.tolist()))
+
+
+def ends_of(values, partitions):
+    n = len(values)
+    ones = np.ones(n, bool)
+    return Ends(np.array(values, float), ones, ones, np.array(partitions, np.uint64), ones, ones)
+
+
+@pytest.mark.parametrize("algorithm", ["batch", "transfer"])
+def test_ten_thousand_starts_on_iris_give_the_known_shares(algorithm):
+    dataset, experiment = setting(data="iris", algorithm=algorithm)
+    found = last(survey(dataset, experiment, 10_000))
+    shares = Counter()
+    for value, hits in zip(found.tally.value, found.tally.count, strict=True):
+        shares["above 142" if value > 142 else f"{value:.4f}"] += hits / 10_000
+    # Three standard errors of a share near a half.
+    assert shares == pytest.approx(IRIS["all_starts"][algorithm], abs=0.015)
+    purities = [round(scores.purity(o.labels, dataset.classes), 4) for o in found.drawn]
+    assert (purities[0], purities[-1]) == (0.8933, 0.6667)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_outcomes_are_the_partitions_of_single_runs_whatever_their_numbering(algorithm):
+    dataset, experiment = setting(data="gaussians-2d", algorithm=algorithm, seed=5)
+    truth = scores.class_means(dataset.X, dataset.classes)
+    found = last(survey(dataset, experiment, 30, truth=truth))
+    singles = [experiment.but(run=run).record(dataset) for run in range(30)]
+    counted = Counter(as_sets(single.labels) for single in singles)
+    assert sorted(found.tally.count) == sorted(counted.values())
+    assert found.ends.criterion == pytest.approx([single.criterion for single in singles])
+    assert found.ends.comparable.tolist() == [len(single.centers) == 4 for single in singles]
+    indices = [scores.centroid_index(single.centers, truth) for single in singles]
+    assert found.ends.centroid_index.tolist() == indices
+    for outcome in found.drawn:
+        single = singles[outcome.source]
+        assert outcome.value == single.criterion
+        assert found.tally.count_of(outcome.partition) == counted[as_sets(single.labels)]
+
+
+def test_a_stop_keeps_the_finished_runs_and_their_pictures(monkeypatch):
+    monkeypatch.setattr(series, "REPORT_SECONDS", 0)
+    dataset, experiment = setting(data="iris")
+    reports = []
+    for found, share in survey(dataset, experiment, 100_000, lambda: len(reports) >= 2):
+        reports.append((found, share))
+    found, share = reports[-1]
+    whole = last(survey(dataset, experiment, len(found.ends)))
+    assert 0 < share == len(found.ends) / 100_000 < 1
+    assert found.ends.criterion.tolist() == whole.ends.criterion.tolist()
+    assert found.drawn
+
+
+@pytest.mark.parametrize("polls", range(12))
+def test_a_stop_at_any_moment_leaves_only_whole_runs(polls):
+    dataset, experiment = setting(data="iris")
+    truth, asked = scores.class_means(dataset.X, dataset.classes), count()
+    whole = last(survey(dataset, experiment, 500, truth=truth)).ends
+    for found, _ in survey(dataset, experiment, 500, lambda: next(asked) >= polls, truth):
+        done = len(found.ends)
+        assert found.ends.centroid_index.tolist() == whole.centroid_index[:done].tolist()
+        assert all(o.value == pytest.approx(whole.criterion[o.source]) for o in found.drawn)
+    assert next(asked) > polls
+
+
+def test_near_twins_of_the_best_do_not_crowd_out_the_bad_outcomes():
+    twins = [100 + 1e-4 * i for i in range(20)]
+    values = [*np.repeat(twins, 5), 120, 120, 130, 150]
+    outcomes = tally(ends_of(values, np.unique(values, return_inverse=True)[1]), 1e-9)
+    drawn = outcomes.value[worth_drawing(outcomes)]
+    assert len(drawn) == MOST_DRAWN
+    assert {100, 120, 130, 150} <= set(drawn)
+
+
+def test_the_best_found_joins_the_gallery_only_if_no_start_reached_it():
+    dataset, experiment = setting(data="iris", k=10)
+    swapped = best_found(dataset.X, 10)
+    assert contender(experiment, swapped.centers).record(dataset).jc == swapped.jc
+    lineup = line_up(last(survey(dataset, experiment, 5)), experiment, {"best": swapped})
+    assert lineup.outcomes[0].source == "best"
+    assert lineup.standard.best == pytest.approx(IRIS["lowest_jc"]["10"])
+
+    three = experiment.but(k=3)
+    lineup = line_up(last(survey(dataset, three, 50)), three, {"best": best_found(dataset.X, 3)})
+    assert "best" not in [outcome.source for outcome in lineup.outcomes]
+
+
+def test_the_three_kinds_of_success_on_iris():
+    dataset, experiment = setting(data="iris")
+    truth = scores.class_means(dataset.X, dataset.classes)
+    ends = last(survey(dataset, experiment, 300, truth=truth)).ends
+    standard = Standard(IRIS["lowest_jc"]["3"], 1e-9)
+    assert standard.met(ends, "exact").tolist() == (ends.criterion < 78.852).tolist()
+    assert standard.met(ends, "near").tolist() == (ends.criterion < 79).tolist()
+    assert standard.met(ends, "classes").tolist() == (ends.criterion < 79).tolist()
+    assert standard.mean_excess(ends) == pytest.approx(ends.criterion.mean() / 78.851441 - 1)
+
+
+def test_a_best_of_zero_is_met_by_zero_alone():
+    standard = Standard(0.0, 1e-9)
+    assert standard.met(ends_of([0, 2], [1, 2]), "near").tolist() == [True, False]
+
+
+@pytest.mark.parametrize(("hits", "total"), [(0, 10), (3, 10), (400, 1000), (20, 20), (1, 1)])
+def test_the_interval_is_wilsons(hits, total):
+    expected = binomtest(hits, total).proportion_ci(method="wilson")
+    assert Rate(hits, total).interval == pytest.approx(tuple(expected))
+
+
+def test_the_chance_within_r_starts():
+    assert chance_within(0.5, np.array([1, 2, 3])).tolist() == [0.5, 0.75, 0.875]
+    assert [tries_for(share, 0.99) for share in (0, 0.4, 0.9, 1)] == [None, 10, 2, 1]
+
+
+def test_methods_share_their_starts():
+    dataset, batch = setting(data="iris", init="k-means++")
+    transfer = batch.using("transfer")
+    found = last(compare_methods(dataset.X, {batch: 20, transfer: 7}))
+    for experiment, total in ((batch, 20), (transfer, 7)):
+        singles = [experiment.but(run=run).record(dataset) for run in range(total)]
+        assert found[experiment].n_iter.tolist() == [single.n_iter for single in singles]
+
+
+def test_the_basin_map_agrees_with_scikit_learn():
+    dataset, experiment = setting(data="gaussians-2d")
+    sweep = Sweep(experiment.record(dataset)[0].centers, 2, dataset.X[::5] + 0.01)
+    ends = last(sweep.run(dataset.X, experiment))
+    peers = [KMeans(4, init=sweep.start(i), tol=0).fit(dataset.X).inertia_ for i in range(30)]
+    assert ends.criterion == pytest.approx(peers)
+    assert len(set(ends.partition)) > 3
+
+
+@pytest.mark.parametrize(
+    "query",
+    [{"algorithm": name} for name in ALGORITHMS]
+    + [{"algorithm": "transfer", "order": "shuffled"}, {"algorithm": "isodata", "start_k": 6}],
+)
+def test_each_position_ends_as_the_run_that_a_click_plays(query):
+    dataset, experiment = setting(data="gaussians-2d", seed=3, run=2, **query)
+    sweep = Sweep(experiment.record(dataset)[0].centers, 1, grid([[-1, 3], [1, 4]], 3))
+    played = [experiment.starting_at(sweep.start(i)).record(dataset) for i in range(9)]
+    ends = last(sweep.run(dataset.X, experiment))
+    assert ends.criterion == pytest.approx([history.criterion for history in played])
+
+
+def test_the_grid_runs_row_by_row_and_widens_a_sliver():
+    assert grid([[0, 4], [0, 2]], 2).tolist() == [[1, 0.5], [3, 0.5], [1, 1.5], [3, 1.5]]
+    assert np.ptp(grid([[0, 1000], [0, 1]], 10), axis=0).tolist() == [900, 450]

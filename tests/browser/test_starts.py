@@ -1,0 +1,153 @@
+import io
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from cmeans.engine import ALGORITHMS
+from tests.browser.driver import PHONE
+
+EVERYTHING = "unfold=odds_methods_basins"
+
+
+def open_starts(tab, query):
+    tab.open(f"/starts?{query}", player=False)
+    tab.page.wait_for_selector(".cm-card")
+    wait_for_jobs(tab)
+    return tab.page.locator(".cm-card")
+
+
+def wait_for_jobs(tab):
+    tab.settle()
+    expect(tab.page.get_by_test_id("stProgress")).to_have_count(0)
+    tab.settle()
+
+
+def shown_value(text):
+    """The criterion in a card or a hover label, to the digits that are shown."""
+    digits = re.search(r"J\W?c\W*?([\d.]+)", text)[1]
+    return pytest.approx(float(digits), abs=0.51 * 10.0 ** -len(digits.partition(".")[2]))
+
+
+def final_jc(tab):
+    """Where the player ends by itself."""
+    tab.page.wait_for_selector(".cmeans-player[data-step]")
+    tab.wait_for_step(tab.steps - 1)
+    return tab.jc
+
+
+def table(tab, button):
+    with tab.page.expect_download() as started:
+        tab.page.get_by_role("button", name=button).click()
+    return pd.read_csv(io.BytesIO(started.value.path().read_bytes()))
+
+
+def test_iris_shows_the_courses_two_accuracies_and_a_card_plays_its_run(tab):
+    cards = open_starts(tab, "data=iris")
+    expect(cards.first).to_contain_text("Purity 89.33%")
+    expect(cards.first).to_contain_text("best found")
+    stuck = cards.filter(has_text="Purity 66.67%").nth(1)
+    expected = shown_value(stuck.inner_text())
+    stuck.click()
+    assert final_jc(tab) == expected
+    assert tab.jc > 142
+
+
+def test_a_fixed_start_is_framed_among_random_ones_and_plays_from_the_keyboard(tab):
+    cards = open_starts(tab, "data=iris&init=rows&rows=8_36_53")
+    expect(tab.page.get_by_text("is the same start every time")).to_be_visible()
+    assert cards.count() > 3
+    tab.page.locator(".cm-card[aria-current]").press("Enter")
+    assert final_jc(tab) == pytest.approx(145.45269176485)
+    assert "rows=8_36_53" in tab.page.url
+
+
+def test_a_best_that_no_start_reached_has_a_card_that_plays_it(tab):
+    cards = open_starts(tab, "data=iris&k=10&restarts=20")
+    expect(cards.first).to_contain_text("None of these starts")
+    expect(tab.page.get_by_text("Not drawn: 10 more")).to_be_visible()
+    cards.first.click()
+    tab.page.wait_for_selector(".cmeans-player[data-step]")
+    tab.to_end()
+    assert tab.jc == pytest.approx(25.83405482)
+
+
+def test_a_click_on_the_basin_map_plays_that_start(tab):
+    open_starts(tab, "data=gaussians-2d&unfold=basins")
+    tab.choose("Swept center", "3")
+    expect(tab.page.get_by_text("The white one, center 3")).to_be_visible()
+    wait_for_jobs(tab)
+    positions = table(tab, "Every position (CSV)")
+    assert len(positions) == 100 * 100
+    target = positions.loc[positions["J_c"].idxmax()]
+    chart = tab.page.locator(".st-key-basins .cmeans-chart[data-drawn]")
+    chart.scroll_into_view_if_needed()
+    pixel = chart.evaluate(
+        """(node, [x, y]) => {
+            const { xaxis, yaxis } = node._fullLayout;
+            return { x: xaxis._offset + xaxis.l2p(x), y: yaxis._offset + yaxis.l2p(y) };
+        }""",
+        [target["x"], target["y"]],
+    )
+    chart.hover(position=pixel, force=True)
+    assert target["J_c"] == shown_value(chart.locator(".hovertext").text_content())
+    chart.click(position=pixel, force=True)
+    tab.page.wait_for_selector(".cmeans-player[data-step]")
+    tab.to_end()
+    assert tab.jc == pytest.approx(target["J_c"])
+    tab.press("Home", 0)
+    assert tab.centers()[2] == pytest.approx([target["x"], target["y"]])
+
+
+def test_the_heat_map_follows_the_definition_of_success(tab):
+    open_starts(tab, "data=iris&unfold=odds_methods")
+    cells = tab.page.locator(".cm-heat tbody tr").first.locator("b")
+    near = [float(text.rstrip("%")) for text in cells.all_inner_texts()]
+    assert near[::2] == pytest.approx([79.4, 80.4], abs=4)
+    tab.choose("A start succeeds if it ends", "exactly at the best")
+    expect(cells.first).to_have_text(re.compile(r"^(3[6-9]|4[0-4])\."))
+    expect(tab.page.locator(".cm-headline b").first).to_have_text(cells.first.inner_text())
+    methods, starts = table(tab, "This table (CSV)"), table(tab, "Every start (CSV)")
+    assert len(methods) == 8 * 3
+    assert methods["Success rate"][0] == pytest.approx(starts["Success"].mean())
+    assert table(tab, "All outcomes (CSV)")["Starts"].sum() == len(starts) == 1000
+    tab.choose("A start succeeds if it ends", "with a center in each class")
+    expect(cells.first).to_have_text(f"{near[0]}%")
+
+
+def test_stop_keeps_what_was_done(tab):
+    tab.open("/starts?n=5000&clusters=15&restarts=100000&unfold=odds", player=False)
+    tab.page.wait_for_selector(".cm-card")
+    tab.page.locator(".st-key-cm-notices").get_by_role("button", name="Stop").click()
+    expect(tab.page.get_by_text("Unfinished: you stopped this")).to_be_visible()
+    tab.settle()
+    assert 0 < len(table(tab, "Every start (CSV)")) < 100_000
+    assert tab.page.locator(".cm-card").count() > 1
+
+
+@pytest.mark.parametrize(
+    "query",
+    [f"algorithm={name}&against={name}" for name, entry in ALGORITHMS.items() if not entry.core]
+    + ["data=points&points=0_0~0_0~5_5&k=2", "k=1&lang=zh"],
+)
+def test_every_fold_is_drawn_on_a_phone(visitor, query):
+    tab = visitor(**PHONE)
+    open_starts(tab, f"{query}&restarts=3&positions=4&{EVERYTHING}")
+    expect(tab.page.locator(".cmeans-chart[data-drawn]")).to_have_count(3)
+    expect(tab.page.locator(".cm-heat tbody tr")).to_have_count(8)
+    assert tab.page.get_by_test_id("stMain").evaluate("n => n.scrollWidth <= n.clientWidth")
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("data=points&points=", "There are no samples yet"),
+        ("data=five-points&k=9&init=random", "k = 9"),
+        ("restarts=100001", "100001"),
+        ("data=wine&unfold=basins", "this data has 13"),
+    ],
+)
+def test_what_cannot_be_done_gets_a_sentence(tab, query, message):
+    tab.open(f"/starts?{query}", player=False)
+    expect(tab.page.get_by_test_id("stMain").get_by_text(message)).to_be_visible()
