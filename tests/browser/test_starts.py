@@ -103,8 +103,14 @@ def test_a_click_on_the_basin_map_plays_that_start(tab):
 def test_the_heat_map_follows_the_definition_of_success(tab):
     open_starts(tab, "data=iris&unfold=odds_methods")
     cells = tab.page.locator(".cm-heat tbody tr").first.locator("b")
+    expect(cells).to_have_count(3)
     near = [float(text.rstrip("%")) for text in cells.all_inner_texts()]
     assert near[::2] == pytest.approx([79.4, 80.4], abs=4)
+    tab.choose("A start succeeds if it ends", "with a center in each class")
+    expect(tab.page.get_by_test_id("stCaptionContainer").last).to_contain_text(
+        "centroid index of 0"
+    )
+    expect(cells.first).to_have_text(f"{near[0]}%")
     tab.choose("A start succeeds if it ends", "exactly at the best")
     expect(cells.first).to_have_text(re.compile(r"^(3[6-9]|4[0-4])\."))
     expect(tab.page.locator(".cm-headline b").first).to_have_text(cells.first.inner_text())
@@ -112,8 +118,6 @@ def test_the_heat_map_follows_the_definition_of_success(tab):
     assert len(methods) == 8 * 3
     assert methods["Success rate"][0] == pytest.approx(starts["Success"].mean())
     assert table(tab, "All outcomes (CSV)")["Starts"].sum() == len(starts) == 1000
-    tab.choose("A start succeeds if it ends", "with a center in each class")
-    expect(cells.first).to_have_text(f"{near[0]}%")
 
 
 def test_stop_keeps_what_was_done(tab):

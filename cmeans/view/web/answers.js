@@ -31,7 +31,8 @@ export class Answers {
       event.preventDefault();
       if (this.spec.question) this.check();
     };
-    const oninput = ({ target }) => target.closest("[aria-invalid]")?.removeAttribute("aria-invalid");
+    const oninput = ({ target }) =>
+      target.closest("[aria-invalid]")?.removeAttribute("aria-invalid");
     this.node = host.appendChild(el("form", { class: "cmeans-answers", onsubmit, oninput }));
   }
 

@@ -19,21 +19,21 @@ const CORNERS = {
 };
 
 /** Fill a cluster's marker on a canvas, and leave its outline as the current path. */
-export function paintMarker(pen, [x, y], radius, place, color) {
+function paintMarker(pen, [x, y], radius, place) {
+  if (radius < 1.5) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
   pen.beginPath();
-  if (radius < 1.5) pen.rect(x - radius, y - radius, 2 * radius, 2 * radius);
-  else for (const [u, v] of CORNERS[shapeOf(place, 2)]) pen.lineTo(x + radius * u, y + radius * v);
+  for (const [u, v] of CORNERS[shapeOf(place, 2)]) pen.lineTo(x + radius * u, y + radius * v);
   pen.closePath();
-  pen.fillStyle = color;
-  pen.fill();
+  return pen.fill();
 }
 
 /** Clear a canvas, and give it as many pixels as it covers on the screen. */
-export function freshPen(canvas) {
+function freshPen(canvas) {
   const scale = Math.max(devicePixelRatio, 2);
   canvas.width = canvas.clientWidth * scale;
   canvas.height = canvas.clientHeight * scale;
-  const pen = canvas.getContext("2d");
+  // This keeps the canvas off the GPU. An emulated one takes seconds over so many small shapes.
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
   pen.scale(scale, scale);
   return pen;
 }
@@ -48,13 +48,16 @@ function paintThumbnail(canvas, { dots, size }, { labels, centers, colors }, the
   ];
   const radius = clamp(width / 7 / Math.sqrt(labels.length), 0.7, 3.6);
   pen.globalAlpha = 0.8;
-  labels.forEach((place, i) => {
-    paintMarker(pen, pixel(dots, i), radius, place, theme.color(place));
-  });
+  for (const place of new Set(labels)) {
+    pen.fillStyle = theme.color(place);
+    for (let i = 0; i < labels.length; i++)
+      if (labels[i] === place) paintMarker(pen, pixel(dots, i), radius, place);
+  }
   Object.assign(pen, { globalAlpha: 1, strokeStyle: theme.ink, lineWidth: 1.4, lineJoin: "round" });
   const centerRadius = clamp(width / 13 / Math.sqrt(colors.length), 2.4, 5.5);
   colors.forEach((place, j) => {
-    paintMarker(pen, pixel(centers, j), centerRadius, place, theme.color(place));
+    pen.fillStyle = theme.color(place);
+    paintMarker(pen, pixel(centers, j), centerRadius, place);
     pen.stroke();
   });
 }
@@ -109,7 +112,10 @@ export class Gallery {
   refresh() {
     const theme = themeOf(this.node);
     this.node.querySelectorAll("canvas").forEach((canvas, i) => {
-      paintThumbnail(canvas, this.spec, this.spec.cards[i], theme);
+      const look = `${theme.mode} ${canvas.clientWidth}`;
+      if (canvas.dataset.look !== look)
+        paintThumbnail(canvas, this.spec, this.spec.cards[i], theme);
+      canvas.dataset.look = look;
     });
   }
 
