@@ -35,6 +35,11 @@ class Question:
         return self.visits[-1] if self.after.phase == "move" else None
 
 
+def are_close(costs: np.ndarray, margin: float) -> bool:
+    low, high = np.sort(costs)[:2]
+    return bool(high - low <= margin * high)
+
+
 def decimals_of(values: np.ndarray) -> int | None:
     """How many decimals it takes to write all the values, unless that is too many."""
     enough = (p for p in range(MOST_DECIMALS + 1) if np.allclose(values.round(p), values, 1e-14, 0))
@@ -82,13 +87,15 @@ class Exercise:
             yield Question(before, after, costs, visits, is_last)
             before, first = after, (visits[-1] + 1) % n
 
-    def close_calls(self, margin: float = TIE) -> Iterator[tuple[int, int]]:
-        """Each question and sample whose two least costs differ by at most this fraction."""
-        for index, question in enumerate(self.questions):
-            for sample in question.visits:
-                low, high = np.sort(question.costs[sample])[:2]
-                if high - low <= margin * high:
-                    yield index, sample
+    def close_calls(self, margin: float = TIE) -> list[int]:
+        """The samples whose two least costs, at some question, are within this fraction."""
+        close = {
+            sample
+            for question in self.questions
+            for sample in question.visits
+            if are_close(question.costs[sample], margin)
+        }
+        return sorted(close)
 
     @property
     def has_empty_cluster(self) -> bool:
@@ -98,8 +105,8 @@ class Exercise:
     def notes(self) -> list[Message]:
         """The rules for cases that a textbook would avoid, where this exercise has them."""
         notes = [Message(f"exercises.empty.{self.method}")] * self.has_empty_cluster
-        tied = dict.fromkeys(self.dataset.name(sample) for _, sample in self.close_calls())
-        return notes + [Message(f"exercises.tie.{self.method}", samples=[*tied])] * bool(tied)
+        tied = [self.dataset.name(sample) for sample in self.close_calls()]
+        return notes + [Message(f"exercises.tie.{self.method}", samples=tied)] * bool(tied)
 
     @cached_property
     def places(self) -> int:

@@ -13,7 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from cmeans.analysis.exercises.exercise import METHODS, MOST_DECIMALS, Exercise, decimals_of
+from cmeans.analysis.exercises.exercise import (
+    METHODS,
+    MOST_DECIMALS,
+    Exercise,
+    are_close,
+    decimals_of,
+)
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Points, Source
 from cmeans.data.reading.decisions import excerpt
@@ -104,10 +110,11 @@ def _fresh(seed: int, method: str) -> Exercise:
     for draw in itertools.count():
         X = (10 * uniforms(seed, draw, f"exercise-{method}", (n, 2))).astype(int)
         points = _as_points(X)
-        if len(set(points)) == n:
+        distances = np.square(X[:, None] - X[:k]).sum(axis=2)
+        if len(set(points)) == n and not any(are_close(row, _CLEAR) for row in distances):
             source = Source("points", points=points, names=_numbered(n))
             exercise = _exercise(source, n, Rows(tuple(range(k))), method)
-            clear = not exercise.has_empty_cluster and not any(exercise.close_calls(_CLEAR))
+            clear = not exercise.has_empty_cluster and not exercise.close_calls(_CLEAR)
             if clear and len(exercise.questions) in (3, 4):
                 break
     return exercise
@@ -156,7 +163,8 @@ def from_table(dataset: Dataset, start: str, method: str) -> Assignment:
             rows.append(int(word))
         elif word:
             raise InputError("exercises.refuse.start", value=excerpt(word))
-    return Assignment("own", method, 1, _as_points(dataset.X), _names_of(dataset), tuple(rows))
+    table = Assignment("own", method, points=_as_points(dataset.X), names=_names_of(dataset))
+    return replace(table, rows=tuple(rows))
 
 
 def _plain(text: str) -> str:
@@ -170,11 +178,11 @@ def from_run(dataset: Dataset, experiment: Experiment, method: str) -> Assignmen
     _check_size(dataset.n, dataset.d)
     X, centers = dataset.X, experiment.but().record(dataset)[0].centers
     span = float(np.ptp(X, axis=0).max()) or 1.0
-    places = min(max(2 - int(np.floor(np.log10(span))), 0), MOST_DECIMALS)
-    points = _as_points(X if decimals_of(X) is not None else X.round(places))
-    own = Assignment("own", method, 1, points, _names_of(dataset))
+    enough = min(max(2 - int(np.floor(np.log10(span))), 0), MOST_DECIMALS)
+    places = enough if (written := decimals_of(X)) is None else written
+    own = Assignment("own", method, points=_as_points(X.round(places)), names=_names_of(dataset))
     on_sample = np.abs(centers[:, None] - X).max(axis=2) <= 1e-12 * span
     rows = tuple((on_sample.argmax(axis=1) + 1).tolist())
     if on_sample.any(axis=1).all() and len(set(rows)) == len(rows):
         return replace(own, rows=rows)
-    return replace(own, centers=_as_points(centers.round(max(places, decimals_of(X) or 0))))
+    return replace(own, centers=_as_points(centers.round(max(places, enough))))
