@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import gc
 import logging
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
-from types import ModuleType
 from typing import Any
 
 import pyarrow as pa
@@ -58,8 +56,6 @@ def _begin_sweeping() -> None:
             time.sleep(SWEEP_SECONDS)
             if _store.sweep():
                 time.sleep(1)  # for the sessions to close
-                # Streamlit leaves the last page that it ran here, with that visitor's samples.
-                sys.modules["__main__"] = ModuleType("__main__")
                 gc.collect()
                 pa.default_memory_pool().release_unused()
 
