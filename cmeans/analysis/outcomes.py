@@ -15,6 +15,7 @@ from cmeans.engine import History, partition_key
 from cmeans.experiment import Experiment
 
 MOST_DRAWN = 10
+RARE = 0.01  # below this share, counts differ mostly by chance
 MOST_ALIKE = 3  # of outcomes whose values are nearly equal, while others wait to be drawn
 
 
@@ -65,7 +66,7 @@ def tally(ends: Ends, rounding: float) -> Tally:
 
 
 def worth_drawing(outcomes: Tally) -> np.ndarray:
-    """The places of the best, the worst and the most frequent; equally rare ones are spread out."""
+    """The places of the best, the worst and the most frequent, and then rare ones of all ranks."""
     places = np.arange(len(outcomes))
     levels = np.log(np.maximum(outcomes.value, 1e-300))
     levels = (levels - levels[0]) // np.log1p(NEARLY)
@@ -73,7 +74,8 @@ def worth_drawing(outcomes: Tally) -> np.ndarray:
     alike = counts.groupby(levels).rank(method="first", ascending=False).to_numpy() > MOST_ALIKE
     inner = (places > 0) & (places < len(places) - 1)
     scattered = places * 0.618034 % 1
-    return np.sort(np.lexsort((scattered, -outcomes.count, alike, inner))[:MOST_DRAWN])
+    frequent = outcomes.count * (outcomes.count >= RARE * outcomes.count.sum())
+    return np.sort(np.lexsort((scattered, -frequent, alike, inner))[:MOST_DRAWN])
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +124,7 @@ def line_up(found: Survey, experiment: Experiment, others: Mapping[str, History]
     """Add the run "own", and the run "best" if it beats all the rest."""
     extra = {name: Outcome.of(name, history, experiment.k) for name, history in others.items()}
     own, challenger = extra.get("own"), extra.get("best")
-    rounding, best = rounding_of(experiment), lowest([found.ends])
+    rounding, best = rounding_of(experiment), lowest(found.ends)
     shown = {outcome.partition: outcome for outcome in found.drawn}
     if own is not None:
         shown[own.partition] = own
@@ -131,4 +133,8 @@ def line_up(found: Survey, experiment: Experiment, others: Mapping[str, History]
         shown.setdefault(challenger.partition, challenger)
         best = challenger.value
     ordered = sorted(shown.values(), key=lambda outcome: (not outcome.comparable, outcome.value))
+    spare = [outcome for outcome in ordered[1:-1] if isinstance(outcome.source, int)]
+    spare.sort(key=lambda outcome: found.tally.count_of(outcome.partition))
+    for outcome in spare[: max(0, len(ordered) - MOST_DRAWN)]:
+        ordered.remove(outcome)
     return Lineup(found, tuple(ordered), Standard(best, rounding), own.partition if own else None)

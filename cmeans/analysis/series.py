@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -118,15 +118,3 @@ def work_through(*series: Series, should_stop: ShouldStop = never) -> Iterator[f
         min(unfinished, key=lambda one: one.done / one.count).advance()
     if done := sum(one.done for one in series):
         yield done / total
-
-
-def compare_methods(
-    X: np.ndarray,
-    counts: Mapping[Experiment, int],
-    should_stop: ShouldStop = never,
-    truth: np.ndarray | None = None,
-) -> Iterator[tuple[dict[Experiment, Ends], float]]:
-    """Restart each experiment so many times. Yields all that is known, and the share done."""
-    series = {e: Series.of_restarts(X, e, n, should_stop, truth) for e, n in counts.items()}
-    for share in work_through(*series.values(), should_stop=should_stop):
-        yield {experiment: one.ends() for experiment, one in series.items() if one.done}, share

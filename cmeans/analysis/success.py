@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,10 +37,9 @@ def contender(experiment: Experiment, swapped: np.ndarray) -> Experiment:
     return plain.but(stages=(Stage.of(plain.algorithm, **settings),)).starting_at(swapped)
 
 
-def lowest(series: Iterable[Ends]) -> float:
-    """The least criterion of all comparable runs."""
-    values = (ends.criterion[ends.comparable].min(initial=math.inf) for ends in series)
-    return float(min(values, default=math.inf))
+def lowest(ends: Ends) -> float:
+    """The least criterion of the comparable runs."""
+    return float(ends.criterion[ends.comparable].min(initial=math.inf))
 
 
 @dataclass(frozen=True)

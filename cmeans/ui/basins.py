@@ -27,7 +27,7 @@ from cmeans.view.starts_tables import basins_frame
 
 SIDES = (10, 15, 25, 50, 100, 200)
 USUAL_SIDE = 100
-USUAL_SIZE = 400_000_000  # a second or two
+USUAL_SIZE = 800_000_000  # a few seconds at most
 
 
 def basin_map(lab: Lab) -> None:
@@ -61,7 +61,7 @@ def basin_map(lab: Lab) -> None:
         jobs.show(job, t)
     if (ends := job.value) is None:
         return
-    standard = replace(lab.lineup.standard, best=min(lab.lineup.standard.best, lowest([ends])))
+    standard = replace(lab.lineup.standard, best=min(lab.lineup.standard.best, lowest(ends)))
     found = tally(ends, standard.rounding)
     picture = BasinMap(found, lab.lineup, standard, lab.symbol, t)
 

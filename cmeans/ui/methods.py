@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import streamlit as st
 
-from cmeans.analysis.series import Ends, compare_methods
-from cmeans.analysis.success import Standard, contender, criterion_of, lowest, rounding_of
+from cmeans.analysis.methods import compare_methods, judge
+from cmeans.analysis.success import contender, criterion_of
 from cmeans.engine import ALGORITHMS, STARTS
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import size_of_start
@@ -41,17 +41,18 @@ def methods_map(lab: Lab) -> None:
         jobs.show(job, t)
     if (found := job.value) is None:
         return
-    standards = _standards(lab, found, lab.swapped.jc)
-    shown = {symbol_of(e.algorithm): standards[criterion_of(e)] for e in counts if e in found}
-    bests = [f"{symbol} = {number(standard.best, 6)}" for symbol, standard in shown.items()]
-    done = sorted({len(found[e]) for e in counts if e in found and e.start_name not in UNSEEDED})
+    known = [("jc", lab.swapped.jc), (criterion_of(lab.page.experiment), lab.lineup.standard.best)]
+    judged = judge(found, known, lab.success)
+    records = {experiment: judged[experiment] for experiment in counts if experiment in judged}
+    shown = {symbol_of(e.algorithm): record.best for e, record in records.items()}
+    bests = [f"{symbol} = {number(best, 6)}" for symbol, best in shown.items()]
+    done = sorted({r.rate.count for e, r in records.items() if e.start_name not in UNSEEDED})
     starts = "–".join(f"{count:,}" for count in dict.fromkeys(done[:1] + done[-1:])) or "0"
     rule = t(f"starts.rule.{lab.success}", symbol=" / ".join(shown))
     caption = [rule, t("starts.methods.caption", starts=starts, bests=bests)]
     st.caption(md(t("common.space").join(caption)))
-    facts = (rows, found, standards, lab.success, t)
-    st.html(heat_map(*facts))
-    csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(*facts))
+    st.html(heat_map(rows, records, t))
+    csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(records, t))
 
 
 def _algorithms(lab: Lab) -> list[str]:
@@ -97,16 +98,4 @@ def _counts(lab: Lab, rows: list[list[Experiment]]) -> dict[Experiment, int]:
     return {
         e: 1 if e.start_name in UNSEEDED else min(count_of(lab.page, lab.dataset, e), most)
         for e in cells
-    }
-
-
-def _standards(lab: Lab, found: dict[Experiment, Ends], swap_jc: float) -> dict[str, Standard]:
-    """For each criterion, the best that anything on this page has found."""
-    known = [("jc", swap_jc), (criterion_of(lab.page.experiment), lab.lineup.standard.best)]
-    known += [(criterion_of(e), lowest([ends])) for e, ends in found.items()]
-    return {
-        criterion_of(e): Standard(
-            min(value for name, value in known if name == criterion_of(e)), rounding_of(e)
-        )
-        for e in found
     }

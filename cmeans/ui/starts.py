@@ -34,9 +34,9 @@ from cmeans.view.packing import pack
 T = TypeVar("T")
 COUNTS = (10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
 USUAL_COUNT = 1_000
-USUAL_SIZE = 50_000_000  # of the work behind the first picture: some tenths of a second
+USUAL_SIZE = 30_000_000  # of the work behind the first picture: some tenths of a second
 # However small the data, a run of swap makes many trials, and one in Python has its overhead.
-SWAP_SIZE, PYTHON_SIZE = 1_000_000, 250_000
+SWAP_SIZE, PYTHON_SIZE = 1_500_000, 300_000
 
 
 @dataclass(frozen=True)

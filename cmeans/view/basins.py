@@ -13,6 +13,7 @@ from cmeans.text import Words, number
 from cmeans.view.figures import chart, literal
 from cmeans.view.gallery import dots_of
 from cmeans.view.markup import Html, table, tag
+from cmeans.view.odds import TICKS
 from cmeans.view.outcomes import (
     DARK,
     GRAY,
@@ -81,7 +82,7 @@ class BasinMap:
                 "title": {"text": literal(t.show(title)), "standoff": 4},
                 "range": _edges(ticks)[[0, -1]].tolist(),
             }
-            | {"constrain": "domain", "showgrid": False, "exponentformat": "e"}
+            | {"constrain": "domain", "showgrid": False, **TICKS}
             for title, ticks in zip(projection.titles, (x, y), strict=True)
         ]
         layout = {

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cmeans.analysis.methods import Record
 from cmeans.analysis.outcomes import Lineup
-from cmeans.analysis.series import Ends
-from cmeans.analysis.success import Rate, Standard, chance_within, criterion_of, tries_for
+from cmeans.analysis.success import Rate, chance_within, tries_for
 from cmeans.experiment import Experiment
 from cmeans.text import Words, number, percent
 from cmeans.view.describe import UNSEEDED
@@ -31,6 +31,7 @@ BINS = 30
 TRIES = (10, 1_000)  # the least and the most that the curve shows
 LEAST_SPAN = 0.3
 HEIGHT = 300
+TICKS = {"exponentformat": "e", "minexponent": 6}
 MARGIN = {"l": 8, "r": 12, "t": 8, "b": 8}
 
 
@@ -68,7 +69,7 @@ def distribution(lineup: Lineup, symbol: str, t: Words) -> Spec:
         "barmode": "stack",
         "margin": MARGIN | {"t": 22},
         "xaxis": _axis(t("starts.odds.final", symbol=symbol))
-        | {"range": [low - width, low + BINS * width], "showgrid": False, "exponentformat": "e"},
+        | {"range": [low - width, low + BINS * width], "showgrid": False, **TICKS},
         "yaxis": _axis(t("starts.odds.share")) | {"tickformat": "~%", "rangemode": "tozero"},
     }
     if best < math.inf:
@@ -115,31 +116,19 @@ def _axis(title: str) -> Spec:
     return {"title": {"text": literal(title), "standoff": 6}}
 
 
-def heat_map(
-    rows: list[list[Experiment]],
-    found: Mapping[Experiment, Ends],
-    standards: Mapping[str, Standard],
-    success: str,
-    t: Words,
-) -> Html:
+def heat_map(rows: list[list[Experiment]], records: Mapping[Experiment, Record], t: Words) -> Html:
     """A row for each start method and a column for each algorithm, shaded by its success."""
 
-    rates = {
-        e: Rate.of(standards[criterion_of(e)].met(found[e], success))
-        for row in rows
-        for e in row
-        if e in found
-    }
     # The shades are stretched over the rates that occur, but not so far as to show mere noise.
-    shares = [rate.share for e, rate in rates.items() if e.start_name not in UNSEEDED] or [0, 1]
+    shares = [r.rate.share for e, r in records.items() if e.start_name not in UNSEEDED] or [0, 1]
     span = max(max(shares) - min(shares), LEAST_SPAN)
     palest = max(0, max(shares) - span)
 
     def cell(experiment: Experiment) -> Html:
-        if experiment not in found:
+        if experiment not in records:
             return tag("div", "…", class_="cm-heat-cell")
-        ends, standard = found[experiment], standards[criterion_of(experiment)]
-        rate, excess = rates[experiment], standard.mean_excess(ends)
+        record = records[experiment]
+        rate, excess = record.rate, record.mean_excess
         shade = np.clip((rate.share - palest) / span, 0, 1)
         if experiment.start_name in UNSEEDED:
             big, small = t("starts.methods.yes" if rate.hits else "starts.methods.no"), ""
@@ -152,7 +141,7 @@ def heat_map(
             tag(
                 "p",
                 tag("span", t("starts.methods.above", value=above)),
-                tag("span", t("starts.methods.steps", value=number(ends.n_iter.mean(), 2))),
+                tag("span", t("starts.methods.steps", value=number(record.mean_iterations, 2))),
             ),
             class_="cm-heat-cell",
             style=f"background:rgb(26 160 110 / {0.72 * shade:.2f})",

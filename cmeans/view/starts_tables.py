@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from cmeans.analysis.basins import Sweep
+from cmeans.analysis.methods import Record
 from cmeans.analysis.outcomes import Lineup, Tally
 from cmeans.analysis.series import Ends
-from cmeans.analysis.success import Rate, Standard, criterion_of
+from cmeans.analysis.success import Standard
 from cmeans.experiment import Experiment
 from cmeans.text import Words
 from cmeans.view.captions import symbol_of
@@ -68,29 +69,22 @@ def basins_frame(
     return _frame(t, symbol, x=x, y=y, **_end_columns(ends, tally, standard))
 
 
-def methods_frame(
-    rows: list[list[Experiment]],
-    found: Mapping[Experiment, Ends],
-    standards: Mapping[str, Standard],
-    success: str,
-    t: Words,
-) -> pd.DataFrame:
-    def record(experiment: Experiment) -> dict[str, Any]:
-        ends, standard = found[experiment], standards[criterion_of(experiment)]
-        rate = Rate.of(standard.met(ends, success))
+def methods_frame(records: Mapping[Experiment, Record], t: Words) -> pd.DataFrame:
+    def row(experiment: Experiment, record: Record) -> dict[str, Any]:
+        rate = record.rate
         low, high = (None, None) if experiment.start_name in UNSEEDED else rate.interval
         return {
             "method": t(f"settings.start.{experiment.start_name}"),
             "algorithm": t(f"settings.algorithm.{experiment.algorithm}"),
             "criterion": symbol_of(experiment.algorithm),
-            "best": standard.best,
+            "best": record.best,
             "starts": rate.count,
             "rate": rate.share,
             "low": low,
             "high": high,
-            "mean_excess": standard.mean_excess(ends),
-            "mean_iterations": ends.n_iter.mean(),
+            "mean_excess": record.mean_excess,
+            "mean_iterations": record.mean_iterations,
         }
 
-    records = pd.DataFrame([record(e) for row in rows for e in row if e in found])
-    return _frame(t, "", **dict(records.items()))
+    rows = pd.DataFrame([row(*pair) for pair in records.items()])
+    return _frame(t, "", **dict(rows.items()))

@@ -11,8 +11,9 @@ from sklearn.cluster import KMeans
 from cmeans.analysis import scores, series
 from cmeans.analysis.basins import Sweep, grid
 from cmeans.analysis.best import best_found
+from cmeans.analysis.methods import compare_methods, judge
 from cmeans.analysis.outcomes import MOST_DRAWN, line_up, survey, tally, worth_drawing
-from cmeans.analysis.series import Ends, compare_methods
+from cmeans.analysis.series import Ends
 from cmeans.analysis.success import Rate, Standard, chance_within, contender, tries_for
 from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Query, from_query
@@ -153,6 +154,15 @@ def test_methods_share_their_starts():
     for experiment, total in ((batch, 20), (transfer, 7)):
         singles = [experiment.but(run=run).record(dataset) for run in range(total)]
         assert found[experiment].n_iter.tolist() == [single.n_iter for single in singles]
+
+
+def test_each_algorithm_is_judged_by_its_own_criterion():
+    dataset, batch = setting(data="iris")
+    fuzzy = batch.using("fuzzy")
+    records = judge(last(compare_methods(dataset.X, {batch: 9, fuzzy: 9})), [("jc", 70.0)], "near")
+    assert (records[batch].best, records[batch].rate) == (70.0, Rate(0, 9))
+    assert records[fuzzy].best == pytest.approx(IRIS["fuzzy"]["jm"])
+    assert records[fuzzy].rate.hits > 0
 
 
 def test_the_basin_map_agrees_with_scikit_learn():

@@ -66,7 +66,7 @@ def test_a_fixed_start_is_framed_among_random_ones_and_plays_from_the_keyboard(t
 def test_a_best_that_no_start_reached_has_a_card_that_plays_it(tab):
     cards = open_starts(tab, "data=iris&k=10&restarts=20")
     expect(cards.first).to_contain_text("None of these starts")
-    expect(tab.page.get_by_text("Not drawn: 10 more")).to_be_visible()
+    expect(tab.page.get_by_text("Not drawn: 11 more")).to_be_visible()
     cards.first.click()
     tab.page.wait_for_selector(".cmeans-player[data-step]")
     tab.to_end()

@@ -53,8 +53,9 @@ function paintThumbnail(canvas, { dots, size }, { labels, centers, colors }, the
     for (let i = 0; i < labels.length; i++)
       if (labels[i] === place) paintMarker(pen, pixel(dots, i), radius, place);
   }
-  Object.assign(pen, { globalAlpha: 1, strokeStyle: theme.ink, lineWidth: 1.4, lineJoin: "round" });
+  Object.assign(pen, { globalAlpha: 1, strokeStyle: theme.ink, lineJoin: "round" });
   const centerRadius = clamp(width / 13 / Math.sqrt(colors.length), 2.4, 5.5);
+  pen.lineWidth = centerRadius / 4;
   colors.forEach((place, j) => {
     pen.fillStyle = theme.color(place);
     paintMarker(pen, pixel(centers, j), centerRadius, place);
