@@ -101,6 +101,9 @@ def test_the_lecture_plan_links_to_every_lesson():
     places = {Place(int(query["lesson"]), int(query.get("part", 1))) for query in queries}
     assert places <= set(PLACES)
     assert {place.lesson for place in places} == set(range(len(LESSONS)))
+    for link in re.findall(r"\]\(/(?:compare)?\?([^)]+)\)", plan):
+        query = Query(dict(parse_qsl(link)))
+        assert query.given.items() <= to_query(from_query(query)).items()
     spans = [tuple(map(int, pair)) for pair in re.findall(r"^\| (\d+)–(\d+) ", plan, re.MULTILINE)]
     assert (spans[0][0], spans[-1][1]) == (0, 50)
     assert all(first[1] == second[0] for first, second in pairwise(spans))

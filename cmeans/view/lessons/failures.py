@@ -6,7 +6,7 @@ import numpy as np
 
 from cmeans.analysis.scores import class_means
 from cmeans.text import Words, percent
-from cmeans.view.lessons.slide import CELLS, Slide, Trial, experiment, trial
+from cmeans.view.lessons.slide import Slide, Trial, experiment, trial
 
 STRAY = "data=points&points=1~2~3~7~8~9~26&names=1_2_3_7_8_9_26&init=rows&rows=2_5"
 WINE = "data=wine&seed=1"
@@ -42,4 +42,4 @@ def moons(t: Words) -> Slide:
     means = class_means(dataset.X, dataset.classes)
     run = Trial.of(plain.starting_at(means.round(2)))
     true = float(np.square(dataset.X - means[dataset.classes]).sum())
-    return Slide([run], "c", {"true": true, "found": run.history.jc}, view=CELLS)
+    return Slide([run], "c", {"true": true, "found": run.history.jc})
