@@ -18,7 +18,7 @@ from cmeans.engine.state import (
     TOL,
     Run,
 )
-from cmeans.engine.tape import ASSIGN, UPDATE, record, record_change, spend
+from cmeans.engine.tape import ASSIGN, UPDATE, record, record_change, spend, time_is_up
 
 
 @helper
@@ -37,7 +37,7 @@ def batch(run: Run) -> int:
             return TOL
         if run.jc_tol > 0 and previous_jc - run.jc < run.jc_tol * previous_jc:
             return JC_TOL
-        if run.stopped:
+        if time_is_up(run):
             return TIME
         previous_jc = run.jc
     return MAX_ITER

@@ -112,6 +112,8 @@ class History(Sequence[Step]):
 
     @cached_property
     def criteria(self) -> np.ndarray:
+        if all(track.criteria is None for track in self._tracks):
+            return self.jcs
         parts = [t.steps[:, JC] if t.criteria is None else t.criteria for t in self._tracks]
         return frozen(np.concatenate(parts))
 
@@ -128,7 +130,7 @@ class History(Sequence[Step]):
     def nbytes(self) -> int:
         """The memory held, with the copy of the data and with room for the per-step arrays."""
         held = self._samples.X.nbytes + self.labels.nbytes + self._centers.nbytes
-        return held + sum(track.nbytes for track in self._tracks) + 56 * len(self)
+        return held + sum(track.nbytes for track in self._tracks) + 48 * len(self)
 
     def __len__(self) -> int:
         return self.stages[-1].first_step + len(self._tracks[-1].steps)
@@ -202,7 +204,7 @@ class History(Sequence[Step]):
             run=0,
             clock=Clock(time_limit, should_stop),
         )
-        last = next(track.steps[-1] for track in reversed(self._tracks) if len(track.steps))
+        last = self._tracks[-1].steps[-1]
         job.resume(self.labels, self._centers, self._ids, bool(last[ANCHOR] == last[END]))
         return finish(job, self)
 

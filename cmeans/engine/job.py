@@ -23,7 +23,9 @@ ShouldStop = Callable[[], object]
 
 
 class Clock:
-    """Tells whether to stop. Once it has said so, it asks nobody again."""
+    """Tells whether to stop. Once it has said so it always will, but `should_stop` is still
+    called, because a server also uses that to pause the work.
+    """
 
     def __init__(self, time_limit: float | None, should_stop: ShouldStop | None) -> None:
         seconds = Setting("time_limit", float, optional=True).check(
@@ -34,9 +36,8 @@ class Clock:
         self._stopped = False
 
     def __call__(self) -> bool:
-        if not self._stopped:
-            asked = self._should_stop is not None and self._should_stop()
-            self._stopped = bool(asked) or time.monotonic() >= self._end
+        asked = self._should_stop is not None and self._should_stop()
+        self._stopped = self._stopped or bool(asked) or time.monotonic() >= self._end
         return self._stopped
 
 
@@ -188,7 +189,9 @@ class Job:
         if run is None:
             run = Run(self.X, len(self.centers), self.samples.scale)
             run.labels[:], run.centers[:], run.rows[:] = self.labels, self.centers, -1
-        steps, changes = min(8 * run.n + 64, 8192), min(8 * run.n, 65536)
+        # Emptying the buffers takes the GIL, so they are roomy wherever there are many steps.
+        steps = 256 if self.algorithm == "batch" else min(8 * run.n + 64, 8192)
+        changes = min(2 * run.n + 1024, 65536)
         run.set(recording=True, settled=self.settled, number=self.run, anchor=-1)
         run.set(steps_room=steps, changes_room=changes)
         run.reserve(np.empty, steps=(steps, tape.COLUMNS), changes=(changes, 2))

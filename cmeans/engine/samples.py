@@ -14,6 +14,8 @@ from cmeans.engine.rough import scale_for
 from cmeans.text import InputError, Message
 
 _SMALLEST = 1e-140
+# Up to this many spreads from 0, the rounding of a mean stays well inside the margin for ties.
+_FAR_OUT = 64
 
 
 def frozen(array: np.ndarray) -> np.ndarray:
@@ -35,13 +37,16 @@ def as_numbers(values: Any, what: Message) -> np.ndarray:
         raise InputError("engine.ragged", what=what) from None
     if array.dtype.kind in "biuf":
         return np.asarray(array, np.float64, order="C")
-    numbers = np.empty(array.shape)
-    for place, value in np.ndenumerate(array):
-        try:
-            numbers[place] = float(value if array.dtype.kind in "OUS" else str(value))
-        except (TypeError, ValueError, OverflowError):
-            raise InputError("engine.not_a_number", what=what, value=str(value)[:40]) from None
-    return numbers
+    # By way of text, dates and complex numbers are refused, where NumPy would convert them.
+    cells = array.ravel() if array.dtype.kind == "O" else array.ravel().astype(str)
+    return np.fromiter((_as_number(cell, what) for cell in cells), float).reshape(array.shape)
+
+
+def _as_number(cell: Any, what: Message) -> float:
+    try:
+        return float(cell)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("engine.not_a_number", what=what, value=str(cell)[:40]) from None
 
 
 def check_values(table: np.ndarray, what: Message, limit: float) -> None:
@@ -96,7 +101,8 @@ def _origin(table: np.ndarray) -> np.ndarray:
     some = np.sort(table[:: max(1, len(table) // 32)], axis=0)
     low, middle, high = (some[len(some) * quarter // 4] for quarter in (1, 2, 3))
     with np.errstate(all="ignore"):  # bad values are refused a moment later
-        return np.where(np.abs(middle) > 8 * (high - low), middle, 0.0)
+        spread = np.where(high > low, high - low, some[-1] - some[0])
+        return np.where(np.abs(middle) > _FAR_OUT * spread, middle, 0.0)
 
 
 class _Copy(Struct):

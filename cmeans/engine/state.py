@@ -111,6 +111,8 @@ class Run(Clusters):
     host: int
     work: int
     stopped: bool
+    has_steps: bool
+    committed: bool  # to work that it would be worse to leave half done
 
     # The results of many runs (solve.py).
     count: int

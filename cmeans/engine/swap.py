@@ -16,13 +16,9 @@ from cmeans.engine.nearest import nearest_center
 from cmeans.engine.starts import draw_index
 from cmeans.engine.state import TIME, Run
 from cmeans.engine.survey import make_room_for_survey, survey
-from cmeans.engine.tape import SWAPPED, record, record_change
+from cmeans.engine.tape import SWAPPED, record, record_change, spend, time_is_up
 from cmeans.engine.transfer import transfer
 
-# The search gives up after max(_LEAST_FAILURES, _EFFORT / (n·k)) failures in a row.
-_LEAST_FAILURES = 16
-_MOST_FAILURES = 1000
-_EFFORT = 600_000
 # Up to this n·k, trials that come within _PROMISING of the best go on with transfers.
 _SMALL = 5_000
 _PROMISING = 0.05
@@ -42,9 +38,9 @@ def swap(run: Run) -> int:
     """Search until the failures mount up, and return the reason for stopping."""
     run.draws = run.tried = 0
     _converge(run, INF)
-    allowed = min(max(_LEAST_FAILURES, _EFFORT // (run.n * run.k)), _MOST_FAILURES)
+    allowed = _failures_allowed(run.n, run.k)
     failures, score = 0, -INF
-    while failures < allowed and run.k > 1 and run.jc > 0 and not run.stopped:
+    while failures < allowed and run.k > 1 and run.jc > 0 and not time_is_up(run):
         if failures == 0:
             survey(run)
             copy(run.labels, run.best_labels, run.n)
@@ -53,11 +49,21 @@ def swap(run: Run) -> int:
         run.tried += 1
         failures += 1
         best = run.jc
-        if _is_better(run, center, place) and not run.stopped:
+        if _is_better(run, center, place) and not time_is_up(run):
+            # Cut off midway, the run would end worse than it was before the swap.
+            run.committed = True
             _move_center(run, center, place, failures)
             _converge(run, best)
+            run.committed = False
             failures, score = 0, -INF
-    return TIME if run.stopped else _transfer_more(run)
+    return TIME if time_is_up(run) else _transfer_more(run)
+
+
+@helper
+def _failures_allowed(n: int, k: int) -> int:
+    """In a row. There are about k² different swaps, and on small data many cost little."""
+    on_any_data = min(max(k * k // 4, 16), 64)
+    return max(on_any_data, min(400_000 // (n * k), 8 * k * k))
 
 
 @helper
@@ -70,6 +76,7 @@ def _propose(run: Run, failures: int, score: float) -> tuple[int, Floats, float]
                 loss = run.removal_costs[i] - run.split_gains[j]
                 if score < loss < best and i != j:
                     center, cluster, best = i, j, loss
+    spend(run, run.k * run.k)
     if center >= 0:
         return center, run.halves[2 * cluster + 1], best
     center = draw_index(run, run.swap_key, run.k)
@@ -104,7 +111,7 @@ def _converge(run: Run, best: float) -> None:
         if run.settled:
             break
         update(run)
-        if run.stopped or run.jc - goal > _PATIENCE * (before - run.jc):
+        if time_is_up(run) or run.jc - goal > _PATIENCE * (before - run.jc):
             return
     if small and run.jc < goal:
         _transfer_more(run)

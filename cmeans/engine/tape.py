@@ -33,6 +33,12 @@ def spend(run: Run, work: int) -> None:
 
 
 @inline
+def time_is_up(run: Run) -> bool:
+    """A stage is never cut off before its first step, so none is empty."""
+    return run.stopped != 0 and run.has_steps != 0 and not run.committed
+
+
+@inline
 def record_change(run: Run, sample: int, target: int) -> None:
     if run.recording:
         held = run.changes_held
@@ -46,6 +52,7 @@ def record_change(run: Run, sample: int, target: int) -> None:
 @helper
 def record_step(run: Run, phase: int, details: tuple[float, ...]) -> None:
     """Record the present state as a step. `track.py` turns its five details into an event."""
+    run.has_steps = True
     if not run.recording:
         return
     if run.keyframe_due:

@@ -23,7 +23,7 @@ from cmeans.engine.distances import INF, TIE, squared_distance
 from cmeans.engine.jit import Ints, helper, inline
 from cmeans.engine.jit.lanes import root
 from cmeans.engine.state import CONVERGED, MAX_ITER, TIME, Run
-from cmeans.engine.tape import SWEEP, record, record_change, record_visit, spend
+from cmeans.engine.tape import SWEEP, record, record_change, record_visit, spend, time_is_up
 
 
 @register_jitable(error_model="numpy")
@@ -54,7 +54,7 @@ def transfer(run: Run) -> int:
     while run.iteration < run.max_iter:
         run.iteration += 1
         moves = sweep(run)
-        if run.stopped:
+        if time_is_up(run):
             return TIME
         record(run, SWEEP, moves, 0)
         if moves == 0:
@@ -141,7 +141,7 @@ def sweep(run: Run) -> int:
 @helper
 def _visit_all(run: Run, samples: Ints, count: int) -> int:
     moves, place = 0, rivals.next_doubtful(run, samples, 0, count)
-    while place < count and not run.stopped:
+    while place < count and not time_is_up(run):
         # With the number of features known, the plane gets code of its own.
         sample = samples[place]
         moves += visit(run, sample, 2) if run.d == 2 else visit(run, sample, run.d)

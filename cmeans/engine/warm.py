@@ -13,6 +13,7 @@ def warm_up() -> None:
     for algorithm in ALGORITHMS:
         history = fit(X, 2, algorithm)
         _ = history[-1].memberships
+    fit(X[:3], 3)  # whose first feature repeats, so that the distinct samples must be counted
     helpful_transfer(X, history.labels, history.k)
     swap_prospects(X, history.labels, history.k)
     partition_key(history.labels)

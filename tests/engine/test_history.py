@@ -3,10 +3,12 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import FrozenInstanceError, replace
+from functools import partial
 
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.datasets import make_blobs
 
 from cmeans import fit, restarts
 from cmeans.engine import ALGORITHMS, Algorithm
@@ -158,3 +160,20 @@ def test_an_algorithm_written_in_python(monkeypatch):
     assert history.then("batch")[-1].ids.tolist() == [1]
     runs = restarts([1000, 1001, 1005], 2, 3, "halve")
     assert (runs.criterion.tolist(), runs.converged.any()) == ([9, 9, 9], False)
+
+
+@each_algorithm
+def test_a_stage_with_no_time_still_has_a_step(algorithm):
+    history = fit(X, 5).then(algorithm, time_limit=0)
+    assert history.stages[1].first_step < len(history)
+
+
+def test_a_stopped_search_ends_on_the_best_that_it_has_found():
+    X, _ = make_blobs(60_000, 8, centers=40, cluster_std=0.5, random_state=0)
+    swaps = 0
+    for polls in range(2, 14):
+        answers = iter([False] * polls)
+        history = fit(X, 40, "swap", should_stop=partial(next, answers, True))
+        assert history.jc == history.jcs[1:].min()
+        swaps += (history.phases == "swap").sum()
+    assert swaps > 0

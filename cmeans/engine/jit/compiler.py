@@ -3,8 +3,10 @@
 None uses fastmath or threads, so a run gives the same numbers on every machine.
 """
 
+import atexit
 import hashlib
 import os
+import shutil
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -32,7 +34,8 @@ def cache_folder() -> Path:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
         # A private folder, because whoever can write to the cache can run code here.
-        return Path(tempfile.mkdtemp(prefix="cmeans-lab-"))
+        folder = Path(tempfile.mkdtemp(prefix="cmeans-lab-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
 
 
