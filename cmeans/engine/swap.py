@@ -68,9 +68,12 @@ def _failures_allowed(n: int, k: int) -> int:
 
 @helper
 def _propose(run: Run, failures: int, score: float) -> tuple[int, Floats, float]:
-    """A center and its new place: the best pair after `score`, in turn with a random one."""
+    """A center and its new place: the most promising pair after `score`, or else a random one.
+
+    On small data the estimates are coarse, so there every other swap is random.
+    """
     center, cluster, best = -1, -1, INF
-    if failures < 4 or failures % 2:
+    if failures < 4 or failures % 2 or run.n * run.k > _SMALL:
         for i in range(run.k):
             for j in range(run.k):
                 loss = run.removal_costs[i] - run.split_gains[j]
