@@ -3,7 +3,6 @@
 from cmeans.engine.diagnosis import (
     helpful_transfer,
     removal_costs,
-    split_gains,
     swap_prospects,
     transfer_costs,
 )
@@ -56,7 +55,6 @@ __all__ = [
     "partition_key",
     "removal_costs",
     "restarts",
-    "split_gains",
     "swap_prospects",
     "sweep_start",
     "transfer_costs",

@@ -76,7 +76,3 @@ def swap_prospects(
 
 def removal_costs(X: Any, labels: Any, k: int) -> np.ndarray:
     return swap_prospects(X, labels, k)[0]
-
-
-def split_gains(X: Any, labels: Any, k: int) -> np.ndarray:
-    return swap_prospects(X, labels, k)[1]

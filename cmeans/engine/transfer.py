@@ -142,8 +142,8 @@ def sweep(run: Run) -> int:
 def _visit_all(run: Run, samples: Ints, count: int) -> int:
     moves, place = 0, rivals.next_doubtful(run, samples, 0, count)
     while place < count and not time_is_up(run):
-        # With the number of features known, the plane gets code of its own.
         sample = samples[place]
+        # With the number of features known, the plane gets code of its own.
         moves += visit(run, sample, 2) if run.d == 2 else visit(run, sample, run.d)
         place = rivals.next_doubtful(run, samples, place + 1, count)
     spend(run, 2 * count)
