@@ -32,6 +32,7 @@ from cmeans.view.projection import Projection
 MOST_COLORED = 10
 MOST_BORDERS = 4_000
 HEIGHT = 520
+GRAYS = ("#e2e5ea", "#cfd3db", "#bbc1cc", "#a8afbd", "#959dad")  # from better to worse
 WHITE = "#ffffff"
 
 
@@ -63,7 +64,8 @@ class BasinMap:
     def _color(self, place: int) -> str:
         if place in self.marks:
             return self.marks[place][1]
-        return PALE_GREEN if self.groups[place] == "near" else GRAY
+        shade = GRAYS[place * len(GRAYS) // len(self.tally)]
+        return PALE_GREEN if self.groups[place] == "near" else shade
 
     def figure(self, projection: Projection, sweep: Sweep) -> Spec:
         """A click reports the row and the column of a position."""
@@ -140,11 +142,12 @@ class BasinMap:
             for p, mark in self.marks.items()
         ]
         rest = [place for place in range(len(tally)) if place not in self.marks]
-        for color in (PALE_GREEN, GRAY):
-            if places := [place for place in rest if self._color(place) == color]:
+        for near, color in ((True, PALE_GREEN), (False, GRAY)):
+            if places := [place for place in rest if (self.groups[place] == "near") == near]:
                 more = t("starts.basins.more", count=len(places))
+                how = t("starts.group.near" if near else "starts.basins.grays")
                 rows.append(
-                    [chip("…", color), more, "", share_text(tally.count[places].sum() / total)]
+                    [chip("…", color), more, how, share_text(tally.count[places].sum() / total)]
                 )
         header = ["", self.symbol, t("starts.term.excess"), t("starts.basins.area")]
         return tag("div", table(header, rows), class_="cm-basins")

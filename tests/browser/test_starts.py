@@ -56,7 +56,7 @@ def test_iris_shows_the_courses_two_accuracies_and_a_card_plays_its_run(tab):
 
 def test_a_fixed_start_is_framed_among_random_ones_and_plays_from_the_keyboard(tab):
     cards = open_starts(tab, "data=iris&init=rows&rows=8_36_53")
-    expect(tab.page.get_by_text("is the same start every time")).to_be_visible()
+    expect(tab.page.get_by_text("gives the same start every time")).to_be_visible()
     assert cards.count() > 3
     tab.page.locator(".cm-card[aria-current]").press("Enter")
     assert final_jc(tab) == pytest.approx(145.45269176485)

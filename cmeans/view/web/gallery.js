@@ -46,7 +46,7 @@ function paintThumbnail(canvas, { dots, size }, { labels, centers, colors }, the
     width / 2 + scale * points[2 * i],
     height / 2 - scale * points[2 * i + 1],
   ];
-  const radius = clamp(width / 7 / Math.sqrt(labels.length), 0.7, 3.6);
+  const radius = clamp(width / 7 / Math.sqrt(labels.length), 0.7, 4);
   pen.globalAlpha = 0.8;
   for (const place of new Set(labels)) {
     pen.fillStyle = theme.color(place);
