@@ -12,6 +12,7 @@ VOTERS = MEASURES[:6]
 LOWER_IS_BETTER = ("davies_bouldin", "entropy")
 SHARP = 2.0  # at an elbow, J_c has just fallen this many times as fast as it ever does again
 QUORUM = 3
+TINY = 0.05  # of the mean size of a cluster
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Suggestion:
     k: int | None
     reason: str
     choices: dict[str, int | None]  # of the finished measures; None where there is no elbow
+    tiny: int = 0  # how many of the k clusters are small enough to be outliers
 
 
 def suggest(curves: Curves) -> Suggestion:
@@ -42,7 +44,9 @@ def suggest(curves: Curves) -> Suggestion:
         return Suggestion(None, "scattered" if choices["gap"] != 1 else "noise", choices)
     if best == curves.top:
         return Suggestion(None, "edge", choices)
-    return Suggestion(best, "agreed" if votes[best] == len(VOTERS) else "majority", choices)
+    sizes = np.bincount(curves.solutions[best - 1].labels)
+    tiny = int((sizes <= max(1, TINY * sizes.sum() / best)).sum())
+    return Suggestion(best, "agreed" if votes[best] == len(VOTERS) else "majority", choices, tiny)
 
 
 def _is_ready(curves: Curves, measure: str) -> bool:

@@ -25,14 +25,13 @@ from cmeans.ui.pool import Job
 from cmeans.ui.shell import Page
 from cmeans.ui.widgets import bound, fold, md
 from cmeans.view import choosing, closeup
-from cmeans.view.gallery import MOST_DOTS
 from cmeans.view.markup import tag
 from cmeans.view.packing import Spec, pack
 
 SMALL = 10_000  # values in the data; up to here, no step of the search is long
 
 
-class _Relay:
+class Relay:
     """One search that many jobs advance in turn, so that a class on one link pays for it once."""
 
     def __init__(self, X: np.ndarray, top: int) -> None:
@@ -80,7 +79,7 @@ def search(page: Page, dataset: Dataset, top: int) -> Found:
     def work(job: Job[Curves]) -> Curves:
         steps: Iterable[Curves] = explore(dataset, top, job.should_stop)
         if dataset.X.size <= SMALL:
-            steps = cached((*question, "relay"), lambda: _Relay(dataset.X, top))
+            steps = cached((*question, "relay"), lambda: Relay(dataset.X, top))
         for curves in steps:
             # New scores redraw the page, while progress alone only moves the bar.
             is_new = job.value is None or curves.scores is not job.value.scores
@@ -100,6 +99,9 @@ def search(page: Page, dataset: Dataset, top: int) -> Found:
         if suggestion.reason in ("edge", "scattered") and wider > top:
             label = page.t("choose_k.wider", top=wider)
             st.button(label, on_click=state.change, kwargs={"max_k": wider})
+    if working and not job.running:  # it has just ended, so no progress bar will fetch the rest
+        state.keep()
+        st.rerun()
     return Found(page, dataset, curves, suggestion)
 
 
@@ -143,8 +145,8 @@ def partitions(found: Found) -> None:
         state.visit("watch", experiment, autoplay=True)
 
     notes = [t("choose_k.partitions"), *choosing.projection_notes(projection, t)]
-    if found.dataset.n > MOST_DOTS:
-        notes.append(t("choose_k.dots", size=f"{MOST_DOTS:,}"))
+    if found.dataset.n > (dots := choosing.dots_for(curves.top)):
+        notes.append(t("choose_k.dots", size=f"{dots:,}"))
     st.caption(md(t("common.space").join(notes)))
     found.draw(
         "cm-partitions",

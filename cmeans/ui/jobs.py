@@ -32,7 +32,7 @@ def ask(name: str, question: Hashable, work: Callable[[Job[T]], T], size: float)
         held.pop(name)[1].stop("dropped")
         job = None
     if job is None:
-        job = Job(work)
+        job = Job(work, name)
         job.value = cache.get(question)
         if job.value is not None:
             return job
@@ -84,4 +84,4 @@ def _follow(job: Job[Any], reports: int, t: Words, quiet: bool) -> None:
     status = "waiting" if job.waiting else "working" if startup.is_ready() else "starting"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(min(job.fraction or 0.0, 1.0), t(f"shell.job.{status}"))
-        st.button(t("shell.job.stop"), f"stop-{id(job)}", on_click=job.stop)
+        st.button(t("shell.job.stop"), f"stop-{job.name}", on_click=job.stop)

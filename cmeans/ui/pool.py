@@ -23,8 +23,9 @@ _turns = ThreadPoolExecutor(limits().workers, "cmeans-turn")
 class Job(Generic[T]):
     """The work gets its job, polls `should_stop`, and may `report` what it has so far."""
 
-    def __init__(self, work: Callable[[Job[T]], T]) -> None:
+    def __init__(self, work: Callable[[Job[T]], T], name: str = "") -> None:
         self.work = work
+        self.name = name  # it outlasts a restart, so that a click on Stop is not lost in one
         self.value: T | None = None
         self.fraction: float | None = None
         self.reports = 0

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import pandas as pd
 
 from cmeans.analysis.choosing import MEASURES, Curves
 from cmeans.analysis.suggestion import VOTERS, Suggestion
+from cmeans.engine.stream import sample_rows
 from cmeans.text import Words, number
 from cmeans.view.figures import chart, literal
 from cmeans.view.gallery import Card, gallery
@@ -24,8 +26,10 @@ def verdict(suggestion: Suggestion, top: int, t: Words, *, working: bool = False
     if reason == "unfinished":
         title = "working" if working else "cut_short"
     sentences = [t(f"choose_k.verdict.{reason}", k=k, top=top)]
-    if reason == "majority":
+    if reason in ("majority", "scattered"):
         sentences += _votes(suggestion, t)
+    if suggestion.tiny:
+        sentences.append(t("choose_k.verdict.tiny", count=suggestion.tiny))
     others = {suggestion.choices.get(name) for name in MEASURES if name not in VOTERS} - {k, None}
     if k and others:
         sentences.append(t("choose_k.verdict.fuzzy", ks=sorted(filter(None, others))))
@@ -48,7 +52,8 @@ def _votes(suggestion: Suggestion, t: Words) -> list[str]:
         if k := suggestion.choices[name]:
             votes.setdefault(k, []).append(t(f"choose_k.name.{name}"))
     order = sorted(votes, key=lambda k: (k != suggestion.k, -len(votes[k]), k))
-    return [t("choose_k.verdict.vote", k=k, measures=votes[k]) for k in order]
+    silent = [] if suggestion.choices["elbow"] else [t("choose_k.verdict.no_elbow")]
+    return [t("choose_k.verdict.vote", k=k, measures=votes[k]) for k in order] + silent
 
 
 def heading(title: str, badge: str, read: str, explanation: str, tone: str = "") -> Html:
@@ -138,6 +143,11 @@ def _band(k: int) -> Spec:
     return {"type": "rect", "fillcolor": "@cluster2", "opacity": 0.18, "line": {"width": 0}} | place
 
 
+def dots_for(top: int) -> int:
+    """How many samples a thumbnail draws. The browser repaints the row with each new result."""
+    return max(400, min(20_000 // top, 2_000))
+
+
 def thumbnails(curves: Curves, suggested: int | None, projection: Projection, t: Words) -> Spec:
     """A card for each k, which a click sends."""
     cards = [
@@ -154,7 +164,9 @@ def thumbnails(curves: Curves, suggested: int | None, projection: Projection, t:
         )
         for solution in curves.solutions
     ]
-    return gallery(projection, cards, label=t("choose_k.partitions"), layout="row")
+    dots = sample_rows(len(projection.shown), dots_for(curves.top), 0, "thumbnail")
+    fewer = replace(projection, shown=projection.shown[dots], samples=projection.samples[dots])
+    return gallery(fewer, cards, label=t("choose_k.partitions"), layout="row")
 
 
 def scores_frame(curves: Curves, t: Words) -> pd.DataFrame:

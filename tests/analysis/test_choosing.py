@@ -106,6 +106,11 @@ def test_clear_clusters_are_counted(link, k):
     assert suggestion(link).k == k
 
 
+def test_outliers_that_get_clusters_of_their_own_are_pointed_out():
+    found = suggestion("data=blobs&outliers=3")
+    assert (found.k, found.tiny, suggestion("blobs").tiny) == (6, 3, 0)
+
+
 def test_clusters_are_counted_with_more_features_than_samples():
     random = np.random.default_rng(0)
     X = random.normal(size=(4, 200)).repeat(15, axis=0) + random.normal(size=(60, 200))

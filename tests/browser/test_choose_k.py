@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cmeans
-from tests.browser.driver import PHONE
+from tests.browser.driver import PHONE, serve
 
 
 def verdict(tab):
@@ -95,15 +95,22 @@ def test_an_uploaded_benchmark_gets_fifteen(tab, corpus):
     expect(page.locator(".cm-card[aria-current]")).to_be_in_viewport(ratio=0.9)
 
 
-def test_a_long_search_shows_results_as_they_come_and_can_be_stopped(tab):
-    query = "data=noise&n=100000&max_k=100"
+@pytest.fixture
+def patient_server():
+    """On a slow machine, the usual time limit would stop the search before the visitor does."""
+    with serve(env={"CMEANS_JOB_SECONDS": "600"}) as running:
+        yield running
+
+
+def test_a_long_search_shows_results_as_they_come_and_can_be_stopped(patient_server, visitor):
+    tab, query = visitor(patient_server.url), "data=noise&n=100000&max_k=100"
     page = tab.open(f"/choose_k?{query}", player=False).page
     expect(page.locator('.cm-card[data-id="2"]')).to_be_visible()
     expect(page.get_by_role("progressbar")).to_be_visible()
-    expect(page.get_by_text("a seeded sample of 5,000 of the 100,000")).to_be_visible()
     page.get_by_role("button", name="Stop").dispatch_event("click")
     expect(page.get_by_text("Unfinished: you stopped this.")).to_be_visible()
     expect(verdict(tab)).to_contain_text("No suggestion yet")
+    expect(page.get_by_text("a seeded sample of 5,000 of the 100,000")).to_be_visible()
     assert page.url.endswith(query)
     jcs = chart(tab, "Elbow").evaluate("node => node.data[0].y")
     assert jcs[0] == pytest.approx(100_000 * cmeans.example(query).var(axis=0).sum())
