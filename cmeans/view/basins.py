@@ -48,7 +48,7 @@ class BasinMap:
         ]
         keys = tally.partition.tolist()
         known = groups_of(lineup)
-        largest = np.sort(np.argsort(-tally.count, kind="stable")[:MOST_COLORED])
+        largest = np.argsort(-tally.count, kind="stable")[:MOST_COLORED]
         marks = marks_for([*known, *((keys[place], self.groups[place]) for place in largest)])
         self.marks: dict[int, Mark] = {p: marks[key] for p, key in enumerate(keys) if key in marks}
 
