@@ -28,7 +28,12 @@ from cmeans.view.packing import pack
 from cmeans.view.player import Run, player
 
 # Few samples, so that one outlier drags a mean far enough to see from the back of a room.
-OUTLIER_EXAMPLE = {"n": "14", "clusters": "2", "outliers": "1", "init": "first"}
+OUTLIER_EXAMPLE = {
+    "data": "points",
+    "points": "0_9~8_1~2_11~2_6~4_9~0_12~8_4~10_2.5~10.5_-0.5~11_4~33_8",
+    "k": "2",
+    "init": "first",
+}
 
 
 def kinds(page: Page, kind: str, changes: list[Changes]) -> None:

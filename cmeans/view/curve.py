@@ -63,6 +63,8 @@ def chart(histories: Sequence[History], ghosts: Sequence[Ghost], t: Words) -> Sp
     if others:
         own = [history.criteria[_has_own_criterion(history)] for history in histories]
         scale, beside = _scale(own, [line for line in lines if line["own"]]), scale
+        # Two curves that each filled their scale would lie on top of each other.
+        beside["range"][0] = beside["range"][0] / 4 if beside["log"] else 0.0
     longest = max((len(history) - 1 for history in histories), default=1)
     title = t("common.comma").join(t(f"player.criterion.{name}") for name in others or ["J_c"])
     title = t("player.log", title=title) if scale["log"] else title

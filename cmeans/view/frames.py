@@ -20,23 +20,24 @@ MOST_CLASSES = 100
 
 def frame_steps(history: History, shown: int, wanted: int | None = None) -> np.ndarray:
     """The steps that get a frame. Moves are grouped first, and `wanted` is never skipped."""
-    most = MOST_FRAMES
-    if any(stage.algorithm == "fuzzy" for stage in history.stages):
+    most, fuzzy = MOST_FRAMES, any(stage.algorithm == "fuzzy" for stage in history.stages)
+    if fuzzy:
         most = min(most, max(12, MOST_MEMBERSHIPS // (shown * history.k)))
     steps = np.arange(len(history))
     if len(steps) <= most:
         return steps
     visits = np.isin(history.phases, ("move", "stay"))
-    others = _thin(steps[~visits], most // 2 if visits.any() else most)
+    # A fuzzy run does most of its moving early on, and then creeps.
+    others = _thin(steps[~visits], most // 2 if visits.any() else most, bias=2 if fuzzy else 1)
     musts = [0, 1, 2, steps[-1], min(wanted or 0, steps[-1])]
     musts += [max(stage.first_step - 1, 0) for stage in history.stages]
     return np.unique(np.concatenate([musts, others, _thin(steps[visits], most - len(others))]))
 
 
-def _thin(steps: np.ndarray, most: int) -> np.ndarray:
+def _thin(steps: np.ndarray, most: int, bias: int = 1) -> np.ndarray:
     if len(steps) <= most:
         return steps
-    return steps[np.linspace(0, len(steps) - 1, most).astype(int)]
+    return steps[(np.linspace(0, 1, most) ** bias * (len(steps) - 1)).astype(int)]
 
 
 def frames(narrator: Narrator, projection: Projection, steps: np.ndarray) -> list[Spec]:
