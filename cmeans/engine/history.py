@@ -62,6 +62,7 @@ class History(Sequence[Step]):
     _ids: np.ndarray
     _samples: Samples
     _tracks: tuple[Track, ...]
+    _wanted: int  # k as asked for, which ISODATA need not reach
 
     @property
     def algorithm(self) -> str:
@@ -199,7 +200,7 @@ class History(Sequence[Step]):
             self._samples,
             algorithm,
             find_algorithm(algorithm).fill(settings),
-            k=self.k,
+            k=self._wanted,
             seed=check_whole("seed", seed, 0, 2**64),
             run=0,
             clock=Clock(time_limit, should_stop),
@@ -224,4 +225,4 @@ def finish(job: Job, earlier: History | None = None) -> History:
     first_step = 0 if earlier is None else len(earlier)
     stage = Stage(job.algorithm, job.settings, first_step, n_iter, stop_reason, job.swaps_tried)
     end = job.labels, job.centers, job.ids
-    return History((*stages, stage), *end, job.samples, (*tracks, job.track()))
+    return History((*stages, stage), *end, job.samples, (*tracks, job.track()), job.k)

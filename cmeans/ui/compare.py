@@ -30,7 +30,7 @@ from cmeans.view.player import Run, player
 # Few samples, so that one outlier drags a mean far enough to see from the back of a room.
 OUTLIER_EXAMPLE = {
     "data": "points",
-    "points": "0_9~8_1~2_11~2_6~4_9~0_12~8_4~10_2.5~10.5_-0.5~11_4~33_8",
+    "points": "-1.5_9.5~7_2.5~0.8_12~1.2_6.5~3.5_8.7~9.3_5~9.7_-0.5~12_1.5~31_2",
     "k": "2",
     "init": "first",
 }

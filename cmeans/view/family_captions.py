@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from cmeans.engine import Deleted, Merged, Shared, Split, Stage, Step
+from cmeans.engine.fuzzy import SETTLED
 from cmeans.text import Message, Words, apart, number
 
 if TYPE_CHECKING:
@@ -23,13 +24,13 @@ def shared(narrator: Narrator, step: Step, event: Shared) -> str:
     if event.change is None:
         m = narrator.stage_at(step.index).settings["m"]
         return narrator.t("family.share.first", count=narrator.dataset.n, m=number(m, 12))
-    key = "changed" if event.changed else "same"
+    key = "settled" if event.change <= SETTLED else "changed" if event.changed else "same"
     return narrator.t(f"family.share.{key}", count=event.changed, change=_change(event.change))
 
 
 def _change(change: float) -> str:
     """Written out in full, to be compared with the 0.000001 at which the run stops."""
-    return f"{change:.8f}".rstrip("0").rstrip(".") if change < 1e-4 else number(change, 3)
+    return f"{change:.9f}".rstrip("0") if 1e-9 <= change < 1e-4 else number(change, 3)
 
 
 def deleted(narrator: Narrator, step: Step, event: Deleted) -> str:

@@ -93,6 +93,12 @@ def test_more_starting_centers_than_samples_are_refused_by_name():
         fit(EIGHT, 2, "isodata", start_k=10)
 
 
+def test_a_continued_isodata_still_wants_the_k_that_was_asked_for():
+    X, _ = separated(np.random.default_rng(0))
+    cut = fit(X, 4, "isodata", start_k=1, max_iter=1)
+    assert (cut.k, cut.then("isodata").k) == (1, 4)
+
+
 def separated(rng):
     """Four clusters of unequal size and spread, in any arrangement, with 2 to 5 features."""
     d = rng.integers(2, 6)
