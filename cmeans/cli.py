@@ -58,10 +58,10 @@ def main() -> None:
 
     from streamlit.web import cli
 
-    from cmeans import engine
+    from cmeans.ui import startup
 
     print("Loading the kernels; the first start compiles them, which takes a minute.", flush=True)
-    engine.warm_up()
+    startup.prepare()
     cli.main(["run", str(app_script()), *flags], prog_name="streamlit")
 
 

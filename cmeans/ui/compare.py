@@ -9,7 +9,6 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from cmeans.analysis.matching import disagreements
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS
 from cmeans.experiment import Experiment, Query, comparison, from_query
@@ -18,14 +17,11 @@ from cmeans.experiment.link import SEED
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import jobs, runs, state
-from cmeans.ui.cache import cached
-from cmeans.ui.mount import mount
+from cmeans.ui.playing import play
 from cmeans.ui.shell import PAGES, Page
-from cmeans.ui.watch import linked_position
 from cmeans.ui.widgets import bound, refuse
 from cmeans.view.comparison import LETTERS, compared
-from cmeans.view.packing import pack
-from cmeans.view.player import Run, player
+from cmeans.view.player import Run
 
 # Few samples, so that one outlier drags a mean far enough to see from the back of a room.
 OUTLIER_EXAMPLE = {
@@ -74,18 +70,7 @@ def compare_player(
         histories.append(job.value)
     shown = compared(experiments, histories, t) if len(histories) == len(experiments) else []
     projection = runs.projection_of(dataset, runs.axes_of(page, dataset))
-    position = linked_position(page)
-
-    def build() -> bytes:
-        disputed = disagreements([run.history.labels for run in shown]) if shown else None
-        spec = player(dataset, projection, shown, t, disputed=disputed, message=message, **position)
-        if disputed is not None:
-            key = "compare.disagree" if len(disputed) else "compare.agree"
-            spec["conclusion"] = {"kind": "compared", "text": t(key, count=len(disputed))}
-        return pack(spec | {"linked": True})
-
-    identity = (*experiments, *map(len, histories), message, *position.values())
-    mount(cached(("compare", dataset.token, projection.axes, t.lang, identity), build), "compare")
+    play(page, dataset, projection, shown, message)
     return shown
 
 

@@ -12,7 +12,7 @@ from cmeans.limits import limits
 
 T = TypeVar("T")
 TURN_SECONDS = 0.1
-ABANDONED_SECONDS = 5.0
+ABANDONED_SECONDS = 10.0
 JOBS_PER_WORKER = 12  # begun and holding memory; later ones queue
 
 _threads = ThreadPoolExecutor(JOBS_PER_WORKER * limits().workers, "cmeans-job")
@@ -84,6 +84,8 @@ class Job(Generic[T]):
                 self.value = self.work(self)
         finally:
             self._end_turn()
+            if self.ended_by == "dropped":
+                self.value = None  # its visitor's session may linger for minutes
 
     def _take_turn(self) -> None:
         granted, over = threading.Event(), threading.Event()

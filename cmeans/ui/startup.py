@@ -1,5 +1,6 @@
 """Once for each server: load the kernels and the slow libraries, so that no visitor waits."""
 
+import gc
 import importlib
 import threading
 import time
@@ -8,15 +9,26 @@ from functools import cache
 from cmeans import engine
 from cmeans.ui import cache as results
 
-SLOW_IMPORTS = ("sklearn.datasets", "sklearn.decomposition", "sklearn.metrics", "scipy.optimize")
+SLOW_IMPORTS = (
+    "sklearn.datasets",
+    "sklearn.decomposition",
+    "sklearn.metrics",
+    "scipy.cluster.hierarchy",
+    "scipy.ndimage",
+    "scipy.optimize",
+)
 _ready = threading.Event()
 
 
+@cache
 def prepare() -> None:
     engine.warm_up()
     _ready.set()
     for name in SLOW_IMPORTS:
         importlib.import_module(name)
+    # What is loaded by now lives as long as the server, and would only slow each collection.
+    gc.collect()
+    gc.freeze()
 
 
 def is_ready() -> bool:

@@ -14,17 +14,17 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
 from cmeans.engine import History
 from cmeans.experiment import Experiment
-from cmeans.experiment.params import MAX_POINTS, Choice, Number, Several
+from cmeans.experiment.params import MAX_POINTS
 from cmeans.text import InputError, Message
 from cmeans.ui import jobs, runs, state
-from cmeans.ui.cache import cached
 from cmeans.ui.mount import mount
+from cmeans.ui.playing import linked_position, play
 from cmeans.ui.shell import Page
 from cmeans.ui.widgets import refuse
 from cmeans.view.curve import Ghost
 from cmeans.view.describe import run_id
-from cmeans.view.packing import Spec, pack
-from cmeans.view.player import VIEW_OPTIONS, Run, player, player_id
+from cmeans.view.packing import Spec
+from cmeans.view.player import VIEW_OPTIONS, Run, player_id
 from cmeans.view.projection import Projection
 
 GHOSTS = 5
@@ -51,15 +51,6 @@ class Shown:
         return player_id(self.dataset, [self.experiment])
 
 
-def linked_position(page: Page) -> dict[str, Any]:
-    """The step and the view that the URL asks for, as `player` takes them."""
-    view = Several(Choice(VIEW_OPTIONS), len(VIEW_OPTIONS))
-    return {
-        "step": page.option("step", Number(0, 2**31), None),
-        "view": page.option("view", view, None),
-    }
-
-
 def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown | None:
     """Runs the page's experiment and plays it. A refusal goes `beside` the controls too."""
     t, experiment = page.t, page.experiment
@@ -75,32 +66,20 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
         refuse(error, t, beside)
         message = t.show(error.message)
     ghosts = _earlier_runs(dataset, experiment, history)
-    request, position = state.player_request(), linked_position(page)
     editable = dataset.d == 2 and dataset.n <= MAX_POINTS and dataset.scale == "none"
-    editable &= experiment.source.name != "upload"
-
-    def build() -> bytes:
-        shown = [] if history is None else [Run(experiment, history)]
-        exact = experiment.source.name == "points"
-        options = {"ghosts": ghosts, "message": message, "exact": exact, **position}
-        spec = player(dataset, projection, shown, t, **options)
-        movable = projection.is_whole_plane and history is not None
-        k = experiment.k if history is None else len(history[0].centers)
-        return pack(
-            spec | {"linked": True, "movable": movable, "editable": editable, "k": k, **request}
-        )
-
-    run = (experiment, history and len(history), message, *(ghost.experiment for ghost in ghosts))
-    key = (
-        "watch",
-        dataset.token,
-        projection.axes,
-        t.lang,
-        run,
-        *position.values(),
-        *request.items(),
+    play(
+        page,
+        dataset,
+        projection,
+        [] if history is None else [Run(experiment, history)],
+        message,
+        ghosts=ghosts,
+        on_event=lambda event: _act(event, dataset, projection, experiment),
+        movable=projection.is_whole_plane and history is not None,
+        editable=editable and experiment.source.name != "upload",
+        k=experiment.k if history is None else int(history.ks[0]),
+        **state.player_request(),
     )
-    mount(cached(key, build), "player", lambda event: _act(event, dataset, projection, experiment))
     return None if history is None else Shown(dataset, projection, experiment, history)
 
 
@@ -148,8 +127,16 @@ def _set_points(drawn: np.ndarray, dataset: Dataset, projection: Projection) -> 
         problem = Message("settings.too_many_rows", count=len(drawn), limit=MAX_POINTS)
         st.session_state["problems"] = [problem]
         return
-    # Fifteen digits drop the noise of binary arithmetic, which would treble the link.
-    points = tuple(tuple(float(f"{x:.15g}") for x in row) for row in projection.back(drawn))
+    # The browser may hold a point in single precision, so one that it returns as it got it stays
+    # as it was. For the others, fifteen digits drop the noise of binary arithmetic.
+    sent = (projection.samples.astype("f4").astype(float), projection.samples)
+    known = {
+        row.tobytes(): raw for rows in sent for row, raw in zip(rows, dataset.raw, strict=True)
+    }
+    points = tuple(
+        tuple(float(f"{x:.15g}") for x in known.get(seen.tobytes(), point))
+        for seen, point in zip(drawn, projection.back(drawn), strict=True)
+    )
     names = _follow_names(dataset, points)
 
     def edit(old: Experiment) -> Experiment:

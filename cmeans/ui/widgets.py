@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -59,11 +60,16 @@ def _as_default(widget: Callable[..., Any], value: Any, args: tuple[Any, ...]) -
     """The session's value is sent only once. If a quick rerun, such as a job's report, overtakes
     it, the browser shows the widget's default and reports that as the user's choice.
     """
-    takes = inspect.signature(widget).parameters
+    takes = _parameters(getattr(widget, "__func__", widget))
     if "index" in takes:
         options = list(args[1])
         return {"index": options.index(value) if value in options else None}
     return {name: value for name in ("default", "value") if name in takes}
+
+
+@lru_cache(32)
+def _parameters(widget: Callable[..., Any]) -> frozenset[str]:
+    return frozenset(inspect.signature(widget).parameters)
 
 
 def fold(label: str, key: str, *, expanded: bool = False) -> DeltaGenerator | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -40,25 +41,21 @@ def _thin(steps: np.ndarray, most: int, bias: int = 1) -> np.ndarray:
     return steps[(np.linspace(0, 1, most) ** bias * (len(steps) - 1)).astype(int)]
 
 
-def frames(narrator: Narrator, projection: Projection, steps: np.ndarray) -> list[Spec]:
+def frames(narrator: Narrator, projection: Projection, steps: np.ndarray) -> Iterator[Spec]:
     """Each frame holds only the labels that changed since the one before."""
-    history, t = narrator.history, narrator.t
+    history = narrator.history
     drawn = _Drawn(narrator, projection)
-    made: list[Spec] = []
     since = 0
-    for step in history.walk(steps):
+    for step, following in zip(history.walk(steps), [*steps[1:], None], strict=True):
         assigned = not math.isnan(step.jc)
-        if made:
-            phase = step.phase if step.index - since == 1 else "group"
-            made[-1]["next"] = say(t, step.algorithm, f"next.{phase}")
-        made.append(
+        yield (
             {
                 "step": step.index,
                 "iteration": step.iteration,
                 "title": narrator.title(step),
                 "text": narrator.sentence(step, since),
                 "score": narrator.score(step, since),
-                "next": t("captions.next.none"),
+                "next": _next(narrator, step.index, following),
                 "jc": step.jc if assigned else None,
                 "value": step.criterion if assigned else None,
                 "centers": projection(step.centers).ravel(),
@@ -70,7 +67,14 @@ def frames(narrator: Narrator, projection: Projection, steps: np.ndarray) -> lis
             }
         )
         since = step.index
-    return made
+
+
+def _next(narrator: Narrator, index: int, following: int | None) -> str:
+    """What the forward button says."""
+    if following is None:
+        return narrator.t("captions.next.none")
+    phase = narrator.history.phases[following] if following - index == 1 else "group"
+    return say(narrator.t, narrator.algorithm_at(following), f"next.{phase}")
 
 
 def _has_cells(step: Step) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -52,14 +52,15 @@ def player(
     disputed: np.ndarray | None = None,
     layout: str = "full",
     message: str = "",
-    exact: bool = False,
+    give_way: Callable[[], object] = bool,
 ) -> Spec:
     """One run, or several on one clock. With none, the samples are shown beside `message`.
 
-    `disputed` names samples to mark at the end, and `layout` is "full" or "compact". The result
-    only plays; the caller adds what lets the user act (``movable``, ``editable``, ``mode``).
+    `disputed` names samples to mark at the end, and `layout` is "full" or "compact". A job
+    passes `give_way`, which is called between frames. The result only plays; the caller adds what
+    lets the user act (``movable``, ``editable``, ``mode``).
     """
-    specs = [_run(dataset, projection, run, t, step) for run in runs]
+    specs = [_run(dataset, projection, run, t, step, give_way) for run in runs]
     specs = specs or [_no_run(message, t)]
     centers = np.concatenate([frame["centers"] for spec in specs for frame in spec["frames"]])
     bounds = projection.bounds(centers.reshape(-1, len(projection.axes)))
@@ -70,7 +71,7 @@ def player(
         if len(spec["frames"]) < spec["steps"]
     )
     chart = curve.chart([run.history for run in runs], ghosts, t)
-    plot = _plot(dataset, projection, t, exact) | {"bounds": bounds}
+    plot = _plot(dataset, projection, t) | {"bounds": bounds}
     missing = {
         "cells": not any(frame["cells"] for spec in specs for frame in spec["frames"]),
         "classes": plot["classes"] is None,
@@ -94,8 +95,14 @@ def player(
         "usualView": USUAL_VIEW,
         "options": [name for name in VIEW_OPTIONS if not missing.get(name)],
         "disputed": np.array(marked, np.uint16),
+        "conclusion": None if disputed is None else _conclusion(len(disputed), t),
         "layout": layout,
     }
+
+
+def _conclusion(disputed: int, t: Words) -> Spec:
+    text = t("compare.disagree", count=disputed) if disputed else t("compare.agree")
+    return {"kind": "compared", "text": text}
 
 
 def player_id(dataset: Dataset, experiments: Sequence[Experiment]) -> str:
@@ -103,9 +110,21 @@ def player_id(dataset: Dataset, experiments: Sequence[Experiment]) -> str:
     return run_id(dataset.fingerprint, *experiments)
 
 
-def _run(dataset: Dataset, projection: Projection, run: Run, t: Words, step: int | None) -> Spec:
+def _run(
+    dataset: Dataset,
+    projection: Projection,
+    run: Run,
+    t: Words,
+    step: int | None,
+    give_way: Callable[[], object],
+) -> Spec:
     narrator = Narrator(run.history, dataset, t, run.experiment.start_name)
-    made = frames(narrator, projection, frame_steps(run.history, len(projection.shown), step))
+    made = []
+    for frame in frames(
+        narrator, projection, frame_steps(run.history, len(projection.shown), step)
+    ):
+        made.append(frame)
+        give_way()
     for frame in made[1:2]:
         frame["short"] = number(frame["value"])
     label = run.label or describe(run.experiment, t)
@@ -119,10 +138,10 @@ def _no_run(message: str, t: Words) -> Spec:
     return {"steps": 0, "frames": [frame]}
 
 
-def _plot(dataset: Dataset, projection: Projection, t: Words, exact: bool) -> Spec:
+def _plot(dataset: Dataset, projection: Projection, t: Words) -> Spec:
     shown = projection.shown
     columns = list(projection.samples.T)
-    if len(shown) > EXACT_UP_TO and not exact:
+    if len(shown) > EXACT_UP_TO:
         columns = [_single(column, 1e-3 * np.ptp(column)) for column in columns]
     values: list[Spec] = []
     for feature in range(min(dataset.d, HOVER_FEATURES)):

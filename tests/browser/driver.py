@@ -147,7 +147,9 @@ class Tab:
 
     def choose(self, label, option):
         """Pick an option of one of Streamlit's menus."""
-        self.page.get_by_role("combobox", name=label, exact=True).click()
+        menu = self.page.get_by_role("combobox", name=label, exact=True)
+        menu.scroll_into_view_if_needed()
+        menu.click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def unfold(self, label):

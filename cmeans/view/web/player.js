@@ -288,8 +288,12 @@ export class Player extends Clock {
   /** Drop the drawn points once the server's data has them, so that quick clicks lose nothing. */
   settleDraft() {
     const { scene } = this;
+    const digest = (points) => points.flat().map(Math.fround).join();
     const arrived = Array.from(scene.replay.labels, (_, sample) => scene.point(sample));
-    if (scene.draft?.join() === arrived.join() || performance.now() - scene.sentAt > ANSWER_MS)
+    if (
+      digest(scene.draft ?? []) === digest(arrived) ||
+      performance.now() - scene.sentAt > ANSWER_MS
+    )
       scene.draft = null;
   }
 
