@@ -21,7 +21,7 @@ _LARGEST = f"data=noise&n={limits().max_samples}&k={limits().max_k}&max_iter={li
 HEAVIEST = (
     f"?{_LARGEST}&algorithm=transfer",
     f"starts?{_LARGEST}&restarts={limits().max_restarts}",
-    f"choose_k?{_LARGEST}&k_max={limits().max_k}",
+    f"choose_k?{_LARGEST}&max_k={limits().max_k}",
 )
 PAGES = ("", "starts", "compare", "choose_k", "lessons", "exercises")
 

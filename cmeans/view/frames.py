@@ -74,7 +74,7 @@ def _next(narrator: Narrator, index: int, following: int | None) -> str:
     if following is None:
         return narrator.t("captions.next.none")
     phase = narrator.history.phases[following] if following - index == 1 else "group"
-    return say(narrator.t, narrator.algorithm_at(following), f"next.{phase}")
+    return say(narrator.t, narrator.stage_at(following).algorithm, f"next.{phase}")
 
 
 def _has_cells(step: Step) -> bool:

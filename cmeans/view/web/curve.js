@@ -95,7 +95,7 @@ export class Curve {
       ...this.line("criterion", steps, values, own, style),
       mode: count > 300 ? "lines+text" : "lines+markers+text",
       text: frames.map((frame) => (frame.short && above(frame) ? ` ${frame.short}` : "")),
-      textposition: "middle right",
+      textposition: "top right",
       cliponaxis: false,
       marker: {
         size: frames.map((frame) => zoom * (above(frame) ? 10 : count > 60 ? 2.5 : 6)),
@@ -123,7 +123,7 @@ export class Curve {
       margin: {
         l: 50 * zoom,
         r: (counts || beside ? 44 : 10) * zoom,
-        t: 8,
+        t: 14 * zoom,
         b: 34 * zoom,
         autoexpand: false,
       },
