@@ -34,9 +34,10 @@ def maker(page: Page, assignment: Assignment, *, valid: bool) -> None:
             st.text_input(start, key="own-start", placeholder="A, B", persist_state="session")
             with st.container(horizontal=True):
                 for name, source in (("pasted", _pasted), ("watched", _watched)):
-                    label, args = t(f"exercises.make.{name}"), (source, page, assignment.method)
+                    label, args = t(f"exercises.make.{name}"), (source, page, assignment)
                     st.form_submit_button(label, on_click=_make, args=args)
-        for kind, message in session.get("own-notes", ()):
+        is_current = session.get("own-subject") == assignment
+        for kind, message in session["own-notes"] if is_current else ():
             getattr(st, kind)(md(t.show(message)))
     if valid:
         with sharing:
@@ -44,11 +45,12 @@ def maker(page: Page, assignment: Assignment, *, valid: bool) -> None:
             link_box(bare(page), None, **assignment.options)
 
 
-def _make(source: Callable[[Page, str], Assignment], page: Page, method: str) -> None:
+def _make(source: Callable[[Page, str], Assignment], page: Page, shown: Assignment) -> None:
     state.keep()
     notes = st.session_state["own-notes"] = []
+    st.session_state["own-subject"] = shown  # the notes go when another exercise is chosen
     try:
-        assignment = source(page, method)
+        assignment = source(page, shown.method)
         exercise = exercise_of(assignment)
     except InputError as error:
         notes.append(("error", error.message))
@@ -57,6 +59,7 @@ def _make(source: Callable[[Page, str], Assignment], page: Page, method: str) ->
     sizes = {"n": dataset.n, "d": dataset.d, "k": exercise.k, "count": len(exercise.questions)}
     notes.insert(0, ("success", Message("exercises.make.made", **sizes)))
     notes += [("warning", note) for note in exercise.notes]
+    st.session_state["own-subject"] = assignment
     state.change(**assignment.options)
 
 

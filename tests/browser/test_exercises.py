@@ -121,6 +121,7 @@ def test_a_lecturer_turns_a_table_into_a_link(tab, visitor):
     page.get_by_label("The samples to start from").fill("1, C")
     page.get_by_role("button", name="Make the exercise").click()
     expect(lecturer.form).to_contain_text("<i>甲_1")
+    expect(page.get_by_text("The exercise is ready above")).to_be_visible()
     tab.settle()
     link = page.locator(".cmeans-share input").input_value()
 

@@ -15,6 +15,7 @@ from cmeans.view.player import section
 
 def form(assignment: Assignment, marked: Marked, t: Words) -> Spec:
     exercise, dataset = marked.exercise, marked.exercise.dataset
+    sign = "= " if dataset.d == 1 else ""
     done = [
         {"title": heading(exercise, question, t), "lines": answer_lines(exercise, answer, t)}
         for question, answer, result in marked.tries
@@ -24,7 +25,7 @@ def form(assignment: Assignment, marked: Marked, t: Words) -> Spec:
         "kind": "answers",
         "words": section(t.lang, "exercises.ui."),
         "method": exercise.method,
-        "samples": [[dataset.name(i), exercise.point(x)] for i, x in enumerate(dataset.X)],
+        "samples": [[dataset.name(i), sign + exercise.point(x)] for i, x in enumerate(dataset.X)],
         "features": [t.show(feature) for feature in dataset.features],
         "colors": [css_color(cluster) for cluster in range(exercise.k)],
         "position": marked.position,
@@ -53,6 +54,7 @@ def _question(marked: Marked, t: Words) -> Spec:
     return {
         "title": heading(exercise, marked.position, t),
         "given": given,
+        "labels": labels,
         "ask": t(f"exercises.ask.{exercise.method}.{stage}", sample=first),
         "blank": {
             "labels": labels if is_batch else [],

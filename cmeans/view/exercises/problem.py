@@ -49,6 +49,8 @@ def picture(marked: Marked, t: Words) -> Spec:
         np.column_stack([points[:, 0], np.zeros(len(points)) if on_line else points[:, 1]])
         for points in (dataset.X, state.centers)
     )
+    if on_line:  # the centers get rows of their own, since they often lie between close samples
+        centers[:, 1] = -1 - marked.numbering
     numbers = np.where(state.labels < 0, -1, marked.numbering[state.labels]).tolist()
     marker = {
         "size": 10,
@@ -64,7 +66,12 @@ def picture(marked: Marked, t: Words) -> Spec:
     names: dict[tuple[float, ...], list[str]] = {}
     for sample, point in enumerate(samples.tolist()):
         names.setdefault(tuple(point), []).append(literal(dataset.name(sample)))
-    labels = [", ".join(together) + "<br> " for together in names.values()]
+    # On a line, neighbors' names stand at three heights in turn.
+    lifts = np.array([*names])[:, 0].argsort().argsort() % 3 if on_line else [0] * len(names)
+    labels = [
+        ", ".join(together) + "<br> " * (1 + lift)
+        for together, lift in zip(names.values(), lifts, strict=True)
+    ]
     labels_z = [f"\u2003<i>z</i><sub>{number + 1}</sub>" for number in marked.numbering]
     traces = [
         _trace(samples, "markers", marker=marker),
@@ -80,10 +87,12 @@ def picture(marked: Marked, t: Words) -> Spec:
     corners = np.array([known.min(axis=0) - room, known.max(axis=0) + room])
     traces.append(_trace(corners, "markers", opacity=0))
     features = [{"text": literal(t.show(name)), "standoff": 4} for name in dataset.features]
-    across = {"visible": False} if on_line else {"title": features[1], "scaleanchor": "x"}
+    across: Spec = {"visible": False, "range": [-0.6 - len(centers), 2.4]}
+    if not on_line:
+        across = {"title": features[1], "scaleanchor": "x"}
     layout: Spec = {"xaxis": {"title": features[0]}, "yaxis": across, "hovermode": False}
     layout["margin"] = {"l": 8, "r": 12, "t": 12, "b": 8}
-    height = 150 if on_line else 270 if dataset.n <= 10 else 380
+    height = 140 + 25 * len(centers) if on_line else 270 if dataset.n <= 10 else 380
     return chart(traces, layout, label=t("exercises.picture"), height=height)
 
 

@@ -114,11 +114,13 @@ export class Answers {
     (place?.closest(".cm-entry") ?? parts[0]).after(note);
   }
 
+  dot(cluster) {
+    return el("span", { style: `color:${this.spec.colors[cluster]}` }, "● ");
+  }
+
   question() {
-    const { question, colors, method } = this.spec;
-    const given = question.given.map((text, j) =>
-      el("li", {}, el("span", { style: `color:${colors[j]}` }, "● "), text),
-    );
+    const { question, method } = this.spec;
+    const given = question.given.map((text, j) => el("li", {}, this.dot(j), text));
     return [
       el("h4", {}, question.title),
       el("ul", { class: "cm-given", "data-method": method }, given),
@@ -167,7 +169,10 @@ export class Answers {
       this.signs(),
       el("div", { class: "cm-entry" }, el("span", {}, this.words.target), target),
     );
-    const options = samples.map(([name, point], i) => [i, [name, el("small", {}, point)]]);
+    const options = samples.map(([name, point], i) => {
+      const title = el("span", {}, this.dot(this.spec.question.labels[i]), name);
+      return [i, [title, el("small", {}, point)]];
+    });
     options.push([NOBODY_MOVES, [this.words.nobody]]);
     const mover = this.choice("sample", this.words.mover, options, answer.sample, (sample) => {
       answer.sample = sample;
@@ -223,8 +228,12 @@ export class Answers {
         },
       }),
     );
-    const dot = el("span", { style: `color:${this.spec.colors[cluster]}` }, "● ");
-    return el("div", { class: "cm-entry cm-numbers" }, el("span", {}, dot, label), inputs);
+    return el(
+      "div",
+      { class: "cm-entry cm-numbers" },
+      el("span", {}, this.dot(cluster), label),
+      inputs,
+    );
   }
 
   /** A phone's number pad lacks these two keys. */

@@ -83,7 +83,9 @@ def assignments(sheet: Sheet) -> Html:
         for sample, j, moved in zip(rows, winners, np.isin(rows, sheet.changed), strict=True)
     ]
     kind, values = "city_block" if sheet.city_block else "distances", sheet.distances(rows, step)
-    if step.memberships is not None:
+    if step.phase != "assign":  # only some samples have been placed anew
+        kind = "rearranged"
+    elif step.memberships is not None:
         kind, values = "memberships", step.memberships[rows]
     return sample_table(sheet, step, sheet.t(f"worksheet.table.{kind}"), values, winners, outcomes)
 
