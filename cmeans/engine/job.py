@@ -111,7 +111,8 @@ class Job:
         self.swaps_tried = 0
         self._state: Run | None = None
         self._first_labels: np.ndarray | None = None
-        self._steps: list[Any] = []
+        self._rows: list[float] = []  # the first columns of the steps from `record`, end to end
+        self._steps: list[np.ndarray] = []  # the steps of a kernel, which follow those
         self._step_count = self._change_count = 0
         self._changes: list[np.ndarray] = [np.empty((0, 2), np.int32)]
         self._by_id = False
@@ -132,7 +133,7 @@ class Job:
         """Go on from where an earlier stage ended."""
         self._first_labels = labels
         self.labels, self.settled = labels, settled
-        self._add_keyframe(centers, ids)
+        self._add_keyframe(centers, frozen(ids))
 
     def record(
         self,
@@ -152,14 +153,13 @@ class Job:
         """
         old_ids = self.ids
         if centers is not None:
-            self._add_keyframe(centers, old_ids if ids is None else np.array(ids))
+            self._add_keyframe(centers, old_ids if ids is None else frozen(np.array(ids)))
         if labels is not None:
             self._note_labels(labels, old_ids)
         if jc is None:
             gaps = self.X - self.centers.take(self.labels, axis=0)
             jc = float(np.square(gaps, out=gaps).sum())
-        row = [tape.PHASES.index(phase), iteration, jc, self._change_count, -1]
-        self._steps.append([row + [0] * (tape.COLUMNS - len(row))])
+        self._rows += tape.PHASES.index(phase), iteration, jc, self._change_count, -1
         self._events[self._step_count] = event
         if criterion is not None:
             self._criteria[self._step_count] = criterion
@@ -180,7 +180,7 @@ class Job:
     def _add_keyframe(
         self, centers: np.ndarray, ids: np.ndarray, relocated: tuple[int, ...] = ()
     ) -> None:
-        self.centers, self.ids = frozen(np.array(centers, np.float64)), frozen(ids)
+        self.centers, self.ids = frozen(centers.astype(np.float64)), ids
         self._keyframes.append(Keyframe(self._step_count, self.centers, self.ids, relocated))
 
     def solve(self) -> tuple[str, int]:
@@ -215,7 +215,9 @@ class Job:
             run.keyframe_due = run.keyframe_ready = False
 
     def track(self) -> Track:
-        steps = np.concatenate([np.empty((0, tape.COLUMNS)), *self._steps])
+        rows = np.zeros((len(self._rows) // tape.DETAILS, tape.COLUMNS))
+        rows[:, : tape.DETAILS] = np.array(self._rows, float).reshape(-1, tape.DETAILS)
+        steps = np.concatenate([rows, *self._steps])
         criteria = None
         if self._criteria:
             criteria = np.array([self._criteria.get(at, math.nan) for at in range(len(steps))])

@@ -7,7 +7,7 @@ are worked out on reading; the others (a start, an empty cluster's) come from ke
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ from cmeans.engine.jit import Ints, Matrix, kernel
 from cmeans.engine.tape import ANCHOR, DETAILS, END, PHASE, PHASES
 
 
-@dataclass(frozen=True)
-class Keyframe:
+class Keyframe(NamedTuple):
     step: int  # the first step that it holds for
     centers: np.ndarray  # measured from the origin
     ids: np.ndarray
