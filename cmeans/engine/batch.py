@@ -19,6 +19,7 @@ from cmeans.engine.state import (
     Run,
 )
 from cmeans.engine.tape import ASSIGN, UPDATE, record, record_change, spend, time_is_up
+from cmeans.engine.tiles import fetch_ahead
 
 
 @helper
@@ -50,15 +51,17 @@ def assign(run: Run) -> None:
     fresh, changed, before, after = run.labels[0] < 0, 0, 0.0, 0.0
     i = next_misplaced(run, 0)
     while i < run.n:
-        target = run.nearest[i]
+        target, following = run.nearest[i], i + 1
         if not fresh:
+            following = next_misplaced(run, following)
+            fetch_ahead(run, following)
             before += squared_distance(run.X[i], run.centers[run.labels[i]], run.d)
         after += squared_distance(run.X[i], run.centers[target], run.d)
         relabel(run, i, target)
         record_change(run, i, target)
         spend(run, 10 + run.d)
         changed += 1
-        i = i + 1 if fresh else next_misplaced(run, i + 1)
+        i = following
     if fresh:
         run.jc, run.jc_error = after, 0.0
     elif changed:

@@ -10,7 +10,7 @@ import numpy as np
 
 from cmeans.engine.distances import INF, fill
 from cmeans.engine.jit import helper, inline
-from cmeans.engine.jit.lanes import WIDE, WIDTH, doubles, gather, root, singles, store
+from cmeans.engine.jit.lanes import WIDE, WIDTH, doubles, gather, prefetch, root, singles, store
 from cmeans.engine.rough import TINY, blur
 from cmeans.engine.state import Run
 from cmeans.engine.tape import spend
@@ -116,6 +116,15 @@ def _sort_by_key(run: Run) -> None:
 
 
 @inline
+def fetch_ahead(run: Run, i: int) -> None:
+    """Samples that are read out of order would each keep the CPU waiting for memory."""
+    x = run.X[min(i, run.n - 1)]
+    for f in range(0, run.d, WIDTH):
+        prefetch(x, f)
+    prefetch(x, run.d - 1)
+
+
+@inline
 def _rows(run: Run, at: int) -> tuple[np.ndarray, ...]:
     X, i = run.X, run.tiled
     low = X[i[at]], X[i[at + 1]], X[i[at + 2]], X[i[at + 3]]
@@ -126,6 +135,9 @@ def _rows(run: Run, at: int) -> tuple[np.ndarray, ...]:
 def _fill_tile(run: Run, t: int) -> None:
     tile, scale, d = run.sample_tiles[t], run.scale, run.d
     for lane in range(0, WIDE, WIDTH):
+        ahead = min(t + 1, run.tile_count - 1) * WIDE + lane
+        for place in range(ahead, ahead + WIDTH):
+            fetch_ahead(run, run.tiled[place])
         rows, squares = _rows(run, t * WIDE + lane), doubles(0.0)
         for f in range(d):
             values = gather(rows, f) * scale
