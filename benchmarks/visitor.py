@@ -31,15 +31,18 @@ class Visitor:
         state = message.rerun_script
         state.query_string, state.page_name = self.query, self.page
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        self.polled = fragment
         if widget:
             state.widget_states.widgets.add(**widget)
         start = time.perf_counter()
         await self.socket.send(message.SerializeToString())
         while True:
             answer = await self.receive()
-            finished = answer.HasField("script_finished")
-            if finished and answer.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+            if not answer.HasField("script_finished"):
+                continue
+            if answer.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 return time.perf_counter() - start
+            self.polled = ""  # the whole page runs again, and says anew what it polls
 
     async def receive(self) -> ForwardMsg:
         async with asyncio.timeout(TIMEOUT_SECONDS):
@@ -47,7 +50,6 @@ class Visitor:
         match answer.WhichOneof("type"):
             case "new_session":
                 self.session = answer.new_session.initialize.session_id
-                self.polled = self.polled if answer.new_session.fragment_ids_this_run else ""
             case "page_info_changed":
                 self.query = answer.page_info_changed.query_string
             case "auto_rerun":
