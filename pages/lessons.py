@@ -1,8 +1,8 @@
 """The Lessons page: one question at a time, with its player."""
 
 from cmeans.ui import shell
+from cmeans.ui.companion import companion, position_of
 from cmeans.ui.lessons import show_slide, slide_links
-from cmeans.ui.watch import companion, position_of
 from cmeans.ui.widgets import fold
 from cmeans.ui.worksheet import worksheet
 

@@ -89,7 +89,7 @@ def search(page: Page, dataset: Dataset, top: int) -> Found:
         return curves
 
     job = jobs.ask("choose_k", question, work, float("inf"))
-    working, curves = job.running, job.value or Curves(top)
+    working, curves = job.collected is not None, job.value or Curves(top)
     suggestion = suggest(curves)
     # Side by side, so that the curves stay put when the progress bar goes.
     with st.container(horizontal=True, vertical_alignment="center", key="cm-choose-head"):
@@ -99,9 +99,6 @@ def search(page: Page, dataset: Dataset, top: int) -> Found:
         if suggestion.reason in ("edge", "scattered") and wider > top:
             label = page.t("choose_k.wider", top=wider)
             st.button(label, on_click=state.change, kwargs={"max_k": wider})
-    if working and not job.running:  # it has just ended, so no progress bar will fetch the rest
-        state.keep()
-        st.rerun()
     return Found(page, dataset, curves, suggestion)
 
 

@@ -13,10 +13,11 @@ from cmeans.experiment import Query
 from cmeans.experiment.link import SEED, VERSION
 from cmeans.ui import runs, state
 from cmeans.ui.cache import cached
+from cmeans.ui.companion import companion, position_of
 from cmeans.ui.mount import mount
 from cmeans.ui.share import page_url
 from cmeans.ui.shell import Page
-from cmeans.ui.watch import Shown, companion, position_of
+from cmeans.ui.watch import Shown
 from cmeans.ui.widgets import bound, fold
 from cmeans.ui.worksheet import worksheet
 from cmeans.view.describe import run_id
@@ -121,5 +122,5 @@ def _solution(page: Page, assignment: Assignment, marked: Marked) -> None:
     mount(cached(("solution", assignment, t.lang, marked.solved), build), "solution")
     if sheet := fold(t("worksheet.title"), "solution"):
         with sheet:
-            worksheet(page, shown, position_of(page, shown.id, len(history), "solution"))
-    companion(shown.id, report=bool(sheet), key="solution")
+            worksheet(page, shown, position_of(page, shown.id, len(history)))
+    companion(shown.id, report=bool(sheet))

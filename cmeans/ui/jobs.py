@@ -43,7 +43,8 @@ def ask(name: str, question: Hashable, work: Callable[[Job[T]], T], size: float)
             job.start()
             wait([job.future] if job.future else [], PATIENCE_SECONDS)
     job.want()
-    if job.running:
+    job.collected = job.reports if job.running else None
+    if job.collected is not None:
         return job
     if job.future is not None:
         job.future.result()
@@ -56,8 +57,8 @@ def ask(name: str, question: Hashable, work: Callable[[Job[T]], T], size: float)
 
 def show(job: Job[Any], t: Words, *, quiet: bool = False) -> None:
     """Progress and a stop button while a job runs, and a mark on a result that is unfinished."""
-    if job.running:
-        _follow(job, job.reports, t, quiet)
+    if job.collected is not None:
+        _follow(job, job.collected, t, quiet)
     elif job.ended_by == "dropped":
         state.keep()
         st.rerun()

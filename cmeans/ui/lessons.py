@@ -13,9 +13,10 @@ from cmeans.experiment.params import Matrix, Number
 from cmeans.text import Words
 from cmeans.ui import jobs, state
 from cmeans.ui.cache import cached
+from cmeans.ui.drawing import moved_centers
 from cmeans.ui.mount import mount
 from cmeans.ui.shell import PAGES, Page
-from cmeans.ui.watch import Shown, moved_centers
+from cmeans.ui.watch import Shown
 from cmeans.ui.widgets import md
 from cmeans.view.lessons import LESSONS, PLACES, Place, Slide, lesson_spec, run_labels
 from cmeans.view.packing import pack

@@ -29,10 +29,11 @@ class Job(Generic[T]):
         self.value: T | None = None
         self.fraction: float | None = None
         self.reports = 0
+        self.collected: int | None = None  # the reports that its page has, until it has the result
         self.ended_by: str | None = None  # "stopped", "timed_out" or "dropped", if cut short
         self.future: Future[None] | None = None
         self._wanted_at = self._began = self._turn_began = time.monotonic()
-        self._spent = 0.0
+        self._spent, self._allowed = 0.0, limits().job_seconds
         self._turn: threading.Event | None = None
 
     @property
@@ -70,7 +71,7 @@ class Job(Generic[T]):
             self._take_turn()
         elif self.future is None:
             self._spent = now - self._began
-        if self._spent > limits().job_seconds:
+        if self._spent > self._allowed:
             self.ended_by = self.ended_by or "timed_out"
         if self.future is not None and now - self._wanted_at > ABANDONED_SECONDS:
             self.ended_by = self.ended_by or "dropped"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from functools import partial
 from typing import Any
 
@@ -20,28 +19,22 @@ from cmeans.ui.shell import Page
 from cmeans.ui.widgets import bound, fold, md, refuse
 
 STAYS_UP_TO = 500
-PARTS = ("algorithm", "k", "start")
 SLIDERS = {"m": (1.1, 5.0)}
 
 
-def run_panel(
-    page: Page, dataset: Dataset | None, parts: Collection[str] = PARTS
-) -> DeltaGenerator:
+def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
     """Draws the controls, and returns the place beside them for a refusal of the run."""
     t, experiment = page.t, page.experiment
     with st.sidebar:
-        if "algorithm" in parts:
-            core = [n for n, entry in ALGORITHMS.items() if entry.core or n == experiment.algorithm]
-            _algorithms(page, "settings.algorithm_label", core)
-        if "k" in parts:
-            field = (t("settings.k"), 1, limits().max_k)
-            bound(st.number_input, "k", experiment.k, lambda k: _set_k(k, page, dataset), *field)
+        core = [n for n, entry in ALGORITHMS.items() if entry.core or n == experiment.algorithm]
+        _algorithms(page, "settings.algorithm_label", core)
+        field = (t("settings.k"), 1, limits().max_k)
+        bound(st.number_input, "k", experiment.k, lambda k: _set_k(k, page, dataset), *field)
         beside = st.container(key="cm-refusal")
-        if "start" in parts:
-            start_panel.menu(page, dataset)
+        start_panel.menu(page, dataset)
         if box := fold(t("settings.more"), "more"):
             with box:
-                _more(page, dataset, parts)
+                _more(page, dataset)
     return beside
 
 
@@ -72,19 +65,17 @@ def _set_k(k: int, page: Page, dataset: Dataset | None) -> None:
         state.ask_player(mode="place")
 
 
-def _more(page: Page, dataset: Dataset | None, parts: Collection[str]) -> None:
+def _more(page: Page, dataset: Dataset | None) -> None:
     t, experiment = page.t, page.experiment
-    if "algorithm" in parts:
-        others = [name for name, entry in ALGORITHMS.items() if not entry.core]
-        _algorithms(page, "settings.other_algorithms", others)
-        for name, value in experiment.settings.items():
-            small = dataset is not None and dataset.n <= STAYS_UP_TO
-            counted = name == "start_k" and not isinstance(experiment.init, str)
-            if not counted and (name != "record_stays" or small or value):
-                _setting(page, name, value)
-    if "start" in parts:
-        start_panel.others(page, dataset)
-    for name in ("seed", "run") if "start" in parts else ("seed",):
+    others = [name for name, entry in ALGORITHMS.items() if not entry.core]
+    _algorithms(page, "settings.other_algorithms", others)
+    for name, value in experiment.settings.items():
+        small = dataset is not None and dataset.n <= STAYS_UP_TO
+        counted = name == "start_k" and not isinstance(experiment.init, str)
+        if not counted and (name != "record_stays" or small or value):
+            _setting(page, name, value)
+    start_panel.others(page, dataset)
+    for name in ("seed", "run"):
         bound(
             st.number_input,
             name,

@@ -13,9 +13,10 @@ import streamlit as st
 
 from cmeans.experiment import Experiment
 from cmeans.ui import state
+from cmeans.ui.companion import Position
 from cmeans.ui.mount import mount
 from cmeans.ui.shell import Page
-from cmeans.ui.watch import Position, Shown
+from cmeans.ui.watch import Shown
 from cmeans.view import export
 from cmeans.view.markup import Html, tag
 from cmeans.view.player import Run, player, section

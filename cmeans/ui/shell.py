@@ -77,6 +77,7 @@ def page(name: str) -> Iterator[Page]:
         logging.getLogger(__name__).exception("The page %s failed", name)
         st.error(t("shell.failed"))
     _report_problems(current)
+    st.session_state.pop("unsent", None)  # see `bound`
 
 
 @cache
@@ -89,7 +90,7 @@ def _navigation(bar: DeltaGenerator, current: Page) -> None:
     t, link = current.t, current.link()
     st.html(_styles())
     with bar:
-        with st.container(horizontal=True, wrap=False, gap=None, key="cm-pages"):
+        with st.container(horizontal=True, wrap=False, gap=None, key=f"cm-pages-{current.name}"):
             for name, script in PAGES.items():
                 st.page_link(script, label=t(f"shell.page.{name}"), query_params=link)
         bound(

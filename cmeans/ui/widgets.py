@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 from collections.abc import Callable, Hashable
-from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -46,30 +44,18 @@ def bound(
     The browser remembers a menu's choice by its words, so a menu's key must name the language.
     """
     session = st.session_state
-    if key not in session or session[key] != value:
+    # Streamlit sends a value that was set only once, and a rerun that overtakes this run would
+    # lose it. So it is set again until the shell has seen a run through.
+    unsent = session.setdefault("unsent", set())
+    if key in unsent or key not in session or session[key] != value:
+        unsent.add(key)
         session[key] = value
 
     def changed() -> None:
         state.keep()
         apply(session[key])
 
-    widget(*args, key=key, on_change=changed, **(_as_default(widget, value, args) | kwargs))
-
-
-def _as_default(widget: Callable[..., Any], value: Any, args: tuple[Any, ...]) -> dict[str, Any]:
-    """The session's value is sent only once. If a quick rerun, such as a job's report, overtakes
-    it, the browser shows the widget's default and reports that as the user's choice.
-    """
-    takes = _parameters(getattr(widget, "__func__", widget))
-    if "index" in takes:
-        options = list(args[1])
-        return {"index": options.index(value) if value in options else None}
-    return {name: value for name in ("default", "value") if name in takes}
-
-
-@lru_cache(32)
-def _parameters(widget: Callable[..., Any]) -> frozenset[str]:
-    return frozenset(inspect.signature(widget).parameters)
+    widget(*args, key=key, on_change=changed, **kwargs)
 
 
 def fold(label: str, key: str, *, expanded: bool = False) -> DeltaGenerator | None:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import streamlit as st
 
+from cmeans.ui.companion import Position
 from cmeans.ui.mount import mount
 from cmeans.ui.shell import Page
-from cmeans.ui.watch import Position, Shown
+from cmeans.ui.watch import Shown
 from cmeans.view.captions import Narrator
 from cmeans.view.markup import tag
 from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudocode
