@@ -112,7 +112,9 @@ def measure() -> Iterator[Row]:
             for first in range(0, 400, 100):  # the first round only warms both up
                 seeds = range(first, first + 100)
                 pair = ((server, "?"), (peers, "?peer=widgets&"))
-                rounds.append([asyncio.run(cpu_per_visit(*one, seeds)) for one in pair])
+                rounds.append(
+                    [asyncio.run(cpu_per_visit(host, link, seeds)) for host, link in pair]
+                )
         ours, bare = np.mean(rounds[1:], axis=0)
         costs = (duration(ours), duration(bare), f"{ours / bare:.1f}× the cost")
         yield Row("Server CPU for a visit with a new seed", *costs, "4×", ours <= 4 * bare)

@@ -17,7 +17,7 @@ SAME = 1e-9  # two values of J_c this close, relatively, are one
 
 @dataclass(frozen=True)
 class Verdict:
-    kind: str  # cut_short, empty, transfer, misplaced, above, best, or own for another criterion
+    kind: str  # an entry of verdict.toml, or "own" where J_c is not the criterion
     facts: dict[str, Any] = field(default_factory=dict)
     cure: Stage | None = None
     center: int | None = None  # the one to point out
@@ -32,7 +32,7 @@ def flaw(
     if last.stop_reason == "time":
         return Verdict("cut_short")
     if last.stop_reason == "cycle":
-        return Verdict("cut_short", cure=Stage.of("batch"))
+        return Verdict("cycle", cure=Stage.of("batch"))
     if last.stop_reason not in ("converged", "empty"):
         stops = ("tol", "jc_tol", "max_iter", "first_pass", "start_k")
         kept = {name: value for name, value in last.settings.items() if name not in stops}

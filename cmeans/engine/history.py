@@ -44,12 +44,16 @@ class Step:
     sizes: np.ndarray = field(repr=False)
     ids: np.ndarray = field(repr=False)  # each cluster's identity, which outlasts renumbering
     event: Any
-    _memberships: Callable[[], np.ndarray] | None = field(default=None, repr=False)
+    _memberships: Callable[[Any], np.ndarray] | None = field(default=None, repr=False)
 
     @cached_property
     def memberships(self) -> np.ndarray | None:
         """n × k, or None if the algorithm's memberships are all 0 or 1."""
-        return None if self._memberships is None else frozen(self._memberships())
+        return self.memberships_of(slice(None))
+
+    def memberships_of(self, rows: np.ndarray | slice) -> np.ndarray | None:
+        """Those rows of `memberships`, at their cost alone."""
+        return None if self._memberships is None else frozen(self._memberships(rows))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -182,8 +186,7 @@ class History(Sequence[Step]):
             frozen(cursor.sizes.astype(int)),
             cursor.frame.ids,
             cursor.event(),
-            memberships
-            and partial(memberships, self._samples.X, _weighing(cursor), stage.settings),
+            memberships and partial(_memberships, stage, self._samples.X, _weighing(cursor)),
         )
 
     def then(
@@ -208,6 +211,11 @@ class History(Sequence[Step]):
         last = self._tracks[-1].steps[-1]
         job.resume(self.labels, self._centers, self._ids, bool(last[ANCHOR] == last[END]))
         return finish(job, self)
+
+
+def _memberships(stage: Stage, X: np.ndarray, centers: np.ndarray, rows: Any) -> np.ndarray:
+    compute: Any = ALGORITHMS[stage.algorithm].memberships
+    return compute(np.ascontiguousarray(X[rows]), centers, stage.settings)
 
 
 def _weighing(cursor: Cursor) -> np.ndarray:

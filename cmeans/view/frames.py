@@ -108,11 +108,11 @@ class _Drawn:
         return frame | self._memberships(step)
 
     def _memberships(self, step: Step) -> Spec:
-        memberships = step.memberships if step.phase != "start" else None
+        memberships = step.memberships_of(self.shown)
         if memberships is None:
             self.percents = None
             return {}
-        percents = np.rint(100 * memberships[self.shown]).astype(np.uint8).ravel()
+        percents = np.rint(100 * memberships).astype(np.uint8).ravel()
         change = percents if self.percents is None else percents - self.percents
         self.percents = percents
         return {"fuzzy": True, "shares": change} if change.any() else {"fuzzy": True}

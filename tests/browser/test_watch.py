@@ -124,7 +124,8 @@ def test_a_3d_run_keeps_its_camera_and_puts_centers_on_their_samples(tab):
     assert plot.evaluate(camera) == pytest.approx(turned, abs=1e-3)
     # The overlay projects centers itself, so compare with Plotly's own matrices.
     matrices, scale = plot.evaluate(
-        """node => { const { glplot: { cameraParams: c }, dataScale } = node._fullLayout.scene._scene;
+        """node => { const { glplot, dataScale } = node._fullLayout.scene._scene;
+        const c = glplot.cameraParams;
         return [[c.projection, c.view, c.model].map(m => [...m]), dataScale]; }"""
     )
     projection, view, model = (np.reshape(matrix, (4, 4)).T for matrix in matrices)

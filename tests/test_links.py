@@ -1,0 +1,126 @@
+import json
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cmeans.data.examples import EXAMPLES, Source
+from cmeans.engine import ALGORITHMS, SETTINGS, STARTS, Partition, Rows
+from cmeans.experiment import Experiment, Query, Stage, from_query, to_query, with_example
+from cmeans.experiment.link import knob_params
+
+PINNED = json.loads(Path(__file__).with_name("pinned_links.json").read_text("utf-8"))
+
+
+def read(link):
+    query = Query(dict(parse_qsl(link, keep_blank_values=True)))
+    return from_query(query), query.problems
+
+
+@pytest.mark.parametrize("pin", PINNED, ids=lambda pin: pin["link"][4:60])
+def test_a_released_link_gives_the_run_it_always_gave(pin):
+    """These links are in people's slides. Never edit a pin: a change needs a new link version."""
+    experiment, problems = read(pin["link"])
+    history = experiment.record(experiment.source.load())
+    assert problems == []
+    assert (len(history), history[-1].sizes.tolist()) == (pin["steps"], pin["sizes"])
+    assert (history[1].jc, history.jc) == pytest.approx((pin["first_jc"], pin["jc"]), rel=1e-9)
+
+
+def test_the_pins_cover_every_example_algorithm_and_start():
+    pinned = [read(pin["link"])[0] for pin in PINNED]
+    assert {e.source.name for e in pinned} == EXAMPLES.keys() - {"upload"}
+    assert {e.algorithm for e in pinned} == ALGORITHMS.keys()
+    assert {e.start_name for e in pinned} == {*STARTS, "centers", "rows", "groups"}
+
+
+numbers = st.floats(-1e30, 1e30)
+matrices = st.lists(st.tuples(numbers, numbers), min_size=1, max_size=4).map(tuple)
+starts = st.one_of(
+    st.sampled_from(list(STARTS)),
+    matrices,
+    st.lists(st.integers(0, 99), min_size=1, max_size=4).map(lambda rows: Rows(tuple(rows))),
+    st.lists(st.integers(0, 2), min_size=1, max_size=9).map(lambda of: Partition(tuple(of))),
+)
+stages = st.builds(
+    Stage.of,
+    st.sampled_from(list(ALGORITHMS)),
+    tol=st.none() | st.floats(0, 10),
+    max_iter=st.integers(1, 999),
+    order=st.sampled_from(SETTINGS["order"].choices),
+    record_stays=st.booleans(),
+)
+names = st.lists(st.text(min_size=1, max_size=5), max_size=3).map(tuple)
+sources = st.builds(Source, st.just("points"), points=matrices, names=names) | st.builds(
+    Source,
+    st.sampled_from(["gaussians-3d", "moons"]),
+    st.integers(3, 999),
+    outliers=st.integers(0, 9),
+)
+
+
+@given(
+    sources,
+    st.integers(1, 9),
+    st.lists(stages, min_size=1, max_size=3),
+    starts,
+    st.integers(0, 2**50),
+)
+def test_a_link_restores_its_experiment_exactly(source, k, stages, init, seed):
+    experiment = Experiment(source, k, tuple(stages), init, seed, run=seed % 7)
+    assert read(urlencode(to_query(experiment))) == (experiment, [])
+
+
+PARAMS = [
+    "v",
+    "k",
+    "algorithm",
+    "init",
+    "seed",
+    "run",
+    "then",
+    "centers",
+    "rows",
+    "groups",
+    "scale",
+]
+junk = st.text(max_size=8) | st.sampled_from(
+    ["nan", "inf", "-1", "1e999", "9" * 5000, "1_2~3", "rows"]
+)
+
+
+@given(
+    st.sampled_from(list(EXAMPLES)),
+    st.dictionaries(st.sampled_from([*PARAMS, *knob_params(), *SETTINGS]), junk),
+)
+def test_any_query_reads_to_an_experiment_whose_own_link_is_clean(data, given):
+    experiment = from_query(Query({"data": data, **given}))
+    assert read(urlencode(to_query(experiment))) == (experiment, [])
+
+
+@pytest.mark.parametrize(
+    "bad",
+    ["k=0", "k=101", "k=2.5", "k=1_0", "n=100001", "max_iter=1001", "tol=-1", "spread=nan", "v=2",
+     "seed=-1", "algorithm=kmeans", "gaussians=5_0_0_1_2_2_1", "then=" + "_".join(["batch"] * 8)],
+)  # fmt: skip
+def test_a_bad_value_is_reported_and_replaced_by_its_default(bad):
+    experiment, [problem] = read(bad)
+    assert experiment == read("")[0]
+    assert problem.values["name"] == bad.split("=")[0]
+
+
+def test_a_preset_comes_and_goes_with_its_data_and_own_choices_stay():
+    preset = read("data=gaussians-3d&empty=farthest&init=first")[0]
+    assert (preset.k, preset.settings["tol"], preset.settings["max_iter"]) == (4, 0.001, 20)
+    assert with_example(preset, "iris") == read("data=iris&empty=farthest&init=first")[0]
+    assert read("data=gaussians-3d&tol=off")[0].settings["tol"] is None
+
+
+def test_the_seed_sets_the_start_and_not_the_data():
+    first, second = read("seed=1")[0], read("seed=2")[0]
+    dataset = first.source.load()
+    np.testing.assert_array_equal(dataset.X, second.source.load().X)
+    assert first.record(dataset)[0].centers.tolist() != second.record(dataset)[0].centers.tolist()
