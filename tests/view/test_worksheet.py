@@ -131,3 +131,11 @@ def test_names_stay_text():
     for sheet in sheets("data=points&points=0~1~5&names=<i>$x$_b_c&algorithm=transfer", picked=0):
         assert "&lt;i&gt;$x$" in tables(sheet)
         assert "<i>$" not in tables(sheet) + matrices(sheet) + str(formulas(sheet))
+
+
+def test_a_large_fuzzy_run_is_written_out_without_all_its_memberships_at_once():
+    for sheet in sheets("n=25000&algorithm=fuzzy&m=3&max_iter=1")[1:3]:
+        assert formulas(sheet)
+        assert "cm-matrix-U" in matrices(sheet)
+        assert "memberships" not in vars(sheet.step)
+        assert sheet.weights == pytest.approx((sheet.step.memberships**3).sum(axis=0))

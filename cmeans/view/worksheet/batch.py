@@ -38,7 +38,7 @@ def start(sheet: Sheet) -> Iterator[Block]:
 def assign(sheet: Sheet) -> Iterator[Block]:
     step, sample = sheet.step, sheet.focus
     yield sheet.introduce(sample)
-    if step.memberships is None:
+    if not sheet.fuzzy:
         yield distance_lines(sheet, sample, step.labels[sample])
     else:
         yield Formulas([*distance_lines(sheet, sample, -1), *_membership_lines(sheet, sample)])
@@ -58,12 +58,11 @@ def distance_lines(sheet: Sheet, sample: int, nearest: int, *, before: bool = Fa
 
 def _membership_lines(sheet: Sheet, sample: int) -> Iterator[str]:
     step, m = sheet.step, sheet.settings["m"]
-    assert step.memberships is not None
-    distances = sheet.distances([sample], step)[0]
+    distances, u = sheet.distances([sample], step)[0], sheet.memberships([sample])[0]
     clusters = cheapest(distances)
     power = "" if m == 2 else f"^{{{tex(1 / (m - 1))}}}"
     for j in clusters:
-        name, value = f"u_{{{numeral(step, j)}}}", tex(step.memberships[sample, j])
+        name, value = f"u_{{{numeral(step, j)}}}", tex(u[j])
         if distances.min() == 0:  # a sample on a center belongs wholly to it
             yield f"{name} = {value}"
             continue
@@ -85,15 +84,15 @@ def assignments(sheet: Sheet) -> Html:
     kind, values = "city_block" if sheet.city_block else "distances", sheet.distances(rows, step)
     if step.phase != "assign":  # only some samples have been placed anew
         kind = "rearranged"
-    elif step.memberships is not None:
-        kind, values = "memberships", step.memberships[rows]
+    elif sheet.fuzzy:
+        kind, values = "memberships", sheet.memberships(rows)
     return sample_table(sheet, step, sheet.t(f"worksheet.table.{kind}"), values, winners, outcomes)
 
 
 def _criterion(sheet: Sheet) -> Formulas:
     step, X = sheet.step, sheet.dataset.X
     rule, total = r"\sum_j \sum_{x \in \omega_j} \lVert x - z_j \rVert", tex(step.criterion, 6)
-    if step.memberships is not None:
+    if sheet.fuzzy:
         return Formulas([rf"J_m = \sum_j \sum_i u_{{ji}}^m \lVert x_i - z_j \rVert^2 = {total}"])
     count = _first(len(X))
     errors = sheet.distances(range(count), step)[np.arange(count), step.labels[:count]]
@@ -113,7 +112,7 @@ def update(sheet: Sheet) -> Iterator[Block]:
     if sheet.picked is not None:
         yield sheet.introduce(sheet.picked)
     for j in cheapest(-shifts, own, most=MOST_CLUSTERS):
-        yield from _weighted_mean(sheet, j) if step.memberships is not None else _center(sheet, j)
+        yield from _weighted_mean(sheet, j) if sheet.fuzzy else _center(sheet, j)
     if k > MOST_CLUSTERS:
         yield sheet.say("farthest_moved", count=MOST_CLUSTERS, k=k)
     yield _criterion(sheet)
@@ -171,15 +170,14 @@ def _median_lines(sheet: Sheet, j: int, members: np.ndarray) -> Iterator[str]:
 
 def _weighted_mean(sheet: Sheet, j: int) -> Iterator[Block]:
     step, X, m = sheet.step, sheet.dataset.X, sheet.settings["m"]
-    assert step.memberships is not None
-    u, name, result = step.memberships[:, j], center(step, j), sheet.point(step.centers[j])
-    weight = float((u**m).sum())
+    weight, name, result = float(sheet.weights[j]), center(step, j), sheet.point(step.centers[j])
     yield _heading(sheet, j, sheet.t("worksheet.weighted" if weight else "worksheet.empty", m=m))
     if not weight:
         yield Formulas([f"{name} = {result}"])
         return
     written = _written(sheet, np.arange(len(X)))
-    terms = (rf"({tex(u[i], 3)})^{{{tex(m)}}} \cdot {_term(sheet, i)}" for i in written)
+    pairs = zip(written, sheet.memberships(written)[:, j], strict=True)
+    terms = (rf"({tex(u, 3)})^{{{tex(m)}}} \cdot {_term(sheet, i)}" for i, u in pairs)
     rule = r"\frac{\sum_i u_i^m x_i}{\sum_i u_i^m}"
     share = rf"\frac{{1}}{{{tex(weight)}}}"
     yield Formulas([rf"{name} = {rule} = {share} \big[{abridged(terms, len(X))}\big] = {result}"])

@@ -20,6 +20,7 @@ CHOSEN_ROWS = 10
 MOST_CLUSTERS = 8  # that are written out
 MOST_FEATURES = 4
 _SEARCHED_VALUES = 400_000  # samples × clusters × features, in the search for close calls
+_ROWS_AT_ONCE = 10_000
 
 
 class Formulas(tuple[str, ...]):
@@ -100,6 +101,23 @@ class Sheet:
     @property
     def city_block(self) -> bool:
         return self.step.algorithm == "medians"
+
+    @property
+    def fuzzy(self) -> bool:
+        return self.step.memberships_of(slice(0, 1)) is not None
+
+    def memberships(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+        """Of these rows alone, at a fuzzy step. All n × k of them can take hundreds of MB."""
+        found = self.step.memberships_of(np.asarray(rows))
+        assert found is not None
+        return found
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """Each cluster's Σ u^m, at a fuzzy step."""
+        n, m = self.dataset.n, self.settings["m"]
+        parts = np.split(np.arange(n), range(_ROWS_AT_ONCE, n, _ROWS_AT_ONCE))
+        return np.sum([(self.memberships(rows) ** m).sum(axis=0) for rows in parts], axis=0)
 
     def distances(self, rows: Sequence[int] | np.ndarray, state: Step) -> np.ndarray:
         """From `rows` to the centers of `state`: squared, or city-block for k-medians."""

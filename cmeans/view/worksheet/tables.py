@@ -82,7 +82,7 @@ def matrices(sheet: Sheet) -> Html:
     parts = [_matrix("P", step, clusters, features, coordinates, dataset.d)]
     if assigned:
         parts.insert(0, _memberships(sheet, clusters))
-    kind = "start" if not assigned else "hard" if step.memberships is None else "fuzzy"
+    kind = "start" if not assigned else "fuzzy" if sheet.fuzzy else "hard"
     notes = [t(f"worksheet.matrices.{kind}")]
     if len(clusters) < k:
         notes.append(t("worksheet.some_clusters", count=len(clusters), k=k))
@@ -97,10 +97,11 @@ def _entry(value: object, changed: bool, picked: bool = False) -> Html:
 def _memberships(sheet: Sheet, clusters: list[int]) -> Html:
     step, rows = sheet.step, sheet.rows
     changed = np.isin(rows, sheet.changed)
+    shares = dict(zip(rows, sheet.memberships(rows), strict=True)) if sheet.fuzzy else {}
 
     def entry(j: int, sample: int, moved: bool) -> Html:
         member = step.labels[sample] == j
-        value = int(member) if step.memberships is None else f"{step.memberships[sample, j]:.3f}"
+        value = f"{shares[sample][j]:.3f}" if shares else int(member)
         return _entry(
             tag("b", value) if member else value, moved and member, sample == sheet.picked
         )
