@@ -52,8 +52,10 @@ def standing(X: np.ndarray, history: History, best: History) -> Verdict:
     """How a stable result compares with the best found."""
     if history.jc <= best.jc or math.isclose(history.jc, best.jc, rel_tol=SAME):
         return Verdict("best", {"jc": history.jc})
-    facts = {"excess": history.jc / best.jc - 1, "best": best.jc}
     cure = None if history.algorithm == "swap" else Stage.of("swap")
+    if best.jc == 0:
+        return Verdict("above_zero", {"best": 0.0}, cure)
+    facts = {"excess": history.jc / best.jc - 1, "best": best.jc}
     # Two centers that are nearest to the same best center share a cluster, so one is spare.
     nearest = np.square(history.centers[:, None] - best.centers).sum(axis=2).argmin(axis=1)
     crowded = np.flatnonzero(np.bincount(nearest)[nearest] > 1)

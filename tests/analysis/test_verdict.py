@@ -66,3 +66,12 @@ def test_numbering_is_no_disagreement():
     assert disagreements([first, renumbered]).tolist() == []
     assert disagreements([first, renumbered, other]).tolist() == [2]
     assert match(np.array([0, 0, 1, 2, 2]), np.array([1, 1, 1, 0, 0])).tolist() == [1, 2, 0]
+
+
+def test_a_best_of_zero_has_no_percentage():
+    X = np.array([[0.9], [0.1], [0], [0.9], [3.6], [0.4], [4.9], [0.1], [0.1]])
+    stuck = cmeans.fit(X, 6, "transfer", "partition", seed=69)
+    assert flaw(X, stuck) is None
+    verdict = standing(X, stuck, best_found(X, 6))
+    assert verdict.kind == "above_zero"
+    assert cured(stuck, verdict).jc == pytest.approx(0)
