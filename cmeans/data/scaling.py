@@ -19,6 +19,8 @@ def rescale(dataset: Dataset, scale: str) -> Dataset:
         raise InputError("scaling.unknown", value=scale, choices=SCALES)
     if scale == "none":
         scaled = None
+    elif not dataset.n:  # no point has been typed yet
+        scaled = dataset.raw
     elif scale in ("cosine", "correlation"):
         scaled = _directions(dataset, scale)
     else:

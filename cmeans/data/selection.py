@@ -65,7 +65,9 @@ def _check(table: Table, features: list[str], others: list[str | None], missing:
         raise InputError("reading.select.not_numeric", name=excerpt(column))
 
 
-def _classes(table: Table, label: str, rows: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
+def _classes(
+    table: Table, label: str, rows: np.ndarray
+) -> tuple[np.ndarray | None, tuple[str, ...]]:
     """Class indices and names. Male, male and "Male." are one class; A and a are two."""
     column, text = table.frame[label].iloc[rows], table.text(label).iloc[rows]
     numeric = label in table.numeric
@@ -74,7 +76,7 @@ def _classes(table: Table, label: str, rows: np.ndarray) -> tuple[np.ndarray, tu
         sizes = {"count": len(values), "limit": MOST_CLASSES}
         raise InputError("reading.select.many_classes", name=excerpt(label), **sizes)
     if not len(values):
-        return codes, ()
+        return None, ()
     written = text[codes >= 0].groupby(codes[codes >= 0]).first().tolist()
     keys = [plain(one).rstrip(".").casefold() if len(one) > 2 else one for one in written]
     merged = pd.factorize(np.array(keys, dtype=object))[0]

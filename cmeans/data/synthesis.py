@@ -79,14 +79,14 @@ def settle(values: np.ndarray, spread: float) -> np.ndarray:
 def shares(n: int, weights: Sequence[float]) -> list[int]:
     """Split n in proportion, with at least one for each part."""
     spare = n - len(weights)
+    if spare < 0:
+        raise InputError("data.too_few_samples", n=n, clusters=len(weights))
     edges = np.rint(np.cumsum([0, *weights]) / sum(weights) * spare).astype(int)
     return (np.diff(edges) + 1).tolist()
 
 
 def blobs(n: int, dim: int, clusters: int, spread: float, seed: int) -> tuple[Gaussian, ...]:
     """Round clusters, set well apart at spread 1 by Mitchell's best-candidate sampling."""
-    if n < clusters:
-        raise InputError("data.too_few_samples", n=n, clusters=clusters)
     candidates = uniform(seed, "means", 12 * clusters, dim).reshape(clusters, 12, dim)
     means, least_gap = candidates[0, :1], 1.0
     for choice in candidates[1:]:

@@ -58,3 +58,9 @@ def test_a_bad_covariance_is_refused_with_its_cluster(covariance, cause):
 def test_a_bad_link_gives_no_example():
     with pytest.raises(cmeans.InputError, match="irris"):
         cmeans.example("irris")
+
+
+@pytest.mark.parametrize("link", ["data=grid&n=10", "clusters=16&n=10"])
+def test_too_few_samples_for_the_clusters_are_refused(link):
+    with pytest.raises(cmeans.InputError, match="10 samples cannot fill 16 clusters"):
+        cmeans.example(link)

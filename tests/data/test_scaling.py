@@ -61,3 +61,9 @@ def test_proline_dominates_wine_until_it_is_scaled():
 def test_every_scale_has_a_name_and_units():
     keys = {f"scaling.{kind}.{name}" for kind in ("name", "units") for name in SCALES}
     assert keys <= catalog("en").keys()
+
+
+@pytest.mark.parametrize("name", SCALES)
+def test_a_scale_can_be_chosen_before_any_point_is_typed(name):
+    empty = rescale(dataset(np.empty((0, 2))), name)
+    assert (empty.X.shape, empty.scale) == ((0, 2), name)

@@ -58,3 +58,9 @@ def test_wrong_choices_are_named(choice, words):
 def test_features_that_share_no_row_are_refused():
     with pytest.raises(InputError, match="No row has all"):
         select(read_table(b"a,b\n1.5,\n,2\n3,\n,5\n"), ["a", "b"])
+
+
+def test_a_class_column_that_is_empty_in_every_sample_gives_no_classes():
+    table = read_table(b"a,b,kind\n1,2,\n3,5,\n4,7,\n6,1,\n7,,x\n")
+    dataset = select(table, ["a", "b"], "kind")
+    assert (dataset.n, dataset.classes) == (4, None)
