@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cmeans import InputError
 from cmeans.data.examples import EXAMPLES, Source
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS, Partition, Rows
 from cmeans.experiment import Experiment, Query, Stage, from_query, to_query, with_example
@@ -124,3 +125,20 @@ def test_the_seed_sets_the_start_and_not_the_data():
     dataset = first.source.load()
     np.testing.assert_array_equal(dataset.X, second.source.load().X)
     assert first.record(dataset)[0].centers.tolist() != second.record(dataset)[0].centers.tolist()
+
+
+@pytest.mark.parametrize("link", ["data=grid", "clusters=30", "data=gaussians-3d&then=transfer"])
+def test_defaults_and_presets_keep_within_limits_that_a_host_has_lowered(link, monkeypatch):
+    monkeypatch.setenv("CMEANS_MAX_K", "10")
+    monkeypatch.setenv("CMEANS_MAX_ITER", "15")
+    experiment, problems = read(link)
+    assert (problems, experiment.k <= 10) == ([], True)
+    assert {stage.settings["max_iter"] for stage in experiment.stages} == {15}
+    assert read(urlencode(to_query(experiment))) == (experiment, [])
+
+
+@pytest.mark.parametrize("stays", ["algorithm=transfer&", "then=sequential&2."])
+def test_a_step_for_every_visit_is_refused_on_large_data(stays):
+    experiment = read(f"n=2001&{stays}record_stays=yes")[0]
+    with pytest.raises(InputError, match="at most 2,000 samples"):
+        experiment.record(experiment.source.load())

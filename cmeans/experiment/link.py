@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields, replace
 from functools import cache
 from typing import Any
@@ -54,7 +55,10 @@ class Query:
                 return param.read(self.given[name])
             except ValueError:
                 self.report(name)
-        return param.read(self.preset[name]) if name in self.preset else default
+        if name in self.preset:
+            with suppress(ValueError):  # it may be past a limit that the host has lowered
+                return param.read(self.preset[name])
+        return default
 
     def report(self, name: str) -> None:
         text = self.given.get(name, "")
@@ -105,7 +109,7 @@ def from_query(query: Query) -> Experiment:
     )
     if size_of_start(init):
         query.preset = {}
-    k = query.get("k", Number(1, limits().max_k), usual)
+    k = query.get("k", Number(1, limits().max_k), min(usual, limits().max_k))
     if size_of_start(init) not in (None, k) and "init" not in query.given:
         init = "random"  # the example's own start is for another k
     return Experiment(

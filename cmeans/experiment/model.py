@@ -11,9 +11,12 @@ import numpy as np
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Points, Source
 from cmeans.engine import ALGORITHMS, History, Partition, Rows, fit
+from cmeans.limits import limits
+from cmeans.text import InputError
 
 Start = str | Rows | Partition | Points  # a method's name, or what the user gave
 MAX_STAGES = 8
+MAX_STAYS = 2_000  # samples; with `record_stays`, each is a step of every sweep
 UNSEEDED = ("first", "ward", "centers", "rows", "groups")  # starts that no seed changes
 
 
@@ -26,7 +29,9 @@ class Stage:
     def of(cls, algorithm: str, **settings: Any) -> Stage:
         """A stage with every setting filled in. Settings of other algorithms are passed over."""
         defaults = ALGORITHMS[algorithm].settings
-        return cls(algorithm, tuple((n, settings.get(n, v)) for n, v in defaults.items()))
+        filled = {name: settings.get(name, default) for name, default in defaults.items()}
+        filled["max_iter"] = min(filled["max_iter"], limits().max_iter)
+        return cls(algorithm, tuple(filled.items()))
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -77,6 +82,8 @@ class Experiment:
         return replace(self, stages=(*self.stages, Stage.of(algorithm, **settings)))
 
     def record(self, dataset: Dataset, should_stop: Callable[[], bool] | None = None) -> History:
+        if dataset.n > MAX_STAYS and any(s.settings.get("record_stays") for s in self.stages):
+            raise InputError("settings.too_many_stays", n=dataset.n, limit=MAX_STAYS)
         first, *rest = self.stages
         init = np.array(self.init) if self.start_name == "centers" else self.init
         start = (self.k, first.algorithm, init, self.seed, self.run)

@@ -36,4 +36,7 @@ def result_buttons(page: Page, shown: Shown) -> None:
     with st.container(horizontal=True):
         for name, frame in frames.items():
             csv_button(t("result.csv", name=t(f"result.sheet.{name}")), name, frame)
-        st.download_button(t("result.workbook"), workbook, "cmeans.xlsx", on_click="ignore")
+        if downloads.fits_workbook(dataset, history, table):
+            st.download_button(t("result.workbook"), workbook, "cmeans.xlsx", on_click="ignore")
+        else:
+            st.caption(t("result.no_workbook"))

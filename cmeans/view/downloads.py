@@ -26,6 +26,8 @@ _SIGNED_AMOUNT = r"[+-][$€£¥]?[0-9][0-9.,]*%?|-"
 _FRAGILE_DIGITS = r"0[0-9]+|[0-9]{12,}"
 # Details of each step cost a copy of its labels, and a cell for each coordinate of each center.
 _MOST_LABELS_WALKED, _MOST_CENTER_CELLS = 200_000_000, 200_000
+# A workbook is built cell by cell in memory, and a sheet ends at about a million rows.
+_MOST_SHEET_CELLS = 1_000_000
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -49,6 +51,12 @@ def _inert(column: pd.Series) -> pd.Series:
     column = column.mask(runs, "'" + column)
     # After a tab, which does not show, Excel takes digits for text.
     return column.mask(column.str.fullmatch(_FRAGILE_DIGITS), column + "\t")
+
+
+def fits_workbook(dataset: Dataset, history: History, table: Table | None = None) -> bool:
+    """Whether the tables of the samples and of the steps are small enough for `xlsx_bytes`."""
+    samples = dataset.raw.size if table is None else table.cells.size
+    return max(samples + dataset.n, 8 * len(history)) <= _MOST_SHEET_CELLS
 
 
 def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:

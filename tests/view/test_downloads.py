@@ -11,7 +11,14 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.scaling import rescale
 from cmeans.data.selection import select
 from cmeans.text import words
-from cmeans.view.downloads import centers_frame, csv_bytes, labeled_frame, steps_frame, xlsx_bytes
+from cmeans.view.downloads import (
+    centers_frame,
+    csv_bytes,
+    fits_workbook,
+    labeled_frame,
+    steps_frame,
+    xlsx_bytes,
+)
 
 EN = words("en")
 GRADES = """学号;Cluster;分数;rate;card
@@ -115,3 +122,9 @@ def test_steps_follow_the_run_worked_by_hand():
         ["#2", 2, 1],
         ["#3", 2, 1],
     ]
+
+
+@pytest.mark.parametrize(("d", "fits"), [(9, True), (10, False)])
+def test_a_workbook_holds_at_most_a_million_cells_of_samples(d, fits):
+    dataset = Dataset(np.zeros((100_000, d)), tuple(map(str, range(d))))
+    assert fits_workbook(dataset, fit([0, 1], k=1)) is fits
