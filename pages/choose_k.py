@@ -26,6 +26,6 @@ with shell.page("choose_k") as page:
                 csv_button(
                     t("choose_k.download"), "choose-k", lambda: scores_frame(found.curves, t)
                 )
-        if share := fold(t("choose_k.share"), "share"):
+        if share := fold(t("share.fold"), "share"):
             with share:
                 link_box(page, page.experiment)

@@ -29,7 +29,7 @@ with shell.page("compare") as page:
                 st.html(endings(dataset, shown, t))
                 compare.watch_links(page, shown)
         run = player_id(dataset, experiments)
-        if share := fold(t("compare.share"), "share"):
+        if share := fold(t("share.fold"), "share"):
             position = position_of(page, run, max(len(one.history) for one in shown))
             with share:
                 link_box(page, first, compare=kind, step=position.step, view=position.view)

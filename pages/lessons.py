@@ -3,6 +3,7 @@
 from cmeans.ui import shell
 from cmeans.ui.companion import companion, position_of
 from cmeans.ui.lessons import show_slide, slide_links
+from cmeans.ui.share import bare, link_box
 from cmeans.ui.widgets import fold
 from cmeans.ui.worksheet import worksheet
 
@@ -15,3 +16,7 @@ with shell.page("lessons") as page:
                 with sheet:
                     worksheet(page, shown, position_of(page, shown.id, len(shown.history)))
             companion(shown.id, report=bool(sheet))
+        if share := fold(page.t("share.fold"), "lesson-share"):
+            place, placed = prepared.place, page.query.given.get("placed")
+            with share:
+                link_box(bare(page), None, lesson=place.lesson, part=place.part, placed=placed)

@@ -8,6 +8,7 @@ from cmeans.ui.basins import basin_map
 from cmeans.ui.data_panel import data_panel
 from cmeans.ui.methods import methods_map
 from cmeans.ui.run_panel import run_panel
+from cmeans.ui.share import link_box
 from cmeans.ui.starts import odds_charts, outcome_gallery
 from cmeans.ui.widgets import fold
 
@@ -19,8 +20,13 @@ with shell.page("starts") as page:
     with st.container():
         lab = None if dataset is None else outcome_gallery(page, dataset)
     unfolded = page.option("unfold", Several(Choice(FOLDS), len(FOLDS)), ())
+    opened = []
     for name, draw in FOLDS.items():
         box = fold(page.t(f"starts.{name}.title"), name, expanded=name in unfolded)
+        opened += [name] if box else []
         if box and lab is not None:
             with box:
                 draw(lab)
+    if share := fold(page.t("share.fold"), "share"):
+        with share:
+            link_box(page, page.experiment, unfold=tuple(opened) or None)

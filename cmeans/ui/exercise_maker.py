@@ -11,8 +11,8 @@ from cmeans.data.reading import read
 from cmeans.data.selection import select
 from cmeans.text import InputError, Message
 from cmeans.ui import runs, state
-from cmeans.ui.exercises import bare, exercise_of
-from cmeans.ui.share import link_box
+from cmeans.ui.exercises import exercise_of
+from cmeans.ui.share import bare, link_box
 from cmeans.ui.shell import Page
 from cmeans.ui.widgets import md
 from cmeans.view.exercises import title

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode
 
 import streamlit as st
 
 from cmeans.analysis.exercises import METHODS, TEXTBOOK, Answer, Assignment, Exercise, Marked, mark
-from cmeans.experiment import Query
-from cmeans.experiment.link import SEED, VERSION
+from cmeans.experiment.link import SEED
 from cmeans.ui import runs, state
 from cmeans.ui.cache import cached
 from cmeans.ui.companion import companion, position_of
 from cmeans.ui.mount import mount
-from cmeans.ui.share import page_url
+from cmeans.ui.share import address, bare
 from cmeans.ui.shell import Page
 from cmeans.ui.watch import Shown
 from cmeans.ui.widgets import bound, fold
@@ -40,11 +38,6 @@ class Work:
 
 def exercise_of(assignment: Assignment) -> Exercise:
     return cached(assignment, assignment.make)
-
-
-def bare(page: Page) -> Page:
-    """The page with an empty query, so that an exercise's link holds nothing else."""
-    return replace(page, query=Query({}))
 
 
 def menu(page: Page, assignment: Assignment) -> None:
@@ -90,8 +83,7 @@ def problem(page: Page, assignment: Assignment) -> None:
         mount(picture(marked, t), "problem")
         if exercise.dataset.d > 2:
             st.caption(t("exercises.two_features"))
-    query = {"v": VERSION, **bare(page).link(**assignment.options)}
-    link = f"{page_url(page.name)}?{urlencode(query)}"
+    link = address(page, bare(page).link(**assignment.options))
     has_marks = marked.position or marked.mistakes
     shown = marked.solved or work.seen is not None
     paper = {

@@ -5,13 +5,15 @@ from __future__ import annotations
 import io
 import ipaddress
 import os
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import numpy as np
 import streamlit as st
 
-from cmeans.experiment import Experiment
+from cmeans.experiment import Experiment, Query
+from cmeans.experiment.link import VERSION
 from cmeans.ui import state
 from cmeans.ui.companion import Position
 from cmeans.ui.mount import mount
@@ -40,13 +42,22 @@ def is_local(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
+def bare(page: Page) -> Page:
+    """The page with an empty query, for a link that holds nothing but its own options."""
+    return replace(page, query=Query({}))
+
+
+def address(page: Page, query: dict[str, str]) -> str:
+    return f"{page_url(page.name)}?{urlencode({'v': VERSION, **query})}"
+
+
 def link_box(
     page: Page, experiment: Experiment | None, *, pictures: bool = False, **options: Any
 ) -> None:
     """The link to this page and its QR code, with `options` added to its settings."""
     t = page.t
     query = page.link(experiment, **options)
-    link = f"{page_url(page.name)}?{urlencode({'v': '1', **query})}"
+    link = address(page, query)
     words = section(t.lang, "share.ui.")
     mount({"kind": "share", "link": link, "words": words, "pictures": pictures}, "share")
     if query.get("data") == "upload":
