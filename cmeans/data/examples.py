@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cmeans.data import shapes, synthesis
 from cmeans.data.dataset import Dataset
@@ -17,6 +18,11 @@ from cmeans.limits import limits
 from cmeans.text import InputError, Message
 
 Points = tuple[tuple[float, ...], ...]
+
+
+def as_points(rows: ArrayLike) -> Points:
+    """In the form that can be compared, hashed and spelled in a link."""
+    return tuple(map(tuple, np.asarray(rows, dtype=float).tolist()))
 
 
 @dataclass(frozen=True)

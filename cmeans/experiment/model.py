@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cmeans.data.dataset import Dataset
-from cmeans.data.examples import Points, Source
+from cmeans.data.examples import Points, Source, as_points
 from cmeans.engine import ALGORITHMS, History, Partition, Rows, fit
 from cmeans.limits import limits
 from cmeans.text import InputError
@@ -75,7 +75,7 @@ class Experiment:
         """From given centers, in the units of the clustering space."""
         k = self.k if "start_k" in self.settings else len(centers)
         given = self.using(start_k=None)
-        return given.but(init=tuple(map(tuple, np.asarray(centers, dtype=float).tolist())), k=k)
+        return given.but(init=as_points(centers), k=k)
 
     def then(self, algorithm: str, **settings: Any) -> Experiment:
         """The same timeline, continued with another stage."""

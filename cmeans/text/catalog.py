@@ -44,6 +44,7 @@ class Words:
 
     def __init__(self, lang: str) -> None:
         self.lang = lang
+        self.html_lang = "zh-CN" if lang == "zh" else lang
         self._entries = catalog(lang)
 
     def __call__(self, key: str, /, **values: Any) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from cmeans.data.dataset import Dataset
-from cmeans.data.examples import Points, axis_names
+from cmeans.data.examples import Points, as_points, axis_names
 from cmeans.data.synthesis import LARGEST, Gaussian, square_root
 from cmeans.experiment.link import MAX_CLUSTERS
 from cmeans.experiment.params import MAX_POINTS
@@ -37,7 +37,7 @@ def _rows(frame: pd.DataFrame, most: int, t: Words) -> Points:
     rows = frame[_complete_rows(frame, most, t)].to_numpy(dtype=float)
     if not len(rows):
         raise InputError("settings.need_a_row")
-    return tuple(map(tuple, rows.tolist()))
+    return as_points(rows)
 
 
 def points(page: Page, set_source: Callable[..., None]) -> None:
@@ -55,7 +55,7 @@ def points(page: Page, set_source: Callable[..., None]) -> None:
         kept = edited[_complete_rows(edited[axes], MAX_POINTS, t)]
         given = kept[name].fillna("").tolist()
         names = tuple(text or f"#{row + 1}" for row, text in enumerate(given)) if any(given) else ()
-        return tuple(map(tuple, kept[axes].to_numpy(dtype=float).tolist())), names
+        return as_points(kept[axes].to_numpy(dtype=float)), names
 
     def apply(value: tuple[Points, tuple[str, ...]]) -> None:
         set_source(points=value[0], names=value[1])

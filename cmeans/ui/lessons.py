@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from cmeans.data.examples import Points
+from cmeans.data.examples import Points, as_points
 from cmeans.experiment.params import Matrix, Number
 from cmeans.text import Words
 from cmeans.ui import jobs, state
@@ -85,7 +85,7 @@ def _act(event: dict[str, Any], shown: Shown) -> None:
         case {"kind": "place" | "drag"}:
             centers = moved_centers(event, shown.projection, lambda: shown.history)
             if centers is not None:
-                state.change(placed=tuple(map(tuple, centers.round(2).tolist())))
+                state.change(placed=as_points(centers.round(2)))
 
 
 def slide_links(page: Page, prepared: Prepared) -> None:

@@ -9,6 +9,7 @@ from cmeans.analysis.success import contender, criterion_of
 from cmeans.engine import ALGORITHMS, STARTS
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import size_of_start
+from cmeans.experiment.model import UNSEEDED
 from cmeans.experiment.params import Choice, Several
 from cmeans.limits import limits
 from cmeans.text import number
@@ -17,7 +18,6 @@ from cmeans.ui.downloads import csv_button
 from cmeans.ui.starts import Lab, anonymous, ask_in_parts, count_of, run_size
 from cmeans.ui.widgets import bound, md
 from cmeans.view.captions import symbol_of
-from cmeans.view.describe import UNSEEDED
 from cmeans.view.odds import heat_map
 from cmeans.view.starts_tables import methods_frame
 

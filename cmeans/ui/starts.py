@@ -16,6 +16,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
 from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
+from cmeans.experiment.model import UNSEEDED
 from cmeans.experiment.params import Choice, Number
 from cmeans.limits import limits
 from cmeans.ui import jobs, runs, state
@@ -27,7 +28,6 @@ from cmeans.ui.shell import Page
 from cmeans.ui.widgets import bound, md
 from cmeans.view import odds, outcomes, starts_tables
 from cmeans.view.captions import symbol_of
-from cmeans.view.describe import UNSEEDED
 from cmeans.view.gallery import gallery
 from cmeans.view.packing import pack
 

@@ -41,11 +41,19 @@ def say(t: Words, algorithm: str, key: str, /, **values: Any) -> str:
     return t(own if own in t else f"captions.{key}", **values)
 
 
+def stage_at(history: History, step: int) -> Stage:
+    return [stage for stage in history.stages if stage.first_step <= step][-1]
+
+
+def last_steps(history: History) -> list[int]:
+    """Where each stage ends."""
+    return [stage.first_step - 1 for stage in history.stages[1:]] + [len(history) - 1]
+
+
 def stop_sentence(history: History, t: Words, stage: int = -1) -> str:
     """Why a stage ended."""
     ended = history.stages[stage]
-    following = [later.first_step for later in history.stages[1:]] + [len(history)]
-    values = {**ended.settings, "count": ended.n_iter, "k": history.ks[following[stage] - 1]}
+    values = {**ended.settings, "count": ended.n_iter, "k": history.ks[last_steps(history)[stage]]}
     return say(t, ended.algorithm, f"stop.{ended.stop_reason}", **values)
 
 
@@ -59,8 +67,7 @@ class Narrator:
     @cached_property
     def ends(self) -> dict[int, int]:
         """For the last step of each stage, that stage's index."""
-        following = [stage.first_step for stage in self.history.stages[1:]] + [len(self.history)]
-        return {step - 1: stage for stage, step in enumerate(following)}
+        return {step: stage for stage, step in enumerate(last_steps(self.history))}
 
     def title(self, step: Step) -> str:
         t = self.t
@@ -106,7 +113,7 @@ class Narrator:
         return score if symbol == "J_c" else f"{score} (J_c = {number(step.jc)})"
 
     def stage_at(self, index: int) -> Stage:
-        return [stage for stage in self.history.stages if stage.first_step <= index][-1]
+        return stage_at(self.history, index)
 
 
 def _assigned(narrator: Narrator, step: Step, event: Assigned) -> str:

@@ -7,6 +7,7 @@ import re
 from urllib.parse import urlencode
 
 from cmeans.data.dataset import Dataset
+from cmeans.engine import Partition, Rows
 from cmeans.experiment import Experiment, to_query
 from cmeans.text import Words
 from cmeans.view import bundle
@@ -43,7 +44,7 @@ def offline_page(spec: Spec, experiment: Experiment, t: Words) -> bytes:
     pairs = to_query(experiment).items()
     entries = [part for key, value in pairs for part in (tag("dt", key), tag("dd", value))]
     return _PAGE.format(
-        lang="zh-CN" if t.lang == "zh" else "en",
+        lang=t.html_lang,
         title=tag("title", t("shell.title")),
         heading=text(f"{t('shell.title')} · {name} · {describe(experiment, t)}"),
         settings=tag("details", tag("summary", t("share.settings")), tag("dl", *entries)),
@@ -65,9 +66,9 @@ def python_code(experiment: Experiment, dataset: Dataset, t: Words) -> str:
         data = f'X = cmeans.example("{urlencode(source)}")'
     first, *rest = experiment.stages
     init = experiment.init
-    start = {"rows": f"cmeans.{init!r}", "groups": f"cmeans.{init!r}"}
+    start = f"cmeans.{init!r}" if isinstance(init, Rows | Partition) else repr(init)
     arguments = [f"k={experiment.k}", f"algorithm={first.algorithm!r}"]
-    arguments += [f"init={start.get(experiment.start_name, repr(init))}"]
+    arguments += [f"init={start}"]
     arguments += [f"seed={experiment.seed}", f"run={experiment.run}", *_keywords(first.settings)]
     lines = ["import cmeans", "" if data.startswith("X") else None, data]
     lines.append(f"history = cmeans.fit(X, {', '.join(arguments)})")

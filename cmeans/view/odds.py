@@ -11,8 +11,8 @@ from cmeans.analysis.methods import Record
 from cmeans.analysis.outcomes import Lineup
 from cmeans.analysis.success import Rate, chance_within, tries_for
 from cmeans.experiment import Experiment
+from cmeans.experiment.model import UNSEEDED
 from cmeans.text import Words, number, percent
-from cmeans.view.describe import UNSEEDED
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, explained, table, tag
 from cmeans.view.outcomes import (

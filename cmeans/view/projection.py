@@ -110,6 +110,13 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
     return Projection(axes, tuple(titles), *frame, shown, seen[shown], extent, tuple(notes))
 
 
+def digits_needed(samples: np.ndarray) -> np.ndarray:
+    """For each feature: four, and more where it lies so far from 0 that four would all be alike."""
+    spans = np.ptp(samples, axis=0)
+    farness = np.abs(samples).max(axis=0) / np.where(spans > 0, spans, np.inf)
+    return 4 + np.log10(np.maximum(farness, 1)).astype(int)
+
+
 def _shift(values: np.ndarray) -> float:
     """A round number to take off an axis that lies far from 0, whose ticks would be unreadable."""
     span = float(np.ptp(values)) if len(values) else 0.0

@@ -12,6 +12,7 @@ from cmeans.text import Words, number, percent
 from cmeans.view.captions import stop_sentence, symbol_of
 from cmeans.view.family_captions import thresholds
 from cmeans.view.markup import Html, explained, swatch, table, tag
+from cmeans.view.projection import digits_needed
 
 MOST_COLUMNS = 30
 
@@ -46,10 +47,7 @@ def _centers(dataset: Dataset, history: History, names: list[Html], t: Words) ->
     original = original_units(dataset, history.centers)
     centers, samples = (history.centers, dataset.X) if original is None else (original, dataset.raw)
     centers, samples = centers[:, :MOST_COLUMNS], samples[:, :MOST_COLUMNS]
-    # Far from 0, four digits would not tell the centers apart.
-    spans = np.ptp(samples, axis=0)
-    farness = np.abs(samples).max(axis=0) / np.where(spans > 0, spans, np.inf)
-    digits = 4 + np.log10(np.maximum(farness, 1)).astype(int)
+    digits = digits_needed(samples)
     rows = (
         [name, f"{size:,}", *map(number, center.tolist(), digits.tolist())]
         for name, size, center in zip(names, history[-1].sizes, centers, strict=True)

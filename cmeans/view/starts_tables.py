@@ -14,9 +14,9 @@ from cmeans.analysis.outcomes import Lineup, Tally
 from cmeans.analysis.series import Ends
 from cmeans.analysis.success import Standard
 from cmeans.experiment import Experiment
+from cmeans.experiment.model import UNSEEDED
 from cmeans.text import Words
 from cmeans.view.captions import symbol_of
-from cmeans.view.describe import UNSEEDED
 from cmeans.view.outcomes import groups_of, marks_for
 
 

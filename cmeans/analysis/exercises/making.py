@@ -21,7 +21,7 @@ from cmeans.analysis.exercises.exercise import (
     decimals_of,
 )
 from cmeans.data.dataset import Dataset
-from cmeans.data.examples import Points, Source
+from cmeans.data.examples import Points, Source, as_points
 from cmeans.data.reading.decisions import excerpt
 from cmeans.engine import Rows
 from cmeans.engine.stream import uniforms
@@ -95,10 +95,6 @@ def _exercise(source: Source, n: int, start: Rows | Points, *methods: str) -> Ex
     return Exercise.of(Experiment(source, k, stages, start))
 
 
-def _as_points(values: np.ndarray) -> Points:
-    return tuple(map(tuple, values.astype(float).tolist()))
-
-
 def _numbered(n: int) -> tuple[str, ...]:
     return tuple(f"x{row + 1}" for row in range(n))
 
@@ -109,7 +105,7 @@ def _fresh(seed: int, method: str) -> Exercise:
     n = 2 * k + 2 + (method == "batch")
     for draw in itertools.count():
         X = (10 * uniforms(seed, draw, f"exercise-{method}", (n, 2))).astype(int)
-        points = _as_points(X)
+        points = as_points(X)
         distances = np.square(X[:, None] - X[:k]).sum(axis=2)
         if len(set(points)) == n and not any(are_close(row, _CLEAR) for row in distances):
             source = Source("points", points=points, names=_numbered(n))
@@ -163,7 +159,7 @@ def from_table(dataset: Dataset, start: str, method: str) -> Assignment:
             rows.append(int(word))
         elif word:
             raise InputError("exercises.refuse.start", value=excerpt(word))
-    table = Assignment("own", method, points=_as_points(dataset.X), names=_names_of(dataset))
+    table = Assignment("own", method, points=as_points(dataset.X), names=_names_of(dataset))
     return replace(table, rows=tuple(rows))
 
 
@@ -180,9 +176,9 @@ def from_run(dataset: Dataset, experiment: Experiment, method: str) -> Assignmen
     span = float(np.ptp(X, axis=0).max()) or 1.0
     enough = min(max(2 - int(np.floor(np.log10(span))), 0), MOST_DECIMALS)
     places = enough if (written := decimals_of(X)) is None else written
-    own = Assignment("own", method, points=_as_points(X.round(places)), names=_names_of(dataset))
+    own = Assignment("own", method, points=as_points(X.round(places)), names=_names_of(dataset))
     on_sample = np.abs(centers[:, None] - X).max(axis=2) <= 1e-12 * span
     rows = tuple((on_sample.argmax(axis=1) + 1).tolist())
     if on_sample.any(axis=1).all() and len(set(rows)) == len(rows):
         return replace(own, rows=rows)
-    return replace(own, centers=_as_points(centers.round(max(places, enough))))
+    return replace(own, centers=as_points(centers.round(max(places, enough))))

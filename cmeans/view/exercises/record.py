@@ -73,8 +73,7 @@ def hand_in(assignment: Assignment, marked: Marked, seen: int | None, link: str,
         *_tries(marked, t),
         tag("p", tag("a", link, href=link)),
     ]
-    lang = "zh-CN" if t.lang == "zh" else "en"
-    return _PAGE.format(lang=lang, title=tag("title", name), body="\n".join(parts))
+    return _PAGE.format(lang=t.html_lang, title=tag("title", name), body="\n".join(parts))
 
 
 def _tries(marked: Marked, t: Words) -> list[Html]:

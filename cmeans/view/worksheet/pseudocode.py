@@ -1,5 +1,6 @@
 """Each algorithm in a few lines, with those of the present step lit."""
 
+from cmeans.view.captions import last_steps
 from cmeans.view.worksheet.sheet import Sheet
 
 # A line is an entry of `worksheet.code`, followed by the phases that light it.
@@ -34,12 +35,12 @@ _LINES = {
 
 def pseudocode(sheet: Sheet) -> str:
     """A Markdown list with TeX and <mark>. All of it comes from the catalog."""
-    step, stages = sheet.step, sheet.history.stages
-    online = sheet.settings.get("first_pass") == "online" and step.index < _end(sheet, 0)
+    step, ends = sheet.step, last_steps(sheet.history)
+    online = sheet.settings.get("first_pass") == "online" and step.index <= ends[0]
     joins = step.phase == "move" and step.event.source is None
     lit = {"join" if joins else step.phase}
-    for index, stage in enumerate(stages):
-        if stage.stop_reason == "converged" and step.index == _end(sheet, index) - 1:
+    for stage, end in zip(sheet.history.stages, ends, strict=True):
+        if stage.stop_reason == "converged" and step.index == end:
             lit.add("end")
     lines = []
     for line in _LINES["online" if online else step.algorithm]:
@@ -47,8 +48,3 @@ def pseudocode(sheet: Sheet) -> str:
         words = sheet.t(f"worksheet.code.{key}")
         lines.append(f"1. <mark>{words}</mark>" if lit & set(phases) else f"1. {words}")
     return "\n".join(lines)
-
-
-def _end(sheet: Sheet, stage: int) -> int:
-    following = sheet.history.stages[stage + 1 :]
-    return following[0].first_step if following else len(sheet.history)

@@ -13,7 +13,9 @@ import numpy as np
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History, Step
 from cmeans.text import Words, number
+from cmeans.view.captions import stage_at
 from cmeans.view.markup import Html, swatch, tag
+from cmeans.view.projection import digits_needed
 
 ALL_ROWS_UP_TO = 30
 CHOSEN_ROWS = 10
@@ -60,8 +62,7 @@ class Sheet:
 
     @cached_property
     def settings(self) -> dict[str, Any]:
-        begun = [stage for stage in self.history.stages if stage.first_step <= self.step.index]
-        return begun[-1].settings
+        return stage_at(self.history, self.step.index).settings
 
     @cached_property
     def changed(self) -> np.ndarray:
@@ -126,11 +127,8 @@ class Sheet:
 
     @cached_property
     def _sizes_and_digits(self) -> tuple[np.ndarray, np.ndarray]:
-        # Far from 0, four digits would not tell the samples apart.
         X = self.dataset.X[self.searched, :MOST_FEATURES]
-        sizes, spans = np.abs(X).max(axis=0), np.ptp(X, axis=0)
-        farness = sizes / np.where(spans > 0, spans, np.inf)
-        return sizes, 4 + np.log10(np.maximum(farness, 1)).astype(int)
+        return np.abs(X).max(axis=0), digits_needed(X)
 
     def coordinates(self, point: np.ndarray) -> list[tuple[float, int]]:
         """The first coordinates, rid of rounding noise around 0, and the digits each needs."""
