@@ -55,8 +55,8 @@ def compare_player(
 ) -> list[Run]:
     """Plays the runs on one clock, once all of them are there."""
     t = page.t
-    histories, message = [], t("shell.job.working")
-    for letter, experiment in zip(LETTERS, experiments, strict=False):
+    histories, message = [], t("shell.job.working" if dataset.n else "starts.no_points")
+    for letter, experiment in zip(LETTERS, experiments if dataset.n else (), strict=False):
         try:
             job = runs.record(dataset, experiment, f"run {letter}")
         except InputError as error:
