@@ -7,6 +7,8 @@ from plotly.subplots import make_subplots
 
 import cmeans
 
+CONFIG = {"plotGlPixelRatio": 1}  # as the player has it on this screen; the default is slower
+
 
 @st.cache_resource
 def recorded(link: str, k: int, seed: int) -> tuple[np.ndarray, cmeans.History]:
@@ -42,12 +44,12 @@ def frames() -> None:
     X, history = run_in_link()
     made = figure(X, history, 0)
     made.frames = [go.Frame(name=str(i), data=changing(history, i)) for i in range(len(history))]
-    st.plotly_chart(made)
+    st.plotly_chart(made, config=CONFIG)
 
 
 def rerun() -> None:
     st.session_state["step"] = st.session_state.get("step", 0) + st.button("Next")
-    st.plotly_chart(figure(*run_in_link(), st.session_state["step"]), key="plot")
+    st.plotly_chart(figure(*run_in_link(), st.session_state["step"]), key="plot", config=CONFIG)
 
 
 def scatter() -> None:
