@@ -28,6 +28,12 @@ TIMED = """async ([act, index]) => {
     new MutationObserver(() => player.getAttribute(name) !== before && done())
       .observe(player, { attributeFilter: [name] });
   });
+  const recentered = () => new Promise((done) => {
+    const at = () => [...player.querySelectorAll(".cm-center")].map((g) => g.dataset.at).join();
+    const before = at();
+    new MutationObserver(() => at() !== before && done())
+      .observe(player.querySelector(".cm-above"), { childList: true, subtree: true });
+  });
   const replotted = () => new Promise((done) => {
     const last = () => JSON.stringify(plot()?.data?.at(-1) ?? null), before = last();
     const look = () => (["null", before].includes(last()) ? setTimeout(look, 1) : done());
@@ -39,6 +45,7 @@ TIMED = """async ([act, index]) => {
     frames: () => [Plotly.animate(plot(), [String(index)], { ...instantly, mode: "immediate" })],
     rerun: () => [replotted(), click("Next")],
     setting: () => [changed("data-run"), click("New start")],
+    picture: () => [recentered(), click("New start")],
     scatter: () => [replotted(), click("New start")],
   };
   await new Promise((done) => setTimeout(done, 600));
@@ -62,7 +69,7 @@ def visit(browser: Any, url: str, act: str, count: int) -> tuple[list[float], in
             socket.on(direction, lambda frame: sizes.append(len(frame)))
 
     tab.page.on("websocket", listen)
-    tab.open("", player=act in ("step", "setting"))
+    tab.open("", player=act in ("step", "setting", "picture"))
     tab.page.wait_for_selector(".js-plotly-plot .main-svg")
     tab.page.wait_for_timeout(1500)
     times = [tab.page.evaluate(TIMED, [act, index + 1]) for index in range(count)]
@@ -93,5 +100,7 @@ def measure() -> Iterator[Row]:
             yield Row(f"Websocket bytes, against {name}", *sizes, f"{fewer}×", size / sent >= fewer)
         bare = median(visit(browser, f"{peers.url}/?peer=scatter", "scatter", CHANGES)[0])
         for data in ("blobs", "iris", "gaussians-3d"):
-            times = visit(browser, f"{ours.url}/?data={data}", "setting", CHANGES)[0]
+            times = visit(browser, f"{ours.url}/?data={data}", "picture", CHANGES)[0]
             yield speedup(f"A changed setting until its picture, {data}", median(times), bare, 1)
+        times = visit(browser, ours.url, "setting", CHANGES)[0]
+        yield speedup("… until the curve's new axes are painted too, blobs", median(times), bare)

@@ -32,7 +32,8 @@ async def visit(server: Server, link: str, file: bytes | None = None) -> None:
         if file is not None:
             await visitor.upload("table.csv", file)
         await visitor.wait_for_jobs()
-        if visitor.alerts and file is None:
+        # A link to an upload first says that it needs the file.
+        if visitor.alerts[file is not None :] or not visitor.pictures:
             raise RuntimeError(f"{link}: {visitor.alerts}")
 
 
@@ -70,12 +71,15 @@ async def hog(server: Server, link: str, until: float) -> None:
 async def lesson(server: Server, case: str, heavy: tuple[str, ...], target: float) -> Row:
     waits: list[float] = []
     until = time.monotonic() + ARRIVAL_SECONDS + CHANGES * CHANGE_SECONDS
+    process = psutil.Process(server.process.pid)
+    process.cpu_percent()
     hogs = asyncio.gather(*(hog(server, link, until) for link in heavy))
     students = (student(server, number, waits) for number in range(STUDENTS))
     answers = await asyncio.gather(*students, return_exceptions=True)
     await hogs
     errors, slow = sum(answer is not True for answer in answers), float(np.percentile(waits, 95))
     result = f"median {duration(float(np.median(waits)))}, {errors} errors"
+    result += f", {process.cpu_percent() / 100:.1f} cores busy"
     return Row(case, duration(slow), "", result, f"{target:g} s", slow < target and not errors)
 
 

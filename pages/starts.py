@@ -29,4 +29,5 @@ with shell.page("starts") as page:
                 draw(lab)
     if share := fold(page.t("share.fold"), "share"):
         with share:
-            link_box(page, page.experiment, unfold=tuple(opened) or None)
+            asked = {} if lab is None else {"restarts": lab.count, "success": lab.success}
+            link_box(page, page.experiment, unfold=tuple(opened) or None, **asked)

@@ -144,13 +144,14 @@ def partition_state(samples: Samples, labels: Any, k: int | None) -> Run:
 
 def _ward_centers(samples: Samples, k: int, seed: int) -> np.ndarray:
     from scipy.cluster.hierarchy import linkage
+    from scipy.spatial.distance import pdist
 
     X = samples.X[sample_rows(len(samples.X), max(_WARD_SAMPLES, k), seed, "ward")]
     n = len(X)
     # Undo all but the first n − k merges, from the top, so that there are exactly k clusters.
     tops = np.arange(2 * n - k)
     if n > k:
-        merges = linkage(X, "ward")[: n - k, :2].astype(int)
+        merges = linkage(pdist(X), "ward")[: n - k, :2].astype(int)
         for node in range(2 * n - k - 1, n - 1, -1):
             tops[merges[node - n]] = tops[node]
     _, firsts, labels = np.unique(tops[:n], return_index=True, return_inverse=True)

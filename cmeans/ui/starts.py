@@ -49,6 +49,7 @@ class Lab:
     success: str
     truth: np.ndarray | None  # the class means, if success is judged by them
     swapped: History | None  # the best found by swap, once that search has ended
+    count: int  # of starts asked for
 
     @property
     def symbol(self) -> str:
@@ -124,7 +125,7 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
     experiments, others, swapped = _other_runs(page, dataset, fixed, busy=job.running)
     if job.value is None:
         return None
-    lab = Lab(page, dataset, line_up(job.value, repeated, others), success, truth, swapped)
+    lab = Lab(page, dataset, line_up(job.value, repeated, others), success, truth, swapped, count)
     figures.html(outcomes.headline(lab.lineup, success, lab.symbol, t))
     if fixed:
         st.info(md(t("starts.fixed", start=t(f"settings.start.{own.start_name}"))))

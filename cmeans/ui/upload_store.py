@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pyarrow as pa
 
@@ -75,16 +76,18 @@ class Owner:
 class Store:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._lock = threading.Lock()
-        self._uploads: dict[Owner, Upload] = {}
-        self._seen: dict[Owner, float] = {}
+        self._lock = threading.RLock()
+        # Weak, so that an upload goes at once with a session that Streamlit has ended.
+        self._uploads: WeakKeyDictionary[Owner, Upload] = WeakKeyDictionary()
+        self._seen: WeakKeyDictionary[Owner, float] = WeakKeyDictionary()
 
     def get(self, owner: Owner) -> Upload | None:
         return self._uploads.get(owner)
 
     def check_room(self, owner: Owner, size: int) -> None:
         """Nobody's upload is pushed out for another's."""
-        others = sum(one.nbytes for key, one in self._uploads.copy().items() if key is not owner)
+        with self._lock:
+            others = sum(one.nbytes for key, one in self._uploads.items() if key is not owner)
         budget = limits().uploads_mb
         if size > budget * MB:
             raise InputError("upload.too_heavy", size=size // MB + 1, limit=budget)

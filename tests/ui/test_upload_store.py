@@ -45,3 +45,13 @@ def test_an_upload_outlasts_five_minutes_away_and_is_freed_within_ten():
     spend(1, False)
     gc.collect()
     assert (store.get(visitor.owner), samples(), visitor.forgotten) == (None, None, True)
+
+
+def test_an_upload_goes_with_its_session():
+    store, visitor = Store(), Visitor()
+    store.put(visitor.owner, Upload.of("a", RAW))
+    upload = weakref.ref(store.get(visitor.owner))
+    assert upload() is not None
+    del visitor
+    gc.collect()
+    assert upload() is None

@@ -82,6 +82,10 @@ export function follow(press, move, release) {
   }
 }
 
+export function nextPaint() {
+  return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+}
+
 export function save(blob, name) {
   const href = URL.createObjectURL(blob);
   el("a", { href, download: name }).click();

@@ -49,7 +49,11 @@ export class Plane {
       return { type, mode: "markers", name, x, y: y ?? new Float64Array(x.length), marker };
     });
     const fresh = !this.node.data;
-    await Plotly.react(this.node, traces, this.layout, { ...PLOT_CONFIG, doubleClick: false, plotGlPixelRatio: devicePixelRatio });
+    await Plotly.react(this.node, traces, this.layout, {
+      ...PLOT_CONFIG,
+      doubleClick: false,
+      plotGlPixelRatio: devicePixelRatio,
+    });
     if (fresh) this.listen();
   }
 

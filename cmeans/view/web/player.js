@@ -2,7 +2,7 @@
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
-import { el, typeset } from "./dom.js";
+import { el, nextPaint, typeset } from "./dom.js";
 import { caption, Panel } from "./panel.js";
 import { savePicture } from "./picture.js";
 import { hasWebGL } from "./plane.js";
@@ -161,15 +161,15 @@ export class Player extends Clock {
       };
       scene.notes = pinned ? {} : shown;
     }
-    await Promise.all([
-      ...this.panels.map((panel) => panel.show(step, look)),
-      this.curve.show(step, this.seen, look),
-    ]);
+    await Promise.all(this.panels.map((panel) => panel.show(step, look)));
     this.controls.update(spec.runs.length > 1 && !ended ? this.words.forward : frame.next);
     if (frame !== this.told)
       this.caption.replaceChildren(...caption(frame, (symbol) => this.explain(symbol)));
     this.told = frame;
     this.showVerdict(verdict);
+    // A new run's picture does not wait for the axes of a curve that has no points yet.
+    if (!this.curve.drawn && step === 0 && !document.hidden) await nextPaint();
+    await this.curve.show(step, this.seen, look);
     Object.assign(this.node.dataset, {
       step,
       steps: lead.steps,
