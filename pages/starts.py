@@ -29,5 +29,10 @@ with shell.page("starts") as page:
                 draw(lab)
     if share := fold(page.t("share.fold"), "share"):
         with share:
-            asked = {} if lab is None else {"restarts": lab.count, "success": lab.success}
-            link_box(page, page.experiment, unfold=tuple(opened) or None, **asked)
+            link_box(
+                page,
+                page.experiment,
+                unfold=tuple(opened) or None,
+                restarts=lab and lab.count,
+                success=lab and lab.success,
+            )

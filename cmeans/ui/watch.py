@@ -65,6 +65,7 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
         on_event=lambda event: _act(event, dataset, projection, experiment),
         movable=projection.is_whole_plane and history is not None,
         editable=editable and experiment.source.name != "upload",
+        drawn=editable and experiment.source.name == "points",
         k=experiment.k if history is None else int(history.ks[0]),
         **state.player_request(),
     )

@@ -298,6 +298,48 @@ def test_drawing_points(tab):
     tab.page.wait_for_url(lambda url: url.count("~") == 3)
 
 
+def type_into(tab, grid, row, column_x, text):
+    """Fill a cell of one of Streamlit's tables, which are drawn on a canvas."""
+    grid.click(position={"x": column_x, "y": 33 * (row + 1) + 16}, force=True)
+    tab.page.wait_for_timeout(400)  # the table takes the focus a moment after the click
+    tab.page.keyboard.press("Enter")
+    editor = tab.page.locator(".gdg-clip-region input")
+    editor.fill(text)
+    editor.press("Enter")
+
+
+def test_drawing_from_nothing_and_typing_into_the_table(tab):
+    tab.open()
+    with tab.new_run():
+        tab.choose("Data", "Type or draw points…")
+    expect(tab.action("spray")).to_be_visible()
+    for point in [(2, 2), (8, 3), (5, 9)]:
+        with tab.new_run():
+            tab.page.mouse.click(*tab.pixel(*point))
+    np.testing.assert_allclose(tab.drawn()[-1], [(2, 2), (8, 3), (5, 9)], atol=0.05)
+    with tab.new_run():
+        type_into(tab, tab.page.get_by_test_id("data-grid-canvas"), 1, 60, "250")
+    assert tab.drawn()[-1][1][0] == 250
+    plot = tab.player.locator(".cm-samples").bounding_box()
+    assert tab.pixel(250, 3)[0] < plot["x"] + plot["width"]
+
+
+def test_the_table_of_gaussians_refuses_a_bad_covariance_and_takes_its_repair(tab):
+    tab.open("/?n=900")
+    before = tab.drawn()
+    tab.unfold("Adjust the data")
+    tab.page.get_by_role("button", name="Sizes, means and covariances").click()
+    grid = tab.page.get_by_test_id("data-grid-canvas")
+    type_into(tab, grid, 1, 440, "0.9")
+    expect(tab.page.get_by_text("covariance of cluster 2 is not symmetric")).to_be_visible()
+    assert tab.drawn() == before
+    with tab.new_run():
+        type_into(tab, grid, 1, 530, "0.9")
+    changed = np.array(sorted(set(tab.drawn()[-1]) - set(before[-1])))
+    assert len(changed) == 300
+    assert np.corrcoef(changed.T)[0, 1] == pytest.approx(0.9, abs=0.05)
+
+
 def test_a_deep_link_on_a_cold_plain_streamlit_server(visitor):
     with serve(command=[sys.executable, "-m", "streamlit", "run", "app.py"], prefix="lab") as cold:
         tab = visitor(cold.url).open("/choose_k?data=twenty-points", player=False)

@@ -119,7 +119,7 @@ export class Overlay {
 
   marks() {
     const { frame, plot, theme, replay, radius } = this;
-    const width = (radius > 3 ? 1.5 : 0.8) * this.zoom;
+    const width = (this.few ? 1.5 : radius > 3 ? 1.1 : 0.7) * this.zoom;
     const mark = (name, samples, shape, size, color) => {
       const d = samples.map((sample) => shape(this.sample(sample), size)).join("");
       return d && stroke(name, d, color, width, { "data-count": samples.length });
@@ -187,7 +187,7 @@ export class Overlay {
   }
 
   names() {
-    if (!this.few) return [];
+    if (!this.few || this.scene.editing) return [];
     return [...this.replay.labels.keys()].map((sample) => {
       const [x, y] = this.sample(sample);
       const place = [x, y + this.radius + 14 * this.zoom];

@@ -92,8 +92,7 @@ export class Player extends Clock {
     this.notes.replaceChildren(...typeset(notes.join(" ")));
     this.arrange();
     this.settleDraft();
-    if (spec.mode !== before?.mode || (spec.mode === "place" && resume === null))
-      this.setMode(spec.mode);
+    if (spec.mode && (spec.mode !== before?.mode || resume === null)) this.setMode(spec.mode);
     await this.refresh();
     if (spec.autoplay && resume === null) this.toggle();
   }
@@ -104,8 +103,9 @@ export class Player extends Clock {
     this.tick = this.tickOf(this.spec.step ?? (before ? 0 : (memory.steps.get(this.spec.id) ?? 0)));
     Object.assign(this, { seen: 0, picked: null });
     this.meaning.replaceChildren();
-    if (this.mode === "place" || (this.mode === "edit" && !this.spec.editable)) this.mode = null;
-    for (const { scene } of this.panels) Object.assign(scene, { held: null, placed: null });
+    if (this.mode === "place" || (this.mode === "edit" && !this.spec.drawn)) this.mode = null;
+    for (const { scene } of this.panels)
+      Object.assign(scene, { held: null, placed: null, editing: this.mode === "edit" });
   }
 
   /** Set out the panels and the toolbar for the present runs, view and mode. */
@@ -259,10 +259,10 @@ export class Player extends Clock {
   }
 
   setMode(mode) {
+    if (this.mode === "edit" && !mode) this.zoomBy(null);
     this.rearrange(() => {
       Object.assign(this, { mode, placed: mode === "place" ? [] : null });
       Object.assign(this.scene, { placed: this.placed, editing: mode === "edit" });
-      if (mode === "edit" && this.scene.canvas.data) this.scene.surface.hold();
       if (mode === "place") this.tick = 0;
       this.pause();
     });

@@ -31,7 +31,7 @@ export class Scene {
     if (!(this.surface instanceof Surface)) {
       this.destroy();
       this.surface = new Surface(this.canvas, () => this.decorate());
-    } else if (Surface === Plane && plot.id !== this.plot.id && !this.editing) {
+    } else if (Surface === Plane && plot.id !== this.plot.id && !this.draft) {
       this.surface.home();
     }
     Object.assign(this, { plot, replay: new Replay(run, plot), index: undefined });
