@@ -52,7 +52,7 @@ class Visitor:
                 self.session = answer.new_session.initialize.session_id
             case "page_info_changed":
                 self.query = answer.page_info_changed.query_string
-            case "auto_rerun":
+            case "auto_rerun" if answer.auto_rerun.interval < TIMEOUT_SECONDS:
                 self.polled = answer.auto_rerun.fragment_id
             case "delta":
                 self._note(answer.delta.new_element)

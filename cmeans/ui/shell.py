@@ -77,7 +77,16 @@ def page(name: str) -> Iterator[Page]:
         logging.getLogger(__name__).exception("The page %s failed", name)
         st.error(t("shell.failed"))
     _report_problems(current)
+    _rerun_on_reconnect()
     st.session_state.pop("unsent", None)  # see `bound`
+
+
+@st.fragment(run_every="1d")
+def _rerun_on_reconnect() -> None:
+    """Streamlit reruns a page that reconnects only if the page has a timer, so this is one.
+
+    Otherwise a restarted server would first hear of an open tab by a click, and lose that click.
+    """
 
 
 @cache

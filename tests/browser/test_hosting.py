@@ -73,11 +73,19 @@ def test_two_replicas_behind_nginx(visitor, tmp_path):
         tab.open("/?data=iris&seed=5&algorithm=transfer")
         tab.press("End", tab.steps - 1)
         [used] = serving(replicas)
-        with tab.page.expect_websocket():
-            used.process.kill()
-        button = tab.page.get_by_role("button", name="New start")
-        expect(button).to_be_enabled()
+        [other] = [server for server in replicas if server is not used]
+        frames = []
+        tab.page.on(
+            "websocket", lambda new: new.on("framereceived", lambda got: frames.append(got))
+        )
+        used.process.kill()
+        for _ in range(600):  # until the other replica has drawn the page, with no click
+            if any(b"companion" in frame for frame in frames):
+                break
+            tab.page.wait_for_timeout(100)
         tab.settle()
+        assert serving([other]) == [other]
+        button = tab.page.get_by_role("button", name="New start")
         X = cmeans.example("iris")
         assert tab.jc == cmeans.fit(X, 3, "transfer", seed=5).jc
         with tab.new_run():

@@ -73,6 +73,7 @@ async function render(host, entry, bytes) {
     return entry.widget.refresh?.(); // the theme may have changed
   }
   const spec = await unpack(bytes);
+  if (mounted.get(host) !== entry) return;
   entry.widget ??= new WIDGETS[spec.kind](
     host,
     entry.send && ((value) => entry.send(value)),

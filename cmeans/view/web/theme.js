@@ -5,7 +5,8 @@ export const PLOT_CONFIG = { displayModeBar: false, showSendToCloud: false, show
 /** The theme of the page around an element. PALETTE comes from palette.py. */
 export function themeOf(node) {
   const style = getComputedStyle(node);
-  const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
+  // An element that a change of page has just removed has no color.
+  const [red, green, blue] = (style.color.match(/[\d.]+/g) ?? [0, 0, 0]).map(Number);
   const mode = red + green + blue > 384 ? "dark" : "light";
   const { clusters, ...rest } = PALETTE[mode];
   const color = (index) => (index < 0 ? rest.muted : clusters[index % clusters.length]);
