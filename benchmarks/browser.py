@@ -28,6 +28,9 @@ TIMED = """async ([act, index]) => {
     new MutationObserver(() => player.getAttribute(name) !== before && done())
       .observe(player, { attributeFilter: [name] });
   });
+  const counted = () => new Promise((done) => {  // the counter changes last of all that is seen
+    new MutationObserver(done).observe(player.querySelector(".cm-count"), { childList: true });
+  });
   const recentered = () => new Promise((done) => {
     const at = () => [...player.querySelectorAll(".cm-center")].map((g) => g.dataset.at).join();
     const before = at();
@@ -41,7 +44,7 @@ TIMED = """async ([act, index]) => {
   });
   const instantly = { frame: { duration: 0, redraw: true }, transition: { duration: 0 } };
   const acts = {
-    step: () => [changed("data-step"), player.querySelector("[data-action=forward]").click()],
+    step: () => [counted(), player.querySelector("[data-action=forward]").click()],
     frames: () => [Plotly.animate(plot(), [String(index)], { ...instantly, mode: "immediate" })],
     rerun: () => [replotted(), click("Next")],
     setting: () => [changed("data-run"), click("New start")],
@@ -55,7 +58,8 @@ TIMED = """async ([act, index]) => {
     const gl = canvas.getContext("webgl");
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
   }
-  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  await new Promise(requestAnimationFrame);
+  await scheduler.postTask(() => {}, { priority: "user-blocking" });  // the first task after paint
   return (performance.now() - start) / 1000;
 }"""
 

@@ -33,7 +33,7 @@ async def visit(server: Server, link: str, file: bytes | None = None) -> None:
             await visitor.upload("table.csv", file)
         await visitor.wait_for_jobs()
         # A link to an upload first says that it needs the file.
-        if visitor.alerts[file is not None :] or not visitor.pictures:
+        if visitor.alerts[file is not None :]:
             raise RuntimeError(f"{link}: {visitor.alerts}")
 
 

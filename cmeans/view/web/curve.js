@@ -1,5 +1,5 @@
 // The criterion against the step, on fixed axes, drawn only as far as the run has been seen.
-import { el } from "./dom.js";
+import { el, nextPaint, svg } from "./dom.js";
 import { baseAxis, baseLayout, PLOT_CONFIG } from "./theme.js";
 
 const DASHES = ["solid", "dash", "dot"];
@@ -17,23 +17,60 @@ export class Curve {
     Object.assign(this, { chart, runs, drawn: null });
   }
 
+  /**
+   * A redraw by Plotly takes longer than all else in most steps. So while the axes stand, the new
+   * stretch is sketched over the plot, and Plotly takes it over once the step is on screen.
+   */
   async show(step, seen, { theme, zoom }) {
-    const key = [seen, theme.mode, zoom, this.canvas.clientWidth, this.canvas.clientHeight].join();
-    if (key !== this.drawn) {
-      const traces = this.traces(seen, theme, zoom);
-      await Plotly.react(this.canvas, traces, this.layout(theme, zoom), {
-        ...PLOT_CONFIG,
-        staticPlot: true,
-      });
-      this.drawn = key;
+    const axes = [theme.mode, zoom, this.width, this.height].join();
+    if (axes !== this.drawn || seen !== this.seen) {
+      if (axes === this.drawn) this.mark(step, seen, theme, zoom);
+      // Nor does a new run's picture wait for the axes of a curve that has no points yet.
+      if ((axes === this.drawn || step === 0) && !document.hidden) await nextPaint();
+      const config = { ...PLOT_CONFIG, staticPlot: true };
+      await Plotly.react(
+        this.canvas,
+        this.traces(seen, theme, zoom),
+        this.layout(theme, zoom),
+        config,
+      );
+      Object.assign(this, { drawn: axes, seen });
     }
-    const dots = this.runs.flatMap((run, index) => {
-      const frame = run.frames.findLast((candidate) => candidate.step <= step);
-      if (frame.value === null) return [];
-      const [x, y] = this.pixel(frame.step, frame.value, frame.own);
-      return el("i", { style: `translate:${x}px ${y}px;color:${this.color(index, theme)}` });
+    this.mark(step, seen, theme, zoom);
+  }
+
+  /** A dot at each run's step, and a line over whatever Plotly has not drawn yet. */
+  mark(step, seen, theme, zoom) {
+    const marks = this.runs.flatMap((run, index) => {
+      const at = (frame) => this.pixel(frame.step, frame.value, frame.own);
+      const frames = run.frames.filter((frame) => frame.value !== null && frame.step <= seen);
+      const frame = frames.findLast((candidate) => candidate.step <= step);
+      if (!frame) return [];
+      const color = this.color(index, theme);
+      const from = Math.max(
+        0,
+        frames.findLastIndex((candidate) => candidate.step <= this.seen),
+      );
+      const points = frames
+        .slice(from)
+        .filter(({ own }) => own === frame.own)
+        .map(at)
+        .join(" ");
+      const sketch = svg("polyline", {
+        points,
+        fill: "none",
+        stroke: color,
+        "stroke-width": 2.2 * zoom,
+      });
+      const [x, y] = at(frame);
+      return [svg("svg", {}, sketch), el("i", { style: `translate:${x}px ${y}px;color:${color}` })];
     });
-    this.cursors.replaceChildren(...dots);
+    this.cursors.replaceChildren(...marks);
+  }
+
+  /** Read the size before a step changes the page, when that costs no layout. */
+  measure() {
+    Object.assign(this, { width: this.canvas.clientWidth, height: this.canvas.clientHeight });
   }
 
   color(index, theme) {

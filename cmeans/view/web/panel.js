@@ -14,7 +14,7 @@ export function caption(frame, explain) {
   ];
 }
 
-export function legendEntries({ plot, view, frame, replay, theme, canvas }, words) {
+export function legendEntries({ plot, view, frame, replay, theme, width }, words) {
   const entry = (slot, text) => ({
     glyph: glyphOf(slot, plot.dims),
     color: theme.color(slot),
@@ -24,7 +24,7 @@ export function legendEntries({ plot, view, frame, replay, theme, canvas }, word
     return plot.classNames.slice(0, LEGEND_UP_TO).map((name, i) => entry(i, name));
   if (frame.ids.length > LEGEND_UP_TO) return [];
   return frame.ids.map((id, position) => {
-    const brief = canvas.clientWidth < 130 * (frame.ids.length + 1);
+    const brief = width < 130 * (frame.ids.length + 1);
     const name = brief ? String(id + 1) : phrase(words.cluster, { number: id + 1 });
     return entry(
       replay.slot(id),

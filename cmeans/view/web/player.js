@@ -2,7 +2,7 @@
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
-import { el, nextPaint, typeset } from "./dom.js";
+import { el, typeset } from "./dom.js";
 import { caption, Panel } from "./panel.js";
 import { savePicture } from "./picture.js";
 import { hasWebGL } from "./plane.js";
@@ -152,6 +152,7 @@ export class Player extends Clock {
     const zoom = this.node.classList.contains("cm-presenting") ? 1.5 : 1;
     const look = { theme: themeOf(this.node), view: this.view, zoom, glide };
     this.seen = Math.max(this.seen, step);
+    this.curve.measure();
     this.node.dataset.theme = look.theme.mode;
     for (const { scene, pinned } of [...this.panels]) {
       const shown = {
@@ -167,8 +168,6 @@ export class Player extends Clock {
       this.caption.replaceChildren(...caption(frame, (symbol) => this.explain(symbol)));
     this.told = frame;
     this.showVerdict(verdict);
-    // A new run's picture does not wait for the axes of a curve that has no points yet.
-    if (!this.curve.drawn && step === 0 && !document.hidden) await nextPaint();
     await this.curve.show(step, this.seen, look);
     Object.assign(this.node.dataset, {
       step,

@@ -44,6 +44,7 @@ export class Scene {
     const before = this.frame;
     Object.assign(this, { index, theme, view, zoom, frame: this.replay.seek(index) });
     const { clientWidth, clientHeight } = this.canvas;
+    this.width = clientWidth;
     this.small = Math.min(clientWidth, clientHeight) < 330;
     const look = [
       this.plot.id,
