@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -95,3 +95,17 @@ class Experiment:
                 stage.algorithm, seed=self.seed, should_stop=should_stop, **stage.settings
             )
         return history
+
+
+@dataclass(frozen=True, eq=False)
+class Performed:
+    """An experiment, carried out on its own data."""
+
+    experiment: Experiment
+    dataset: Dataset
+    history: History
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> Self:
+        dataset = experiment.source.load()
+        return cls(experiment, dataset, experiment.record(dataset))

@@ -10,10 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
-from cmeans.data.dataset import Dataset
-from cmeans.engine import History, Step, transfer_costs
+from cmeans.engine import Step, transfer_costs
 from cmeans.engine.distances import TIE
-from cmeans.experiment import Experiment
+from cmeans.experiment.model import Performed
 from cmeans.text import Message
 
 METHODS = ("batch", "transfer")
@@ -46,17 +45,7 @@ def decimals_of(values: np.ndarray) -> int | None:
     return next(enough, None)
 
 
-@dataclass(frozen=True, eq=False)
-class Exercise:
-    experiment: Experiment
-    dataset: Dataset
-    history: History
-
-    @classmethod
-    def of(cls, experiment: Experiment) -> Exercise:
-        dataset = experiment.source.load()
-        return cls(experiment, dataset, experiment.record(dataset))
-
+class Exercise(Performed):
     @property
     def method(self) -> str:
         return self.history.algorithm

@@ -8,10 +8,9 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from cmeans.analysis.scores import purity
-from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Points
-from cmeans.engine import History
 from cmeans.experiment import Experiment, Query, from_query
+from cmeans.experiment.model import Performed
 from cmeans.text import InputError, percent
 from cmeans.view.packing import Spec
 from cmeans.view.player import USUAL_VIEW
@@ -20,19 +19,7 @@ CELLS = (*USUAL_VIEW, "cells")
 LINES = (*USUAL_VIEW, "lines")
 
 
-@dataclass(frozen=True)
-class Trial:
-    """An experiment, carried out."""
-
-    experiment: Experiment
-    dataset: Dataset
-    history: History
-
-    @classmethod
-    def of(cls, experiment: Experiment) -> Trial:
-        dataset = experiment.source.load()
-        return cls(experiment, dataset, experiment.record(dataset))
-
+class Trial(Performed):
     @property
     def handover(self) -> int:
         """The last step of the first stage."""

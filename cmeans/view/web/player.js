@@ -63,6 +63,11 @@ export class Player extends Clock {
     return Boolean(this.send && this.spec.movable);
   }
 
+  /** The longest run, which sets the clock. */
+  get lead() {
+    return this.spec.runs.reduce((longest, run) => (run.steps > longest.steps ? run : longest));
+  }
+
   get scene() {
     return this.panels.at(-1).scene;
   }
@@ -141,8 +146,7 @@ export class Player extends Clock {
   }
 
   async draw() {
-    const { spec, step, ended } = this;
-    const lead = spec.runs.reduce((longest, run) => (run.steps > longest.steps ? run : longest));
+    const { spec, step, ended, lead } = this;
     const frame = lead.frames.findLast((candidate) => candidate.step <= step);
     const verdict = ended
       ? (this.extra.id === spec.id && this.extra.verdict) || spec.conclusion
@@ -235,7 +239,7 @@ export class Player extends Clock {
   }
 
   iteration() {
-    const { frames } = this.spec.runs.reduce((a, b) => (b.steps > a.steps ? b : a));
+    const { frames } = this.lead;
     const closes = (frame, i) =>
       frame.step > this.step && frames[i + 1]?.iteration !== frame.iteration;
     this.jump(frames.find(closes)?.step ?? Infinity);
