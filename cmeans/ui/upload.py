@@ -1,4 +1,4 @@
-"""Bringing a table: the uploader, pasting, and the questions that a file leaves open."""
+"""Bringing a table: the uploader and pasting."""
 
 from __future__ import annotations
 
@@ -15,13 +15,11 @@ from cmeans.ui import upload_preview
 from cmeans.ui import upload_session as session
 from cmeans.ui.shell import PAGES, Page
 from cmeans.ui.upload_preview import preview
-from cmeans.ui.upload_store import Upload
+from cmeans.ui.upload_question import ask
 from cmeans.ui.widgets import fold, md
 from cmeans.view import markup
 
 __all__ = ["controls", "preview", "table"]
-
-_ANSWERS = {"header": (1, 0), "decimal": (".", ","), "separator": ("", ",")}
 
 
 def table() -> Table | None:
@@ -44,7 +42,7 @@ def controls(page: Page) -> Dataset | None:
             st.button(t("upload.remove"), on_click=session.remove, type="tertiary")
     if upload.table.questions:
         with page.notices.container(border=True, key="cm-question"):
-            _ask(t, upload)
+            ask(t, upload)
         return None
     dataset = upload.scaled(page.experiment.source.scale)
     size, invitation = upload_preview.size(t, upload), t("upload.to_columns")
@@ -85,20 +83,3 @@ def _inputs(t: Words, height: int) -> None:
             t("upload.paste"), key=text_key, height=height, placeholder=t("upload.example")
         )
         st.form_submit_button(t("upload.use_text"), on_click=session.take_text, args=(text_key,))
-
-
-def _ask(t: Words, upload: Upload) -> None:
-    unclear = upload.table.questions[0]
-    st.markdown(f"**{md(t.show(unclear.question))}**")
-    st.html(upload_preview.written(upload.table))
-    with st.container(horizontal=True):
-        for index, value in enumerate(_ANSWERS[unclear.key]):
-            if unclear.key == "header" and value:
-                value = unclear.value or 1
-            st.button(
-                md(t(f"upload.answer.{unclear.key}.{index}")),
-                on_click=session.reread,
-                args=(unclear.key, value),
-                type="primary" if value == unclear.value else "secondary",
-            )
-    upload_preview.problem(t, "reading")

@@ -1,0 +1,30 @@
+"""A question that a file leaves open, with a button for each answer."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from cmeans.text import Words
+from cmeans.ui import upload_preview
+from cmeans.ui import upload_session as session
+from cmeans.ui.upload_store import Upload
+from cmeans.ui.widgets import md
+
+_ANSWERS = {"header": (1, 0), "decimal": (".", ","), "separator": ("", ",")}
+
+
+def ask(t: Words, upload: Upload) -> None:
+    unclear = upload.table.questions[0]
+    st.markdown(f"**{md(t.show(unclear.question))}**")
+    st.html(upload_preview.written(upload.table))
+    with st.container(horizontal=True):
+        for index, value in enumerate(_ANSWERS[unclear.key]):
+            if unclear.key == "header" and value:
+                value = unclear.value or 1
+            st.button(
+                md(t(f"upload.answer.{unclear.key}.{index}")),
+                on_click=session.reread,
+                args=(unclear.key, value),
+                type="primary" if value == unclear.value else "secondary",
+            )
+    upload_preview.problem(t, "reading")
