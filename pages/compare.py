@@ -32,5 +32,5 @@ with shell.page("compare") as page:
         if share := fold(t("share.fold"), "share"):
             position = position_of(page, run, max(len(one.history) for one in shown))
             with share:
-                link_box(page, first, compare=kind, step=position.step, view=position.view)
+                link_box(page, first, compare=kind, **position.options)
         companion(run, report=bool(share))

@@ -1,5 +1,7 @@
 """The Lessons page: one question at a time, with its player."""
 
+from dataclasses import replace
+
 from cmeans.ui import shell
 from cmeans.ui.companion import companion, position_of
 from cmeans.ui.lessons import show_slide, slide_links
@@ -10,13 +12,14 @@ from cmeans.ui.worksheet import worksheet
 with shell.page("lessons") as page:
     if prepared := show_slide(page):
         slide_links(page, prepared)
-        shown = prepared.shown
-        if len(prepared.slide.trials) == 1:
-            if sheet := fold(page.t("worksheet.title"), "lesson-worksheet"):
-                with sheet:
-                    worksheet(page, shown, position_of(page, shown.id, len(shown.history)))
-            companion(shown.id, report=bool(sheet))
+        trials, sheet = prepared.slide.trials, None
+        position = position_of(page, prepared.id, max(len(trial.history) for trial in trials))
+        if len(trials) == 1 and (sheet := fold(page.t("worksheet.title"), "lesson-worksheet")):
+            with sheet:
+                worksheet(page, prepared.shown, position)
         if share := fold(page.t("share.fold"), "lesson-share"):
             place, placed = prepared.place, page.query.given.get("placed")
+            options = replace(position, view=None).options | {"placed": placed}
             with share:
-                link_box(bare(page), None, lesson=place.lesson, part=place.part, placed=placed)
+                link_box(bare(page), None, lesson=place.lesson, part=place.part, **options)
+        companion(prepared.id, report=bool(sheet or share))

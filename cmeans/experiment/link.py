@@ -22,6 +22,7 @@ from cmeans.experiment.params import (
     Mixture,
     Number,
     Param,
+    PastLimit,
     SettingParam,
     Several,
     Text,
@@ -53,6 +54,9 @@ class Query:
         if name in self.given:
             try:
                 return param.read(self.given[name])
+            except PastLimit as past:
+                limit = f"{past.limit:,}" if isinstance(past.limit, int) else past.limit
+                self.report(name, past.how, limit=limit)
             except ValueError:
                 self.report(name)
         if name in self.preset:
@@ -60,11 +64,11 @@ class Query:
                 return param.read(self.preset[name])
         return default
 
-    def report(self, name: str) -> None:
+    def report(self, name: str, why: str = "bad_value", **facts: Any) -> None:
         text = self.given.get(name, "")
         shown = text if len(text) <= 40 else f"{text[:40]}…"
-        problem = Message("link.bad_value", name=name, value=shown)
-        if problem not in self.problems:
+        problem = Message(f"link.{why}", name=name, value=shown, **facts)
+        if all(known.values["name"] != name for known in self.problems):
             self.problems.append(problem)
 
 

@@ -17,6 +17,14 @@ from cmeans.engine import SETTINGS
 MAX_POINTS = 5_000
 
 
+class PastLimit(ValueError):
+    """A value of the right kind that is "above" or "below" a limit, or has "too_many" parts."""
+
+    def __init__(self, how: str, limit: float) -> None:
+        super().__init__(how, limit)
+        self.how, self.limit = how, limit
+
+
 class Param(Protocol):
     def read(self, text: str) -> Any: ...
 
@@ -50,8 +58,12 @@ class Number:
 
     def read(self, text: str) -> Any:
         value = self.kind(text)
-        if "_" in text or not self.low <= value <= self.high:
+        if "_" in text or value != value:
             raise ValueError(text)
+        if value > self.high:
+            raise PastLimit("above", self.high)
+        if value < self.low:
+            raise PastLimit("below", self.low)
         return value
 
 
@@ -84,7 +96,7 @@ class Several:
     def read(self, text: str) -> tuple[Any, ...]:
         parts = text.split(self.joint) if text else []
         if len(parts) > self.most:
-            raise ValueError(text)
+            raise PastLimit("too_many", self.most)
         return tuple(map(self.item.read, parts))
 
 
@@ -130,6 +142,7 @@ class SettingParam:
         setting = SETTINGS[self.name]
         if setting.kind is bool:
             return Flag().read(text)
-        value = text if setting.kind is str else Number(0, self.high, setting.kind).read(text)
+        number = Number(setting.low, self.high, setting.kind)
+        value = text if setting.kind is str else number.read(text)
         setting.check(value)
         return value

@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-import streamlit as st
-
+from cmeans.experiment import Query
+from cmeans.ui import session
 from cmeans.ui.mount import mount
-from cmeans.ui.playing import linked_position
+from cmeans.ui.position import Position
 from cmeans.ui.shell import Page
 from cmeans.view.packing import Spec
-from cmeans.view.player import VIEW_OPTIONS
 
 
-@dataclass(frozen=True)
-class Position:
-    """Where a player stands. Python hears of it only while it asks, through `companion`."""
+@dataclass
+class Report:
+    """What a player last said. It speaks only while its `companion` asks."""
 
-    step: int = 0
-    view: tuple[str, ...] | None = None
+    run: str = ""
+    position: Position = field(default_factory=Position)
     sample: int | None = None  # the one last picked in the plot
 
 
@@ -34,13 +33,12 @@ def companion(
     """Tell the player of `run` its verdict, and whether to report its position."""
 
     def heard(event: dict[str, Any]) -> None:
-        if "cure" in event:
-            if cure is not None and event["cure"] == run:
-                cure()
-            return
-        view = tuple(name for name in VIEW_OPTIONS if name in event["view"].split("_"))
-        position = Position(event["step"], view, event["sample"])
-        st.session_state["position"] = (event["run"], position)
+        if event["kind"] == "position":
+            mine = session.own(Report)
+            mine.run, mine.sample = event["run"], event["sample"]
+            mine.position = Position.read(Query(event["link"]))
+        elif cure is not None and event["run"] == run:
+            cure()
 
     spec = {"kind": "companion", "id": run, "report": report, "verdict": verdict}
     mount(spec, "cm-unseen-companion", heard)
@@ -48,8 +46,11 @@ def companion(
 
 def position_of(page: Page, run: str, steps: int) -> Position:
     """The position last reported for `run`, or else the one in the URL."""
-    reported, position = st.session_state.get("position", (None, None))
-    if reported != run:
-        linked = linked_position(page)
-        position = Position(linked["step"] or 0, linked["view"])
-    return replace(position, step=min(position.step, steps - 1))
+    mine = session.own(Report)
+    position = mine.position if mine.run == run else Position.read(page.query)
+    return replace(position, step=min(position.step or 0, steps - 1))
+
+
+def picked_sample(run: str) -> int | None:
+    mine = session.own(Report)
+    return mine.sample if mine.run == run else None

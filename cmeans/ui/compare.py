@@ -18,8 +18,9 @@ from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import jobs, runs, state
 from cmeans.ui.playing import play
-from cmeans.ui.shell import PAGES, Page
-from cmeans.ui.widgets import bound, refuse
+from cmeans.ui.position import spell_colors
+from cmeans.ui.shell import Page, link_to
+from cmeans.ui.widgets import bound, button, refuse
 from cmeans.view.comparison import LETTERS, compared
 from cmeans.view.player import Run
 
@@ -46,8 +47,8 @@ def kinds(page: Page, kind: str, changes: list[Changes]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="cm-kinds"):
         names = {name: t(f"compare.kind.{name}") for name in comparison.KINDS}
         style = {"format_func": names.get, "required": True, "label_visibility": "collapsed"}
-        bound(st.pills, f"compare-{t.lang}", kind, choose, t("compare.label"), names, **style)
-        st.button(t("compare.outlier"), on_click=outlier_example, type="tertiary")
+        bound(st.pills, "compare", kind, choose, t("compare.label"), names, **style)
+        button(t("compare.outlier"), "outlier", outlier_example, type="tertiary")
 
 
 def compare_player(
@@ -87,10 +88,10 @@ def run_settings(page: Page, changes: list[Changes]) -> None:
         experiment = comparison.apply(page.experiment, changed)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.subheader(LETTERS[index + 1], anchor=False, width="content")
-            _fields(page, experiment, f"{LETTERS[index + 1]}-{t.lang}", partial(edit, index))
+            _fields(page, experiment, LETTERS[index + 1], partial(edit, index))
     resized = changes[:1] if len(changes) == 2 else [*changes, {"seed": page.experiment.seed + 1}]
     label = t("compare.remove" if len(changes) == 2 else "compare.add")
-    st.button(label, on_click=state.change, kwargs=comparison.spell_changes(resized))
+    button(label, "resize", lambda: state.change(**comparison.spell_changes(resized)))
 
 
 def _fields(page: Page, experiment: Experiment, key: str, edit: Any) -> None:
@@ -118,4 +119,4 @@ def watch_links(page: Page, shown: Sequence[Run]) -> None:
     with st.container(horizontal=True):
         for letter, run in zip(LETTERS, shown, strict=False):
             label = page.t("compare.watch", run=letter)
-            st.page_link(PAGES["watch"], label=label, query_params=page.link(run.experiment))
+            link_to("watch", label, page.link(run.experiment, colors=spell_colors(run.colors)))

@@ -11,25 +11,26 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.examples import EXAMPLES
 from cmeans.data.scaling import SCALES, dominant_feature
 from cmeans.experiment import Experiment, with_example
-from cmeans.experiment.link import knob_params
+from cmeans.experiment.link import SEED, knob_params
 from cmeans.text import InputError, percent
-from cmeans.ui import editors, runs, state, upload
+from cmeans.ui import editors, keeping, runs, state, upload, upload_session
 from cmeans.ui.cache import cached
-from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, fold, md, refuse
+from cmeans.ui.shell import Page, sidebar
+from cmeans.ui.widgets import bound, button, fold, md, refuse
 from cmeans.view.projection import axis_choices, axis_name
 
 SIZES = (10, 20, 30, 60, 100, 150, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
+FEWEST_TO_SCALE = 3  # samples; two have no spread to speak of
 
 
 def data_panel(page: Page) -> Dataset | None:
     """The data of the page's experiment, or None after saying why there is none."""
     t, source = page.t, page.experiment.source
-    with st.sidebar:
+    with sidebar():
         st.logo(_logo(t("shell.title")), icon_image=_BLANK, size="large")
         names = {name: t(f"data.name.{name}") for name in EXAMPLES}
         menu = (t("settings.data"), names)
-        bound(st.selectbox, f"data-{t.lang}", source.name, _choose, *menu, format_func=names.get)
+        bound(st.selectbox, "data", source.name, _choose, *menu, format_func=names.get)
         with st.container():
             dataset = _load(page)
         if box := fold(t("settings.adjust"), "data"):
@@ -39,8 +40,8 @@ def data_panel(page: Page) -> Dataset | None:
                     _axes(page, dataset)
         if dataset is not None and dataset.d > 3:
             _axes(page, dataset)
-    if dataset is not None and dataset.n:
-        _offer_zscores(page, dataset)
+    if dataset is not None and dataset.n and _asks_for_scale(page, dataset):
+        return None
     return dataset
 
 
@@ -72,9 +73,28 @@ def _load(page: Page) -> Dataset | None:
 
 
 def _choose(name: str) -> None:
-    state.change(lambda experiment: with_example(experiment, name), axes=None)
+    """The user's own points, Gaussians or table come back as they were left."""
+
+    def edit(experiment: Experiment) -> Experiment:
+        fresh, left = with_example(experiment, name), keeping.shelf().made.get(name)
+        return fresh if left is None else fresh.but(source=left.source, k=left.k)
+
+    state.change(edit, axes=None)
     if name == "points":
         state.ask_player(mode="edit")
+    if name == "upload" and upload_session.current() is None:
+        upload_session.desk().expects_table = False
+
+
+def _new_samples() -> None:
+    _set_source(data_seed=(state.experiment().source.data_seed + 1) % int(SEED.high))
+
+
+def _set_scale(scale: str) -> None:
+    if state.experiment().source.name == "upload":
+        upload_session.settle_scale()
+    if scale != state.experiment().source.scale:
+        _set_source(scale=scale)
 
 
 def _set_source(**knobs: Any) -> None:
@@ -114,11 +134,10 @@ def _adjust(page: Page) -> None:
     if "gaussians" in knobs:
         editors.gaussians(page, _set_source)
     if "data_seed" in knobs:
-        following = {"data_seed": (source.data_seed + 1) % params["data_seed"].high}
-        st.button(t("settings.new_data"), on_click=_set_source, kwargs=following, width="stretch")
+        button(t("settings.new_data"), "new-data", _new_samples, width="stretch")
     scales = {scale: t(f"scaling.name.{scale}") for scale in SCALES}
-    menu = (lambda scale: _set_source(scale=scale), t("settings.scale"), scales)
-    bound(st.selectbox, f"scale-{t.lang}", source.scale, *menu, format_func=scales.get)
+    menu = (_set_scale, t("settings.scale"), scales)
+    bound(st.selectbox, "scale", source.scale, *menu, format_func=scales.get)
 
 
 def _axes(page: Page, dataset: Dataset) -> None:
@@ -126,7 +145,7 @@ def _axes(page: Page, dataset: Dataset) -> None:
     names = {axis: t.show(axis_name(dataset, axis)) for axis in axis_choices(dataset)}
     bound(
         st.multiselect,
-        f"axes-{t.lang}-{dataset.d}",
+        "axes",
         list(runs.axes_of(page, dataset)),
         lambda axes: state.change(axes=tuple(axes) or None),
         t("settings.axes"),
@@ -136,16 +155,28 @@ def _axes(page: Page, dataset: Dataset) -> None:
     )
 
 
-def _offer_zscores(page: Page, dataset: Dataset) -> None:
-    # Generated and drawn points have the same unit on every axis.
-    if page.experiment.source.name not in ("upload", "wine", "points") or dataset.n < 10:
-        return
-    if found := cached(("dominant", dataset.token), lambda: dominant_feature(dataset) or ()):
-        feature, share = dataset.features[found[0]], percent(found[1])
+def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
+    """Offers z-scores where one feature drowns the rest. A new table must have the answer first."""
+    t, name = page.t, page.experiment.source.name
+    # Generated points have the same unit on every axis.
+    if name not in ("upload", "wine", "points") or dataset.n < FEWEST_TO_SCALE:
+        return False
+    found = cached(("dominant", dataset.token), lambda: dominant_feature(dataset) or ())
+    if not found:
+        return False
+    facts = {"feature": dataset.features[found[0]], "share": percent(found[1])}
+    table = upload_session.current() if name == "upload" else None
+    if table is None or table.scale_chosen:
         with page.notices.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                md(page.t("settings.dominant", feature=feature, share=share)), width="content"
+            st.markdown(md(t("settings.dominant", **facts)), width="content")
+            button(t("settings.use_zscores"), "zscores", lambda: _set_scale("zscore"))
+        return False
+    with page.notices.container(border=True, key="cm-question"):
+        st.markdown(f"**{md(t('settings.ask_scale'))}**")
+        st.markdown(md(t("settings.ask_scale_why", **facts)))
+        with st.container(horizontal=True):
+            button(
+                t("settings.use_zscores"), "zscores", lambda: _set_scale("zscore"), type="primary"
             )
-            st.button(
-                page.t("settings.use_zscores"), on_click=_set_source, kwargs={"scale": "zscore"}
-            )
+            button(t("settings.as_they_are"), "as-they-are", lambda: _set_scale("none"))
+    return True

@@ -1,4 +1,4 @@
-"""Download buttons. A file is made only when its button is pressed."""
+"""The buttons that download tables."""
 
 from __future__ import annotations
 
@@ -8,16 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from cmeans.ui import upload
+from cmeans.ui.delivery import download_button
 from cmeans.ui.shell import Page
 from cmeans.ui.watch import Shown
 from cmeans.view import downloads
 
 
 def csv_button(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
-    def make() -> bytes:
-        return downloads.csv_bytes(frame())
-
-    st.download_button(label, make, f"cmeans-{name}.csv", "text/csv", on_click="ignore")
+    download_button(label, f"cmeans-{name}.csv", lambda: downloads.csv_bytes(frame()))
 
 
 def result_buttons(page: Page, shown: Shown) -> None:
@@ -37,6 +35,6 @@ def result_buttons(page: Page, shown: Shown) -> None:
         for name, frame in frames.items():
             csv_button(t("result.csv", name=t(f"result.sheet.{name}")), name, frame)
         if downloads.fits_workbook(dataset, history, table):
-            st.download_button(t("result.workbook"), workbook, "cmeans.xlsx", on_click="ignore")
+            download_button(t("result.workbook"), "cmeans.xlsx", workbook)
         else:
             st.caption(t("result.no_workbook"))

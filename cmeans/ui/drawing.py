@@ -7,14 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
 from cmeans.engine import History
 from cmeans.experiment import Experiment
 from cmeans.experiment.params import MAX_POINTS
-from cmeans.text import Message
+from cmeans.text import InputError
 from cmeans.ui import state
 from cmeans.view.projection import Projection
 
@@ -35,9 +34,7 @@ def moved_centers(
 
 def set_points(drawn: np.ndarray, dataset: Dataset, projection: Projection) -> None:
     if len(drawn) > MAX_POINTS:
-        problem = Message("settings.too_many_rows", count=len(drawn), limit=MAX_POINTS)
-        st.session_state["problems"] = [problem]
-        return
+        raise InputError("settings.too_many_rows", count=len(drawn), limit=MAX_POINTS)
     # The browser may hold a point in single precision, so one that it returns as it got it stays
     # as it was. For the others, fifteen digits drop the noise of binary arithmetic.
     sent = (projection.samples.astype("f4").astype(float), projection.samples)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,9 +17,16 @@ from cmeans.experiment.link import MAX_CLUSTERS
 from cmeans.experiment.params import MAX_POINTS
 from cmeans.limits import limits
 from cmeans.text import InputError, Words
-from cmeans.ui import state
+from cmeans.ui import session, state
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, editable, md
+from cmeans.ui.widgets import bound, button, editable, md
+
+
+@dataclass
+class Blank:
+    """The table of points, while it has none."""
+
+    features: int = 2
 
 
 def _complete_rows(frame: pd.DataFrame, most: int, t: Words) -> np.ndarray:
@@ -42,10 +51,11 @@ def _rows(frame: pd.DataFrame, most: int, t: Words) -> Points:
 
 def points(page: Page, set_source: Callable[..., None]) -> None:
     t, source = page.t, page.experiment.source
-    d = len(source.points[0]) if source.points else st.session_state.get("point-features", 2)
+    d = len(source.points[0]) if source.points else session.own(Blank).features
     if not source.points:
         label = t("settings.features")
-        bound(st.segmented_control, "point-features", d, id, label, (1, 2, 3), required=True)
+        apply = partial(setattr, session.own(Blank), "features")
+        bound(st.segmented_control, "point-features", d, apply, label, (1, 2, 3), required=True)
     axes, name = list(axis_names(d)), t("settings.name_column")
     frame = pd.DataFrame(np.reshape(source.points, (-1, d)), columns=axes, dtype=float)
     named = len(source.names) == len(frame)
@@ -57,20 +67,18 @@ def points(page: Page, set_source: Callable[..., None]) -> None:
         names = tuple(text or f"#{row + 1}" for row, text in enumerate(given)) if any(given) else ()
         return as_points(kept[axes].to_numpy(dtype=float)), names
 
-    def apply(value: tuple[Points, tuple[str, ...]]) -> None:
+    def store(value: tuple[Points, tuple[str, ...]]) -> None:
         set_source(points=value[0], names=value[1])
 
     value = (source.points, source.names if named else ())
-    editable("points", value, frame, parse, apply, t, num_rows="dynamic", height=215)
+    editable("points", value, frame, parse, store, t, num_rows="dynamic", height=215)
 
 
 def gaussians(page: Page, set_source: Callable[..., None]) -> None:
     t, source = page.t, page.experiment.source
-    box = st.popover(t("settings.table"), width="stretch", key="gaussians", on_change=state.keep)
+    box = st.popover(t("settings.table"), width="stretch", key="gaussians", on_change="rerun")
     if source.gaussians:
-        st.button(
-            t("settings.sliders"), on_click=set_source, kwargs={"gaussians": ()}, width="stretch"
-        )
+        button(t("settings.sliders"), "sliders", lambda: set_source(gaussians=()), width="stretch")
     if not box.open or (not source.gaussians and source.n < source.clusters):
         return
     mixture = source.mixture()

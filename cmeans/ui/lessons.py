@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -15,11 +15,13 @@ from cmeans.ui import jobs, state
 from cmeans.ui.cache import cached
 from cmeans.ui.drawing import moved_centers
 from cmeans.ui.mount import mount
-from cmeans.ui.shell import PAGES, Page
+from cmeans.ui.position import Position
+from cmeans.ui.shell import Page, link_to
 from cmeans.ui.watch import Shown
 from cmeans.ui.widgets import md
 from cmeans.view.lessons import LESSONS, PLACES, Place, Slide, lesson_spec, run_labels
 from cmeans.view.packing import pack
+from cmeans.view.player import player_id
 from cmeans.view.projection import project
 
 # A class turns to a slide all at once. One visitor prepares it, and the rest find it cached.
@@ -32,6 +34,10 @@ class Prepared:
     slide: Slide
     shown: Shown  # the slide's first run
     packed: bytes
+
+    @property
+    def id(self) -> str:
+        return player_id(self.shown.dataset, [trial.experiment for trial in self.slide.trials])
 
 
 @dataclass(frozen=True)
@@ -60,9 +66,14 @@ def show_slide(page: Page) -> Prepared | None:
     prepared = job.value
     moved = prepared.slide.moved
     if moved and (centers := page.option("placed", Centers(prepared.shown.history.k), None)):
-        key = ("lesson", place, t.lang, centers)
+        key: tuple[Any, ...] = ("lesson", place, t.lang, centers)
         prepared = cached(key, lambda: _prepare(place, moved(centers), t))
-    mount(prepared.packed, "lesson-player", lambda event: _act(event, prepared.shown))
+    packed, position = prepared.packed, replace(Position.read(page.query), view=None)
+    if position != Position():
+        options = {name: value for name, value in position.options.items() if value is not None}
+        key = ("lesson", place, t.lang, prepared.id, position)
+        packed = cached(key, lambda: _pack(place, prepared.slide, prepared.shown, t, **options))
+    mount(packed, "lesson-player", lambda event: _act(event, prepared.shown))
     return prepared
 
 
@@ -75,14 +86,18 @@ def _prepare(place: Place, slide: Slide, t: Words) -> Prepared:
     first = slide.trials[0]
     projection = project(first.dataset, slide.axes)
     shown = Shown(first.dataset, projection, first.experiment, first.history)
-    return Prepared(place, slide, shown, pack(lesson_spec(place, slide, projection, t)))
+    return Prepared(place, slide, shown, _pack(place, slide, shown, t))
+
+
+def _pack(place: Place, slide: Slide, shown: Shown, t: Words, **position: Any) -> bytes:
+    return pack(lesson_spec(place, slide, shown.projection, t) | position)
 
 
 def _act(event: dict[str, Any], shown: Shown) -> None:
     match event:
         case {"kind": "turn", "slide": int(index)} if 0 <= index < len(PLACES):
             state.change(lesson=PLACES[index].lesson, part=PLACES[index].part, placed=None)
-        case {"kind": "place" | "drag"}:
+        case {"kind": "place" | "drag"} if event["run"] == shown.id:
             centers = moved_centers(event, shown.projection, lambda: shown.history)
             if centers is not None:
                 state.change(placed=as_points(centers.round(2)))
@@ -96,8 +111,8 @@ def slide_links(page: Page, prepared: Prepared) -> None:
         for trial, name in zip(slide.trials, run_labels(prepared.place, slide, t), strict=True):
             label = t("lessons.link.named", run=name) if name else t("lessons.link.watch")
             query = page.link(trial.experiment, **look)
-            st.page_link(PAGES["watch"], label=md(label), query_params=query)
+            link_to("watch", md(label), query)
         if slide.page:
             query = page.link(prepared.shown.experiment.but(), axes=None, view=None)
             label = md(t(f"lessons.link.{slide.page}"))
-            st.page_link(PAGES[slide.page], label=label, query_params=query)
+            link_to(slide.page, label, query)

@@ -1,60 +1,51 @@
-"""The one Streamlit component. It shows whatever web/main.js can draw: the player, a chart, …"""
+"""The Streamlit component that shows whatever web/main.js can draw: the player, a chart, …"""
 
 from __future__ import annotations
 
-import gzip
-import hashlib
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
-from cmeans.ui import state
-from cmeans.view import bundle
+from cmeans.ui import controls, state
+from cmeans.ui.controls import Copy
 from cmeans.view.packing import Spec, pack
 
-# Only this loader travels with each message. The script comes once, over HTTP, and is cached.
-# It is compressed beforehand, or the server would compress its 5 MB again for every student.
-_LOADER = """
-async function load() {
-  const response = await fetch("%s", { cache: "force-cache" });
-  const stream = response.body.pipeThrough(new DecompressionStream("gzip"));
-  const script = document.createElement("script");
-  const code = new Blob([await new Response(stream).blob()], { type: "text/javascript" });
-  script.src = URL.createObjectURL(code);
-  await new Promise((done) => document.head.append(Object.assign(script, { onload: done })));
-}
-export default function ({ data, parentElement: host, setTriggerValue }) {
-  const send = (value) => setTriggerValue("event", value);
-  const ready = (window.cmeansReady ??= load());
-  ready.then(() => cmeans.mount(host, data, send), () => (window.cmeansReady = null));
-  return () => ready.then(() => cmeans.unmount(host));
-}
-"""
+Listener = Callable[[Any], object]
 
 
-@st.cache_resource(show_spinner=False, validate=lambda served: served[0].exists())
-def _served() -> tuple[Path, Callable[..., Any], object]:
-    script = bundle.script().encode()
-    folder = tempfile.TemporaryDirectory(prefix="cmeans-")
-    path = Path(folder.name, f"{hashlib.sha256(script).hexdigest()[:16]}.js.gz")
-    path.write_bytes(gzip.compress(script, 5))
-    files = declare_component("web", path=folder.name)
-    loader = _LOADER % f"component/{files.name}/{path.name}"
-    return path, st.components.v2.component("cmeans", js=loader, isolate_styles=False), folder
+@st.cache_resource(show_spinner=False)
+def _component(name: str) -> Callable[..., Any]:
+    code = Path(__file__).with_name(f"{name}.js").read_text("utf-8")
+    return st.components.v2.component(f"cmeans_{name}", js=code, isolate_styles=False)
 
 
-def mount(spec: Spec | bytes, key: str, on_event: Callable[[Any], object] | None = None) -> None:
-    """Draw a spec, packed or not. `on_event` is a callback for what the user does in it."""
+def _events(reported: Any) -> list[tuple[int, Any]]:
+    """Each with the browser's stamp, the oldest first."""
+    events = (reported or {}).get("events") or {}
+    return sorted(map(tuple, events.values()), key=lambda event: event[0])
 
-    def happened() -> None:
-        state.keep()
-        event = st.session_state[key].get("event")
-        if on_event is not None and event is not None:
-            on_event(event)
 
-    data = spec if isinstance(spec, bytes) else pack(spec)
-    _served()[1](key=key, data=data, on_event_change=happened)
+def draw(component: str, data: Any, key: str, on_event: Listener | None) -> None:
+    """Draw mount.js or tab.js as a control, whose changes are the events that it sends."""
+
+    def heard(reported: Any) -> None:
+        for stamp, event in _events(reported):
+            if stamp > control.heard and on_event is not None:
+                on_event(event)
+                control.heard = stamp
+
+    control = controls.declare(key, heard)
+    reported = _component(component)(key=key, data=data, on_events_change=bool)
+    if not control.copies:
+        # A tab that comes from a restarted server still holds events that are long past.
+        control.heard = max((stamp for stamp, _ in _events(reported)), default=0)
+        control.copies = [Copy(key, None, None, None, None)]
+    if control.refusal is not None:
+        state.report([control.refusal])
+
+
+def mount(spec: Spec | bytes, key: str, on_event: Listener | None = None) -> None:
+    """Draw a spec, packed or not. `on_event` is called with what the user does in it."""
+    draw("mount", spec if isinstance(spec, bytes) else pack(spec), key, on_event)

@@ -7,26 +7,19 @@ from typing import Any
 
 from cmeans.analysis.matching import disagreements
 from cmeans.data.dataset import Dataset
-from cmeans.experiment.params import Choice, Number, Several
 from cmeans.ui import jobs
 from cmeans.ui.cache import cached
 from cmeans.ui.mount import mount
 from cmeans.ui.pool import Job
+from cmeans.ui.position import Position
 from cmeans.ui.shell import Page
 from cmeans.view.curve import Ghost
 from cmeans.view.frames import MOST_FRAMES
 from cmeans.view.packing import pack
-from cmeans.view.player import VIEW_OPTIONS, Run, player
+from cmeans.view.player import Run, player
 from cmeans.view.projection import Projection
 
 FRAME_SIZE = 5_000  # the fixed cost of a frame, in the units of a job's size
-
-
-def linked_position(page: Page) -> dict[str, Any]:
-    """The step and the view that the URL asks for, as `player` takes them."""
-    view = Several(Choice(VIEW_OPTIONS), len(VIEW_OPTIONS))
-    step = Number(0, 2**31)
-    return {"step": page.option("step", step, None), "view": page.option("view", view, None)}
 
 
 def play(
@@ -41,21 +34,26 @@ def play(
     **abilities: Any,
 ) -> None:
     """With no runs, the samples stand beside `message`. `abilities` are added to the spec."""
-    t, position = page.t, linked_position(page)
+    t, position = page.t, Position.read(page.query)
     picture = ("player", dataset.token, projection.axes, t.lang)
 
     def build(job: Job[bytes]) -> bytes:
-        options = {"ghosts": ghosts, "message": message, "give_way": job.should_stop, **position}
+        options: dict[str, Any] = {
+            "ghosts": ghosts,
+            "message": message,
+            "give_way": job.should_stop,
+        }
         if len(runs) > 1:
             options["disputed"] = disagreements([run.history.labels for run in runs])
-        return pack(player(dataset, projection, runs, t, **options) | {"linked": True, **abilities})
+        spec = player(dataset, projection, runs, t, step=position.step, **options)
+        return pack(spec | position.options | {"linked": True, **abilities})
 
     def samples_alone() -> bytes:
         return pack(player(dataset, projection, [], t, message=t("shell.job.working")))
 
-    shown = tuple((run.experiment, len(run.history)) for run in runs)
+    shown = tuple((run.experiment, len(run.history), run.colors) for run in runs)
     earlier = tuple(ghost.experiment for ghost in ghosts)
-    question = (*picture, shown, earlier, message, *position.values(), *abilities.items())
+    question = (*picture, shown, earlier, message, position, *abilities.items())
     frames = sum(min(len(run.history), MOST_FRAMES) for run in runs)
     job = jobs.ask("frames", question, build, frames * (dataset.n + FRAME_SIZE))
     mount(job.value or cached(picture, samples_alone), f"player-{page.name}", on_event)

@@ -23,8 +23,10 @@ _turns = ThreadPoolExecutor(limits().workers, "cmeans-turn")
 class Job(Generic[T]):
     """The work gets its job, polls `should_stop`, and may `report` what it has so far."""
 
-    def __init__(self, work: Callable[[Job[T]], T], name: str = "") -> None:
-        self.work = work
+    def __init__(
+        self, work: Callable[[Job[T]], T], name: str = "", resumable: bool = False
+    ) -> None:
+        self.work, self.resumable = work, resumable
         self.name = name  # it outlasts a restart, so that a click on Stop is not lost in one
         self.value: T | None = None
         self.fraction: float | None = None
@@ -47,8 +49,9 @@ class Job(Generic[T]):
             self._turn is None
         )
 
-    def start(self) -> None:
+    def start(self) -> Future[None]:
         self.future = _threads.submit(self._run)
+        return self.future
 
     def want(self) -> None:
         self._wanted_at = time.monotonic()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from functools import partial
 from typing import Any
 
@@ -10,13 +11,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, SETTINGS
-from cmeans.experiment import Experiment
-from cmeans.experiment.link import SEED, setting_param
+from cmeans.experiment.link import SEED, setting_param, size_of_start
+from cmeans.experiment.params import spell
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import start_panel, state
-from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, fold, md, refuse
+from cmeans.ui.shell import Page, sidebar
+from cmeans.ui.widgets import bound, fold, md
 
 STAYS_UP_TO = 500
 SLIDERS = {"m": (1.1, 5.0)}
@@ -25,11 +26,11 @@ SLIDERS = {"m": (1.1, 5.0)}
 def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
     """Draws the controls, and returns the place beside them for a refusal of the run."""
     t, experiment = page.t, page.experiment
-    with st.sidebar:
+    with sidebar():
         core = [n for n, entry in ALGORITHMS.items() if entry.core or n == experiment.algorithm]
         _algorithms(page, "settings.algorithm_label", core)
         field = (t("settings.k"), 1, limits().max_k)
-        bound(st.number_input, "k", experiment.k, lambda k: _set_k(k, page, dataset), *field)
+        bound(st.number_input, "k", experiment.k, lambda k: _set_k(k, dataset), *field)
         beside = st.container(key="cm-refusal")
         start_panel.menu(page, dataset)
         if box := fold(t("settings.more"), "more"):
@@ -42,7 +43,7 @@ def _algorithms(page: Page, label: str, names: list[str]) -> None:
     t, current = page.t, page.experiment.algorithm
     bound(
         st.radio,
-        f"{label}-{t.lang}",
+        label,
         current if current in names else None,
         lambda name: state.change(lambda experiment: experiment.using(name)),
         t(label),
@@ -52,16 +53,12 @@ def _algorithms(page: Page, label: str, names: list[str]) -> None:
     )
 
 
-def _set_k(k: int, page: Page, dataset: Dataset | None) -> None:
-    def edit(experiment: Experiment) -> Experiment:
-        given = not isinstance(experiment.init, str) and "start_k" not in experiment.settings
-        return experiment.but(k=k, init="random" if given else experiment.init)
-
-    placed = (
-        page.experiment.start_name == "centers" or state.player_request().get("mode") == "place"
-    )
-    state.change(edit)
-    if placed and dataset is not None and dataset.d <= 2:
+def _set_k(k: int, dataset: Dataset | None) -> None:
+    """A given start stays if it has k centers. Otherwise the visitor may place them anew."""
+    before = state.experiment()
+    fits = "start_k" in before.settings or size_of_start(before.init) in (None, k)
+    state.change(lambda experiment: experiment.but(k=k, init=experiment.init if fits else "random"))
+    if not fits and before.start_name == "centers" and dataset is not None and dataset.d <= 2:
         state.ask_player(mode="place")
 
 
@@ -95,19 +92,24 @@ def _set_field(name: str, value: int) -> None:
 def _setting(page: Page, name: str, value: Any) -> None:
     t, setting = page.t, SETTINGS[name]
     param = setting_param(page.experiment.algorithm, name)
-    label, key = md(t(f"settings.setting.{name}")), f"setting-{name}-{t.lang}"
+    label, key = md(t(f"settings.setting.{name}")), f"setting-{name}"
 
     def apply(new: Any) -> None:
-        if new is None and not param.optional:
-            return
+        if new is not None:
+            setting.check(new)
+        # A slider is moved to see its effect, so its run opens at the end.
+        step = 2 * page.experiment.settings["max_iter"] if name in SLIDERS else None
+        state.change(lambda experiment: experiment.using(**{name: new}), step=step)
+
+    def typed(text: str) -> None:
         try:
-            if new is not None:
-                setting.check(new)
-            # A slider is moved to see its effect, so its run opens at the end.
-            step = 2 * page.experiment.settings["max_iter"] if name in SLIDERS else None
-            state.change(lambda experiment: experiment.using(**{name: new}), step=step)
-        except InputError as error:
-            st.session_state[f"{key}-refused"] = error
+            new = param.read(unicodedata.normalize("NFKC", text).strip() or "auto")
+        except InputError:
+            raise
+        except ValueError:
+            example = "0.01" if setting.kind is float else "5"
+            raise InputError("settings.bad_setting", value=text[:20], example=example) from None
+        apply(new)
 
     if setting.kind is bool:
         bound(st.toggle, key, value, apply, label)
@@ -117,12 +119,11 @@ def _setting(page: Page, name: str, value: Any) -> None:
     elif name in SLIDERS:
         low, high = SLIDERS[name]
         bound(st.slider, key, value, apply, label, min(low, value), max(high, value), step=0.1)
-    else:
+    elif param.optional:  # a number field that has a value cannot be emptied
         empty = t("settings.off" if name.endswith("tol") else "settings.auto")
-        empty = "k" if name == "start_k" else empty
-        style = {"placeholder": empty, "format": "%g" if setting.kind is float else "%d"}
-        ends = (setting.kind(0), setting.kind(param.high))
-        field = lambda *args, **kwargs: st.number_input(*args, value=None, **kwargs)  # noqa: E731
-        bound(field, key, value, apply, label, *ends, **style)
-    if error := st.session_state.pop(f"{key}-refused", None):
-        refuse(error, t)
+        text = "" if value is None else spell(value)
+        bound(
+            st.text_input, key, text, typed, label, placeholder="k" if name == "start_k" else empty
+        )
+    else:
+        bound(st.number_input, key, value, apply, label, setting.kind(0), setting.kind(param.high))

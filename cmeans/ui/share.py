@@ -15,8 +15,9 @@ import streamlit as st
 from cmeans.experiment import Experiment, Query
 from cmeans.experiment.link import VERSION
 from cmeans.ui import state
-from cmeans.ui.companion import Position
+from cmeans.ui.delivery import download_button
 from cmeans.ui.mount import mount
+from cmeans.ui.position import Position, spell_colors
 from cmeans.ui.shell import Page
 from cmeans.ui.watch import Shown
 from cmeans.view import export
@@ -59,10 +60,12 @@ def link_box(
     query = page.link(experiment, **options)
     link = address(page, query)
     words = section(t.lang, "share.ui.")
-    mount({"kind": "share", "link": link, "words": words, "pictures": pictures}, "share")
+    too_large = any(text.startswith(state.HELD) for text in query.values())
+    offered = None if too_large else link
+    mount({"kind": "share", "link": offered, "words": words, "pictures": pictures}, "share")
     if query.get("data") == "upload":
         st.caption(t("share.no_file"))
-    if any(text.startswith(state.HELD) for text in query.values()):
+    if too_large:
         st.warning(t("share.too_large", limit=state.LINK_CHARACTERS))
     elif is_local(link):
         st.caption(t("share.local"))
@@ -83,11 +86,11 @@ def _qr_code(link: str, label: str) -> Html:
 
 def share_panel(page: Page, shown: Shown, position: Position) -> None:
     t, dataset, experiment = page.t, shown.dataset, shown.experiment
-    link_box(page, experiment, pictures=True, step=position.step, view=position.view)
+    link_box(page, experiment, pictures=True, colors=spell_colors(shown.colors), **position.options)
 
     def offline_copy() -> bytes:
-        runs = [Run(experiment, shown.history)]
-        spec = player(dataset, shown.projection, runs, t, step=position.step, view=position.view)
+        runs = [Run(experiment, shown.history, colors=shown.colors)]
+        spec = player(dataset, shown.projection, runs, t, step=position.step) | position.options
         return export.offline_page(spec, experiment, t)
 
     def samples() -> bytes:
@@ -97,8 +100,8 @@ def share_panel(page: Page, shown: Shown, position: Position) -> None:
 
     code = export.python_code(experiment, dataset, t)
     with st.container(horizontal=True):
-        st.download_button(t("share.html"), offline_copy, "cmeans-run.html", on_click="ignore")
+        download_button(t("share.html"), "cmeans-run.html", offline_copy)
         if "samples.npy" in code:
-            st.download_button(t("share.samples"), samples, "samples.npy", on_click="ignore")
+            download_button(t("share.samples"), "samples.npy", samples)
     st.caption(t("share.code"))
     st.code(code, wrap_lines=True)

@@ -14,9 +14,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.experiment import Experiment, Query, from_query
-from cmeans.experiment.params import Choice, Param
-from cmeans.text import LANGUAGES, InputError, Words, words
-from cmeans.ui import startup, state
+from cmeans.experiment.params import Param
+from cmeans.text import LANGUAGES, InputError, Message, Words
+from cmeans.ui import controls, keeping, session, startup, state
+from cmeans.ui.delivery import deliver
+from cmeans.ui.mount import mount
+from cmeans.ui.tab import serve_tab
 from cmeans.ui.widgets import bound, md, refuse
 
 PAGES = {
@@ -56,29 +59,61 @@ class Page:
 def page(name: str) -> Iterator[Page]:
     """Every page's script runs inside this, because a deep link does not pass through app.py."""
     startup.begin()
-    if target := st.session_state.pop("next_page", None):
-        st.switch_page(PAGES[target], query_params=state.for_url(st.session_state["query"]))
+    session.begin()
+    state.arrive(name)
+    controls.act()
+    state.publish()
     query = Query(state.read())
-    browser = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
-    t = words(query.get("lang", Choice(LANGUAGES), browser))
+    t = state.language(query)
     title = f"{t(f'shell.page.{name}')} · {t('shell.title')}"
     st.set_page_config(title, ICON, "wide", initial_sidebar_state=280)
     experiment = from_query(query)
-    bar = st.container(
-        horizontal=True, wrap=False, vertical_alignment="center", gap=None, key="cm-bar"
-    )
+    with session.on_every_page():
+        _navigation(name, t, state.for_url(state.merged(query.given, None)))
+        serve_tab(t, experiment)
     current = Page(name, t, query, experiment, st.container(key="cm-notices"))
-    _navigation(bar, current)
-    try:
+    _follow_link()
+    with _safety_net(t):
         yield current
-    except InputError as error:
-        refuse(error, t)
-    except Exception:
-        logging.getLogger(__name__).exception("The page %s failed", name)
-        st.error(t("shell.failed"))
     _report_problems(current)
     _rerun_on_reconnect()
-    st.session_state.pop("unsent", None)  # see `bound`
+    with _safety_net(t, current.notices):
+        deliver(t)
+    if controls.finish():
+        current.notices.error(t("shell.failed"))
+
+
+@contextmanager
+def sidebar() -> Iterator[None]:
+    """Its controls stay in place, and count every click, while the page changes."""
+    with st.sidebar, session.on_every_page():
+        yield
+
+
+def link_to(name: str, label: str, query: dict[str, str]) -> None:
+    """A link to another page, with settings of its own."""
+    state.offer(name, query)
+    st.page_link(PAGES[name], label=label, query_params=query)
+
+
+@contextmanager
+def _safety_net(t: Words, where: DeltaGenerator | None = None) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        refuse(error, t, where)
+    except Exception:
+        logging.getLogger(__name__).exception("A page failed")
+        (where or st).error(t("shell.failed"))
+
+
+def _follow_link() -> None:
+    """`st.switch_page` would first put the new settings into the address of the page it leaves."""
+    with st.container(key="cm-unseen-going"):
+        if going := state.going():
+            name, query, serial = going
+            st.page_link(PAGES[name], label=f"go-{serial}", query_params=query)
+            mount({"kind": "follow", "id": f"go-{serial}"}, f"go-{serial}")
 
 
 @st.fragment(run_every="1d")
@@ -95,11 +130,11 @@ def _styles() -> str:
     return "<style>" + "".join(path.read_text("utf-8") for path in sheets) + "</style>"
 
 
-def _navigation(bar: DeltaGenerator, current: Page) -> None:
-    t, link = current.t, current.link()
+def _navigation(current: str, t: Words, link: dict[str, str]) -> None:
     st.html(_styles())
-    with bar:
-        with st.container(horizontal=True, wrap=False, gap=None, key=f"cm-pages-{current.name}"):
+    row: dict[str, Any] = {"horizontal": True, "wrap": False, "gap": None}
+    with st.container(vertical_alignment="center", key="cm-bar", **row):
+        with st.container(key=f"cm-pages-{current}", **row):
             for name, script in PAGES.items():
                 st.page_link(script, label=t(f"shell.page.{name}"), query_params=link)
         bound(
@@ -116,11 +151,7 @@ def _navigation(bar: DeltaGenerator, current: Page) -> None:
 
 
 def _report_problems(current: Page) -> None:
-    """Bad values leave the URL, and their messages stay until the next change."""
-    problems = st.session_state.setdefault("problems", [])
-    if found := current.query.problems:
-        problems += [problem for problem in found if problem not in problems]
-        bad = {problem.values["name"] for problem in found}
-        state.write({name: text for name, text in current.query.given.items() if name not in bad})
-    for problem in problems:
+    lost = state.lost() if keeping.has_answered() else []
+    found = [*current.query.problems, *(Message("link.too_large", name=name) for name in lost)]
+    for problem in state.report(found):
         current.notices.warning(md(current.t.show(problem)))

@@ -17,7 +17,7 @@ from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import editors, state
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, fold, refuse
+from cmeans.ui.widgets import bound, button, fold
 
 IN_FRONT = ("random", "first", "k-means++", "centers")
 GROUPS_UP_TO = 1_000
@@ -25,8 +25,7 @@ GROUPS_UP_TO = 1_000
 
 def menu(page: Page, dataset: Dataset | None) -> None:
     t, experiment = page.t, page.experiment
-    placing = state.player_request().get("mode") == "place" and page.name == "watch"
-    current = "centers" if placing else experiment.start_name
+    current = experiment.start_name
     _select(
         page, dataset, "settings.start_label", list(dict.fromkeys([*IN_FRONT, current])), current
     )
@@ -37,9 +36,7 @@ def menu(page: Page, dataset: Dataset | None) -> None:
                     editors.centers(page, dataset)
         elif dataset is not None and isinstance(experiment.init, Rows | Partition):
             _numbers(page, dataset, experiment.init)
-    st.button(
-        t("settings.new_start"), "new-start", on_click=_new_start, width="stretch", type="primary"
-    )
+    button(t("settings.new_start"), "new-start", _new_start, width="stretch", type="primary")
 
 
 def others(page: Page, dataset: Dataset | None) -> None:
@@ -66,10 +63,8 @@ def _select(
             if name == "centers" and by_hand:
                 state.ask_player(mode="place")
 
-    key, hint = f"{label}-{t.lang}-{by_hand}", t("settings.choose")
-    bound(
-        st.selectbox, key, current, choose, t(label), names, format_func=shown.get, placeholder=hint
-    )
+    look = {"format_func": shown.get, "placeholder": t("settings.choose")}
+    bound(st.selectbox, label, current, choose, t(label), names, **look)
 
 
 def _given(experiment: Experiment, name: str, dataset: Dataset) -> Experiment:
@@ -105,21 +100,12 @@ def _numbers(page: Page, dataset: Dataset, init: Rows | Partition) -> None:
         numbers = list(init.labels)
 
     def apply(text: str) -> None:
-        try:
-            start = _parse(text, name, table_rows)
-        except InputError as error:
-            st.session_state["refused-start"] = (init, text, error)
-            return
-        st.session_state.pop("refused-start", None)
+        start = _parse(text, name, table_rows)
         k = len(start.rows) if isinstance(start, Rows) else max(start.labels) + 1
         state.change(lambda experiment: experiment.but(init=start, k=k))
 
-    for_start, text, error = st.session_state.get("refused-start", (None, "", None))
-    if for_start != init:
-        text, error = ", ".join(str(number + 1) for number in numbers), None
+    text = ", ".join(str(number + 1) for number in numbers)
     bound(st.text_input, f"given-{name}", text, apply, t(f"settings.{name}_label"))
-    if error:
-        refuse(error, t)
 
 
 def _parse(text: str, name: str, table_rows: np.ndarray) -> Rows | Partition:

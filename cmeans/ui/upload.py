@@ -11,12 +11,13 @@ from cmeans.data.reading import Table
 from cmeans.data.reading.decisions import excerpt
 from cmeans.limits import limits
 from cmeans.text import Words
-from cmeans.ui import upload_preview
+from cmeans.ui import keeping, upload_preview
 from cmeans.ui import upload_session as session
 from cmeans.ui.shell import PAGES, Page
 from cmeans.ui.upload_preview import preview
 from cmeans.ui.upload_question import ask
-from cmeans.ui.widgets import fold, md
+from cmeans.ui.upload_store import Upload
+from cmeans.ui.widgets import bound, button, fold, md
 from cmeans.view import markup
 
 __all__ = ["controls", "preview", "table"]
@@ -35,11 +36,18 @@ def controls(page: Page) -> Dataset | None:
         with page.notices.container(border=True, key="cm-invitation"):
             _invite(t)
         return None
-    st.markdown(f"**{md(excerpt(t.show(upload.title), 60))}**")
+    st.markdown(f"**{md(_title(t, upload))}**")
     if box := fold(t("upload.another"), f"another-{session.desk().tables}"):
         with box:
             _inputs(t, 110)
-            st.button(t("upload.remove"), on_click=session.remove, type="tertiary")
+            for older in session.earlier()[1:]:
+                _back_to(t, older)
+            button(t("upload.remove"), "upload-remove", session.remove, type="tertiary")
+    line = page.notices.container(horizontal=True, vertical_alignment="center", key="cm-table-line")
+    summary = line.empty()
+    with line:
+        for older in session.earlier()[:1]:
+            _back_to(t, older)
     if upload.table.questions:
         with page.notices.container(border=True, key="cm-question"):
             ask(t, upload)
@@ -48,15 +56,24 @@ def controls(page: Page) -> Dataset | None:
     size, invitation = upload_preview.size(t, upload), t("upload.to_columns")
     if page.name == "watch":
         link = markup.tag("a", invitation, href=f"#{upload_preview.ANCHOR}")
-        page.notices.html(markup.tag("p", size, " · ", link, class_="cm-upload-size"))
+        summary.html(markup.tag("p", size, " · ", link, class_="cm-upload-size"), width="content")
     else:
         st.caption(md(size))
         st.page_link(PAGES["watch"], label=invitation, query_params=page.link())
     return dataset
 
 
+def _title(t: Words, upload: Upload) -> str:
+    return excerpt(t.show(upload.title), 60)
+
+
+def _back_to(t: Words, upload: Upload) -> None:
+    label, name = md(t("shelf.back_to", name=_title(t, upload))), f"back-to-{id(upload)}"
+    button(label, name, lambda: session.bring_back(upload), type="tertiary")
+
+
 def _invite(t: Words) -> None:
-    if session.desk().expects_table:
+    if session.desk().expects_table and keeping.has_answered():
         st.warning(md(t("upload.absent")))
     st.subheader(t("upload.title"), anchor=False)
     _inputs(t, 150)
@@ -64,22 +81,18 @@ def _invite(t: Words) -> None:
 
 
 def _inputs(t: Words, height: int) -> None:
-    desk = session.desk()
-    file_key, text_key = f"upload-file-{desk.file_id}", f"upload-text-{desk.tables}"
+    most, text = limits().max_file_mb, f"upload-text-{session.desk().tables}"
     # The uploader's own words are English only; upload.css puts these in their place.
-    words = {"button": t("upload.browse"), "hint": t("upload.kinds", size=limits().max_file_mb)}
-    rules = (f"--cm-{name}:{json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
+    words = {"button": t("upload.browse"), "hint": t("upload.kinds", size=most)}
+    rules = (f"--cm-{name}:{json.dumps(word, ensure_ascii=False)};" for name, word in words.items())
     st.html(f"<style>:root{{{''.join(rules)}}}</style>")
-    st.file_uploader(
-        t("upload.file"),
-        key=file_key,
-        on_change=session.take_file,
-        args=(file_key,),
-        max_upload_size=limits().max_file_mb,
-    )
-    upload_preview.problem(t, "file")
-    with st.form(f"upload-paste-{desk.tables}", border=False):
-        st.text_area(
-            t("upload.paste"), key=text_key, height=height, placeholder=t("upload.example")
+    label = t("upload.file")
+    bound(st.file_uploader, session.UPLOADER, None, session.take_file, label, max_upload_size=most)
+    with st.form(f"upload-paste-{session.desk().tables}", border=False):
+        st.text_area(t("upload.paste"), key=text, height=height, placeholder=t("upload.example"))
+        button(
+            t("upload.use_text"),
+            "upload-use-text",
+            lambda: session.take_text(st.session_state.get(text, "")),
+            widget=st.form_submit_button,
         )
-        st.form_submit_button(t("upload.use_text"), on_click=session.take_text, args=(text_key,))

@@ -14,9 +14,11 @@ from cmeans.engine import History
 from cmeans.experiment import Experiment
 from cmeans.experiment.params import MAX_POINTS
 from cmeans.text import InputError
-from cmeans.ui import jobs, runs, state
+from cmeans.ui import jobs, runs, session, state
 from cmeans.ui.drawing import moved_centers, set_points
+from cmeans.ui.editors import Blank
 from cmeans.ui.playing import play
+from cmeans.ui.position import read_colors
 from cmeans.ui.shell import Page
 from cmeans.ui.widgets import refuse
 from cmeans.view.curve import Ghost
@@ -33,6 +35,7 @@ class Shown:
     projection: Projection
     experiment: Experiment
     history: History
+    colors: tuple[int, ...] | None = None
 
     @property
     def id(self) -> str:
@@ -54,22 +57,29 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
         refuse(error, t, beside)
         message = t.show(error.message)
     ghosts = _earlier_runs(dataset, experiment, history)
-    editable = dataset.d == 2 and dataset.n <= MAX_POINTS and dataset.scale == "none"
+    colors = read_colors(page.query, experiment.k)
+    editable = _is_editable(dataset, experiment)
     play(
         page,
         dataset,
         projection,
-        [] if history is None else [Run(experiment, history)],
+        [] if history is None else [Run(experiment, history, colors=colors)],
         message,
         ghosts=ghosts,
         on_event=lambda event: _act(event, dataset, projection, experiment),
         movable=projection.is_whole_plane and history is not None,
-        editable=editable and experiment.source.name != "upload",
+        editable=editable,
         drawn=editable and experiment.source.name == "points",
         k=experiment.k if history is None else int(history.ks[0]),
         **state.player_request(),
     )
-    return None if history is None else Shown(dataset, projection, experiment, history)
+    return None if history is None else Shown(dataset, projection, experiment, history, colors)
+
+
+def _is_editable(dataset: Dataset, experiment: Experiment) -> bool:
+    features = dataset.d if dataset.n else session.own(Blank).features
+    is_plain = dataset.scale == "none" and experiment.source.name != "upload"
+    return is_plain and features == 2 and dataset.n <= MAX_POINTS
 
 
 def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | None) -> list[Ghost]:
@@ -84,12 +94,13 @@ def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | N
 def _act(
     event: dict[str, Any], dataset: Dataset, projection: Projection, shown: Experiment
 ) -> None:
+    """An event can come from a picture that the run after it was about to replace."""
     match event:
-        case {"kind": "place" | "drag"}:
+        case {"kind": "place" | "drag"} if event["run"] == player_id(dataset, [shown]):
             centers = moved_centers(event, projection, lambda: runs.record(dataset, shown).value)
             if centers is not None:
                 state.change(lambda old: old.starting_at(centers))
-        case {"kind": "points", "points": points}:
+        case {"kind": "points", "points": points} if _is_editable(dataset, shown):
             set_points(np.array(points, float).reshape(-1, 2), dataset, projection)
         case {"kind": "recall", "run": wanted}:
             ghosts = {run_id(ghost.experiment): ghost for ghost in st.session_state["ghosts"][1]}

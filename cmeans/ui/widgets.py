@@ -1,22 +1,31 @@
-"""Streamlit's widgets, tied to values that live elsewhere, and text that stays text."""
+"""Streamlit's widgets as controls (see controls.py), and text that stays text.
+
+Pages draw every input through these. An `apply` or an action may raise `InputError`, which is then
+shown beside its control.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from cmeans.text import InputError, Words
-from cmeans.ui import state
+from cmeans.text import InputError, Message, Words
+from cmeans.ui import controls, session, state
 from cmeans.view.figures import SYMBOL
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit rewrites :emoji: codes and arrows even after an escape. A word joiner breaks them up.
 _SHORTHAND = re.compile(r"(:)(?=[\w+/-]+[:\[])|(?<!\S)([<>~-])(?=[-=>]+(?!\S))")
+_VALUE_KEYWORDS = {
+    **dict.fromkeys(("selectbox", "radio"), "index"),
+    **dict.fromkeys(("multiselect", "pills", "segmented_control"), "default"),
+}
 
 
 def md(text: str) -> str:
@@ -31,37 +40,65 @@ def refuse(error: InputError, t: Words, where: DeltaGenerator | None = None) -> 
     (where or st).error(md(t.show(error.message)))
 
 
+def explain(refusal: Message | None) -> None:
+    if refusal is not None:
+        st.error(md(state.language().show(refusal)))
+
+
 def bound(
     widget: Callable[..., Any],
-    key: str,
+    name: str,
     value: Any,
     apply: Callable[[Any], object],
+    label: str,
     *args: Any,
     **kwargs: Any,
 ) -> None:
-    """Draw a widget that shows `value`, and calls `apply` with what the user makes of it.
-
-    The browser remembers a menu's choice by its words, so a menu's key must name the language.
-    """
-    session = st.session_state
-    # Streamlit sends a value that was set only once, and a rerun that overtakes this run would
-    # lose it. So it is set again until the shell has seen a run through.
-    unsent = session.setdefault("unsent", set())
-    if key in unsent or key not in session or session[key] != value:
-        unsent.add(key)
-        session[key] = value
-
-    def changed() -> None:
-        state.keep()
-        apply(session[key])
-
-    widget(*args, key=key, on_change=changed, **kwargs)
+    """Draw a widget that shows `value`, and calls `apply` with what the user makes of it."""
+    kind = widget.__name__
+    keyword = _VALUE_KEYWORDS.get(kind, "value")
+    shown = list(args[0]).index(value) if keyword == "index" and value is not None else value
+    given = {} if kind == "file_uploader" else {keyword: shown}
+    options = args if keyword == "value" else list(map(kwargs.get("format_func", str), args[0]))
+    control = controls.declare(name, apply)
+    copy = controls.copy_showing(name, value, (label, options), keep_refused=kind == "text_input")
+    widget(label, *args, key=copy.key, **given, **kwargs)
+    explain(control.refusal)
 
 
-def fold(label: str, key: str, *, expanded: bool = False) -> DeltaGenerator | None:
+def button(
+    label: str,
+    name: str,
+    action: Callable[[], object],
+    *,
+    widget: Callable[..., Any] = st.button,
+    **kwargs: Any,
+) -> None:
+    control = controls.declare(name, action)
+    pressed = session.own(controls.Controls).pressed
+    widget(label, key=name, on_click=pressed.append, args=(name,), **kwargs)
+    explain(control.refusal)
+
+
+@dataclass
+class Folds:
+    """Which are open. They stay so through a change of page."""
+
+    open: dict[tuple[str, str], bool] = field(default_factory=dict)
+
+
+def set_fold(name: str, is_open: bool, script: str | None = None) -> None:
+    session.own(Folds).open[script or session.script(), name] = is_open
+
+
+def fold(label: str, name: str, *, expanded: bool = False) -> DeltaGenerator | None:
     """An expander, or None while it is closed, so that what is folded away costs nothing."""
-    expander = st.expander(md(label), expanded, key=f"fold-{key}", on_change=state.keep)
-    return expander if expander.open else None
+    script = session.script()
+    is_open = session.own(Folds).open.get((script, name), expanded)
+    controls.declare(f"fold-{name}", lambda now: set_fold(name, now, script))
+    copy = controls.copy_showing(f"fold-{name}", is_open, label)
+    expander = st.expander(md(label), copy.first, key=copy.key, on_change="rerun")
+    return expander if is_open else None
 
 
 def editable(
@@ -75,26 +112,19 @@ def editable(
 ) -> None:
     """A table that shows `value` as `frame`, and calls `apply` when an edit parses to another.
 
-    The editor is rebuilt only when the value changes from elsewhere, so typing keeps its place,
-    and an edit that is refused stays in the table to be mended.
+    Streamlit hands over the edited table only as it draws it, so this control acts in place.
+    An edit that is refused stays in the table to be mended.
     """
-    session = st.session_state
-    shown, base, version = session.get(f"{name}-base", (None, frame, 0))
-    same_shape = base.columns.equals(frame.columns)
-    if shown != value or not same_shape or f"{name}-{version}" not in session:
-        base, version = frame, version + 1
-    session[f"{name}-base"] = (value, base, version)
-    key = f"{name}-{version}"
-    edited = st.data_editor(base, key=key, on_change=state.keep, hide_index=True, **kwargs)
-    if edited.equals(base) and session.get(f"{name}-edited") != version:
-        return
-    session[f"{name}-edited"] = version
+    controls.declare(name, None)
+    copy = controls.copy_showing(name, value, list(frame.columns))
+    base = copy.table = frame if copy.table is None else copy.table
+    edited = st.data_editor(base, key=copy.key, hide_index=True, **kwargs)
     try:
-        parsed = parse(edited)
+        parsed = copy.first if edited.equals(base) else parse(edited)
     except InputError as error:
         refuse(error, t)
         return
     if parsed != value:
-        session[f"{name}-base"] = (parsed, base, version)
         apply(parsed)
-        st.rerun()
+        copy.shows = parsed
+        session.rerun()

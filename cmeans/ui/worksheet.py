@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import streamlit as st
 
-from cmeans.ui.companion import Position
+from cmeans.ui.companion import picked_sample
 from cmeans.ui.mount import mount
+from cmeans.ui.position import Position
 from cmeans.ui.shell import Page
 from cmeans.ui.watch import Shown
 from cmeans.view.captions import Narrator
@@ -15,7 +16,7 @@ from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudoc
 
 def worksheet(page: Page, shown: Shown, position: Position) -> None:
     t, dataset, history = page.t, shown.dataset, shown.history
-    sheet = Sheet.at(dataset, history, position.step, t, position.sample)
+    sheet = Sheet.at(dataset, history, position.step or 0, t, picked_sample(shown.id))
     title = Narrator(history, dataset, t, shown.experiment.start_name).title(sheet.step)
     words = {name: t(f"worksheet.{name}") for name in ("back", "forward")}
     with st.container(key="cm-sheet", gap="xsmall"):

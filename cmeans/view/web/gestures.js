@@ -112,6 +112,7 @@ export class Gestures {
       if (moved && !canceled) {
         player.send({
           kind: "drag",
+          run: player.spec.id,
           step: scene.frame.step,
           center: position,
           to: this.point(event),

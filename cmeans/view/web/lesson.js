@@ -31,6 +31,10 @@ export class Lesson extends Player {
     return this.spec.lesson;
   }
 
+  get usualPosition() {
+    return { step: String(this.lesson.opens), view: this.position.view };
+  }
+
   get interval() {
     return clamp(ANSWER_PLAYS_MS / (this.lesson.end - this.lesson.hold), 150, 900) / this.speed;
   }
@@ -41,7 +45,7 @@ export class Lesson extends Player {
     if (turned) {
       // Slides may share a run, and each still opens at its own step with its own view.
       this.spec &&= { ...this.spec, id: null };
-      const answered = spec.lesson.choices.length === 0;
+      const answered = spec.lesson.choices.length === 0 || spec.step > spec.lesson.hold;
       Object.assign(this, { answered, guess: null, asked: null, chosen: null });
       this.node.scrollTop = 0;
     }

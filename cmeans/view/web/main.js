@@ -2,6 +2,7 @@
 import { Answers } from "./answers.js";
 import { Chart } from "./chart.js";
 import { el } from "./dom.js";
+import { Follow } from "./follow.js";
 import { Gallery } from "./gallery.js";
 import { listenToKeys } from "./keys.js";
 import { Lesson } from "./lesson.js";
@@ -40,9 +41,9 @@ class Companion {
   update(spec) {
     const report = (position) => {
       if (JSON.stringify(position) !== JSON.stringify(this.position))
-        this.send((this.position = position));
+        this.send({ kind: "position", ...(this.position = position) });
     };
-    const cure = () => this.send({ cure: spec.id });
+    const cure = () => this.send({ kind: "cure", run: spec.id });
     this.extra = { cure, id: spec.id, verdict: spec.verdict, report: spec.report ? report : null };
     this.deliver();
   }
@@ -62,6 +63,7 @@ const WIDGETS = {
   player: Player,
   companion: Companion,
   chart: Chart,
+  follow: Follow,
   gallery: Gallery,
   share: Share,
   answers: Answers,

@@ -36,7 +36,7 @@ export function legendEntries({ plot, view, frame, replay, theme, width }, words
 export class Panel {
   constructor(player) {
     this.player = player;
-    this.scene = new Scene();
+    this.scene = new Scene(() => player.reframed(this.scene));
     this.gestures = new Gestures(this.scene, player);
     this.heading = el("div", { class: "cm-heading" });
     this.legend = el("div", { class: "cm-legend" });

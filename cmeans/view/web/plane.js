@@ -1,4 +1,5 @@
 // Samples in one or two dimensions, drawn by Plotly.
+import { clamp } from "./dom.js";
 import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "./theme.js";
 
 const WEBGL_ABOVE = 1000;
@@ -109,6 +110,19 @@ export class Plane {
       const [middle, half] = [(low + high) / 2, (high - low) / 2 / factor];
       return axis < this.plot.dims ? [middle - half, middle + half] : [low, high];
     });
+  }
+
+  /** The zoom as a link spells it, with no more digits than a pixel can tell. */
+  get framing() {
+    const rounded = ([low, high]) => {
+      const digits = Math.ceil(Math.log10((Math.max(-low, high) / (high - low)) * 1e4));
+      return [low, high].map((edge) => Number(edge.toPrecision(clamp(digits, 1, 17))));
+    };
+    return this.zoomed ? { zoom: this.zoomed.flatMap(rounded).join("_") } : {};
+  }
+
+  frameAs({ zoom }) {
+    if (zoom) this.zoomed = [zoom.slice(0, 2), zoom.slice(2)];
   }
 
   home() {

@@ -76,7 +76,7 @@ export class Player extends Clock {
     await this.drawing;
     const before = this.spec;
     const resume = spec.id === before?.id ? this.step : null;
-    Object.assign(this, { spec, words: spec.words });
+    Object.assign(this, { spec, words: spec.words, path: location.pathname });
     this.ticks = [
       ...new Set(spec.runs.flatMap((run) => run.frames.map((frame) => frame.step))),
     ].sort((a, b) => a - b);
@@ -97,7 +97,12 @@ export class Player extends Clock {
     this.notes.replaceChildren(...typeset(notes.join(" ")));
     this.arrange();
     this.settleDraft();
-    if (spec.mode && (spec.mode !== before?.mode || resume === null)) this.setMode(spec.mode);
+    if (resume === null && (spec.zoom || spec.camera))
+      for (const { scene } of this.panels) {
+        scene.surface.frameAs(spec);
+        scene.invalidate();
+      }
+    if (spec.mode && (spec.request !== before?.request || resume === null)) this.setMode(spec.mode);
     await this.refresh();
     if (spec.autoplay && resume === null) this.toggle();
   }
@@ -183,6 +188,25 @@ export class Player extends Clock {
     this.remember();
   }
 
+  /** Where the player stands, as a link spells it. Editing holds the view, which is no zoom. */
+  get position() {
+    const scene = this.panels.some((panel) => panel.scene === this.framed)
+      ? this.framed
+      : this.scene;
+    const framing = this.mode === "edit" ? {} : scene.surface.framing;
+    return { step: String(this.step), view: [...this.chosen].sort().join("_"), ...framing };
+  }
+
+  /** What the address bar need not say. */
+  get usualPosition() {
+    return { step: "0", view: [...this.spec.usualView].sort().join("_") };
+  }
+
+  reframed(scene) {
+    this.framed = scene;
+    this.remember();
+  }
+
   /** Keep the place in the address bar, and tell Python if it has asked. */
   remember() {
     clearTimeout(this.remembering);
@@ -190,18 +214,18 @@ export class Player extends Clock {
     memory.steps.set(this.spec.id, this.step);
     if (!this.send || this.playing) return;
     this.remembering = setTimeout(() => {
-      if (!this.node.isConnected) return;
-      const view = [...this.chosen].sort().join("_");
-      const sample =
-        this.picked === null ? null : (this.spec.plot.shown?.[this.picked] ?? this.picked);
-      this.extra.report?.({ run: this.spec.id, step: this.step, view, sample });
-      if (!this.spec.linked) return;
+      if (!this.node.isConnected || location.pathname !== this.path) return;
+      const { position, usualPosition, picked, spec } = this;
+      const sample = picked === null ? null : (spec.plot.shown?.[picked] ?? picked);
+      this.extra.report?.({ run: spec.id, link: position, sample });
+      if (!spec.linked && !spec.lesson) return;
       const url = new URL(location.href);
-      const set = (name, value, usual) =>
-        value === usual ? url.searchParams.delete(name) : url.searchParams.set(name, value);
-      set("step", this.step, 0);
-      set("view", view, [...this.spec.usualView].sort().join("_"));
-      if (url.href !== location.href) history.replaceState(history.state, "", url);
+      for (const name of ["step", "view", "zoom", "camera"]) {
+        if (position[name] === usualPosition[name]) url.searchParams.delete(name);
+        else url.searchParams.set(name, position[name]);
+      }
+      const differs = `${url.searchParams}` !== `${new URLSearchParams(location.search)}`;
+      if (differs) history.replaceState(history.state, "", url);
     }, 80);
   }
 
@@ -278,7 +302,8 @@ export class Player extends Clock {
   place(point) {
     if (this.placed.length === this.spec.k) return;
     this.placed.push(point);
-    if (this.placed.length === this.spec.k) this.send({ kind: "place", centers: this.placed });
+    if (this.placed.length === this.spec.k)
+      this.send({ kind: "place", run: this.spec.id, centers: this.placed });
     this.rearrange(() => {});
   }
 

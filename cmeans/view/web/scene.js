@@ -16,7 +16,8 @@ const SIZES = [
 const SHADES = 10;
 
 export class Scene {
-  constructor() {
+  constructor(onViewChange) {
+    this.onViewChange = onViewChange;
     this.canvas = el("div", { class: "cm-samples" });
     this.layers = ["cm-below", "cm-above"].map((name) => svg("svg", { class: name }, svg("svg")));
     this.tip = el("div", { class: "cm-tip", hidden: true });
@@ -30,7 +31,10 @@ export class Scene {
     const Surface = plot.dims === 3 ? Space : Plane;
     if (!(this.surface instanceof Surface)) {
       this.destroy();
-      this.surface = new Surface(this.canvas, () => this.decorate());
+      this.surface = new Surface(this.canvas, () => {
+        this.decorate();
+        this.onViewChange();
+      });
     } else if (Surface === Plane && plot.id !== this.plot.id && !this.draft) {
       this.surface.home();
     }

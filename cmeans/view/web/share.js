@@ -26,7 +26,10 @@ export class Share {
       const onclick = () => this.currentPlayer().savePicture(format);
       return el("button", { class: "cm-button", "data-action": format, onclick }, words[format]);
     };
-    this.node.replaceChildren(field, copy, ...(pictures ? ["png", "svg"].map(save) : []));
+    this.node.replaceChildren(
+      ...(link ? [field, copy] : []),
+      ...(pictures ? ["png", "svg"].map(save) : []),
+    );
   }
 
   destroy() {

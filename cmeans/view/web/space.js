@@ -7,6 +7,7 @@ import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "./theme.js";
 
 const FOCAL_LENGTH = 1 / Math.tan(Math.PI / 8); // Plotly's field of view is 45°
 const TARGET = [0, 0, -0.1];
+const HOME = [-2.05, 0.4, 1]; // azimuth, elevation and closeness
 
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const xyz = ([x, y, z]) => ({ x, y, z });
@@ -78,8 +79,7 @@ export class Space {
   }
 
   turn(dx, dy) {
-    this.azimuth -= dx / 150;
-    this.elevation = clamp(this.elevation + dy / 150, -1.5, 1.5);
+    this.frameAs({ camera: [this.azimuth - dx / 150, this.elevation + dy / 150, this.closeness] });
     this.turning ??= requestAnimationFrame(async () => {
       this.turning = null;
       await Plotly.relayout(this.node, { "scene.camera": this.camera() });
@@ -88,10 +88,24 @@ export class Space {
   }
 
   zoomBy(factor) {
-    this.closeness = clamp(this.closeness * factor, 0.4, 5);
+    this.frameAs({ camera: [this.azimuth, this.elevation, this.closeness * factor] });
+  }
+
+  /** The camera as a link spells it. */
+  get framing() {
+    const now = [this.azimuth, this.elevation, this.closeness];
+    const camera = now.map((value) => Number(value.toFixed(3))).join("_");
+    return camera === HOME.join("_") ? {} : { camera };
+  }
+
+  frameAs({ camera }) {
+    if (!camera) return;
+    this.azimuth = camera[0];
+    this.elevation = clamp(camera[1], -1.5, 1.5);
+    this.closeness = clamp(camera[2], 0.4, 5);
   }
 
   home() {
-    Object.assign(this, { azimuth: -2.05, elevation: 0.4, closeness: 1 });
+    this.frameAs({ camera: HOME });
   }
 }
