@@ -62,7 +62,7 @@ def bound(
     options = args if keyword == "value" else list(map(kwargs.get("format_func", str), args[0]))
     control = controls.declare(name, apply)
     copy = controls.copy_showing(name, value, (label, options), keep_refused=kind == "text_input")
-    widget(label, *args, key=copy.key, **given, **kwargs)
+    widget(label, *args, key=copy.key, **kwargs | given)
     explain(control.refusal)
 
 

@@ -24,6 +24,31 @@ FLAGS = [
     "--disable-component-update",
 ]
 PATIENCE_MS = 60_000
+QUIET_MS = 150
+# Notes the websocket's traffic, and holds back what is sent, as a slow network would.
+WATCH_SOCKET = """
+window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+        super(...given);
+        Object.assign(window, { socket: this, unsent: 0 });
+        this.addEventListener("message", () => (window.heardAt = performance.now()));
+    }
+    send(data) {
+        const copy = data.slice();
+        const send = () => {
+            Object.assign(window, { unsent: unsent - 1, sentAt: performance.now() });
+            super.send(copy);
+        };
+        window.unsent += 1;
+        LAG ? setTimeout(send, LAG) : send();
+    }
+};"""
+AT_REST = """quiet => {
+    const app = document.querySelector('[data-testid="stApp"]');
+    const since = performance.now() - Math.max(window.heardAt, window.sentAt);
+    return app?.dataset.testScriptState === "notRunning" && !unsent
+        && since > (heardAt > sentAt ? quiet : 2000);
+}"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -87,10 +112,11 @@ def _wait_until_healthy(server):
 class Tab:
     """One visitor. `problems` collects script errors and requests to other hosts."""
 
-    def __init__(self, browser, url, **options):
+    def __init__(self, browser, url, lag_ms=0, **options):
         self.url, self.problems = url, []
         self.context = browser.new_context(**{"locale": "en-US", **LAPTOP, **options})
         self.context.set_default_timeout(PATIENCE_MS)
+        self.context.add_init_script(WATCH_SOCKET.replace("LAG", str(lag_ms)))
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.problems.append(error.stack or str(error)))
         self.page.on("request", self._note_request)
@@ -110,6 +136,11 @@ class Tab:
     def settle(self):
         """Wait until the script has finished."""
         self.page.wait_for_selector('[data-testid="stApp"][data-test-script-state="notRunning"]')
+
+    def rest(self):
+        """Wait until the server has answered all that was sent, and nothing has followed."""
+        self.page.wait_for_timeout(QUIET_MS)
+        self.page.wait_for_function(AT_REST, arg=QUIET_MS, polling=30)
 
     @contextmanager
     def new_run(self):

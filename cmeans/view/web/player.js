@@ -185,6 +185,7 @@ export class Player extends Clock {
       run: spec.id,
     });
     this.node.toggleAttribute("data-ended", ended);
+    this.node.toggleAttribute("data-playing", this.playing);
     this.remember();
   }
 

@@ -1,0 +1,387 @@
+"""A seeded random walk through the app, which checks the screen whenever it has settled.
+
+For a long one: ``python -m tests.browser.walk SEED ACTIONS [phone]``.
+"""
+
+import random
+import re
+import sys
+import time
+from contextlib import suppress
+
+import numpy as np
+from playwright.sync_api import Error, sync_playwright
+
+from tests.browser.driver import LAPTOP, PHONE, Tab, launch, serve
+from tests.browser.screen import WITH_DATA, Screen, Table, without
+
+HURRIED = 0.3  # the share of actions that do not wait for the page
+CLICK_MS, SETTLE_SECONDS = 2_500, 40
+SIDEBAR, MAIN = '[data-testid="stSidebar"]', '[data-testid="stMain"]'
+# The controls of a table change which samples there are, so they have actions of their own.
+OF_TABLES = '[class*="st-key-upload-"] *, [class*="st-key-back-to-"] *'
+# These would make each later action take seconds, and find nothing new.
+HEAVY = re.compile(r"^(\d+,\d{3}|200 × 200)$")
+TYPED = {"tol": ["0.01", "0.5", ""], "max_std": ["1.5", ""], "min_distance": ["2", ""]}
+
+
+def grade_sheet(pick):
+    """As a school exports it, with a title, ids and a row of totals."""
+    rng = np.random.default_rng(pick.randrange(2**32))
+    n, d = pick.randint(12, 40), pick.randint(2, 4)
+    X = (rng.choice([45, 65, 85], (n, 1)) + rng.integers(-9, 10, (n, d))).astype(float)
+    rows = [["Final marks"], ["ID", "Name", *["Reading", "Math", "Science", "Art"][:d]]]
+    rows += [[f"S{100 + i}", f"Student {i}", *map(int, row)] for i, row in enumerate(X)]
+    rows += [["Total", "", *map(int, X.sum(axis=0))]]
+    text = "\n".join(",".join(map(str, row)) for row in rows)
+    return Table(f"marks{pick.randrange(10**6)}.csv", text, X)
+
+
+class Walk:
+    def __init__(self, tab, seed):
+        self.tab, self.page, self.pick = tab, tab.page, random.Random(seed)
+        self.is_phone = tab.page.viewport_size["width"] < 700
+        self.log, self.checks = [], 0
+        self.tables = []  # the one in use first
+        self.points = None  # the visitor's own, where the walk knows them
+        self.long_points = {}
+        self.screen = None  # while the page is known to have settled
+
+    def go(self, count):
+        self.tab.open()
+        self.settle()
+        weights = {
+            self.change_page: 12, self.back: 6, self.forward: 3, self.reload: 2,
+            self.choose_data: 6, self.menu: 9, self.option: 8, self.stepper: 7, self.slider: 4,
+            self.type_in: 2, self.press: 8, self.fold: 9, self.step: 6, self.use_player: 7,
+            self.drag: 5, self.draw: 6, self.upload: 3, self.edit_table: 3, self.card: 4,
+        }  # fmt: skip
+        while len(self.log) < count:
+            [action] = self.pick.choices(list(weights), list(weights.values()))
+            hurried = self.pick.random() < HURRIED
+            try:
+                done = action()
+            except Error as error:  # what it aimed at went away, or a menu covers it
+                done = f"missed: {error.message.splitlines()[0]}"
+                self.page.keyboard.press("Escape")
+            if done is None:
+                continue
+            self.log.append(f"{action.__name__} {done}{' (hurried)' * hurried}")
+            self.screen = None
+            if not hurried:
+                self.settle()
+        self.settle()
+
+    def settle(self, also=lambda screen: None):
+        """Wait until the screen is true and stays so for a moment, or else fail with the path."""
+        deadline = time.monotonic() + SETTLE_SECONDS
+        while True:
+            try:
+                self.tab.rest()
+                self.pause()
+                self.note_long_points()
+                screen = Screen(self.tab, self.long_points)
+                screen.check(self.tables[0] if self.tables else None)
+                also(screen)
+                assert not self.tab.problems, self.tab.problems
+                break
+            except (AssertionError, Error) as error:
+                if time.monotonic() > deadline or self.tab.problems:
+                    path = "\n".join(self.log[-15:])
+                    raise AssertionError(f"{self.page.url}\n{path}\n{error!r}") from error
+                self.page.wait_for_timeout(200)
+        self.screen, self.checks = screen, self.checks + 1
+        if screen.experiment.source.points:
+            self.points = screen.experiment.source.points
+        return screen
+
+    def settled(self):
+        return self.screen or self.settle()
+
+    def pause(self):
+        """The address bar names a step only while the run stands still."""
+        if self.page.locator(".cmeans-player[data-playing]").count():
+            self.page.evaluate("document.querySelector('[data-playing] [data-action=play]')?.click()")
+            self.tab.rest()
+
+    def note_long_points(self):
+        """Those too many for the address bar are taken from the plot when they first show."""
+        found = re.search(r"[?&]points=(held-\w+)", self.page.url)
+        if found and found[1] not in self.long_points:
+            self.long_points[found[1]] = self.page.evaluate("window.lastPoints")
+
+    def one(self, selector, where=None):
+        """A visible match, at random. On a phone the sidebar is opened or closed for it."""
+        where = where or self.pick.choice([SIDEBAR, SIDEBAR, MAIN])
+        if self.is_phone:
+            self.show_sidebar(where == SIDEBAR)
+        usable = f':is({selector}):not({OF_TABLES}, [inert] *, :disabled, [data-stale="true"] *)'
+        found = self.page.locator(f"{where} {usable}").filter(visible=True)
+        count = found.count()
+        return found.nth(self.pick.randrange(count)) if count else None
+
+    def show_sidebar(self, wanted):
+        sidebar = self.page.locator(SIDEBAR)
+        if sidebar.count() and (sidebar.get_attribute("aria-expanded") == "true") != wanted:
+            name = "stExpandSidebarButton" if wanted else "stSidebarCollapseButton"
+            self.page.get_by_test_id(name).click(timeout=CLICK_MS)
+
+    def click(self, selector, where=None):
+        if (target := self.one(selector, where)) is None:
+            return None
+        name = target.evaluate("n => n.ariaLabel || n.textContent", timeout=CLICK_MS)
+        (target.tap if self.is_phone else target.click)(timeout=CLICK_MS)
+        return name[:50]
+
+    def change_page(self):
+        return self.click('[data-testid="stPageLink-NavLink"]', MAIN) and self.doubt_points()
+
+    def doubt_points(self):
+        """The action may bring up other points, which count as the visitor's once they are seen."""
+        self.points = None
+        return self.page.url.removeprefix(self.tab.url)[:40]
+
+    def back(self):
+        if not self.page.evaluate("navigation.canGoBack"):
+            return None
+        self.page.evaluate("history.back()")
+        return self.doubt_points()
+
+    def forward(self):
+        if not self.page.evaluate("navigation.canGoForward"):
+            return None
+        self.page.evaluate("history.forward()")
+        return self.doubt_points()
+
+    def reload(self):
+        before = self.settled()
+        self.page.reload()
+
+        def same(screen):
+            assert (screen.page, screen.link) == (before.page, before.link)
+
+        self.settle(same)
+        return ""
+
+    def choose(self, box, wanted=None):
+        box.click(timeout=CLICK_MS)
+        if wanted:
+            box.fill(wanted, timeout=CLICK_MS)
+        options = self.page.get_by_role("option").filter(has_not_text=HEAVY)
+        options = options.filter(has_text=wanted) if wanted else options
+        options.first.wait_for(timeout=CLICK_MS)
+        option = options.nth(self.pick.randrange(options.count() or 1))
+        name = option.inner_text(timeout=CLICK_MS)
+        option.click(timeout=CLICK_MS)
+        self.page.evaluate("document.activeElement.blur()")
+        return name
+
+    def choose_data(self, name=None):
+        """The visitor's own data, which must be as it was left."""
+        name = name or self.pick.choice(["points", "upload", "blobs"])
+        before, points = self.settled(), self.points
+        if before.page not in WITH_DATA:
+            return None
+        if before.experiment.source.name != name:
+            box = self.one('[class*="st-key-data-"] [role="combobox"]', SIDEBAR)
+            self.choose(box, before.t(f"data.name.{name}"))
+
+            def is_back(screen):
+                assert screen.experiment.source.name == name
+                assert name != "points" or points in (None, screen.experiment.source.points)
+
+            self.settle(is_back)
+        return name
+
+    def menu(self):
+        box = self.one('[role="combobox"]')
+        return box and self.choose(box)
+
+    def option(self):
+        kinds = '[data-testid="stRadioOption"], [data-testid="stCheckbox"] label'
+        return self.click(f'{kinds}, [data-testid="stButtonGroup"] [data-variant]')
+
+    def stepper(self):
+        """Several quick presses of + or − on k must all count."""
+        before, way = self.screen, self.pick.choice(["Up", "Up", "Down"])
+        if self.pick.random() < 0.3:
+            return self.click(f'[data-testid="stNumberInputStep{way}"]')
+        button = self.one(f'[class*="st-key-k-"] [data-testid="stNumberInputStep{way}"]', SIDEBAR)
+        if button is None or before is None or (way == "Up" and before.experiment.k > 9):
+            return None
+        count = self.pick.randint(1, 3 if way == "Up" else min(3, before.experiment.k - 1))
+        for _ in range(count):
+            button.click(timeout=CLICK_MS)
+
+        def counted(screen):
+            assert screen.experiment.k == before.experiment.k + (count if way == "Up" else -count)
+
+        self.log.append(f"{count} presses of {way} on k = {before.experiment.k}")
+        self.settle(counted)
+        return ""
+
+    def slider(self):
+        if (thumb := self.one('[data-testid="stSlider"] input')) is None:
+            return None
+        key = self.pick.choice(["ArrowLeft", "ArrowRight"])
+        thumb.press(key, timeout=CLICK_MS)
+        self.page.evaluate("document.activeElement.blur()")
+        self.page.wait_for_timeout(250)  # a slider waits for further keys
+        return key
+
+    def type_in(self):
+        name = self.pick.choice(list(TYPED))
+        if (field := self.one(f'[class*="st-key-setting-{name}-"] input', SIDEBAR)) is None:
+            return None
+        text = self.pick.choice(TYPED[name])
+        field.fill(text, timeout=CLICK_MS)
+        self.page.evaluate("document.activeElement.blur()")
+        return f"{name} = {text}"
+
+    def press(self):
+        if name := self.click('[data-testid="stButton"] button'):
+            self.doubt_points()  # Compare's example brings points of its own
+        return name
+
+    def fold(self):
+        return self.click('[data-testid="stExpander"] summary')
+
+    def step(self):
+        key = self.pick.choice(["ArrowRight", "ArrowRight", "ArrowLeft", "End", "Home"])
+        self.page.evaluate("document.activeElement.blur()")
+        self.page.keyboard.press(key)
+        return key
+
+    def use_player(self):
+        buttons = '.cmeans-player button:not([data-action="present"], [aria-disabled="true"])'
+        if name := self.click(buttons, MAIN):
+            self.doubt_points()
+        return name
+
+    def card(self):
+        return self.click(".cmeans-gallery button", MAIN)
+
+    def spot(self, plot):
+        box = plot.bounding_box(timeout=CLICK_MS)
+        across, down = self.pick.uniform(0.25, 0.9), self.pick.uniform(0.2, 0.75)
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def plot(self):
+        if (plot := self.one(".cm-scene", MAIN)) is not None:
+            plot.evaluate("node => node.scrollIntoView({block: 'center'})", timeout=CLICK_MS)
+        return plot
+
+    def drag(self):
+        """A center, or else a box to zoom into, or a 3D scene."""
+        if (plot := self.plot()) is None:
+            return None
+        start, centers = self.spot(plot), plot.locator(".cm-center")
+        if centers.count() and self.pick.random() < 0.75:
+            center = centers.nth(self.pick.randrange(centers.count() or 1))
+            if box := center.bounding_box(timeout=CLICK_MS):
+                start = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.tab.drag(start, self.spot(plot))
+        return self.doubt_points()
+
+    def draw(self):
+        """Points, a spray of them, or centers while those are being placed."""
+        if (plot := self.plot()) is None:
+            return None
+        mode = self.tab.player.get_attribute("data-mode", timeout=CLICK_MS)
+        if mode != "place":
+            if mode != "edit" and not self.click('[data-action="edit"]', MAIN):
+                return None
+            tool = self.pick.choice(["add", "add", "spray", "remove"])
+            self.tab.action(tool).click(timeout=CLICK_MS)
+            mode = tool
+        self.doubt_points()
+        if mode == "spray":
+            self.page.mouse.move(*self.spot(plot))
+            self.page.mouse.down()
+            for _ in range(self.pick.choice([2, 5, 45])):
+                self.page.mouse.move(*self.spot(plot))
+            self.page.mouse.up()
+            self.settle()  # to see a long value while it is the last one sent
+        else:
+            for _ in range(self.pick.randint(1, 4)):
+                self.page.mouse.click(*self.spot(plot))
+            if "held-" in self.page.url:
+                self.settle()
+        return mode
+
+    def upload(self):
+        if self.choose_data("upload") is None:
+            return None
+        if self.tables:
+            self.open_fold("another")
+        table = grade_sheet(self.pick)
+        file = {"name": table.name, "mimeType": "text/csv", "buffer": table.text.encode()}
+        self.page.locator("input[type=file]").set_input_files(file)
+        self.tables = [table, *self.tables[:3]]
+        self.settle()
+        return table.name
+
+    def open_fold(self, name):
+        self.show_sidebar(True)
+        fold = self.page.locator(f'[class*="st-key-fold-{name}-"] details')
+        if fold.get_attribute("open", timeout=CLICK_MS) is None:
+            fold.locator("summary").first.click(timeout=CLICK_MS)
+
+    def edit_table(self):
+        """Leave out a column, or go back to the table before."""
+        screen = self.settled()
+        if not self.tables or screen.experiment.source.name != "upload" or screen.page != "watch":
+            return None
+        if self.is_phone:
+            self.show_sidebar(False)
+        if len(self.tables) > 1 and self.pick.random() < 0.5:
+            self.page.locator(f'{MAIN} [class*="st-key-back-to-"] button').click(timeout=CLICK_MS)
+            self.tables[:2] = self.tables[1::-1]
+        else:
+            chips = self.page.locator('[class*="st-key-upload-features"] [data-tag] button')
+            if (count := chips.count()) < 3:
+                return None
+            column = self.pick.randrange(count)
+            chips.nth(column).click(timeout=CLICK_MS)
+            self.tables[0] = without(self.tables[0], column)
+            self.page.evaluate("document.activeElement.blur()")
+        self.settle()
+        return self.tables[0].name
+
+
+# What the player last drew, as the server would hear it.
+NOTE_POINTS = """{
+    const stringify = JSON.stringify;
+    JSON.stringify = (value, ...rest) => {
+        const points = value?.events?.points?.[1].points;
+        if (points) window.lastPoints = points.map((p) => p.map((x) => +x.toPrecision(15)));
+        return stringify(value, ...rest);
+    };
+}"""
+
+
+def walk(tab, seed, count):
+    tab.context.add_init_script(NOTE_POINTS)
+    walker = Walk(tab, seed)
+    walker.go(count)
+    return walker
+
+
+def main(seed, count, device=""):
+    with serve() as server, sync_playwright() as playwright:
+        lag_ms = int(seed) % 3 * 60
+        tab = Tab(launch(playwright), server.url, lag_ms=lag_ms, **(PHONE if device else LAPTOP))
+        try:
+            walker = walk(tab, int(seed), int(count))
+            assert "Traceback" not in server.log()
+        except BaseException:
+            with suppress(Error):
+                tab.page.screenshot(path=f"walk-{seed}.png")
+            print(server.log()[-3000:])
+            raise
+        missed = sum("missed:" in entry for entry in walker.log)
+        print(f"{len(walker.log)} actions, {missed} of them missed, {walker.checks} checks: clean")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
