@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -31,7 +32,12 @@ def maker(page: Page, assignment: Assignment, *, valid: bool) -> None:
             st.text_area(
                 table, "", 150, key="own-text", placeholder=_EXAMPLE, persist_state="session"
             )
-            st.text_input(start, key="own-start", placeholder="A, B", persist_state="session")
+            st.text_input(
+                start,
+                key="own-start",
+                placeholder=t("exercises.make.start_example"),
+                persist_state="session",
+            )
             with st.container(horizontal=True):
                 for name, source in (("pasted", _pasted), ("watched", _watched)):
                     label, args = t(f"exercises.make.{name}"), (source, page, assignment)
@@ -57,7 +63,7 @@ def _make(source: Callable[[Page, str], Assignment], page: Page, shown: Assignme
         return
     dataset = exercise.dataset
     sizes = {"n": dataset.n, "d": dataset.d, "k": exercise.k, "count": len(exercise.questions)}
-    notes.insert(0, ("success", Message("exercises.make.made", **sizes)))
+    notes.insert(0, ("success", Message("exercises.make.made", starts=exercise.starts, **sizes)))
     notes += [("warning", note) for note in exercise.notes]
     st.session_state["own-subject"] = assignment
     state.change(**assignment.options)
@@ -75,10 +81,11 @@ def _pasted(page: Page, method: str) -> Assignment:
     notes = session["own-notes"]
     notes += [("warning", decision.question) for decision in table.questions]
     notes += [("info", note) for note in (*table.remarks, *dataset.notes)]
-    return from_table(dataset, session["own-start"], method)
+    return from_table(dataset, session["own-start"], method, table)
 
 
 def _watched(page: Page, method: str) -> Assignment:
     if page.experiment.source.name == "upload":
         raise InputError("exercises.refuse.upload")
-    return from_run(runs.dataset_of(page.experiment.source), page.experiment, method)
+    own = from_run(runs.dataset_of(page.experiment.source), page.experiment, method)
+    return replace(own, features=tuple(map(page.t.show, own.features)))

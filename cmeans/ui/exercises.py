@@ -23,7 +23,23 @@ from cmeans.view.exercises import form, hand_in, picture, statement
 from cmeans.view.packing import pack
 from cmeans.view.player import Run, player
 
-MOST_TRIES = 500
+MOST_TRIES, MOST_RESTARTS = 500, 100
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What was done between one Start over and the next."""
+
+    tries: tuple[Answer, ...] = ()
+    seen: int | None = None  # how many questions were done when the solution was asked for
+
+    @classmethod
+    def of(cls, sent: dict[str, Any]) -> Attempt:
+        tries = tuple(
+            Answer(tuple(one["labels"]), tuple(one["values"]), one["sample"], one["target"])
+            for one in sent["tries"][:MOST_TRIES]
+        )
+        return cls(tries, sent["seen"])
 
 
 @dataclass(frozen=True)
@@ -32,8 +48,7 @@ class Work:
 
     id: str
     serial: int = 0
-    tries: tuple[Answer, ...] = ()
-    seen: int | None = None  # how many questions were done when the solution was asked for
+    attempts: tuple[Attempt, ...] = (Attempt(),)  # the last is the one in the form
 
 
 def exercise_of(assignment: Assignment) -> Exercise:
@@ -65,18 +80,16 @@ def menu(page: Page, assignment: Assignment) -> None:
 
 
 def _heard(event: dict[str, Any]) -> None:
-    tries = tuple(
-        Answer(tuple(one["labels"]), tuple(one["values"]), one["sample"], one["target"])
-        for one in event["tries"][:MOST_TRIES]
-    )
-    st.session_state["work"] = Work(event["id"], event["serial"], tries, event["seen"])
+    attempts = tuple(map(Attempt.of, [*event["earlier"][:MOST_RESTARTS], event]))
+    st.session_state["work"] = Work(event["id"], event["serial"], attempts)
 
 
 def problem(page: Page, assignment: Assignment) -> None:
     t, exercise, name = page.t, exercise_of(assignment), run_id(assignment)
     work = st.session_state.get("work", Work(name))
     work = work if work.id == name else Work(name)
-    marked = mark(exercise, work.tries)
+    attempts = [(mark(exercise, attempt.tries), attempt.seen) for attempt in work.attempts]
+    *earlier, (marked, seen) = attempts
     left, right = st.columns([5, 6], gap="medium")
     with left.container(key="cm-problem", gap="xsmall"):
         st.html(statement(assignment, exercise, t))
@@ -84,10 +97,10 @@ def problem(page: Page, assignment: Assignment) -> None:
         if exercise.dataset.d > 2:
             st.caption(t("exercises.two_features"))
     link = address(page, bare(page).link(**assignment.options))
-    has_marks = marked.position or marked.mistakes
-    shown = marked.solved or work.seen is not None
+    has_marks = any(one.has_marks for one, _ in attempts)
+    shown = marked.solved or seen is not None
     paper = {
-        "handIn": hand_in(assignment, marked, work.seen, link, t) if has_marks else None,
+        "handIn": hand_in(assignment, marked, seen, link, t, earlier) if has_marks else None,
         "fileName": f"cmeans-{assignment.name}-{assignment.method}",
     }
     played_from = exercise.questions[0 if marked.solved else marked.position].before.index

@@ -34,11 +34,24 @@ class Student:
         expect(self.feedback).to_have_attribute("data-status", status)
         expect(self.feedback).to_be_in_viewport(ratio=0.9)
 
+    def paper(self):
+        """The text of the page to hand in."""
+        with self.page.expect_download() as download:
+            self.action("download").click()
+        paper = self.tab.context.new_page()
+        paper.set_content(download.value.path().read_text("utf-8"))
+        return paper.locator("body").inner_text()
+
 
 def test_an_exercise_solved_rightly_on_a_phone_plays_and_is_handed_in(visitor):
     student = Student(visitor(**PHONE))
-    student.enter("21112", "２ 0 5 2.0")
-    student.field(2).tap()
+    student.enter("21112", "２ 1 5 2.0")
+    student.check("wrong")
+    expect(student.feedback).to_contain_text("center 1 is not: its x is not 5")
+    expect(student.option("sample-0", 0)).to_be_checked()  # the problem's numbering
+    student.check("wrong")  # the same try
+    student.field(3).fill("0")
+    student.field(0).tap()
     student.page.keyboard.press("End")
     student.action("slash").tap()
     student.page.keyboard.type("2")
@@ -49,12 +62,9 @@ def test_an_exercise_solved_rightly_on_a_phone_plays_and_is_handed_in(visitor):
     expect(student.tab.player).to_have_attribute("data-jc", "26.5")
 
     student.form.get_by_label("Your name").fill("<b>学生 7")
-    with student.page.expect_download() as download:
-        student.action("download").click()
-    paper = student.tab.context.new_page()
-    paper.set_content(download.value.path().read_text("utf-8"))
-    for text in ("<b>学生 7", "Solved", "Wrong tries: 0", "Cluster 2: x1, x5; center (5/2, 2.0)"):
-        expect(paper.locator("body")).to_contain_text(text)
+    paper = student.paper()
+    for text in ("<b>学生 7", "Solved", "Wrong tries: 1", "Cluster 1: x1, x5; center (5/2, 2.0)"):
+        assert text in paper
 
 
 def test_an_exercise_answered_wrongly_is_explained_and_its_solution_plays(tab):
@@ -76,6 +86,25 @@ def test_an_exercise_answered_wrongly_is_explained_and_its_solution_plays(tab):
     student.action("restart").click()
     expect(tab.player).to_have_count(0)
     expect(student.field(1)).to_have_value("")
+    tab.page.reload()
+    student.option("sample", 0).click()
+    student.enter(values="12.5 6")
+    student.option("target", 1).click()
+    student.check("right")
+    paper = student.paper()
+    for text in ("Wrong tries: 1", "The solution was opened in attempt 1", "ρ = 12.5, 8"):
+        assert text in paper
+
+
+def test_where_no_sample_moves_the_reasons_are_asked_for(tab):
+    student = Student(tab, "/exercises?exercise=one-dimension&ex_method=transfer")
+    student.option("sample", -1).click()
+    student.check("right")
+    for values in ("30 126.75", "144.86 37.5"):
+        expect(student.feedback).not_to_contain_text("Solved")
+        student.enter(values=values)
+        student.check("right")
+    expect(student.feedback).to_contain_text("Solved")
 
 
 def test_answers_outlast_language_page_exercise_and_reload_and_stay_private(tab, visitor):
@@ -104,6 +133,10 @@ def test_answers_outlast_language_page_exercise_and_reload_and_stay_private(tab,
     still_there("第 2 轮")
     page.get_by_role("link", name="观察").click()
     expect(tab.player).to_be_visible()
+    page.go_back()
+    still_there("第 2 轮")
+    page.go_forward()
+    expect(tab.player).to_be_visible()
     page.get_by_role("link", name="练习").click()
     still_there("第 2 轮")
     page.reload()
@@ -117,8 +150,8 @@ def test_a_lecturer_turns_a_table_into_a_link(tab, visitor):
     tab.unfold("For lecturers")
     page.get_by_role("button", name="Use Watch’s data and start").click()
     expect(page.get_by_text("150 samples are too many")).to_be_visible()
-    page.get_by_label("Paste a small table").fill("name,x\n<i>甲_1,0\nB,1\nC,2\nD,9")
-    page.get_by_label("The samples to start from").fill("1, C")
+    page.get_by_label("Paste a small table").fill("name,Height\n<i>甲_1,0\nB,1\nC,2\nD,9")
+    page.get_by_label("The start, one for each").fill("1, C")
     page.get_by_role("button", name="Make the exercise").click()
     expect(lecturer.form).to_contain_text("<i>甲_1")
     expect(page.get_by_text("The exercise is ready above")).to_be_visible()
@@ -128,6 +161,7 @@ def test_a_lecturer_turns_a_table_into_a_link(tab, visitor):
     student = Student(visitor(), link.removeprefix(tab.url))
     expect(student.page.locator(".cm-statement")).to_contain_text("There are ties, at B")
     expect(student.form).to_contain_text("<i>甲_1")
+    expect(student.field(0)).to_have_attribute("placeholder", "Height")
     student.enter("1122", "0.5 5.5")
     student.check("right")
 

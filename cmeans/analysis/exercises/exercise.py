@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from cmeans.engine import Step, transfer_costs
+from cmeans.analysis.exercises.rounding import mean_places, places_for
+from cmeans.engine import Rows, Step, transfer_costs
 from cmeans.engine.distances import TIE
 from cmeans.experiment.model import Performed
 from cmeans.text import Message
@@ -21,13 +21,14 @@ MOST_DECIMALS = 6
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """One round of the batch method, or the search for the transfer method's next move."""
+    """A round of the batch method, the search for the next transfer, or why a sample stays."""
 
     before: Step
     after: Step
     costs: np.ndarray  # n × k: squared distances, or ρ
     visits: list[int]  # the samples to be looked at, in order; the one that moves comes last
     is_last: bool  # nothing changes
+    stayer: int | None = None  # the sample whose ρ values are to show why it stays
 
     @property
     def mover(self) -> int | None:
@@ -55,8 +56,28 @@ class Exercise(Performed):
         return self.history.k
 
     @cached_property
-    def questions(self) -> list[Question]:
+    def stretches(self) -> list[Question]:
+        """The run, cut at each round or move."""
         return list(self._rounds() if self.method == "batch" else self._moves())
+
+    @property
+    def moves(self) -> int:
+        return sum(question.mover is not None for question in self.stretches)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """A run with no transfer could be answered by a guess, so its reasons are asked for."""
+        is_still = self.method == "transfer" and not self.moves
+        return [*self.stretches, *(self._reasons(self.stretches[-1]) if is_still else ())]
+
+    def _reasons(self, last: Question) -> Iterator[Question]:
+        """For each cluster that could lose a sample, the one that comes closest to leaving."""
+        for cluster in np.flatnonzero(last.before.sizes > 1):
+            members = np.flatnonzero(last.before.labels == cluster)
+            costs = last.costs[members]
+            losses = np.delete(costs, cluster, axis=1).min(axis=1) - costs[:, cluster]
+            sample = int(members[np.argmax(losses <= losses.min() + TIE * costs.max())])
+            yield replace(last, visits=[sample], stayer=sample)
 
     def _rounds(self) -> Iterator[Question]:
         steps, X = list(self.history), self.dataset.X
@@ -97,10 +118,24 @@ class Exercise(Performed):
         tied = [self.dataset.name(sample) for sample in self.close_calls()]
         return notes + [Message(f"exercises.tie.{self.method}", samples=tied)] * bool(tied)
 
+    @property
+    def starts(self) -> list[str]:
+        """The starting centers, in the order that numbers the clusters."""
+        starts, init = [*map(self.point, self.history[0].centers)], self.experiment.init
+        if not isinstance(init, Rows):
+            return starts
+        return [f"{self.dataset.name(row)} = {z}" for row, z in zip(init.rows, starts, strict=True)]
+
+    def places(self, state: Step, cluster: int) -> np.ndarray:
+        """The fewest decimals to which each coordinate of a cluster's mean may be rounded."""
+        X = self.dataset.X
+        sizes = np.abs(X[state.labels == cluster]).max(axis=0, initial=0)
+        return np.array([*map(mean_places, np.ptp(X, axis=0), sizes)])
+
     @cached_property
-    def places(self) -> int:
-        """The fewest decimals to which a center may be rounded."""
-        return places_for(float(np.ptp(self.dataset.X, axis=0).max()))
+    def _written_places(self) -> int:
+        ranges = np.ptp(self.dataset.X, axis=0)
+        return max(self._decimals + 1, max(map(places_for, ranges)) + 2)
 
     @cached_property
     def _decimals(self) -> int:
@@ -109,7 +144,7 @@ class Exercise(Performed):
 
     def write(self, value: float) -> str:
         """A coordinate: exactly if that is short, and as a fraction if the data is whole."""
-        places = max(self._decimals + 1, self.places + 2, 1)
+        places = self._written_places
         text = f"{round(value, places) + 0.0:.{places}f}".rstrip("0").rstrip(".")
         if self._decimals == 0 and abs(float(text) - value) > 1e-9 and abs(value) < 1000:
             text = str(Fraction(value).limit_denominator(self.dataset.n))
@@ -118,9 +153,3 @@ class Exercise(Performed):
     def point(self, point: np.ndarray) -> str:
         inner = ", ".join(map(self.write, point.tolist()))
         return f"({inner})" if len(point) > 1 else inner
-
-
-def places_for(scale: float) -> int:
-    """How many decimals numbers of this size need: 5.7, 0.47 and 0.056, but 123."""
-    unit = min(scale / 10, max(0.1, scale / 100))
-    return max(0, math.ceil(-math.log10(unit) - 1e-9)) if unit > 0 else 0

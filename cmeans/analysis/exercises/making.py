@@ -6,8 +6,6 @@ docs/exercises.md is the contract for their links. Whatever `_fresh` does is par
 from __future__ import annotations
 
 import itertools
-import re
-import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,15 +18,16 @@ from cmeans.analysis.exercises.exercise import (
     are_close,
     decimals_of,
 )
+from cmeans.analysis.exercises.start import StartReader
 from cmeans.data.dataset import Dataset
-from cmeans.data.examples import Points, Source, as_points
-from cmeans.data.reading.decisions import excerpt
+from cmeans.data.examples import Points, Source, as_points, axis_names
+from cmeans.data.reading import Table
 from cmeans.engine import Rows
 from cmeans.engine.stream import uniforms
 from cmeans.experiment import Experiment, Query
 from cmeans.experiment.link import SEED, knob_params
 from cmeans.experiment.model import Stage
-from cmeans.experiment.params import MAX_POINTS, Choice, Matrix, Number, Several
+from cmeans.experiment.params import MAX_POINTS, Choice, Matrix, Number, Several, Text
 from cmeans.text import InputError
 
 # The data set and the starting rows, from 0.
@@ -58,6 +57,7 @@ class Assignment:
     names: tuple[str, ...] = ()
     rows: tuple[int, ...] = ()  # from 1, as in the link
     centers: Points = ()
+    features: tuple[str, ...] = ()  # the columns' names
 
     @classmethod
     def read(cls, query: Query) -> Assignment:
@@ -67,13 +67,14 @@ class Assignment:
             return replace(named, seed=query.get("ex_seed", SEED, cls.seed))
         params = {field: knob_params()[field] for field in ("points", "names")}
         params |= {"rows": Several(Number(1, MAX_POINTS), 100), "centers": Matrix(100)}
+        params["features"] = Several(Text(), 100)
         own = {field: query.get(f"ex_{field}", param, ()) for field, param in params.items()}
         return replace(named, **own) if name == "own" else named
 
     @property
     def options(self) -> dict[str, Any]:
         """What `read` reads. None stands for a parameter that must be left out."""
-        own = ("points", "names", "rows", "centers") if self.name == "own" else ()
+        own = ("points", "names", "features", "rows", "centers") if self.name == "own" else ()
         options = {"exercise": self.name, "ex_method": self.method}
         seed = {"ex_seed": self.seed} if self.name == "fresh" else {}
         return options | seed | {f"ex_{field}": getattr(self, field) or None for field in own}
@@ -111,7 +112,7 @@ def _fresh(seed: int, method: str) -> Exercise:
             source = Source("points", points=points, names=_numbered(n))
             exercise = _exercise(source, n, Rows(tuple(range(k))), method)
             clear = not exercise.has_empty_cluster and not exercise.close_calls(_CLEAR)
-            if clear and len(exercise.questions) in (3, 4):
+            if clear and len(exercise.stretches) in (3, 4):
                 break
     return exercise
 
@@ -138,33 +139,44 @@ def _own(given: Assignment) -> Exercise:
     exercise = _exercise(Source("points", points=given.points, names=names), n, start, given.method)
     if (count := len(exercise.questions)) > MOST_QUESTIONS:
         raise InputError("exercises.refuse.long", count=count, limit=MOST_QUESTIONS)
-    return exercise
+    if len(given.features) != exercise.dataset.d:
+        return exercise
+    return replace(exercise, dataset=replace(exercise.dataset, features=given.features))
 
 
-def _names_of(dataset: Dataset) -> tuple[str, ...]:
+def _assignment(dataset: Dataset, method: str, X: np.ndarray, k: int) -> Assignment:
+    """Without its start. Names that a link would give anyway are left out of it."""
+    if 2 <= k == dataset.n:
+        raise InputError("exercises.refuse.all_alone", count=k)
     names = () if dataset.names is None else tuple(map(str, dataset.names))
-    return () if names == _numbered(dataset.n) else names
+    names = () if names == _numbered(dataset.n) else names
+    features = () if dataset.features == axis_names(dataset.d) else dataset.features
+    return Assignment("own", method, points=as_points(X), names=names, features=features)
 
 
-def from_table(dataset: Dataset, start: str, method: str) -> Assignment:
-    """`start` lists the starting samples, by their names or else by their rows."""
+def from_table(dataset: Dataset, start: str, method: str, table: Table | None = None) -> Assignment:
+    """`start` lists samples, by name or by row, or centers. `table` is what `dataset` came from.
+
+    Rows are the table's, so those that were left out count too, also in the names x1, x2, …
+    """
     _check_size(dataset.n, dataset.d)
-    names = [_plain(name) for name in _names_of(dataset) or _numbered(dataset.n)]
-    listed = _plain(start)
-    rows = []
-    for word in re.split("[,;、]" if re.search("[,;、]", listed) else r"\s", listed):
-        if (word := word.strip()) and word in names:
-            rows.append(names.index(word) + 1)
-        elif word.isdecimal() and len(word) < 9:
-            rows.append(int(word))
-        elif word:
-            raise InputError("exercises.refuse.start", value=excerpt(word))
-    table = Assignment("own", method, points=as_points(dataset.X), names=_names_of(dataset))
-    return replace(table, rows=tuple(rows))
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+    rows = list(range(dataset.n)) if dataset.rows is None else dataset.rows.tolist()
+    names = list(_numbered(rows[-1] + 1 if table is None else len(table.frame)))
+    if table is not None and table.name is not None:
+        names = table.text(table.name).tolist()
+    if dataset.names is None:
+        dataset = replace(dataset, names=[names[row] for row in rows])
+    for sample, row in enumerate(rows):
+        names[row] = dataset.name(sample)
+    if table is not None and not table.decisions["header"].value:
+        dataset = replace(dataset, features=axis_names(dataset.d))
+    entries = StartReader(dataset, rows, names).read(start)
+    own = _assignment(dataset, method, dataset.X, len(entries))
+    samples = tuple(entry + 1 for entry in entries if isinstance(entry, int))
+    if len(samples) == len(entries):
+        return replace(own, rows=samples)
+    centers = tuple(own.points[entry] if isinstance(entry, int) else entry for entry in entries)
+    return replace(own, centers=centers)
 
 
 def from_run(dataset: Dataset, experiment: Experiment, method: str) -> Assignment:
@@ -173,12 +185,19 @@ def from_run(dataset: Dataset, experiment: Experiment, method: str) -> Assignmen
         raise InputError("exercises.refuse.no_table")
     _check_size(dataset.n, dataset.d)
     X, centers = dataset.X, experiment.but().record(dataset)[0].centers
-    span = float(np.ptp(X, axis=0).max()) or 1.0
-    enough = min(max(2 - int(np.floor(np.log10(span))), 0), MOST_DECIMALS)
-    places = enough if (written := decimals_of(X)) is None else written
-    own = Assignment("own", method, points=as_points(X.round(places)), names=_names_of(dataset))
+    ranges = np.ptp(X, axis=0)
+    span = float(ranges.max()) or 1.0
+    # Each column keeps three digits of its own range.
+    enough = np.clip(2 - np.floor(np.log10(np.where(ranges, ranges, span))), 0, MOST_DECIMALS)
+    written = [decimals_of(column) for column in X.T]
+    places = np.array([e if w is None else w for w, e in zip(written, enough, strict=True)])
+    own = _assignment(dataset, method, _round(X, places), len(centers))
     on_sample = np.abs(centers[:, None] - X).max(axis=2) <= 1e-12 * span
     rows = tuple((on_sample.argmax(axis=1) + 1).tolist())
     if on_sample.any(axis=1).all() and len(set(rows)) == len(rows):
         return replace(own, rows=rows)
-    return replace(own, centers=as_points(centers.round(max(places, enough))))
+    return replace(own, centers=as_points(_round(centers, np.maximum(places, enough))))
+
+
+def _round(points: np.ndarray, places: np.ndarray) -> np.ndarray:
+    return np.transpose([column.round(int(p)) for column, p in zip(points.T, places, strict=True)])

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from cmeans.analysis.exercises.exercise import Exercise, Question, places_for
+from cmeans.analysis.exercises.exercise import Exercise, Question
+from cmeans.analysis.exercises.rounding import honest_costs, places_for, square_places
 from cmeans.analysis.exercises.typed import judge, readings
 from cmeans.analysis.matching import match
 from cmeans.engine.distances import TIE
@@ -15,12 +17,12 @@ from cmeans.engine.transfer import join_factor, leave_factor
 from cmeans.text import Message, apart
 
 NOBODY = -1  # as the sample that moves
-_SLACK = 0.006  # in ρ, for a factor such as 2/3 taken as 0.67
+_SLACK = 0.006  # in ρ, for other ways to round, such as to three digits
 
 
 @dataclass(frozen=True)
 class Answer:
-    """One try at one question, as it was entered. Clusters are in the student's numbering."""
+    """One try at one question. Clusters count from 0."""
 
     labels: tuple[int | None, ...] = ()
     values: tuple[str, ...] = ()  # the centers' coordinates, row by row, or ρ for each cluster
@@ -38,7 +40,6 @@ class Mark:
 @dataclass
 class Marked:
     exercise: Exercise
-    numbering: np.ndarray  # the student's number for each cluster
     tries: list[tuple[int, Answer, Mark]] = field(default_factory=list)  # with their questions
     position: int = 0  # how many questions have been answered rightly
 
@@ -50,19 +51,38 @@ class Marked:
     def mistakes(self) -> int:
         return sum(result.status == "wrong" for _, _, result in self.tries)
 
+    @property
+    def has_marks(self) -> bool:
+        return bool(self.position or self.mistakes)
+
 
 def mark(exercise: Exercise, answers: Sequence[Answer]) -> Marked:
     """Each try answers the first question that has not yet been answered rightly."""
-    marked = Marked(exercise, np.arange(exercise.k))
-    for answer in answers:
+    marked = Marked(exercise)
+    for given in answers:
         if marked.solved:
             break
-        marker = _Marker(exercise, exercise.questions[marked.position], answer, marked.numbering)
-        result = marker.round() if exercise.method == "batch" else marker.move()
+        question, is_batch = exercise.questions[marked.position], exercise.method == "batch"
+        answer = _renumbered(given, question.after.labels, exercise.k) if is_batch else given
+        marker = _Marker(exercise, question, answer)
+        result = marker.round() if is_batch else marker.move()
+        if answer != given:
+            result = replace(result, lines=(*result.lines, _say("renumbered")))
         marked.tries.append((marked.position, answer, result))
-        if result.status == "right":
-            marked.position, marked.numbering = marked.position + 1, marker.numbering
+        marked.position += result.status == "right"
     return marked
+
+
+def _renumbered(answer: Answer, true: np.ndarray, k: int) -> Answer:
+    """The right clusters under other numbers get the problem's, the only ones that are shown."""
+    if None in answer.labels:
+        return answer
+    theirs = match(true, np.array(answer.labels), k)
+    if tuple(theirs[true]) != answer.labels:
+        return answer
+    d = len(answer.values) // k
+    values = tuple(text for j in theirs for text in answer.values[j * d : (j + 1) * d])
+    return replace(answer, labels=tuple(true.tolist()), values=values)
 
 
 def _say(key: str, **values: object) -> Message:
@@ -74,13 +94,13 @@ class _Marker:
     exercise: Exercise
     question: Question
     answer: Answer
-    numbering: np.ndarray
+
+    @property
+    def kind(self) -> str:
+        return self.exercise.method if self.question.stayer is None else "stay"
 
     def name(self, sample: int) -> str:
         return self.exercise.dataset.name(sample)
-
-    def numeral(self, cluster: int) -> int:
-        return int(self.numbering[cluster]) + 1
 
     def squares(self, sample: int, cluster: int) -> str:
         """(5 − 2)² + (0 − 17/3)²"""
@@ -93,9 +113,7 @@ class _Marker:
     def unreadable(self, index: int, verdict: str, places: int) -> Mark | None:
         text, place = self.answer.values[index].strip(), f"value-{index}"
         if not readings(text):
-            line = (
-                _say("not_a_number", value=text) if text else _say(f"blank.{self.exercise.method}")
-            )
+            line = _say("not_a_number", value=text) if text else _say(f"blank.{self.kind}")
         elif verdict == "coarse":
             line = _say("coarse", value=text, count=places)
         else:
@@ -107,50 +125,46 @@ class _Marker:
             sample = self.answer.labels.index(None)
             line = _say("no_cluster", sample=self.name(sample))
             return Mark("unfinished", f"sample-{sample}", (line,))
-        given, true = np.array(self.answer.labels), self.question.after.labels
-        renumbered = match(self.numbering[true], given, self.exercise.k)[self.numbering]
-        # A few slips must not be taken for another numbering.
-        if 2 * (renumbered[true] != given).sum() < (self.numbering[true] != given).sum():
-            self.numbering = renumbered
-        if len(wrong := np.flatnonzero(self.numbering[true] != given)):
+        given = np.array(self.answer.labels)
+        if len(wrong := np.flatnonzero(self.question.after.labels != given)):
             return self.wrong_cluster(wrong.tolist(), given)
-        for cluster in self.numbering.argsort():
+        for cluster in range(self.exercise.k):
             for axis in range(self.exercise.dataset.d):
-                if problem := self.coordinate(int(cluster), axis):
+                if problem := self.coordinate(cluster, axis):
                     return problem
         return Mark("right")
 
     def wrong_cluster(self, wrong: list[int], given: np.ndarray) -> Mark:
         sample, question = wrong[0], self.question
-        pair = int(question.after.labels[sample]), self.numbering.tolist().index(given[sample])
+        pair = int(question.after.labels[sample]), int(given[sample])
         near, far = question.costs[sample, pair].tolist()
-        numerals = {"right": self.numeral(pair[0]), "given": self.numeral(pair[1])}
-        lines = [_say("cluster", sample=self.name(sample), **numerals)]
+        lines = [_say("cluster", sample=self.name(sample), right=pair[0] + 1, given=pair[1] + 1)]
         for cluster, value in zip(pair, apart(near, far), strict=True):
             center = self.exercise.point(question.before.centers[cluster])
             sums = {"center": center, "squares": self.squares(sample, cluster), "value": value}
-            lines.append(_say("distance", cluster=self.numeral(cluster), **sums))
+            lines.append(_say("distance", cluster=cluster + 1, **sums))
         lines += [_say("tie")] * (far - near <= TIE * far)
         lines += [_say("more", count=len(wrong) - 1)] * (len(wrong) > 1)
         return Mark("wrong", f"sample-{sample}", tuple(lines))
 
     def coordinate(self, cluster: int, axis: int) -> Mark | None:
         exercise, after = self.exercise, self.question.after
-        index = int(self.numbering[cluster]) * exercise.dataset.d + axis
+        index = cluster * exercise.dataset.d + axis
         text, members = self.answer.values[index].strip(), after.labels == cluster
         if not members.any() or (self.question.is_last and not text):
             return None
         true, values = float(after.centers[cluster, axis]), exercise.dataset.X[members, axis]
-        verdict = judge(text, [true], exercise.places)
+        places = int(exercise.places(after, cluster)[axis])
+        verdict = judge(text, [true], places)
         if verdict == "right":
             return None
-        if problem := self.unreadable(index, verdict, exercise.places):
+        if problem := self.unreadable(index, verdict, places):
             return problem
         terms = " + ".join(map(exercise.write, values.tolist())).replace("+ −", "− ")
         mean = {"terms": terms, "total": exercise.write(values.sum()), "mean": exercise.write(true)}
         feature = exercise.dataset.features[axis]
         lines = [
-            _say("center", cluster=self.numeral(cluster), feature=feature, given=text),
+            _say("center", cluster=cluster + 1, feature=feature, given=text),
             _say(
                 "mean",
                 names=[*map(self.name, np.flatnonzero(members).tolist())],
@@ -159,10 +173,14 @@ class _Marker:
             ),
         ]
         slips = {"sum": values.sum(), "old": self.question.before.centers[cluster, axis]}
-        return Mark("wrong", f"value-{index}", (*lines, *_slip(text, slips, exercise.places)))
+        return Mark("wrong", f"value-{index}", (*lines, *_slip(text, slips, places)))
 
     def move(self) -> Mark:
         question, sample, mover = self.question, self.answer.sample, self.question.mover
+        if question.stayer is not None:
+            return self.costs(question.stayer) or Mark(
+                "right", "", self.why("stays", question.stayer)[:1]
+            )
         if sample is None:
             return Mark("unfinished", "sample", (_say("no_sample"),))
         if sample != (NOBODY if mover is None else mover):
@@ -173,9 +191,8 @@ class _Marker:
             )
         if mover is None:
             return Mark("right")
-        for cluster in range(self.exercise.k):
-            if problem := self.rho(mover, cluster):
-                return problem
+        if problem := self.costs(mover):
+            return problem
         if self.answer.target is None:
             return Mark("unfinished", "target", (_say("no_target"),))
         if self.answer.target != question.after.labels[mover]:
@@ -204,30 +221,46 @@ class _Marker:
             value=float(self.question.costs[sample, cluster]),
         )
 
+    def costs(self, sample: int) -> Mark | None:
+        problems = (self.rho(sample, cluster) for cluster in range(self.exercise.k))
+        return next(filter(None, problems), None)
+
     def rho(self, sample: int, cluster: int) -> Mark | None:
         before, exercise = self.question.before, self.exercise
         x, z, n = exercise.dataset.X[sample], before.centers[cluster], int(before.sizes[cluster])
         factor, other = leave_factor(n), join_factor(n)
         if cluster != before.labels[sample]:
             factor, other = other, factor
-        # The student may have worked from a rounded center.
-        centers = [z, *(z.round(exercise.places + extra) for extra in range(3))]
-        distances = [float(np.square(x - center).sum()) for center in centers]
-        text = self.answer.values[cluster].strip()
-        places = places_for(float(self.question.costs[sample, before.labels[sample]]))
-        verdict = judge(text, [factor * distance for distance in distances], places, _SLACK)
+        text, true = self.answer.values[cluster].strip(), self.question.costs[sample, cluster]
+        kept = exercise.places(before, cluster)
+        places = min(places_for(true), square_places(kept)) if true else square_places(kept)
+        verdict = judge(text, honest_costs(x, z, factor, kept), places)
         if verdict == "right":
             return None
-        if problem := self.unreadable(cluster, verdict, places):
+        squares = np.square(x - z)
+        slips = {
+            "no_factor": squares.sum(),
+            "other_factor": other * squares.sum(),
+            "root": factor * squares.sum() ** 0.5,
+            "stale": factor * np.square(x - self.old_centers()[cluster]).sum(),
+            "feature": factor * (squares.sum() - squares) if len(x) > 1 else [],
+        }
+        slip = _slip(text, slips, places)
+        if not slip and judge(text, true, places, _SLACK) == "right":
+            return None
+        if problem := self.unreadable(cluster, "wrong" if slip else verdict, places):
             return problem
-        exact = distances[0]
-        slips = {"no_factor": exact, "other_factor": other * exact, "root": factor * exact**0.5}
-        first = _say("rho", sample=self.name(sample), cluster=cluster + 1, given=text)
-        lines = (first, self.rho_line(sample, cluster), *_slip(text, slips, places))
+        facts = {"sample": self.name(sample), "cluster": cluster + 1, "given": text}
+        lines = (_say(f"rho.{self.kind}", **facts), self.rho_line(sample, cluster), *slip)
         return Mark("wrong", f"value-{cluster}", lines)
 
+    def old_centers(self) -> np.ndarray:
+        """The centers before the last move, or else those of the start."""
+        states = [self.exercise.history[0], *(one.before for one in self.exercise.stretches)]
+        return [state for state in states if state.index < self.question.before.index][-1].centers
 
-def _slip(text: str, slips: dict[str, float], places: int) -> list[Message]:
+
+def _slip(text: str, slips: Mapping[str, ArrayLike], places: int) -> list[Message]:
     """The common slip that would give this wrong number, if there is one."""
-    fitting = (name for name, value in slips.items() if judge(text, [value], places) == "right")
+    fitting = (name for name, value in slips.items() if judge(text, value, places) == "right")
     return [_say(f"slip.{name}") for name in fitting][:1]

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cmeans.analysis.exercises.rounding import USUAL_PLACES
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)"
 _NUMBER = re.compile(rf"([+-]?) ?(?:(\d+) (?=\d+/))?({_DECIMAL})(?:/({_DECIMAL}))?", re.ASCII)
@@ -18,16 +22,25 @@ class Typed:
     value: float
     decimals: int | None  # None for a fraction, which is meant exactly
 
-    def is_exactly(self, true: float) -> bool:
-        return abs(self.value - true) <= 1e-9 + 1e-14 * abs(true)
+    def is_near(self, true: np.ndarray, slack: float) -> bool:
+        return bool((abs(self.value - true) <= 1e-9 + (1e-14 + slack) * abs(true)).any())
 
-    def rounds(self, true: float) -> bool:
-        """Whether this is `true`, rounded or cut off after the digits that were typed."""
+    def rounds(self, true: np.ndarray, places: int = 0) -> bool:
+        """Whether this is one of `true`, rounded or cut off after the digits that were typed.
+
+        Zeros are added up to `places`, since 0.40 is often written 0.4.
+        """
         if self.decimals is None:
             return False
-        unit, lost = 10.0**-self.decimals, abs(true) - abs(self.value)
+        unit, lost = 10.0 ** -max(self.decimals, places), abs(true) - abs(self.value)
         rounded = abs(self.value - true) <= unit * (0.5 + 1e-6)
-        return rounded or (self.value * true >= 0 and 0 <= lost < unit * (1 - 1e-6))
+        cut = (self.value * true >= 0) & (lost >= 0) & (lost < unit * (1 - 1e-6))
+        return bool((rounded | cut).any())
+
+    def says_something(self, places: int) -> bool:
+        """Whether this shows any work, where `places` are needed: 6 for 5.7, but not 0 for 0.4."""
+        decimals = self.decimals or 0
+        return decimals >= min(places - 1, USUAL_PLACES) and bool(self.value or decimals)
 
 
 def readings(text: str) -> list[Typed]:
@@ -48,18 +61,13 @@ def readings(text: str) -> list[Typed]:
     return found
 
 
-def judge(text: str, accepted: Iterable[float], places: int, slack: float = 0.0) -> str:
-    """One of "right", "coarse" (right, but to fewer decimals than `places`) and "wrong".
+def judge(text: str, accepted: ArrayLike, places: int, slack: float = 0.0) -> str:
+    """One of "right", "coarse" (right, but a little short of `places` decimals) and "wrong".
 
     `slack` is the relative error allowed for rounding along the way.
     """
-    verdict, typed = "wrong", readings(text)
-    for true in accepted:
-        for one in typed:
-            if one.is_exactly(true) or abs(one.value - true) <= slack * abs(true):
-                return "right"
-            if one.rounds(true):
-                if (one.decimals or 0) >= places:
-                    return "right"
-                verdict = "coarse"
-    return verdict
+    true, typed = np.asarray(accepted, dtype=float), readings(text)
+    if any(one.is_near(true, slack) or one.rounds(true, places) for one in typed):
+        return "right"
+    is_coarse = any(one.rounds(true) and one.says_something(places) for one in typed)
+    return "coarse" if is_coarse else "wrong"

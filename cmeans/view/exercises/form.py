@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
+
 import numpy as np
 
 from cmeans.analysis.exercises import Assignment, Marked
@@ -17,7 +19,10 @@ def form(assignment: Assignment, marked: Marked, t: Words) -> Spec:
     exercise, dataset = marked.exercise, marked.exercise.dataset
     sign = "= " if dataset.d == 1 else ""
     done = [
-        {"title": heading(exercise, question, t), "lines": answer_lines(exercise, answer, t)}
+        {
+            "title": heading(exercise, question, t),
+            "lines": answer_lines(exercise, question, answer, t),
+        }
         for question, answer, result in marked.tries
         if result.status == "right"
     ]
@@ -38,24 +43,29 @@ def form(assignment: Assignment, marked: Marked, t: Words) -> Spec:
 def _question(marked: Marked, t: Words) -> Spec:
     exercise, state = marked.exercise, known_state(marked)
     dataset, given = exercise.dataset, []
-    for cluster in marked.numbering.argsort():
+    for cluster in range(exercise.k):
         members = np.flatnonzero(state.labels == cluster).tolist()
         facts = {
-            "cluster": int(marked.numbering[cluster]) + 1,
+            "cluster": cluster + 1,
             "center": exercise.point(state.centers[cluster]),
             "n": len(members),
             "names": [dataset.name(sample) for sample in members] or ["∅"],
         }
         given.append(t(f"exercises.given.{exercise.method}", **facts))
-    first = dataset.name(exercise.questions[marked.position].visits[0])
-    stage = "next" if marked.position else "first"
+    question = exercise.questions[marked.position]
+    first = question.visits[0]
+    sample = {"sample": dataset.name(first), "point": exercise.point(dataset.X[first])}
+    stage = "stay" if question.stayer is not None else "next" if marked.position else "first"
     is_batch = exercise.method == "batch"
-    labels = [None if j < 0 else int(marked.numbering[j]) for j in state.labels]
+    labels = [None if j < 0 else j for j in state.labels.tolist()]
     return {
         "title": heading(exercise, marked.position, t),
         "given": given,
         "labels": labels,
-        "ask": t(f"exercises.ask.{exercise.method}.{stage}", sample=first),
+        "ask": t(
+            f"exercises.ask.{exercise.method}.{stage}", cluster=state.labels[first] + 1, **sample
+        ),
+        "stays": question.stayer is not None,
         "blank": {
             "labels": labels if is_batch else [],
             "values": [""] * exercise.k * (dataset.d if is_batch else 1),
@@ -68,13 +78,21 @@ def _question(marked: Marked, t: Words) -> Spec:
 def _mark(assignment: Assignment, marked: Marked, t: Words) -> Spec | None:
     if not marked.tries:
         return None
-    exercise, (question, _, result) = marked.exercise, marked.tries[-1]
+    exercise, (question, answer, result) = marked.exercise, marked.tries[-1]
     lines = [t.show(line) for line in result.lines]
     if marked.solved:
-        jc, count = number(exercise.history.jc, 5), marked.position - (exercise.method != "batch")
-        lines = [t(f"exercises.solved.{exercise.method if count else 'none'}", count=count, jc=jc)]
+        jc = number(exercise.history.jc, 5)
+        count = marked.position if exercise.method == "batch" else exercise.moves
+        lines.insert(
+            0, t(f"exercises.solved.{exercise.method if count else 'none'}", count=count, jc=jc)
+        )
         if (key := f"exercises.after.{assignment.name}.{assignment.method}") in t:
             lines.append(t(key))
     elif result.status == "right":
-        lines = [t("exercises.right", step=heading(exercise, question, t))]
-    return {"status": result.status, "place": result.place, "lines": lines}
+        lines.insert(0, t("exercises.right", step=heading(exercise, question, t)))
+    return {
+        "status": result.status,
+        "place": result.place,
+        "lines": lines,
+        "answer": asdict(answer),
+    }

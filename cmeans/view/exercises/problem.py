@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from cmeans.analysis.exercises import TEXTBOOK, Assignment, Exercise, Marked
-from cmeans.engine import Rows, Step
+from cmeans.engine import Step
 from cmeans.text import Words
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, tag
@@ -21,12 +21,11 @@ def title(assignment: Assignment, t: Words) -> str:
 
 
 def statement(assignment: Assignment, exercise: Exercise, t: Words) -> Html:
-    dataset, init = exercise.dataset, exercise.experiment.init
-    starts = [exercise.point(center) for center in exercise.history[0].centers]
-    if isinstance(init, Rows):
-        starts = [f"{dataset.name(row)} = {z}" for row, z in zip(init.rows, starts, strict=True)]
+    dataset, starts = exercise.dataset, exercise.starts
     task = "after_batch" if len(exercise.history.stages) > 1 else exercise.method
     parts = [tag("p", t(f"exercises.task.{task}", n=dataset.n, k=exercise.k, starts=starts))]
+    if len(assignment.features) == dataset.d:
+        parts.append(tag("p", t("exercises.features", count=dataset.d, names=dataset.features)))
     notes = [t.show(note) for note in exercise.notes]
     if (key := f"exercises.before.{assignment.name}.{assignment.method}") in t:
         notes.append(t(key))
@@ -44,14 +43,14 @@ def known_state(marked: Marked) -> Step:
 
 def picture(marked: Marked, t: Words) -> Spec:
     dataset, state = marked.exercise.dataset, known_state(marked)
-    on_line = dataset.d == 1
+    on_line, clusters = dataset.d == 1, range(marked.exercise.k)
     samples, centers = (
         np.column_stack([points[:, 0], np.zeros(len(points)) if on_line else points[:, 1]])
         for points in (dataset.X, state.centers)
     )
     if on_line:  # the centers get rows of their own, since they often lie between close samples
-        centers[:, 1] = -1 - marked.numbering
-    numbers = np.where(state.labels < 0, -1, marked.numbering[state.labels]).tolist()
+        centers[:, 1] = -1 - np.array(clusters)
+    numbers = state.labels.tolist()
     marker = {
         "size": 10,
         "color": [f"@cluster{number}" for number in numbers],
@@ -60,7 +59,7 @@ def picture(marked: Marked, t: Words) -> Spec:
     rings = {
         "size": 20,
         "symbol": "circle-open-dot",
-        "color": [f"@cluster{number}" for number in marked.numbering],
+        "color": [f"@cluster{number}" for number in clusters],
         "line": {"width": 2.5},
     }
     names: dict[tuple[float, ...], list[str]] = {}
@@ -72,7 +71,7 @@ def picture(marked: Marked, t: Words) -> Spec:
         ", ".join(together) + "<br> " * (1 + lift)
         for together, lift in zip(names.values(), lifts, strict=True)
     ]
-    labels_z = [f"\u2003<i>z</i><sub>{number + 1}</sub>" for number in marked.numbering]
+    labels_z = [f"\u2003<i>z</i><sub>{number + 1}</sub>" for number in clusters]
     traces = [
         _trace(samples, "markers", marker=marker),
         _trace(centers, "markers", marker=rings),

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from cmeans.analysis.exercises import Answer, Assignment, Exercise, Marked
 from cmeans.analysis.exercises.marking import NOBODY
 from cmeans.text import Words
 from cmeans.view.exercises.problem import statement, title
 from cmeans.view.markup import Html, table, tag
+
+Attempt = tuple[Marked, int | None]  # with `seen`, as in `hand_in`
 
 _PAGE = """<!doctype html>
 <html lang="{lang}">
@@ -16,7 +20,8 @@ _PAGE = """<!doctype html>
 <style>
 body {{ max-width: 46rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.5 sans-serif; }}
 h1 {{ font-size: 1.4rem; }}
-h2 {{ font-size: 1.1rem; margin: 1.2rem 0 0; }}
+h2 {{ font-size: 1.2rem; margin: 1.6rem 0 0; }}
+h3 {{ font-size: 1.05rem; margin: 1.2rem 0 0; }}
 a {{ overflow-wrap: anywhere; }}
 th, td {{ padding: 0 0.8rem; text-align: right; }}
 section {{ margin: 0.5rem 0; padding-left: 0.8rem; border-left: 4px solid #1a9466; }}
@@ -32,9 +37,11 @@ def heading(exercise: Exercise, question: int, t: Words) -> str:
     return t(f"exercises.heading.{exercise.method}", number=question + 1)
 
 
-def answer_lines(exercise: Exercise, answer: Answer, t: Words) -> list[str]:
-    """An answer as it was typed."""
+def answer_lines(exercise: Exercise, question: int, answer: Answer, t: Words) -> list[str]:
+    """An answer, with its numbers as they were typed."""
     dataset, values = exercise.dataset, [text.strip() or "?" for text in answer.values]
+    if (stayer := exercise.questions[question].stayer) is not None:
+        return [t("exercises.said.stay", sample=dataset.name(stayer), values=values)]
     if exercise.method == "transfer":
         if answer.sample is None or answer.sample == NOBODY:
             return [t("exercises.ui.nobody")]
@@ -51,29 +58,61 @@ def answer_lines(exercise: Exercise, answer: Answer, t: Words) -> list[str]:
     return lines
 
 
-def hand_in(assignment: Assignment, marked: Marked, seen: int | None, link: str, t: Words) -> str:
+def hand_in(
+    assignment: Assignment,
+    marked: Marked,
+    seen: int | None,
+    link: str,
+    t: Words,
+    earlier: Sequence[Attempt] = (),
+) -> str:
     """A page that prints. The browser fills in the name and the date, and saves it.
 
-    `seen` is how many questions had been answered when the solution was first shown.
+    `seen` is how many questions had been answered when the solution was first shown. `earlier`
+    has the attempts that Start over has cleared from the form.
     """
     exercise, name = marked.exercise, title(assignment, t)
-    dataset, count = exercise.dataset, len(exercise.questions)
-    progress = "solved" if marked.solved else "unsolved"
-    summary = [t(f"exercises.record.{progress}", count=marked.position)]
-    summary.append(t("exercises.record.mistakes", count=marked.mistakes))
-    if seen is not None and seen < count:
-        summary.append(t("exercises.record.seen", step=heading(exercise, seen, t)))
+    attempts = [(one, look) for one, look in earlier if one.has_marks or look is not None]
+    dataset, attempts = exercise.dataset, [*attempts, (marked, seen)]
     rows = ([dataset.name(i), *map(exercise.write, x)] for i, x in enumerate(dataset.X.tolist()))
     parts = [
         tag("h1", name),
         tag("p", tag("b", id="student"), " ", tag("span", id="date")),
-        tag("p", tag("b", t("common.space").join(summary))),
+        tag("p", tag("b", t("common.space").join(_summary(attempts, t)))),
         statement(assignment, exercise, t),
         table(["", *map(t.show, dataset.features)], rows),
-        *_tries(marked, t),
+        *_attempts(attempts, t),
         tag("p", tag("a", link, href=link)),
     ]
     return _PAGE.format(lang=t.html_lang, title=tag("title", name), body="\n".join(parts))
+
+
+def _summary(attempts: Sequence[Attempt], t: Words) -> list[str]:
+    last = attempts[-1][0]
+    lines = [t(f"exercises.record.{'solved' if last.solved else 'unsolved'}", count=last.position)]
+    lines.append(t("exercises.record.mistakes", count=sum(one.mistakes for one, _ in attempts)))
+    if len(attempts) > 1:
+        lines.append(t("exercises.record.restarts", count=len(attempts) - 1))
+    for number, (marked, seen) in enumerate(attempts, 1):
+        if seen is not None and seen < len(marked.exercise.questions):
+            key, step = (
+                "seen_in" if len(attempts) > 1 else "seen",
+                heading(marked.exercise, seen, t),
+            )
+            return [*lines, t(f"exercises.record.{key}", step=step, number=number)]
+        if marked.solved and number < len(attempts):
+            return [*lines, t("exercises.record.played", number=number)]
+    return lines
+
+
+def _attempts(attempts: Sequence[Attempt], t: Words) -> list[Html]:
+    parts = []
+    for number, (marked, seen) in enumerate(attempts, 1):
+        if len(attempts) > 1:
+            parts.append(tag("h2", t("exercises.record.attempt", number=number)))
+            parts.append(tag("p", t("common.space").join(_summary([(marked, seen)], t))))
+        parts += _tries(marked, t)
+    return parts
 
 
 def _tries(marked: Marked, t: Words) -> list[Html]:
@@ -82,9 +121,9 @@ def _tries(marked: Marked, t: Words) -> list[Html]:
         if result.status == "unfinished":
             continue
         if question != last:
-            parts.append(tag("h2", heading(marked.exercise, question, t)))
+            parts.append(tag("h3", heading(marked.exercise, question, t)))
         last = question
-        said = (tag("p", line) for line in answer_lines(marked.exercise, answer, t))
+        said = (tag("p", line) for line in answer_lines(marked.exercise, question, answer, t))
         why = (tag("p", tag("i", t.show(line))) for line in result.lines)
         verdict = tag("p", tag("b", t(f"exercises.record.{result.status}")))
         parts.append(tag("section", *said, verdict, *why, class_=result.status))

@@ -5,10 +5,13 @@
 import { el, phrase, save, typeset } from "./dom.js";
 
 const NOBODY_MOVES = -1;
+const NEW_ATTEMPT = { tries: [], seen: null, position: null };
 const unsavedWork = new Map();
 
+const alike = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
 function storedWork(key) {
-  const blank = { serial: 0, tries: [], seen: null, position: null, answer: null, student: "" };
+  const blank = { serial: 0, ...NEW_ATTEMPT, earlier: [], answer: null, student: "" };
   try {
     return unsavedWork.get(key) ?? JSON.parse(sessionStorage.getItem(key)) ?? blank;
   } catch {
@@ -43,6 +46,10 @@ export class Answers {
     if (this.node.inert) return this.report();
     if (this.work.position !== spec.position)
       this.keep({ position: spec.position, answer: spec.question?.blank });
+    // The right clusters under other numbers come back with the problem's numbers.
+    else if (this.work.checking && alike(this.work.answer, this.work.tries.at(-1)))
+      this.keep({ answer: structuredClone(spec.mark.answer) });
+    this.keep({ checking: false });
     this.draw();
     this.node.dataset.exercise = spec.id;
     this.node.dataset.serial = spec.serial;
@@ -55,8 +62,8 @@ export class Answers {
   }
 
   report() {
-    const { serial, tries, seen } = this.work;
-    this.send({ id: this.spec.id, serial, tries, seen });
+    const { serial, tries, seen, earlier } = this.work;
+    this.send({ id: this.spec.id, serial, tries, seen, earlier });
   }
 
   /** Tell Python of a change, and call `arrived` once its answer is drawn. */
@@ -70,13 +77,20 @@ export class Answers {
     const { answer, tries, serial } = this.work;
     if (serial !== this.spec.serial) return this.report(); // a second tap is no second try
     const last = this.spec.mark?.status;
-    const same = last === "wrong" && JSON.stringify(answer) === JSON.stringify(tries.at(-1));
+    const same = last === "wrong" && alike(answer, this.spec.mark.answer);
     const kept = same || last === "unfinished" ? tries.slice(0, -1) : tries;
-    this.commit({ tries: [...kept, structuredClone(answer)] }, () => {
+    this.commit({ tries: [...kept, structuredClone(answer)], checking: true }, () => {
       const mark = this.node.querySelector(".cm-feedback");
       mark.focus({ preventScroll: true });
       mark.scrollIntoView({ block: "nearest" });
     });
+  }
+
+  /** Empty the form. What was tried, and a look at the solution, stay on the record. */
+  restart() {
+    if (!confirm(this.words.sure)) return;
+    const { tries, seen, earlier } = this.work;
+    this.commit({ ...NEW_ATTEMPT, earlier: [...earlier, { tries, seen }] });
   }
 
   async showSolution() {
@@ -158,6 +172,7 @@ export class Answers {
     const costs = colors.map((_, j) =>
       this.numbers(j, phrase(this.words.cluster, { cluster: j + 1 }), [[j, "ρ"]]),
     );
+    if (this.spec.question.stays) return [...costs, this.signs()];
     const target = this.clusters("target", this.words.target, answer.target, (j) => {
       answer.target = j;
     });
@@ -260,15 +275,13 @@ export class Answers {
 
   buttons() {
     const open = Boolean(this.spec.question);
-    const restart = () => {
-      if (confirm(this.words.sure)) this.commit({ tries: [], seen: null, position: null });
-    };
     return el(
       "div",
       { class: "cm-buttons" },
       open && this.button("check", null, true),
       this.button(open ? "reveal" : "play", () => this.showSolution(), !open),
-      (this.work.tries.length > 0 || this.spec.shown) && this.button("restart", restart),
+      (this.work.tries.length > 0 || this.spec.shown) &&
+        this.button("restart", () => this.restart()),
     );
   }
 
