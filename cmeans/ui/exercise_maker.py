@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -15,7 +16,7 @@ from cmeans.ui import runs, state
 from cmeans.ui.exercises import exercise_of
 from cmeans.ui.share import bare, link_box
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import md
+from cmeans.ui.widgets import button, md
 from cmeans.view.exercises import title
 
 MOST_CHARACTERS = 20_000
@@ -40,8 +41,8 @@ def maker(page: Page, assignment: Assignment, *, valid: bool) -> None:
             )
             with st.container(horizontal=True):
                 for name, source in (("pasted", _pasted), ("watched", _watched)):
-                    label, args = t(f"exercises.make.{name}"), (source, page, assignment)
-                    st.form_submit_button(label, on_click=_make, args=args)
+                    make = partial(_make, source, page, assignment)
+                    button(t(f"exercises.make.{name}"), name, make, widget=st.form_submit_button)
         is_current = session.get("own-subject") == assignment
         for kind, message in session["own-notes"] if is_current else ():
             getattr(st, kind)(md(t.show(message)))
@@ -52,7 +53,6 @@ def maker(page: Page, assignment: Assignment, *, valid: bool) -> None:
 
 
 def _make(source: Callable[[Page, str], Assignment], page: Page, shown: Assignment) -> None:
-    state.keep()
     notes = st.session_state["own-notes"] = []
     st.session_state["own-subject"] = shown  # the notes go when another exercise is chosen
     try:

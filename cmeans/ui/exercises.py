@@ -16,7 +16,7 @@ from cmeans.ui.mount import mount
 from cmeans.ui.share import address, bare
 from cmeans.ui.shell import Page
 from cmeans.ui.watch import Shown
-from cmeans.ui.widgets import bound, fold
+from cmeans.ui.widgets import bound, button, fold
 from cmeans.ui.worksheet import worksheet
 from cmeans.view.describe import run_id
 from cmeans.view.exercises import form, hand_in, picture, statement
@@ -63,8 +63,7 @@ def menu(page: Page, assignment: Assignment) -> None:
 
     def control(widget: Any, option: str, value: Any, *args: Any, **kwargs: Any) -> None:
         label, apply = t(f"exercises.menu.{option}"), lambda new: state.change(**{option: new})
-        key = f"{option}-{t.lang}"
-        bound(widget, key, value, apply, label, *args, label_visibility="collapsed", **kwargs)
+        bound(widget, option, value, apply, label, *args, label_visibility="collapsed", **kwargs)
 
     with st.container(horizontal=True, vertical_alignment="center", key="cm-exercise-menu"):
         control(st.selectbox, "exercise", assignment.name, names, format_func=names.get, width=375)
@@ -74,9 +73,8 @@ def menu(page: Page, assignment: Assignment) -> None:
         if fresh:
             control(st.number_input, "ex_seed", assignment.seed, 0, SEED.high, width=90)
         seed = (assignment.seed + 1) % SEED.high if fresh else page.option("ex_seed", SEED, 1)
-        following = {"exercise": "fresh", "ex_seed": seed}
         label = t("exercises.menu.another" if fresh else "exercises.name.fresh")
-        st.button(label, on_click=state.change, kwargs=following)
+        button(label, "fresh", lambda: state.change(exercise="fresh", ex_seed=seed))
 
 
 def _heard(event: dict[str, Any]) -> None:

@@ -191,10 +191,6 @@ def player_request() -> dict[str, Any]:
     return session.own(Address).request
 
 
-def keep() -> None:
-    """Nothing needs this any longer; it goes with its last callers."""
-
-
 def write(query: dict[str, str]) -> None:
     session.own(Address).query, session.own(Address).unpublished = for_url(query), True
     publish()
