@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import threading
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 import requests
@@ -19,7 +21,7 @@ TIMEOUT_SECONDS = 120
 class Visitor:
     def __init__(self, url: str, socket: ClientConnection, page: str, query: str) -> None:
         self.url, self.socket, self.page, self.query = url, socket, page, query
-        self.session = ""
+        self.session = self.script = ""
         self.widgets: dict[str, str] = {}  # a button's label, or a kind of widget → its id
         self.alerts: list[str] = []
         self.pictures = 0
@@ -30,6 +32,7 @@ class Visitor:
         message = BackMsg()
         state = message.rerun_script
         state.query_string, state.page_name = self.query, self.page
+        state.page_script_hash = self.script  # without it, a rerun goes to the first page
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
         self.polled = fragment
         if widget:
@@ -50,6 +53,8 @@ class Visitor:
         match answer.WhichOneof("type"):
             case "new_session":
                 self.session = answer.new_session.initialize.session_id
+            case "navigation":
+                self.script = answer.navigation.page_script_hash
             case "page_info_changed":
                 self.query = answer.page_info_changed.query_string
             case "auto_rerun" if answer.auto_rerun.interval < TIMEOUT_SECONDS:
@@ -106,3 +111,31 @@ async def arrive(url: str, link: str) -> AsyncIterator[Visitor]:
     options: dict[str, Any] = {"max_size": None, "proxy": None, "open_timeout": TIMEOUT_SECONDS}
     async with connect(address, subprotocols=["streamlit"], **options) as socket:  # type: ignore[list-item]
         yield Visitor(url, socket, page, query)
+
+
+@contextmanager
+def crowd(url: str, count: int, seconds: float) -> Iterator[list[float]]:
+    """Visitors who each ask for a new start every so many seconds. Gives their waits so far."""
+    waits: list[float] = []
+    over, deadline = threading.Event(), time.monotonic() + 600
+
+    async def student(number: int) -> None:
+        await asyncio.sleep(seconds * number / count)
+        async with arrive(url, f"?seed={1000 * number}") as visitor:
+            await visitor.run()
+            while not over.is_set() and time.monotonic() < deadline:
+                waits.append(await visitor.click("New start"))
+                await asyncio.sleep(seconds - waits[-1])
+
+    async def everyone() -> None:
+        await asyncio.gather(*map(student, range(count)))
+
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(asyncio.run, everyone())
+        try:
+            while len(waits) < count and not running.done():
+                time.sleep(0.1)
+            yield waits
+        finally:
+            over.set()
+        running.result()

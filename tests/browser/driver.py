@@ -10,6 +10,7 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
+from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
@@ -23,7 +24,7 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
 ]
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("CMEANS_PATIENCE_MS", 60_000))
 QUIET_MS = 150
 # Notes the websocket's traffic, and holds back what is sent, as a slow network would.
 WATCH_SOCKET = """
@@ -182,6 +183,25 @@ class Tab:
         menu.scroll_into_view_if_needed()
         menu.click()
         self.page.get_by_role("option", name=option, exact=True).click()
+
+    def go_to(self, page):
+        """By the navigation."""
+        self.page.get_by_role("link", name=page, exact=True).click()
+
+    def send(self, text, name="data.csv"):
+        """Give a file to the uploader."""
+        raw = text if isinstance(text, bytes) else text.encode()
+        file = {"name": name, "mimeType": "text/csv", "buffer": raw}
+        self.page.locator("input[type=file]").set_input_files(file)
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=button).first.click()
+        return started.value
+
+    @property
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
 
     def unfold(self, label):
         self.page.locator("summary").filter(has_text=label).first.click()

@@ -2,10 +2,12 @@
 
 import math
 import re
+import time
 from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
+from playwright.sync_api import Error
 
 import cmeans
 from cmeans.data.dataset import Dataset
@@ -14,7 +16,9 @@ from cmeans.data.scaling import rescale
 from cmeans.experiment import Query, comparison, from_query
 from cmeans.experiment.params import spell
 from cmeans.text import words
+from cmeans.view.lessons import PLACES, Place
 from cmeans.view.player import player_id
+from tests.browser.driver import PATIENCE_MS
 
 # Controls are known by the class that Streamlit makes of their key, less its random ending.
 LOOK = """() => {
@@ -156,12 +160,25 @@ class Screen:
             assert jc == wanted or (math.isnan(jc) and math.isnan(wanted)), (jc, wanted)
 
     def _check_lesson(self):
-        from cmeans.view.lessons import PLACES, Place
-
         place = Place(int(self.link.get("lesson", 0)), int(self.link.get("part", 1)))
         player = self.seen["player"] or {}
         assert player.get("slide") == str(PLACES.index(place)), player
         assert self.link.get("step", player["step"]) == player["step"]
+
+
+def until_true(tab, table=None, also=lambda screen: None, look=Screen):
+    """The screen, once it has come to rest and all on it is true. Fails if it never is."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while True:
+        try:
+            tab.rest()
+            screen = look(tab)
+            screen.check(table)
+            also(screen)
+            return screen
+        except (AssertionError, Error):
+            if time.monotonic() > deadline or tab.problems:
+                raise
 
 
 def by_the_api(X, experiment):

@@ -6,17 +6,16 @@ For a long one: ``python -m tests.browser.walk SEED ACTIONS [phone]``.
 import random
 import re
 import sys
-import time
 from contextlib import suppress
 
 import numpy as np
 from playwright.sync_api import Error, sync_playwright
 
 from tests.browser.driver import LAPTOP, PHONE, Tab, launch, serve
-from tests.browser.screen import WITH_DATA, Screen, Table, without
+from tests.browser.screen import WITH_DATA, Screen, Table, until_true, without
 
 HURRIED = 0.3  # the share of actions that do not wait for the page
-CLICK_MS, SETTLE_SECONDS = 2_500, 40
+CLICK_MS = 2_500
 SIDEBAR, MAIN = '[data-testid="stSidebar"]', '[data-testid="stMain"]'
 # The controls of a table change which samples there are, so they have actions of their own.
 OF_TABLES = '[class*="st-key-upload-"] *, [class*="st-key-back-to-"] *'
@@ -73,23 +72,19 @@ class Walk:
         self.settle()
 
     def settle(self, also=lambda screen: None):
-        """Wait until the screen is true and stays so for a moment, or else fail with the path."""
-        deadline = time.monotonic() + SETTLE_SECONDS
-        while True:
-            try:
-                self.tab.rest()
-                self.pause()
-                self.note_long_points()
-                screen = Screen(self.tab, self.long_points)
-                screen.check(self.tables[0] if self.tables else None)
-                also(screen)
-                assert not self.tab.problems, self.tab.problems
-                break
-            except (AssertionError, Error) as error:
-                if time.monotonic() > deadline or self.tab.problems:
-                    path = "\n".join(self.log[-15:])
-                    raise AssertionError(f"{self.page.url}\n{path}\n{error!r}") from error
-                self.page.wait_for_timeout(200)
+        """Wait until the screen is true, or else fail with the path that led to it."""
+
+        def look(tab):
+            self.pause()
+            self.note_long_points()
+            return Screen(tab, self.long_points)
+
+        try:
+            screen = until_true(self.tab, next(iter(self.tables), None), also, look)
+            assert not self.tab.problems, self.tab.problems
+        except (AssertionError, Error) as error:
+            path = "\n".join(self.log[-15:])
+            raise AssertionError(f"{self.page.url}\n{path}\n{error!r}") from error
         self.screen, self.checks = screen, self.checks + 1
         if screen.experiment.source.points:
             self.points = screen.experiment.source.points
@@ -315,8 +310,7 @@ class Walk:
         if self.tables:
             self.open_fold("another")
         table = grade_sheet(self.pick)
-        file = {"name": table.name, "mimeType": "text/csv", "buffer": table.text.encode()}
-        self.page.locator("input[type=file]").set_input_files(file)
+        self.tab.send(table.text, table.name)
         self.tables = [table, *self.tables[:3]]
         self.settle()
         return table.name

@@ -1,0 +1,30 @@
+import pytest
+
+from tests.browser.driver import LAPTOP, PHONE
+from tests.browser.screen import Screen
+from tests.browser.walk import walk
+
+
+@pytest.mark.parametrize(("device", "seed", "lag_ms"), [(LAPTOP, 1, 80), (PHONE, 2, 0)])
+def test_a_short_random_walk_finds_nothing_false(visitor, device, seed, lag_ms):
+    walker = walk(visitor(lag_ms=lag_ms, **device), seed, 40)
+    assert walker.checks > 20
+    assert sum("missed:" in entry for entry in walker.log) < 10
+
+
+def test_the_walks_check_notices_each_kind_of_lie(tab):
+    tab.open("/?data=iris&k=5&step=3").rest()
+    Screen(tab).check()
+    lies = {
+        "controls": lambda seen: seen["controls"].update(k="1"),
+        "picture": lambda seen: seen["player"].update(run="another"),
+        "J_c": lambda seen: seen["player"].update(jc="78.85"),
+        "step": lambda seen: seen["player"].update(step="2"),
+        "samples": lambda seen: seen.update(drawn=149),
+        "error": lambda seen: seen["errors"].append("k is too large"),
+    }
+    for lie in lies.values():
+        screen = Screen(tab)
+        lie(screen.seen)
+        with pytest.raises(AssertionError):
+            screen.check()
