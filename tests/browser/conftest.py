@@ -1,13 +1,13 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import Tab, launch, serve
+from tests.browser.driver import THRIFTY, Tab, launch, serve
 
 
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, THRIFTY)
 
 
 @pytest.fixture(scope="session")

@@ -24,6 +24,12 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
 ]
+# A test's page lives for seconds and has no GPU. These halve its cost; benchmarks do without them.
+THRIFTY = [
+    "--disable-gpu-compositing",
+    "--disable-gpu-rasterization",
+    "--js-flags=--no-enable-lazy-source-positions --no-opt --no-maglev",
+]
 PATIENCE_MS = int(os.environ.get("CMEANS_PATIENCE_MS", 60_000))
 QUIET_MS = 150
 # Notes the websocket's traffic, and holds back what is sent, as a slow network would.
@@ -53,9 +59,9 @@ AT_REST = """quiet => {
 expect.set_options(timeout=PATIENCE_MS)
 
 
-def launch(playwright):
+def launch(playwright, flags=()):
     path = os.environ.get("CMEANS_BROWSER") or shutil.which("chromium")
-    return playwright.chromium.launch(executable_path=path, args=FLAGS)
+    return playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags])
 
 
 def free_port():

@@ -11,7 +11,7 @@ from contextlib import suppress
 import numpy as np
 from playwright.sync_api import Error, sync_playwright
 
-from tests.browser.driver import LAPTOP, PHONE, Tab, launch, serve
+from tests.browser.driver import LAPTOP, PHONE, THRIFTY, Tab, launch, serve
 from tests.browser.screen import WITH_DATA, Screen, Table, until_true, without
 
 HURRIED = 0.3  # the share of actions that do not wait for the page
@@ -96,7 +96,9 @@ class Walk:
     def pause(self):
         """The address bar names a step only while the run stands still."""
         if self.page.locator(".cmeans-player[data-playing]").count():
-            self.page.evaluate("document.querySelector('[data-playing] [data-action=play]')?.click()")
+            self.page.evaluate(
+                "document.querySelector('[data-playing] [data-action=play]')?.click()"
+            )
             self.tab.rest()
 
     def note_long_points(self):
@@ -364,7 +366,9 @@ def walk(tab, seed, count):
 def main(seed, count, device=""):
     with serve() as server, sync_playwright() as playwright:
         lag_ms = int(seed) % 3 * 60
-        tab = Tab(launch(playwright), server.url, lag_ms=lag_ms, **(PHONE if device else LAPTOP))
+        tab = Tab(
+            launch(playwright, THRIFTY), server.url, lag_ms=lag_ms, **(PHONE if device else LAPTOP)
+        )
         try:
             walker = walk(tab, int(seed), int(count))
             assert "Traceback" not in server.log()
