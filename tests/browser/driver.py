@@ -183,11 +183,16 @@ class Tab:
     def action(self, name):
         return self.player.locator(f'[data-action="{name}"]')
 
+    def open_menu(self, menu, **patience):
+        """Scrolling closes a menu, so it must be over before the click."""
+        scroll = "node => (node.scrollIntoView({block: 'nearest'}), new Promise(done => "
+        scroll += "requestAnimationFrame(() => setTimeout(done, 100))))"
+        menu.evaluate(scroll, **patience)
+        menu.click(**patience)
+
     def choose(self, label, option):
         """Pick an option of one of Streamlit's menus."""
-        menu = self.page.get_by_role("combobox", name=label, exact=True)
-        menu.scroll_into_view_if_needed()
-        menu.click()
+        self.open_menu(self.page.get_by_role("combobox", name=label, exact=True))
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def go_to(self, page):

@@ -9,7 +9,6 @@ from tests.browser.walk import walk
 def test_a_short_random_walk_finds_nothing_false(visitor, device, seed, lag_ms):
     walker = walk(visitor(lag_ms=lag_ms, **device), seed, 40)
     assert walker.checks > 20
-    assert sum("missed:" in entry for entry in walker.log) < 10
 
 
 def test_the_walks_check_notices_each_kind_of_lie(tab):

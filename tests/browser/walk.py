@@ -6,6 +6,7 @@ For a long one: ``python -m tests.browser.walk SEED ACTIONS [phone]``.
 import random
 import re
 import sys
+from collections import Counter
 from contextlib import suppress
 
 import numpy as np
@@ -40,7 +41,7 @@ class Walk:
     def __init__(self, tab, seed):
         self.tab, self.page, self.pick = tab, tab.page, random.Random(seed)
         self.is_phone = tab.page.viewport_size["width"] < 700
-        self.log, self.checks = [], 0
+        self.log, self.missed, self.checks = [], [], 0
         self.tables = []  # the one in use first
         self.points = None  # the visitor's own, where the walk knows them
         self.long_points = {}
@@ -51,9 +52,10 @@ class Walk:
         self.settle()
         weights = {
             self.change_page: 12, self.back: 6, self.forward: 3, self.reload: 2,
-            self.choose_data: 6, self.menu: 9, self.option: 8, self.stepper: 7, self.slider: 4,
-            self.type_in: 2, self.press: 8, self.fold: 9, self.step: 6, self.use_player: 7,
-            self.drag: 5, self.draw: 6, self.upload: 3, self.edit_table: 3, self.card: 4,
+            self.choose_data: 6, self.menu: 9, self.option: 8, self.stepper: 7, self.slider: 6,
+            self.type_in: 5, self.press: 8, self.fold: 9, self.step: 6, self.use_player: 7,
+            self.drag: 5, self.draw: 9, self.upload: 3, self.edit_table: 3, self.card: 4,
+            self.player_menu: 2,
         }  # fmt: skip
         while len(self.log) < count:
             [action] = self.pick.choices(list(weights), list(weights.values()))
@@ -61,8 +63,10 @@ class Walk:
             try:
                 done = action()
             except Error as error:  # what it aimed at went away, or a menu covers it
-                done = f"missed: {error.message.splitlines()[0]}"
+                self.missed.append(f"{action.__name__}: {error.message}")
+                assert len(self.missed) < 5 + len(self.log) / 5, self.missed[-3:]
                 self.page.keyboard.press("Escape")
+                self.screen = done = None
             if done is None:
                 continue
             self.log.append(f"{action.__name__} {done}{' (hurried)' * hurried}")
@@ -119,7 +123,7 @@ class Walk:
 
     def show_sidebar(self, wanted):
         sidebar = self.page.locator(SIDEBAR)
-        if sidebar.count() and (sidebar.get_attribute("aria-expanded") == "true") != wanted:
+        if sidebar.count() and (sidebar.get_attribute("data-collapsed") == "true") == wanted:
             name = "stExpandSidebarButton" if wanted else "stSidebarCollapseButton"
             self.page.get_by_test_id(name).click(timeout=CLICK_MS)
 
@@ -161,10 +165,10 @@ class Walk:
         return ""
 
     def choose(self, box, wanted=None):
-        box.click(timeout=CLICK_MS)
+        self.tab.open_menu(box, timeout=CLICK_MS)
         if wanted:
             box.fill(wanted, timeout=CLICK_MS)
-        options = self.page.get_by_role("option").filter(has_not_text=HEAVY)
+        options = self.page.locator('[role="option"]').filter(has_not_text=HEAVY)
         options = options.filter(has_text=wanted) if wanted else options
         options.first.wait_for(timeout=CLICK_MS)
         option = options.nth(self.pick.randrange(options.count() or 1))
@@ -193,6 +197,14 @@ class Walk:
     def menu(self):
         box = self.one('[role="combobox"]')
         return box and self.choose(box)
+
+    def player_menu(self):
+        """The speed, or the lesson."""
+        if (menu := self.one(".cmeans-player select", MAIN)) is None:
+            return None
+        index = self.pick.randrange(menu.locator("option").count() or 1)
+        menu.select_option(index=index, timeout=CLICK_MS)
+        return self.doubt_points()
 
     def option(self):
         kinds = '[data-testid="stRadioOption"], [data-testid="stCheckbox"] label'
@@ -377,8 +389,9 @@ def main(seed, count, device=""):
                 tab.page.screenshot(path=f"walk-{seed}.png")
             print(server.log()[-3000:])
             raise
-        missed = sum("missed:" in entry for entry in walker.log)
-        print(f"{len(walker.log)} actions, {missed} of them missed, {walker.checks} checks: clean")
+        print(*(miss[:300] for miss in walker.missed), sep="\n")
+        print(Counter(entry.split()[0] for entry in walker.log))
+        print(f"{count} actions and {walker.checks} checks found nothing.")
 
 
 if __name__ == "__main__":
