@@ -9,6 +9,8 @@ import numpy as np
 
 from cmeans.analysis import validity
 from cmeans.analysis.gap import Gap, noise_curves, noise_sets, refitted
+from cmeans.analysis.grain import Grain
+from cmeans.analysis.islands import has_islands
 from cmeans.analysis.solutions import Solution, distinct_count, search_rows, seeded_rows, solutions
 from cmeans.data.dataset import Dataset
 from cmeans.engine import fit
@@ -39,8 +41,16 @@ class Curves:
     scores: dict[str, dict[int, float]] = field(default_factory=dict)  # measure → k → value
     sampled: dict[str, int] = field(default_factory=dict)  # measure → size, if it used a sample
     silhouettes: dict[int, np.ndarray] = field(default_factory=dict)  # k → of each sampled row
+    noise: tuple[list[float], ...] = ()  # J_c for each k, on each set of noise
     gap: Gap | None = None
+    grain: Grain | None = None  # known from the first solution on
+    islands: bool = False  # known with the gap
     progress: float = 0.0  # exactly 1 at the end
+
+    @property
+    def finest(self) -> int:
+        """The highest k that a score may choose."""
+        return self.grain.finest(self.top) if self.grain else self.top
 
     def is_whole(self, measure: str) -> bool:
         return self.top in self.scores.get(measure, ())
@@ -80,6 +90,13 @@ def explore(
     """Ever fuller curves. Once `should_stop` is true, no more follow."""
     X = dataset.X
     curves = Curves(usual_top(X) if top is None else max(2, min(top, most_k(X))))
+    return go_on(curves, dataset, should_stop)
+
+
+def go_on(
+    curves: Curves, dataset: Dataset, should_stop: Callable[[], bool] = bool
+) -> Iterator[Curves]:
+    """These curves, and then ever fuller ones. Nothing that they hold is computed again."""
     yield curves
     for part in (_with_solutions, _with_gap, _with_fuzzy):
         for fuller in part(curves, dataset, should_stop):
@@ -87,6 +104,23 @@ def explore(
             yield curves
         if should_stop():
             return
+
+
+def with_silhouettes(
+    curves: Curves, X: np.ndarray, should_stop: Callable[[], bool] = bool
+) -> Curves:
+    """With those of every k that is solved, or unchanged if it is stopped."""
+    if not (waiting := curves.solutions[1 + len(curves.silhouettes) :]):
+        return curves
+    rows = silhouette_rows(X)
+    found = validity.silhouettes(X[rows], [each.labels[rows] for each in waiting], should_stop)
+    if found is None:
+        return curves
+    for each, values in zip(waiting, found, strict=True):
+        curves = curves.adding(each.k, {"silhouette": float(values.mean())})
+        kept = curves.silhouettes | {each.k: values.astype(np.float32)}
+        curves = replace(curves, silhouettes=kept)
+    return curves
 
 
 def _noting(curves: Curves, rows: np.ndarray, n: int, *measures: str) -> Curves:
@@ -97,59 +131,59 @@ def _noting(curves: Curves, rows: np.ndarray, n: int, *measures: str) -> Curves:
 def _with_solutions(
     curves: Curves, dataset: Dataset, should_stop: Callable[[], bool]
 ) -> Iterator[Curves]:
-    X, top, rows = dataset.X, curves.top, silhouette_rows(dataset.X)
-    curves = _noting(curves, rows, len(X), "silhouette")
+    X, top = dataset.X, curves.top
+    curves = _noting(curves, silhouette_rows(X), len(X), "silhouette")
+    curves = replace(curves, grain=curves.grain or Grain.of(X[_light_rows(X, top)]))
     # Silhouettes cost the same for one k as for many, so they wait unless the solutions are slow.
     batch = USUAL_TOP if len(search_rows(X, top)) == len(X) else 5
-    for solution in solutions(dataset, top, should_stop):
+    for solution in solutions(dataset, top, should_stop, *curves.solutions[-1:]):
         k = solution.k
         scores = validity.anova_scores(X, solution.labels) if k > 1 else {}
         curves = curves.adding(k, {"elbow": solution.jc, **scores})
         curves = replace(curves, solutions=(*curves.solutions, solution), progress=0.6 * k / top)
         yield curves
-        if k % batch == 0 or k == top:
-            waiting = curves.solutions[1 + len(curves.silhouettes) :]
-            found = validity.silhouettes(X[rows], [s.labels[rows] for s in waiting], should_stop)
-            if found is None:
-                return
-            for each, values in zip(waiting, found, strict=True):
-                curves = curves.adding(each.k, {"silhouette": float(values.mean())})
-                kept = curves.silhouettes | {each.k: values.astype(np.float32)}
-                curves = replace(curves, silhouettes=kept)
+        if k % batch == 0 and k < top:
+            curves = with_silhouettes(curves, X, should_stop)
             yield curves
+    if not should_stop():
+        yield with_silhouettes(curves, X, should_stop)
 
 
-def _light_rows(X: np.ndarray, top: int) -> np.ndarray:
-    """For the measures that cluster many times over."""
-    return seeded_rows(X, 50_000, max(200, 10 * top), 1_000)
+def _light_rows(X: np.ndarray, top: int, least: int = 2) -> np.ndarray:
+    """For the measures that cluster many times over: a sample with `least` distinct points."""
+    rows = seeded_rows(X, 50_000, max(200, 10 * top), 1_000)
+    return rows if distinct_count(X[rows], least) == least else np.arange(len(X))
 
 
 def _with_gap(
     curves: Curves, dataset: Dataset, should_stop: Callable[[], bool]
 ) -> Iterator[Curves]:
+    if curves.gap is not None or (grain := curves.grain) is None:
+        return
     rows = _light_rows(dataset.X, curves.top)
-    sample, sets, noise = dataset.X[rows], noise_sets(len(rows)), []
-    if not (sample - sample[0]).any():  # it has missed the few samples that differ
-        rows, sample = np.arange(dataset.n), dataset.X
-    for jcs in noise_curves(sample, curves.top, should_stop):
-        noise.append(jcs)
-        yield replace(curves, progress=0.6 + 0.3 * len(noise) / sets)
-    if len(noise) == sets:
-        own = refitted(sample, [solution.centers for solution in curves.solutions])
-        found = Gap.of(own, np.array(noise))
-        scores = curves.scores | {"gap": dict(enumerate(found.values.tolist(), 1))}
-        curves = replace(curves, scores=scores, gap=found, progress=0.9)
-        yield _noting(curves, rows, dataset.n, "gap")
+    sample, sets = dataset.X[rows], noise_sets(len(rows))
+    for jcs in noise_curves(sample, curves.top, should_stop, len(curves.noise)):
+        noise = (*curves.noise, jcs)
+        curves = replace(curves, noise=noise, progress=0.6 + 0.3 * len(noise) / sets)
+        yield curves
+    if len(curves.noise) == sets:
+        yield _noting(_against_noise(curves, sample, grain), rows, dataset.n, "gap")
+
+
+def _against_noise(curves: Curves, sample: np.ndarray, grain: Grain) -> Curves:
+    own = refitted(sample, [solution.centers for solution in curves.solutions])
+    gap = Gap.of(own, np.array(curves.noise), grain, len(sample))
+    scores = curves.scores | {"gap": dict(enumerate(gap.values.tolist(), 1))}
+    islands = has_islands(sample, grain.steps)
+    return replace(curves, scores=scores, gap=gap, islands=islands)
 
 
 def _with_fuzzy(
     curves: Curves, dataset: Dataset, should_stop: Callable[[], bool]
 ) -> Iterator[Curves]:
-    rows = _light_rows(dataset.X, curves.top)
-    if distinct_count(dataset.X[rows], curves.top) < curves.top:
-        rows = np.arange(dataset.n)
+    rows = _light_rows(dataset.X, curves.top, curves.top)
     curves, sample = _noting(curves, rows, dataset.n, "coefficient", "entropy"), dataset.X[rows]
-    for solution in curves.solutions[1:]:
+    for solution in curves.solutions[1 + len(curves.scores.get("entropy", ())) :]:
         settings: dict[str, Any] = {"max_iter": _FUZZY_ITERATIONS, "should_stop": should_stop}
         end = fit(sample, None, "fuzzy", solution.centers, **settings)[-1]
         if should_stop() or end.memberships is None:

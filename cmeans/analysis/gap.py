@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cmeans.analysis.best import BEST_START
+from cmeans.analysis.grain import Grain
 from cmeans.analysis.solutions import distinct_count
 from cmeans.engine import restarts
 from cmeans.engine.stream import uniforms
@@ -15,6 +16,8 @@ from cmeans.engine.stream import uniforms
 CLEAR = 4.0
 # A smaller rise, however steady, may come from a box that is slightly off the noise's own.
 LEAST_RISE = 0.05
+# From a dip, the gap of noise climbs a little too.
+LEAST_CLIMB = 0.35
 _STARTS = 3
 
 
@@ -25,28 +28,36 @@ class Gap:
     values: np.ndarray
     errors: np.ndarray
     beats_noise: np.ndarray  # whether J_c has fallen from k = 1 by clearly more than noise's does
+    climbs: bool  # whether it does so from any k, as it does on long, thin clusters
 
     @classmethod
-    def of(cls, jcs: np.ndarray, noise_jcs: np.ndarray) -> "Gap":
-        """`noise_jcs` has a row for each set of noise."""
+    def of(cls, jcs: np.ndarray, noise_jcs: np.ndarray, grain: Grain, n: int) -> "Gap":
+        """`noise_jcs` has a row for each set of noise. The sets and the data have n samples."""
         logs, allowance = np.log(noise_jcs), np.sqrt(1 + 1 / len(noise_jcs))
-        with np.errstate(divide="ignore", invalid="ignore"):
-            values = logs.mean(axis=0) - np.log(jcs)
-            rises = values - values[0]
-        # Widened as Student's t is, since the deviation comes from few sets.
-        chance = (1 + 2 / len(logs)) * (logs - logs[:, :1]).std(axis=0, ddof=1)
-        return cls(
-            values, allowance * logs.std(axis=0), rises > np.maximum(CLEAR * chance, LEAST_RISE)
-        )
+        with np.errstate(divide="ignore"):
+            values, fair = logs.mean(axis=0) - np.log([jcs, grain.unrounded(jcs, n)])
+        # From the row's k to the column's. Widened as Student's t is, since the sets are few.
+        chance = (1 + 2 / len(logs)) * (logs[:, None] - logs[:, :, None]).std(axis=0, ddof=1)
+        with np.errstate(invalid="ignore"):
+            rises = np.triu(fair - fair[:, None], 1)
+        clear = rises > np.maximum(CLEAR * chance, LEAST_RISE)
+        clear[:, grain.finest(len(jcs)) :] = False
+        climbs = bool((rises[clear] > LEAST_CLIMB).any())
+        return cls(values, allowance * logs.std(axis=0), clear[0], climbs)
 
     @property
     def choice(self) -> int:
-        """The least k within one error of the highest gap, or 1 if that k is no better than noise.
+        """The paper's rule: the first k with Gap(k) ≥ Gap(k + 1) − s(k + 1), or else the last."""
+        holds = self.values[:-1] >= (self.values - self.errors)[1:]
+        return int(np.append(holds, True).argmax()) + 1
 
-        The paper's own rule stops at the first dip, long before the peak of a set like S1.
+    def peak(self, top: int) -> int:
+        """The least k within one error of the highest gap up to `top`, or 1 if noise does as well.
+
+        The paper's rule stops at the first dip, long before the peak of a set like S1.
         """
-        peak = np.nan_to_num(self.values, nan=-np.inf).argmax()
-        index = int(np.argmax(self.values >= self.values[peak] - self.errors[peak]))
+        highest = self.values[:top].argmax()
+        index = int(np.argmax(self.values >= self.values[highest] - self.errors[highest]))
         return index + 1 if self.beats_noise[index] else 1
 
 
@@ -67,11 +78,11 @@ def box_sides(X: np.ndarray) -> np.ndarray:
 
 
 def noise_curves(
-    X: np.ndarray, top: int, should_stop: Callable[[], bool] = bool
+    X: np.ndarray, top: int, should_stop: Callable[[], bool] = bool, first: int = 0
 ) -> Iterator[list[float]]:
     """J_c for k from 1 to `top`, on one set of noise in X's box after another."""
     sides = box_sides(X)
-    for number in range(noise_sets(len(X))):
+    for number in range(first, noise_sets(len(X))):
         noise = uniforms(0, number, "gap", (len(X), len(sides))) * sides
         jcs = []
         for k in range(1, top + 1):

@@ -48,12 +48,12 @@ def search_rows(X: np.ndarray, top: int) -> np.ndarray:
 
 
 def solutions(
-    dataset: Dataset, top: int, should_stop: Callable[[], bool] = bool
+    dataset: Dataset, top: int, should_stop: Callable[[], bool] = bool, last: Solution | None = None
 ) -> Iterator[Solution]:
-    """For k from 1 to `top`, with a J_c that never rises. It ends early if it is stopped."""
-    X, last = dataset.X, None
+    """For each k after `last`, up to `top`, with a J_c that never rises. A stop ends it early."""
+    X = dataset.X
     sample = X[search_rows(X, top)]
-    for k in range(1, top + 1):
+    for k in range(last.k + 1 if last else 1, top + 1):
         experiment = Experiment(Source(), k, (Stage.of("swap"),), BEST_START)
         if len(sample) < len(X):
             start = best_found(sample, k, should_stop).centers

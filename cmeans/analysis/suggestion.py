@@ -1,14 +1,14 @@
 """Each measure's choice of k, and the one suggestion that follows from them."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from cmeans.analysis.choosing import MEASURES, Curves
 
-# The two fuzzy measures lean toward small k whatever the data, so they do not vote.
-VOTERS = MEASURES[:6]
+# The two fuzzy measures lean toward small k whatever the data, so they have no say.
+CRISP = MEASURES[:6]
+VOTERS = ("silhouette", "gap_peak", "davies_bouldin", "pseudo_f", "mixed_f")
 LOWER_IS_BETTER = ("davies_bouldin", "entropy")
 SHARP = 2.0  # at an elbow, J_c has just fallen this many times as fast as it ever does again
 QUORUM = 3
@@ -17,36 +17,49 @@ TINY = 0.05  # of the mean size of a cluster
 
 @dataclass(frozen=True)
 class Suggestion:
-    """`k` is None unless the reason is "agreed", "majority" or "exact".
+    """`k` is None unless the reason is "agreed", "elbow", "majority" or "exact".
 
-    The others are "noise" (no k beats uniform noise), "edge" (the measures favor the end of the
-    range), "scattered" (too few agree) and "unfinished".
+    The others are "noise" (nothing tells the data from uniform noise), "edge" (the vote goes to the
+    end of the range), "scattered" (no elbow, and too few agree) and "unfinished".
     """
 
     k: int | None
     reason: str
-    choices: dict[str, int | None]  # of the finished measures; None where there is no elbow
+    choices: dict[str, int | None]  # of finished measures and voters; None if there is no elbow
     tiny: int = 0  # how many of the k clusters are small enough to be outliers
 
 
 def suggest(curves: Curves) -> Suggestion:
+    """A clear elbow decides. Where there is none, the other measures vote."""
     choices = {name: _choice(curves, name) for name in MEASURES if _is_ready(curves, name)}
-    if curves.gap is None:
+    if curves.gap is None or curves.grain is None:
         return Suggestion(None, "unfinished", choices)
-    if curves.solutions[-1].jc == 0:
+    choices["gap_peak"] = curves.gap.peak(curves.finest)
+    if _is_exact(curves):
         return Suggestion(curves.top, "exact", choices)
-    beats_noise = curves.gap.beats_noise
-    votes = Counter(choices[name] for name in VOTERS)
-    # The other four drift upward with k on shapeless data, and may meet there by chance.
-    backed = [k for k in (choices["elbow"], choices["silhouette"]) if k and beats_noise[k - 1]]
-    best = max(backed, key=votes.__getitem__, default=None)
-    if best is None or votes[best] < QUORUM:
-        return Suggestion(None, "scattered" if choices["gap"] != 1 else "noise", choices)
-    if best == curves.top:
+    winner = _winner(choices, curves.gap.beats_noise)
+    if winner == curves.top:  # an elbow before it may only mark groups of clusters
         return Suggestion(None, "edge", choices)
-    sizes = np.bincount(curves.solutions[best - 1].labels)
-    tiny = int((sizes <= max(1, TINY * sizes.sum() / best)).sum())
-    return Suggestion(best, "agreed" if votes[best] == len(VOTERS) else "majority", choices, tiny)
+    if k := choices["elbow"]:
+        reason = "agreed" if all(choices[name] == k for name in CRISP) else "elbow"
+    elif winner and winner < curves.finest:
+        k, reason = winner, "majority"
+    else:
+        has_shape = curves.gap.beats_noise.any() or curves.gap.climbs or curves.islands
+        return Suggestion(None, "scattered" if has_shape else "noise", choices)
+    sizes = np.bincount(curves.solutions[k - 1].labels)
+    return Suggestion(k, reason, choices, int((sizes <= max(1, TINY * sizes.sum() / k)).sum()))
+
+
+def _winner(choices: dict[str, int | None], beats_noise: np.ndarray) -> int | None:
+    """It needs the silhouette: the others drift up with k on shapeless data, and may meet there."""
+    k = choices["silhouette"]
+    votes = sum(choices[name] == k for name in VOTERS)
+    return k if k and votes >= QUORUM and beats_noise[k - 1] else None
+
+
+def _is_exact(curves: Curves) -> bool:
+    return curves.grain is not None and curves.grain.is_points and curves.solutions[-1].jc == 0
 
 
 def _is_ready(curves: Curves, measure: str) -> bool:
@@ -54,10 +67,15 @@ def _is_ready(curves: Curves, measure: str) -> bool:
 
 
 def _choice(curves: Curves, measure: str) -> int | None:
-    if curves.gap is not None and measure in ("elbow", "gap"):
+    if measure == "gap" and curves.gap:
+        return curves.gap.choice
+    if measure == "elbow" and curves.gap and curves.grain:
+        if _is_exact(curves):
+            return curves.top
         jcs = np.array([solution.jc for solution in curves.solutions])
-        return curves.gap.choice if measure == "gap" else elbow(jcs, curves.gap.beats_noise)
-    scores = curves.scores[measure]
+        n = len(curves.solutions[0].labels)
+        return elbow(curves.grain.unrounded(jcs, n), curves.gap.beats_noise)
+    scores = {k: score for k, score in curves.scores[measure].items() if k <= curves.finest}
     return (min if measure in LOWER_IS_BETTER else max)(scores, key=scores.__getitem__)
 
 
@@ -66,9 +84,7 @@ def elbow(jcs: np.ndarray, beats_noise: np.ndarray) -> int | None:
 
     Noise bends too (a square is cut best in four), so a bend counts only if its k beats noise.
     """
-    if jcs[-1] == 0:
-        return len(jcs)
-    falls = -np.diff(np.log(jcs))
+    falls = -np.diff(np.log(jcs[jcs > 0]))
     later = np.maximum.accumulate(falls[::-1])[::-1]
-    bends = np.where(beats_noise[1:-1], falls[:-1] / later[1:], 0)
+    bends = np.where(beats_noise[1 : len(falls)], falls[:-1] / later[1:], 0)
     return int(bends.argmax()) + 2 if (bends >= SHARP).any() else None

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from cmeans.analysis.choosing import Curves, explore, most_k, silhouette_rows, usual_top
+from cmeans.analysis.choosing import (
+    Curves,
+    go_on,
+    most_k,
+    silhouette_rows,
+    usual_top,
+    with_silhouettes,
+)
 from cmeans.analysis.hierarchy import Tree, cut, ward_tree
 from cmeans.analysis.suggestion import Suggestion, suggest
 from cmeans.data.dataset import Dataset
@@ -34,10 +42,10 @@ SMALL = 10_000  # values in the data; up to here, no step of the search is long
 class Relay:
     """One search that many jobs advance in turn, so that a class on one link pays for it once."""
 
-    def __init__(self, X: np.ndarray, top: int) -> None:
-        self._steps, self._lock = explore(Dataset(X, ()), top), threading.Lock()
-        self._latest = next(self._steps)
-        self.nbytes = 2 * X.nbytes + 5 * len(X) * top  # for the cache: what it will come to hold
+    def __init__(self, X: np.ndarray, known: Curves) -> None:
+        self._dataset, self._lock = Dataset(X, ()), threading.Lock()
+        self._latest, self._steps = known, go_on(known, self._dataset)
+        self.nbytes = 2 * X.nbytes + 5 * len(X) * known.top  # for the cache: what it will hold
 
     def __iter__(self) -> Iterator[Curves]:
         while self._latest.progress < 1:
@@ -46,6 +54,34 @@ class Relay:
                     self._latest = next(self._steps)
             yield self._latest
         yield self._latest
+
+    def pause(self) -> Curves:
+        """What there is, with its silhouettes, for a job that leaves. Others go on from there."""
+        with self._lock:
+            self._latest = with_silhouettes(self._latest, self._dataset.X)
+            self._steps = go_on(self._latest, self._dataset)
+            return self._latest
+
+
+def advance(job: Job[Curves], dataset: Dataset, top: int) -> Curves:
+    """The search, from what the job holds. If it is cut short, each solved k has its silhouette."""
+
+    def is_dropped() -> bool:
+        return job.should_stop() and job.ended_by == "dropped"
+
+    known, relay = job.value or Curves(top), None
+    if dataset.X.size <= SMALL:
+        relay = cached(("relay", dataset.fingerprint, top), lambda: Relay(dataset.X, known))
+    for curves in relay or go_on(known, dataset, job.should_stop):
+        if curves.progress >= known.progress:  # a relay that others began anew may be behind
+            # New scores redraw the page, while progress alone only moves the bar.
+            job.report(None if curves.scores is known.scores else curves, curves.progress)
+            known = curves
+        if job.should_stop():
+            break
+    if relay and not is_dropped():
+        known = max(relay.pause(), known, key=lambda curves: curves.progress)
+    return with_silhouettes(known, dataset.X, is_dropped)
 
 
 @dataclass(frozen=True)
@@ -75,28 +111,16 @@ def range_slider(page: Page, dataset: Dataset) -> int:
 def search(page: Page, dataset: Dataset, top: int) -> Found:
     """Shows the verdict on what is known so far, and the progress."""
     question = ("choose k", dataset.fingerprint, top)
-
-    def work(job: Job[Curves]) -> Curves:
-        steps: Iterable[Curves] = explore(dataset, top, job.should_stop)
-        if dataset.X.size <= SMALL:
-            steps = cached((*question, "relay"), lambda: Relay(dataset.X, top))
-        for curves in steps:
-            # New scores redraw the page, while progress alone only moves the bar.
-            is_new = job.value is None or curves.scores is not job.value.scores
-            job.report(curves if is_new else None, curves.progress)
-            if job.should_stop():
-                break
-        return curves
-
-    job = jobs.ask("choose_k", question, work, float("inf"))
+    work = partial(advance, dataset=dataset, top=top)
+    job = jobs.ask("choose_k", question, work, float("inf"), resumable=True)
     working, curves = job.collected is not None, job.value or Curves(top)
     suggestion = suggest(curves)
     # Side by side, so that the curves stay put when the progress bar goes.
     with st.container(horizontal=True, vertical_alignment="center", key="cm-choose-head"):
-        st.html(choosing.verdict(suggestion, top, page.t, working=working))
+        st.html(choosing.verdict(suggestion, curves, page.t, working=working))
         jobs.show(job, page.t)
         wider = min(2 * top, most_k(dataset.X))
-        if suggestion.reason in ("edge", "scattered") and wider > top:
+        if suggestion.reason in ("edge", "scattered") and curves.finest == top < wider:
             label = page.t("choose_k.wider", top=wider)
             st.button(label, on_click=state.change, kwargs={"max_k": wider})
     return Found(page, dataset, curves, suggestion)

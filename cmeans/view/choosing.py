@@ -8,7 +8,7 @@ from dataclasses import replace
 import pandas as pd
 
 from cmeans.analysis.choosing import MEASURES, Curves
-from cmeans.analysis.suggestion import VOTERS, Suggestion
+from cmeans.analysis.suggestion import CRISP, VOTERS, Suggestion
 from cmeans.engine.stream import sample_rows
 from cmeans.text import Words, number
 from cmeans.view.figures import chart, literal
@@ -20,17 +20,19 @@ from cmeans.view.projection import Projection
 VISIBLE_FALL = 0.05  # of J_c at k = 1; an elbow below this shows only on a log scale
 
 
-def verdict(suggestion: Suggestion, top: int, t: Words, *, working: bool = False) -> Html:
-    k, reason = suggestion.k, suggestion.reason
+def verdict(suggestion: Suggestion, curves: Curves, t: Words, *, working: bool = False) -> Html:
+    k, reason, top = suggestion.k, suggestion.reason, curves.top
     title = "found" if k else "none"
     if reason == "unfinished":
         title = "working" if working else "cut_short"
     sentences = [t(f"choose_k.verdict.{reason}", k=k, top=top)]
-    if reason in ("majority", "scattered"):
+    if reason in ("elbow", "majority", "scattered"):
         sentences += _votes(suggestion, t)
+    if curves.finest < top:
+        sentences.append(t("choose_k.verdict.steps", k=curves.finest))
     if suggestion.tiny:
         sentences.append(t("choose_k.verdict.tiny", count=suggestion.tiny))
-    others = {suggestion.choices.get(name) for name in MEASURES if name not in VOTERS} - {k, None}
+    others = {suggestion.choices.get(name) for name in MEASURES if name not in CRISP} - {k, None}
     if k and others:
         sentences.append(t("choose_k.verdict.fuzzy", ks=sorted(filter(None, others))))
     rule = tag("p", t("choose_k.verdict.rule"))
@@ -48,12 +50,11 @@ def verdict(suggestion: Suggestion, top: int, t: Words, *, working: bool = False
 def _votes(suggestion: Suggestion, t: Words) -> list[str]:
     """Who chose what, beginning with the suggestion."""
     votes: dict[int, list[str]] = {}
-    for name in VOTERS:
+    for name in CRISP if suggestion.reason == "elbow" else VOTERS:
         if k := suggestion.choices[name]:
             votes.setdefault(k, []).append(t(f"choose_k.name.{name}"))
     order = sorted(votes, key=lambda k: (k != suggestion.k, -len(votes[k]), k))
-    silent = [] if suggestion.choices["elbow"] else [t("choose_k.verdict.no_elbow")]
-    return [t("choose_k.verdict.vote", k=k, measures=votes[k]) for k in order] + silent
+    return [t("choose_k.verdict.vote", k=k, measures=votes[k]) for k in order]
 
 
 def heading(title: str, badge: str, read: str, explanation: str, tone: str = "") -> Html:
@@ -67,8 +68,7 @@ def heading(title: str, badge: str, read: str, explanation: str, tone: str = "")
 def measure_heading(measure: str, suggestion: Suggestion, t: Words) -> Html:
     choice, badge = suggestion.choices.get(measure), ""
     if measure in suggestion.choices:
-        key = {None: "no_elbow", 1: "no_clusters"}.get(choice, "choice")
-        badge = t(f"choose_k.{key}", k=choice)
+        badge = t("choose_k.choice", k=choice) if choice else t("choose_k.no_elbow")
     tone = "" if not suggestion.k else "good" if choice == suggestion.k else "bad"
     name, read, why = (t(f"choose_k.{part}.{measure}") for part in ("name", "read", "explain"))
     return heading(name, badge, read, why, tone)
@@ -115,10 +115,13 @@ def measure_chart(
     upright = _elbow_axis(points, choice, t) if measure == "elbow" else {}
     if measure == "silhouette":
         upright = {"rangemode": "tozero"}  # or the ripples of noise would look like peaks
+    shapes = [_band(suggestion.k - 0.4, suggestion.k + 0.4, "@cluster2")] if suggestion.k else []
+    if curves.finest < curves.top and measure not in ("elbow", "gap"):
+        shapes.append(_band(curves.finest + 0.5, curves.top + 0.6, "@muted"))
     layout = {
         "xaxis": _k_axis(curves.top),
         "yaxis": upright | {"exponentformat": "power", "showticklabels": bool(points)},
-        "shapes": [_band(suggestion.k)] if suggestion.k else [],
+        "shapes": shapes,
         "hovermode": "x",
         "margin": {"l": 8, "r": 8, "t": 12, "b": 42},
     }
@@ -138,9 +141,9 @@ def _elbow_axis(jcs: dict[int, float], elbow: int | None, t: Words) -> Spec:
     return {"rangemode": "tozero", "title": {"text": literal("J_c"), "standoff": 4}}
 
 
-def _band(k: int) -> Spec:
-    place = {"x0": k - 0.4, "x1": k + 0.4, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
-    return {"type": "rect", "fillcolor": "@cluster2", "opacity": 0.18, "line": {"width": 0}} | place
+def _band(left: float, right: float, color: str) -> Spec:
+    place = {"x0": left, "x1": right, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+    return {"type": "rect", "fillcolor": color, "opacity": 0.18, "line": {"width": 0}} | place
 
 
 def dots_for(top: int) -> int:

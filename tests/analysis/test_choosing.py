@@ -12,7 +12,9 @@ from sklearn.metrics import silhouette_score
 
 import cmeans
 from cmeans.analysis import solutions as solving
-from cmeans.analysis.choosing import MEASURES, curves_of, explore, silhouette_rows
+from cmeans.analysis.choosing import MEASURES, curves_of, explore, go_on, silhouette_rows
+from cmeans.analysis.grain import Grain
+from cmeans.analysis.islands import has_islands
 from cmeans.analysis.suggestion import suggest
 from cmeans.data.dataset import Dataset
 from cmeans.data.selection import select
@@ -26,8 +28,17 @@ def dataset(X):
     return Dataset(X.reshape(len(X), X[:1].size or 1), ())
 
 
+def curves_to_gap(X, top=None):
+    return next(curves for curves in explore(dataset(X), top) if curves.gap)
+
+
 def suggestion(X, top=None):
-    return suggest(next(curves for curves in explore(dataset(X), top) if curves.gap))
+    return suggest(curves_to_gap(X, top))
+
+
+def groups(centers, size, seed=0):
+    centers = np.array(centers, float).repeat(size, axis=0)
+    return centers + np.random.default_rng(seed).normal(size=centers.shape)
 
 
 def assert_links_replay(solutions, data):
@@ -50,7 +61,7 @@ def test_iris_curves_pass_through_the_known_figures():
     assert {name: curves.scores[name][3] for name in known} == pytest.approx(known, rel=1e-4)
     assert_links_replay(curves.solutions, data)
     found = suggest(curves)
-    assert (found.k, found.reason, found.choices["pseudo_f"]) == (2, "majority", 3)
+    assert (found.k, found.reason, found.choices["pseudo_f"]) == (2, "elbow", 3)
 
 
 def test_jc_never_rises_even_when_the_search_is_poor(monkeypatch):
@@ -85,15 +96,23 @@ def test_large_data_is_sampled_and_says_so_but_jc_covers_all_of_it():
     assert curves.scores["silhouette"][4] == pytest.approx(silhouette_score(X[rows], labels[rows]))
 
 
-@pytest.mark.parametrize("polls", [0, 2, 9, 30, 200])
-def test_a_stopped_search_keeps_only_what_is_finished(polls):
+@pytest.mark.parametrize("polls", [0, 2, 9, 30, 200, -3])
+def test_a_stopped_search_keeps_what_is_finished_and_goes_on_from_there(polls):
     data, count = dataset("blobs"), itertools.count()
-    *_, stopped = explore(data, 6, lambda: next(count) >= polls)
-    whole = curves_of(data, 6)
+    *_, whole = explore(data, 6, lambda: next(count) < 0)
+    total, count = next(count), itertools.count()
+    *_, stopped = explore(data, 6, lambda: next(count) >= polls % total)
     assert stopped.progress < 1
     for name, scores in stopped.scores.items():
         assert scores.items() <= whole.scores[name].items()
     assert suggest(replace(stopped, gap=None)).k is None
+    *_, resumed = steps = list(go_on(stopped, data))
+    assert [step.progress for step in steps] == sorted(step.progress for step in steps)
+    assert (resumed.progress, resumed.noise, resumed.sampled) == (1, whole.noise, whole.sampled)
+    for name, scores in whole.scores.items():
+        assert resumed.scores[name] == pytest.approx(scores)
+    for kept, again in zip(stopped.solutions, resumed.solutions, strict=False):
+        assert again is kept
 
 
 @pytest.mark.parametrize(
@@ -104,6 +123,46 @@ def test_a_stopped_search_keeps_only_what_is_finished(polls):
 )
 def test_clear_clusters_are_counted(link, k):
     assert suggestion(link).k == k
+
+
+def test_a_clear_elbow_outranks_the_vote():
+    curves = curves_to_gap("blobs", 8)
+    outvoted = curves.adding(2, {"silhouette": 1, "davies_bouldin": 0, "pseudo_f": 1e9})
+    found = suggest(outvoted.adding(2, {"mixed_f": 1e9}))
+    assert (found.k, found.reason, found.choices["silhouette"]) == (3, "elbow", 2)
+    assert suggest(curves).reason == "agreed"
+
+
+def test_without_a_clear_elbow_three_votes_win_if_the_silhouette_is_one(monkeypatch):
+    monkeypatch.setattr("cmeans.analysis.suggestion.SHARP", np.inf)
+    curves = curves_to_gap("blobs", 8)
+    three = curves.adding(5, {"pseudo_f": 1e9, "mixed_f": 1e9})
+    found = suggest(three)
+    assert (found.k, found.reason, found.choices["elbow"]) == (3, "majority", None)
+    assert suggest(three.adding(5, {"davies_bouldin": 0})).reason == "scattered"
+
+
+def test_an_elbow_is_not_trusted_while_the_other_measures_still_rise():
+    corners, square = [(0, 0), (150, 0), (0, 150)], [(0, 0), (14, 0), (0, 14), (14, 14)]
+    centers = [np.add(corner, offset) for corner in corners for offset in square]
+    curves = curves_to_gap(groups(centers, 10), 10)
+    found = suggest(curves.adding(10, {"silhouette": 1, "davies_bouldin": 0}))
+    assert (found.k, found.reason, found.choices["elbow"]) == (None, "edge", 3)
+
+
+@pytest.mark.parametrize(
+    ("X", "k"), [("iris", 5), ("noise", 1), (groups([(0, 0), (6, 0), (9, 7), (1, 8)], 50), 4)]
+)
+def test_the_gap_marks_the_first_k_that_the_next_does_not_clearly_beat(X, k):
+    curves = curves_to_gap(X)
+    gap, s = curves.scores["gap"], dict(enumerate(curves.gap.errors, 1))
+    first = next(k for k in gap if gap[k] >= gap[k + 1] - s[k + 1])
+    assert suggest(curves).choices["gap"] == first == k
+
+
+def test_the_gap_votes_for_its_peak_though_it_marks_the_first_dip():
+    choices = suggestion("grid").choices
+    assert (choices["gap"], choices["gap_peak"]) == (1, 16)
 
 
 def test_outliers_that_get_clusters_of_their_own_are_pointed_out():
@@ -144,7 +203,73 @@ def test_shapes_that_c_means_cannot_see_and_short_ranges_get_no_suggestion():
     assert suggestion("data=blobs&clusters=5", 5).reason == "edge"
 
 
-@pytest.mark.parametrize("values", [[1, 2] * 4, [0.1, 0.7, 0.3] * 70, [0.1] * 30_000 + [0.3]])
+@pytest.mark.parametrize("name", ["unequal-sizes", "stretched"])
+@pytest.mark.parametrize("seed", range(3))
+def test_clusters_that_the_eye_sees_are_not_called_noise(name, seed):
+    assert suggestion(f"data={name}&data_seed={seed}").reason == "scattered"
+
+
+def test_islands_are_found_in_any_units_but_not_in_noise():
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        small = cmeans.example(f"data=unequal-sizes&data_seed={seed}")
+        assert has_islands(small * [1e4, 1] + 1e9, np.zeros(2))
+        for X in random.random((300, 2)), random.normal(size=(500, 1)), random.random((99, 7)):
+            assert not has_islands(X, np.zeros(X.shape[1]))
+        assert not has_islands(random.integers(4, size=(300, 2)) * 5.0, np.full(2, 5.0))
+
+
+UNITS = {
+    "whole": lambda X: X,
+    "halves": lambda X: X / 2,
+    "tenths": lambda X: X / 10 + 36,
+    "z-scores": lambda X: (X - X.mean(axis=0)) / X.std(axis=0),
+}
+
+
+def answers(ranges, d, units, size=60):
+    random = np.random.default_rng([d, list(UNITS).index(units)])
+    parts = [random.integers(low, high + 1, (size, d)) for low, high in ranges]
+    return UNITS[units](np.vstack(parts))
+
+
+@pytest.mark.parametrize("units", UNITS)
+@pytest.mark.parametrize(
+    ("ranges", "d"),
+    [([(2, 6), (12, 18)], 1), ([(1, 2), (4, 5)], 2), ([(1, 3), (3, 5)], 2),
+     ([(1, 3), (8, 10), (15, 18)], 1)],
+)  # fmt: skip
+def test_groups_of_whole_numbers_are_counted_not_their_values(ranges, d, units):
+    found = suggestion(answers(ranges, d, units))
+    assert (found.k, found.choices["silhouette"]) == (len(ranges), len(ranges))
+
+
+@pytest.mark.parametrize("units", UNITS)
+@pytest.mark.parametrize(("levels", "d"), [(4, 1), (4, 2), (3, 2), (2, 3), (10, 1)])
+def test_uniform_answers_have_no_clear_k(levels, d, units):
+    found = suggestion(answers([(1, levels)], d, units, 300))
+    assert (found.k, found.reason) == (None, "noise")
+
+
+@pytest.mark.parametrize(
+    ("column", "step"),
+    [([1, 2, 3, 3.27, 4, 5], 1), ([0, 5, 20, 25], 5), ([0, 1], 1), ([0, 100], 0), ([0, 7, 14], 0)],
+)
+def test_a_step_is_the_commonest_gap_if_the_values_show_it(column, step):
+    X = np.column_stack([np.tile(column, 10), np.random.default_rng(0).random(10 * len(column))])
+    assert Grain.of(X).steps == pytest.approx([step, 0])
+
+
+def test_one_repeat_among_few_samples_does_not_make_each_a_cluster():
+    assert suggestion([(0, 0), (0, 0), (1, 3), (4, 1), (6, 5)]).k is None
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[1, 2] * 4, [0.1, 0.7, 0.3] * 70, [0.1] * 30_000 + [0.3], [0, 5, 10] * 20,
+     [(0, 0), (0, 9), (9, 0), (9, 9)] * 9, [(1, 0, 0), (0, 1, 0), (0, 0, 1)] * 9,
+     [(1, 1), (2, 5), (3, 3), (4, 9), (8, 2), (9, 9)] * 9],
+)  # fmt: skip
 def test_repeated_points_are_counted(values):
     curves = curves_of(dataset(values))
     found = suggest(curves)

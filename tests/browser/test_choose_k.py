@@ -48,7 +48,7 @@ def test_three_blobs_get_three_and_a_thumbnail_plays_its_run(tab):
 
 def test_iris_shows_disagreement_the_other_measures_and_one_k_up_close(tab):
     page = visit(tab, "data=iris&max_k=6").page
-    expect(verdict(tab)).to_contain_text("The measures disagree.")
+    expect(verdict(tab)).to_contain_text("The elbow is clear, so it decides.")
     expect(verdict(tab)).to_contain_text("For k = 3: Pseudo-F, Mixed F.")
     box = chart(tab, "Silhouette").locator(".point").nth(1).bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
@@ -102,7 +102,7 @@ def patient_server():
         yield running
 
 
-def test_a_long_search_shows_results_as_they_come_and_can_be_stopped(patient_server, visitor):
+def test_a_long_search_shows_results_as_they_come_stops_and_goes_on(patient_server, visitor):
     tab, query = visitor(patient_server.url), "data=noise&n=100000&max_k=100"
     page = tab.open(f"/choose_k?{query}", player=False).page
     expect(page.locator('.cm-card[data-id="2"]')).to_be_visible()
@@ -112,6 +112,14 @@ def test_a_long_search_shows_results_as_they_come_and_can_be_stopped(patient_ser
     expect(verdict(tab)).to_contain_text("No suggestion yet")
     expect(page.get_by_text("a seeded sample of 5,000 of the 100,000")).to_be_visible()
     assert page.url.endswith(query)
+    solved = page.locator(".cm-card").count()
+    expect(chart(tab, "Silhouette").locator(".point")).to_have_count(solved - 1)
+    page.get_by_role("button", name="Go on").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    assert page.locator(".cm-card").count() >= solved
+    expect(page.locator(f'.cm-card[data-id="{solved + 1}"]')).to_be_attached()
+    page.get_by_role("button", name="Stop").dispatch_event("click")
+    expect(page.get_by_role("button", name="Go on")).to_be_visible()
     jcs = chart(tab, "Elbow").evaluate("node => node.data[0].y")
     assert jcs[0] == pytest.approx(100_000 * cmeans.example(query).var(axis=0).sum())
     page.locator('.cm-card[data-id="2"]').click()

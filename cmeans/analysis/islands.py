@@ -1,0 +1,34 @@
+"""Whether the samples lie in separate groups of any shape and size, which J_c may not notice."""
+
+import numpy as np
+
+from cmeans.engine.stream import uniforms
+
+# With these, uniform and Gaussian noise almost never have two islands.
+NEIGHBORS = 12
+NEIGHBORS_ON_A_LINE = 20  # where one wide gap is enough to part the samples
+SHARED = 4
+_AXES = 3
+
+
+def has_islands(X: np.ndarray, steps: np.ndarray) -> bool:
+    """Whether Jarvis and Patrick's links leave two groups apart, each larger than a neighborhood.
+
+    Two samples are linked if each is a near neighbor of the other, and they share some more.
+    Values are first spread over their steps, and the main axes are given equal spread.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+    from scipy.spatial import KDTree
+
+    X = np.unique(X - X[0] + steps * uniforms(0, 0, "islands", X.shape), axis=0)
+    if len(X) < 2 * NEIGHBORS:
+        return False
+    left, lengths, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    points = left[:, lengths > 1e-6 * lengths[0]][:, :_AXES]
+    count = 1 + (NEIGHBORS if points.shape[1] > 1 else NEIGHBORS_ON_A_LINE)  # with itself
+    rows = KDTree(points).query(points, count)[1].ravel()
+    near = csr_array((np.ones(len(rows)), rows, np.arange(0, len(rows) + 1, count)), (len(X),) * 2)
+    links = near * near.T * (near @ near.T) >= SHARED + 2  # both share themselves too
+    sizes = np.bincount(connected_components(links, directed=False)[1])
+    return bool((sizes >= count).sum() > 1)
