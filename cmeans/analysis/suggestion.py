@@ -38,7 +38,8 @@ def suggest(curves: Curves) -> Suggestion:
     if _is_exact(curves):
         return Suggestion(curves.top, "exact", choices)
     winner = _winner(choices, curves.gap.beats_noise)
-    if winner == curves.top:  # an elbow before it may only mark groups of clusters
+    # An elbow may only mark groups of clusters. On whole numbers, though, scores rise anyway.
+    if winner == curves.top and not (choices["elbow"] and curves.grain.variance):
         return Suggestion(None, "edge", choices)
     if k := choices["elbow"]:
         reason = "agreed" if all(choices[name] == k for name in CRISP) else "elbow"

@@ -240,8 +240,16 @@ def answers(ranges, d, units, size=60):
      ([(1, 3), (8, 10), (15, 18)], 1)],
 )  # fmt: skip
 def test_groups_of_whole_numbers_are_counted_not_their_values(ranges, d, units):
-    found = suggestion(answers(ranges, d, units))
-    assert (found.k, found.choices["silhouette"]) == (len(ranges), len(ranges))
+    assert suggestion(answers(ranges, d, units)).k == len(ranges)
+
+
+def test_scores_that_only_reward_single_values_do_not_count():
+    marks = curves_to_gap(answers([(2, 6), (12, 18)], 1, "whole"))
+    assert (marks.top, marks.scores["silhouette"][12], marks.finest) == (12, 1, 6)
+    assert suggest(marks).choices["silhouette"] == 2
+    ratings = curves_to_gap(answers([(1, 3), (3, 5)], 2, "whole"), 9)
+    found = suggest(ratings.adding(9, {"pseudo_f": 1e9, "davies_bouldin": 0}))
+    assert (found.k, found.choices["silhouette"]) == (2, 9)
 
 
 @pytest.mark.parametrize("units", UNITS)
