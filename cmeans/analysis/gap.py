@@ -51,14 +51,14 @@ class Gap:
         holds = self.values[:-1] >= (self.values - self.errors)[1:]
         return int(np.append(holds, True).argmax()) + 1
 
-    def peak(self, top: int) -> int:
-        """The least k within one error of the highest gap up to `top`, or 1 if noise does as well.
+    def peak(self, top: int) -> int | None:
+        """The least k within one error of the highest gap up to `top`, if that k beats noise.
 
         The paper's rule stops at the first dip, long before the peak of a set like S1.
         """
         highest = self.values[:top].argmax()
         index = int(np.argmax(self.values >= self.values[highest] - self.errors[highest]))
-        return index + 1 if self.beats_noise[index] else 1
+        return index + 1 if self.beats_noise[index] else None
 
 
 def noise_sets(n: int) -> int:

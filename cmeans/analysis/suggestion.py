@@ -25,7 +25,7 @@ class Suggestion:
 
     k: int | None
     reason: str
-    choices: dict[str, int | None]  # of finished measures and voters; None if there is no elbow
+    choices: dict[str, int | None]  # of finished measures and voters; None if one has no choice
     tiny: int = 0  # how many of the k clusters are small enough to be outliers
 
 

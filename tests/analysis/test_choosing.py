@@ -163,6 +163,7 @@ def test_the_gap_marks_the_first_k_that_the_next_does_not_clearly_beat(X, k):
 def test_the_gap_votes_for_its_peak_though_it_marks_the_first_dip():
     choices = suggestion("grid").choices
     assert (choices["gap"], choices["gap_peak"]) == (1, 16)
+    assert suggestion("noise", 6).choices["gap_peak"] is None
 
 
 def test_outliers_that_get_clusters_of_their_own_are_pointed_out():
