@@ -19,7 +19,9 @@ with shell.page("lessons") as page:
                 worksheet(page, prepared.shown, position)
         if share := fold(page.t("share.fold"), "lesson-share"):
             place, placed = prepared.place, page.query.given.get("placed")
-            options = replace(position, view=None).options | {"placed": placed}
+            options = replace(position, view=None).options
             with share:
-                link_box(bare(page), None, lesson=place.lesson, part=place.part, **options)
+                link_box(
+                    bare(page), None, lesson=place.lesson, part=place.part, placed=placed, **options
+                )
         companion(prepared.id, report=bool(sheet or share))

@@ -31,7 +31,7 @@ from cmeans.ui.cache import cached
 from cmeans.ui.mount import mount
 from cmeans.ui.pool import Job
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, fold, md
+from cmeans.ui.widgets import bound, button, fold, md, set_fold
 from cmeans.view import choosing, closeup
 from cmeans.view.markup import tag
 from cmeans.view.packing import Spec, pack
@@ -122,7 +122,7 @@ def search(page: Page, dataset: Dataset, top: int) -> Found:
         wider = min(2 * top, most_k(dataset.X))
         if suggestion.reason in ("edge", "scattered") and curves.finest == top < wider:
             label = page.t("choose_k.wider", top=wider)
-            st.button(label, on_click=state.change, kwargs={"max_k": wider})
+            button(label, "wider", lambda: state.change(max_k=wider))
     return Found(page, dataset, curves, suggestion)
 
 
@@ -139,7 +139,7 @@ def _measure(found: Found, name: str) -> None:
 
     def picked(click: dict[str, Any]) -> None:
         state.change(look_k=max(2, int(click["x"])))
-        st.session_state["fold-closer"] = True
+        set_fold("closer", True)
 
     st.html(choosing.measure_heading(name, found.suggestion, t))
     found.draw(
@@ -179,12 +179,7 @@ def partitions(found: Found) -> None:
 
 def _chosen_k(found: Found) -> int:
     """The k that the visitor picked on this data, or else the suggestion or the best silhouette."""
-    session, data = st.session_state, found.dataset.fingerprint
     usual = found.suggestion.k or found.suggestion.choices.get("silhouette") or 2
-    before, session["looked_at"] = session.get("looked_at", data), data
-    if before != data:
-        state.write(state.merged(found.page.query.given, None, look_k=None))
-        return usual
     return min(found.page.option("look_k", Number(2, limits().max_k), usual), found.curves.top)
 
 

@@ -189,8 +189,3 @@ def ask_player(**request: Any) -> None:
 
 def player_request() -> dict[str, Any]:
     return session.own(Address).request
-
-
-def write(query: dict[str, str]) -> None:
-    session.own(Address).query, session.own(Address).unpublished = for_url(query), True
-    publish()
