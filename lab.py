@@ -2,6 +2,8 @@
 
 python3 lab.py [flags of cmeans]
 python3 lab.py test [flags of pytest]
+python3 lab.py quick [flags of pytest]
+python3 lab.py walk SEED ACTIONS [phone]
 python3 lab.py lint
 python3 lab.py bench [topic ...]
 """
@@ -50,6 +52,14 @@ def provide_browser() -> None:
         run(PYTHON, "-m", "playwright", "install", *libraries, "chromium")
 
 
+def pytest(*flags: str) -> None:
+    """On every core. The kernels are compiled first, or each worker would do that."""
+    run(PYTHON, "-c", "import cmeans.engine; cmeans.engine.warm_up()")
+    for library in ("OMP", "OPENBLAS"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    run(PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses=8", "--dist=worksteal", *flags)
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("C-means Lab needs Python 3.11 or later.")
@@ -57,7 +67,14 @@ def main(arguments: list[str]) -> None:
     if command == ["test"]:
         install("test")
         provide_browser()
-        run(PYTHON, "-m", "pytest", *rest)
+        pytest(*rest)
+    elif command == ["quick"]:
+        install("test")
+        pytest("--ignore=tests/browser", "-m", "not slow", *rest)
+    elif command == ["walk"]:
+        install("test")
+        provide_browser()
+        run(PYTHON, "-m", "tests.browser.walk", *rest)
     elif command == ["lint"]:
         install("lint")
         run(PYTHON, "-m", "ruff", "check", ".")

@@ -1,6 +1,6 @@
 """A seeded random walk through the app, which checks the screen whenever it has settled.
 
-For a long one: ``python -m tests.browser.walk SEED ACTIONS [phone]``.
+For a long one: ``python3 lab.py walk SEED ACTIONS [phone]``.
 """
 
 import random
