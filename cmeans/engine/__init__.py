@@ -1,5 +1,6 @@
 """The clustering engine: it runs the algorithms and records their steps."""
 
+from cmeans.engine.collapse import MergedCentersWarning
 from cmeans.engine.diagnosis import (
     helpful_transfer,
     removal_costs,
@@ -19,7 +20,7 @@ from cmeans.engine.events import (
 )
 from cmeans.engine.fitting import Restarts, fit, partition_key, restarts, sweep_start
 from cmeans.engine.history import History, Stage, Step
-from cmeans.engine.init import Partition, Rows
+from cmeans.engine.init import WARD_SAMPLES, Partition, Rows
 from cmeans.engine.settings import SETTINGS, Setting
 from cmeans.engine.starts import STARTS
 from cmeans.engine.state import STOP_REASONS
@@ -33,11 +34,13 @@ __all__ = [
     "SETTINGS",
     "STARTS",
     "STOP_REASONS",
+    "WARD_SAMPLES",
     "Algorithm",
     "Assigned",
     "Deleted",
     "History",
     "Merged",
+    "MergedCentersWarning",
     "Partition",
     "Restarts",
     "Rows",

@@ -1,11 +1,12 @@
 """`fit` and `restarts`: one recorded run, and many unrecorded ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from cmeans.engine.collapse import warn_if_merged
 from cmeans.engine.history import History, finish
 from cmeans.engine.init import Start, read_points, read_start
 from cmeans.engine.job import Clock, Job, ShouldStop, call_kernel, configure
@@ -66,9 +67,13 @@ def fit(
     `init` is one of STARTS, a k × d array of centers, `Rows` or `Partition`. The start depends
     only on `seed` and `run`. When `time_limit` seconds have passed or `should_stop()` is true,
     the run ends with the stop reason "time", though never before every sample has a cluster.
+    Fuzzy centers that end in one place give a `MergedCentersWarning`.
     """
     clock = Clock(time_limit, should_stop)
-    return _Plan.of(X, k, algorithm, init, seed, settings).fit(check_whole("run", run, 0), clock)
+    history = _Plan.of(X, k, algorithm, init, seed, settings).fit(check_whole("run", run, 0), clock)
+    stage = history.stages[-1]
+    warn_if_merged(history.k, stage.merged, stage.settings.get("m"))
+    return history
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +85,7 @@ class Restarts:
     n_iter: np.ndarray
     converged: np.ndarray
     partition: np.ndarray  # uint64; equal for partitions that differ only in numbering
+    centers: Sequence[np.ndarray] = field(repr=False)  # empty, unless `keep_centers`
     _replay: Callable[[int, Clock], History] = field(repr=False)
     first: int = 0  # the number of the run that the arrays begin with
 
@@ -102,6 +108,7 @@ def restarts(
     seed: int = 0,
     *,
     first: int = 0,
+    keep_centers: bool = False,
     time_limit: float | None = None,
     should_stop: ShouldStop | None = None,
     **settings: Any,
@@ -115,9 +122,9 @@ def restarts(
         return plan.fit(first + i, clock)
 
     if plan.algorithm not in COMPILED:
-        return Restarts(*_one_by_one(replay, n, clock), replay, first)
+        return Restarts(*_one_by_one(replay, n, clock, keep_centers), replay, first)
     state = _series(plan, n, first)
-    return Restarts(*_in_one_go(state, clock), replay, first)
+    return Restarts(*_in_one_go(plan, state, clock, keep_centers), replay, first)
 
 
 def sweep_start(
@@ -129,6 +136,7 @@ def sweep_start(
     *,
     seed: int = 0,
     run: int = 0,
+    keep_centers: bool = False,
     time_limit: float | None = None,
     should_stop: ShouldStop | None = None,
     **settings: Any,
@@ -148,13 +156,14 @@ def sweep_start(
         return replace(plan, start=replace(plan.start, given=given)).fit(run, clock)
 
     if plan.algorithm not in COMPILED:
-        return Restarts(*_one_by_one(replay, len(places), clock), replay)
+        return Restarts(*_one_by_one(replay, len(places), clock, keep_centers), replay)
     state = _series(plan, len(places), run)
     state.set(swept_center=index, positions=places)
-    return Restarts(*_in_one_go(state, clock), replay)
+    return Restarts(*_in_one_go(plan, state, clock, keep_centers), replay)
 
 
 _Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+_Ends = tuple[*_Arrays, Sequence[np.ndarray]]
 
 
 def _series(plan: _Plan, count: int, first: int) -> Run:
@@ -164,23 +173,31 @@ def _series(plan: _Plan, count: int, first: int) -> Run:
     return state
 
 
-def _in_one_go(state: Run, clock: Clock) -> _Arrays:
+def _in_one_go(plan: _Plan, state: Run, clock: Clock, keep_centers: bool) -> _Ends:
+    kept = np.empty((state.count * keep_centers, state.k * state.d))
+    state.set(keep_centers=bool(keep_centers), final_centers=kept)
     call_kernel(solve, state, clock)
     jc, n_iter, reasons = state.outcomes[: state.finished].T
-    return _arrays(jc, jc, n_iter, reasons == CONVERGED, state.partitions[: state.finished])
+    centers = kept[: state.finished].reshape(-1, state.k, state.d) + plan.samples.origin
+    columns = jc, jc, n_iter, reasons == CONVERGED, state.partitions[: state.finished]
+    return *_arrays(*columns), tuple(frozen(centers))
 
 
-def _one_by_one(replay: Callable[[int, Clock], History], count: int, clock: Clock) -> _Arrays:
-    rows = []
+def _one_by_one(
+    replay: Callable[[int, Clock], History], count: int, clock: Clock, keep_centers: bool
+) -> _Ends:
+    rows, centers = [], []
     for i in range(count):
         history = replay(i, clock)
         if history.stop_reason == "time":
             break
         converged, key = history.stop_reason == "converged", partition_key(history.labels)
         rows.append((history.jc, history.criterion, history.n_iter, converged, key))
+        if keep_centers:
+            centers.append(history.centers)
         if clock():
             break
-    return _arrays(*([row[column] for row in rows] for column in range(5)))
+    return *_arrays(*([row[column] for row in rows] for column in range(5))), tuple(centers)
 
 
 def _arrays(*columns: Any) -> _Arrays:

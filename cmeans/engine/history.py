@@ -11,6 +11,7 @@ from typing import Any, overload
 
 import numpy as np
 
+from cmeans.engine.collapse import Groups, merged_centers, warn_if_merged
 from cmeans.engine.job import Clock, Job, ShouldStop
 from cmeans.engine.samples import Samples, frozen
 from cmeans.engine.settings import check_whole
@@ -29,6 +30,7 @@ class Stage:
     n_iter: int
     stop_reason: str
     swaps_tried: int = 0
+    merged: Groups = ()  # the groups of fuzzy centers that ended in one place
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,7 +212,9 @@ class History(Sequence[Step]):
         )
         last = self._tracks[-1].steps[-1]
         job.resume(self.labels, self._centers, self._ids, bool(last[ANCHOR] == last[END]))
-        return finish(job, self)
+        longer = finish(job, self)
+        warn_if_merged(longer.k, longer.stages[-1].merged, job.settings.get("m"))
+        return longer
 
 
 def _memberships(stage: Stage, X: np.ndarray, centers: np.ndarray, rows: Any) -> np.ndarray:
@@ -231,6 +235,8 @@ def finish(job: Job, earlier: History | None = None) -> History:
     stop_reason, n_iter = ALGORITHMS[job.algorithm].run(job)
     stages, tracks = ((), ()) if earlier is None else (earlier.stages, earlier._tracks)
     first_step = 0 if earlier is None else len(earlier)
-    stage = Stage(job.algorithm, job.settings, first_step, n_iter, stop_reason, job.swaps_tried)
+    merged = merged_centers(job.X, job.centers) if ALGORITHMS[job.algorithm].memberships else ()
+    facts = n_iter, stop_reason, job.swaps_tried, merged
+    stage = Stage(job.algorithm, job.settings, first_step, *facts)
     end = job.labels, job.centers, job.ids
     return History((*stages, stage), *end, job.samples, (*tracks, job.track()), job.k)

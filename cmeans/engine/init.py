@@ -13,7 +13,7 @@ from cmeans.engine.state import Run
 from cmeans.engine.stream import sample_rows, stream_key
 from cmeans.text import InputError, Message
 
-_WARD_SAMPLES = 2000
+WARD_SAMPLES = 2000  # of more, Ward's start takes so many, which the seed picks
 
 
 def _whole_numbers(name: str, values: Any) -> tuple[int, ...]:
@@ -146,7 +146,7 @@ def _ward_centers(samples: Samples, k: int, seed: int) -> np.ndarray:
     from scipy.cluster.hierarchy import linkage
     from scipy.spatial.distance import pdist
 
-    X = samples.X[sample_rows(len(samples.X), max(_WARD_SAMPLES, k), seed, "ward")]
+    X = samples.X[sample_rows(len(samples.X), max(WARD_SAMPLES, k), seed, "ward")]
     n = len(X)
     # Undo all but the first n − k merges, from the top, so that there are exactly k clusters.
     tops = np.arange(2 * n - k)

@@ -32,6 +32,8 @@ def solve(run: Run) -> None:
             return
         if not run.recording:
             run.partitions[index] = partition_hash(run)
+        if run.keep_centers:
+            copy(run.centers[0], run.final_centers[index], run.k * run.d)
         run.finished += 1
         run.number += run.swept_center < 0
         spend(run, 500 + 4 * run.n)

@@ -121,6 +121,8 @@ class Run(Clusters):
     positions: Matrix
     outcomes: Matrix
     partitions: Hashes
+    keep_centers: bool
+    final_centers: Matrix  # a row for each run, with its centers end to end
 
     # Scratch space: a value for each center, for each sample, and for each feature.
     costs: Floats

@@ -15,6 +15,8 @@ from cmeans import InputError, example, fit
 from tests.engine import naive, naive_family
 from tests.engine.test_properties import problems
 
+pytestmark = pytest.mark.filterwarnings("ignore::cmeans.MergedCentersWarning")
+
 IRIS = json.loads((Path(__file__).parents[1] / "answers/iris.json").read_text())["fuzzy"]
 
 
