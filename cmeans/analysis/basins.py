@@ -37,19 +37,24 @@ class Sweep:
         return centers
 
     def run(
-        self, X: np.ndarray, experiment: Experiment, should_stop: ShouldStop = never
+        self,
+        X: np.ndarray,
+        experiment: Experiment,
+        should_stop: ShouldStop = never,
+        kept: Ends | None = None,
     ) -> Iterator[tuple[Ends, float]]:
         """Yields the ends of the positions so far, and the share that is done."""
         given = experiment.starting_at(self.centers)
         options = {"seed": given.seed, "should_stop": should_stop, **given.settings}
 
-        def make(first: int, n: int) -> Restarts:
+        def make(first: int, n: int, keep_centers: bool) -> Restarts:
+            options["keep_centers"] = keep_centers
             if given.k != len(self.centers):  # `sweep_start` takes k from the centers
                 start = self.start(first)
                 return restarts(X, given.k, 1, given.algorithm, start, first=given.run, **options)
             moved = (self.centers, self.swept, self.positions[first : first + n])
             return sweep_start(X, *moved, given.algorithm, run=given.run, **options)
 
-        series = Series(given, len(self.positions), make, should_stop)
+        series = Series(given, len(self.positions), make, kept=kept)
         for share in work_through(series, should_stop=should_stop):
             yield series.ends(), share

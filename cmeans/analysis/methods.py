@@ -17,9 +17,13 @@ def compare_methods(
     counts: Mapping[Experiment, int],
     should_stop: ShouldStop = never,
     truth: np.ndarray | None = None,
+    kept: Mapping[Experiment, Ends] | None = None,
 ) -> Iterator[tuple[dict[Experiment, Ends], float]]:
     """Restart each experiment so many times. Yields all that is known, and the share done."""
-    series = {e: Series.of_restarts(X, e, n, should_stop, truth) for e, n in counts.items()}
+    ended = kept or {}
+    series = {
+        e: Series.of_restarts(X, e, n, should_stop, truth, ended.get(e)) for e, n in counts.items()
+    }
     for share in work_through(*series.values(), should_stop=should_stop):
         yield {experiment: one.ends() for experiment, one in series.items() if one.done}, share
 

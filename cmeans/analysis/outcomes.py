@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from cmeans.analysis.matching import colors_by_id, match
 from cmeans.analysis.series import Ends, Series, ShouldStop, never, work_through
 from cmeans.analysis.success import NEARLY, Standard, lowest, rounding_of
 from cmeans.data.dataset import Dataset
@@ -27,12 +28,15 @@ class Outcome:
     comparable: bool
     labels: np.ndarray
     centers: np.ndarray
+    ids: np.ndarray
+    merged: bool  # whether fuzzy centers ended in one place
 
     @classmethod
     def of(cls, source: int | str, history: History, k: int) -> Outcome:
         labels, centers = history.labels, history.centers
+        merged = bool(history.stages[-1].merged)
         facts = (partition_key(labels), history.criterion, len(centers) == k)
-        return cls(source, *facts, labels.astype(np.int16), centers)
+        return cls(source, *facts, labels.astype(np.int16), centers, history[-1].ids, merged)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,21 +95,25 @@ def survey(
     count: int,
     should_stop: ShouldStop = never,
     truth: np.ndarray | None = None,
+    kept: Survey | None = None,
 ) -> Iterator[tuple[Survey, float]]:
     """The runs 0 to count − 1. Yields all that is known so far, and the share that is done."""
-    series = Series.of_restarts(dataset.X, experiment.but(run=0), count, should_stop, truth)
-    drawn: dict[int, Outcome] = {}
+    ended = None if kept is None else kept.ends
+    series = Series.of_restarts(dataset.X, experiment.but(run=0), count, should_stop, truth, ended)
+    drawn = {int(outcome.source): outcome for outcome in (kept.drawn if kept else ())}
 
-    def replay(run: int) -> Outcome | None:
-        history = experiment.but(run=run).record(dataset, should_stop)
+    def replay(run: int, is_best: bool) -> Outcome | None:
+        # The best is replayed even after a stop, which must still be polled to give way.
+        history = experiment.but(run=run).record(dataset, lambda: should_stop() and not is_best)
         return None if history.stop_reason == "time" else Outcome.of(run, history, experiment.k)
 
     for share in work_through(series, should_stop=should_stop):
         ends = series.ends()
         outcomes = tally(ends, rounding_of(experiment))
         runs = outcomes.run[worth_drawing(outcomes)].tolist()
-        found = {run: outcome for run in runs if (outcome := drawn.get(run) or replay(run))}
-        # After a stop nothing more is replayed, so the earlier pictures stand in.
+        replayed = {run: drawn.get(run) or replay(run, run == runs[0]) for run in runs}
+        found = {run: outcome for run, outcome in replayed.items() if outcome}
+        # After a stop no other is replayed, so the earlier pictures stand in.
         drawn = found if len(found) == len(runs) else drawn | found
         yield Survey(ends, outcomes, tuple(drawn.values())), share
 
@@ -119,21 +127,35 @@ class Lineup:
     standard: Standard
     own: int | None  # the partition of the user's fixed start
 
+    def places(self, outcome: Outcome) -> np.ndarray:
+        """Each cluster's place in the palette: that of its counterpart on the first card."""
+        card = next((o for o in self.outcomes if o.partition == outcome.partition), outcome)
+        painted = match(card.labels, self.outcomes[0].labels, len(card.centers))[card.labels]
+        return match(outcome.labels, painted, len(outcome.centers))
+
+    def colors(self, outcome: Outcome) -> tuple[int, ...]:
+        """With which its run ends as its card looks."""
+        return colors_by_id(outcome.ids, self.places(outcome))
+
 
 def line_up(found: Survey, experiment: Experiment, others: Mapping[str, History]) -> Lineup:
-    """Add the run "own", and the run "best" if it beats all the rest."""
+    """Add the run "own", and the lowest of the other runs if it beats all the rest."""
     extra = {name: Outcome.of(name, history, experiment.k) for name, history in others.items()}
-    own, challenger = extra.get("own"), extra.get("best")
+    own = extra.pop("own", None)
     rounding, best = rounding_of(experiment), lowest(found.ends)
     shown = {outcome.partition: outcome for outcome in found.drawn}
     if own is not None:
         shown[own.partition] = own
         best = min(best, own.value) if own.comparable else best
-    if challenger is not None and challenger.value * (1 + rounding) < best:
-        shown.setdefault(challenger.partition, challenger)
-        best = challenger.value
+    winner = None
+    for challenger in extra.values():
+        if challenger.comparable and challenger.value * (1 + rounding) < best:
+            winner, best = challenger, challenger.value
+    if winner is not None:
+        shown[winner.partition] = winner
     ordered = sorted(shown.values(), key=lambda outcome: (not outcome.comparable, outcome.value))
-    spare = [outcome for outcome in ordered[1:-1] if isinstance(outcome.source, int)]
+    best_start = int(found.tally.partition[0])
+    spare = [o for o in ordered[1:-1] if isinstance(o.source, int) and o.partition != best_start]
     spare.sort(key=lambda outcome: found.tally.count_of(outcome.partition))
     for outcome in spare[: max(0, len(ordered) - MOST_DRAWN)]:
         ordered.remove(outcome)

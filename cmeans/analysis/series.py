@@ -38,22 +38,26 @@ class Ends:
 
 
 class Series:
-    """`make(first, n)` does up to n runs. `truth` holds the true centers, if they are wanted."""
+    """`make(first, n, keep_centers)` does up to n runs.
+
+    `truth` holds the true centers, if there are any. `kept` are the runs that a stopped series
+    had ended, from which this one goes on.
+    """
 
     def __init__(
         self,
         experiment: Experiment,
         count: int,
-        make: Callable[[int, int], Restarts],
-        should_stop: ShouldStop = never,
+        make: Callable[[int, int, bool], Restarts],
         truth: np.ndarray | None = None,
+        kept: Ends | None = None,
     ) -> None:
-        self.count, self.done = count, 0
-        self._make, self._should_stop, self._truth = make, should_stop, truth
-        self._k = experiment.k
-        self._k_varies = ALGORITHMS[experiment.algorithm].start_size is not None
+        self.count, self.done = count, len(kept or ())
+        self._make, self._truth, self._k = make, truth, experiment.k
+        k_varies = ALGORITHMS[experiment.algorithm].start_size is not None
+        self._needs_centers = k_varies or truth is not None
         self._size = 1
-        self._chunks: list[tuple[np.ndarray, ...]] = []
+        self._chunks: list[tuple[np.ndarray, ...]] = [tuple(vars(kept).values())] if kept else []
         self._facts: dict[int, tuple[int, int]] = {}
 
     @classmethod
@@ -64,27 +68,26 @@ class Series:
         count: int,
         should_stop: ShouldStop = never,
         truth: np.ndarray | None = None,
+        kept: Ends | None = None,
     ) -> Series:
         """The experiment's own run, and those whose numbers follow."""
         how = (experiment.algorithm, experiment.init, experiment.seed)
+        options = {"should_stop": should_stop, **experiment.settings}
 
-        def make(first: int, n: int) -> Restarts:
+        def make(first: int, n: int, keep: bool) -> Restarts:
             first += experiment.run
-            settings = experiment.settings
-            return restarts(
-                X, experiment.k, n, *how, first=first, should_stop=should_stop, **settings
-            )
+            return restarts(X, experiment.k, n, *how, first=first, keep_centers=keep, **options)
 
-        return cls(experiment, count, make, should_stop, truth)
+        return cls(experiment, count, make, truth, kept)
 
     def advance(self) -> None:
         began = time.thread_time()  # waiting for a turn must not make the chunks shrink
-        runs = self._make(self.done, min(self._size, self.count - self.done))
+        runs = self._make(self.done, min(self._size, self.count - self.done), self._needs_centers)
         facts = self._look_closer(runs)
         if finished := len(facts):
             columns = (runs.criterion, runs.n_iter, runs.converged, runs.partition)
             more = (facts[:, 0] == self._k, facts[:, 1])
-            self._chunks.append(tuple(column[:finished] for column in (*columns, *more)))
+            self._chunks.append((*columns, *more))
             self.done += finished
         speed = CHUNK_SECONDS / max(time.thread_time() - began, CHUNK_SECONDS / GROWTH)
         self._size = max(1, int(finished * speed))
@@ -93,17 +96,14 @@ class Series:
         return Ends(*map(np.concatenate, zip(*self._chunks, strict=True)))
 
     def _look_closer(self, runs: Restarts) -> np.ndarray:
-        """Each run's number of centers and centroid index. A partition is replayed only once."""
-        if self._truth is None and not self._k_varies:
+        """Each run's number of centers and centroid index, worked out once for a partition."""
+        if not self._needs_centers:
             return np.tile(np.array([self._k, -1], np.int16), (len(runs), 1))
         facts = []
-        for i, key in enumerate(runs.partition.tolist()):
+        for key, centers in zip(runs.partition.tolist(), runs.centers, strict=True):
             if key not in self._facts:
-                history = runs.history(i, should_stop=self._should_stop)
-                if history.stop_reason == "time":
-                    break
-                index = -1 if self._truth is None else centroid_index(history.centers, self._truth)
-                self._facts[key] = (len(history.centers), index)
+                index = -1 if self._truth is None else centroid_index(centers, self._truth)
+                self._facts[key] = (len(centers), index)
             facts.append(self._facts[key])
         return np.array(facts, np.int16)
 

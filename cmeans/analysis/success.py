@@ -15,6 +15,8 @@ from cmeans.experiment import Experiment, Stage
 
 SUCCESSES = ("near", "exact", "classes")
 NEARLY = 1e-3
+# The relative difference below which two values are the same. J_m is only approached.
+ROUNDING = {"jc": SAME, "l1": SAME, "jm": 1e-6}
 STOP_RULES = ("max_iter", "tol", "jc_tol")
 Z_95 = 1.959963984540054
 
@@ -24,8 +26,7 @@ def criterion_of(experiment: Experiment) -> str:
 
 
 def rounding_of(experiment: Experiment) -> float:
-    """The relative difference below which two values are the same. J_m is only approached."""
-    return 1e-6 if criterion_of(experiment) == "jm" else SAME
+    return ROUNDING[criterion_of(experiment)]
 
 
 def contender(experiment: Experiment, swapped: np.ndarray) -> Experiment:

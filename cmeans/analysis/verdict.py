@@ -9,8 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from cmeans.analysis.fuzziness import with_lower_m
+from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, History, helpful_transfer, removal_costs
-from cmeans.experiment import Stage
+from cmeans.engine.collapse import distinct_centers
+from cmeans.experiment import Experiment, Stage
 
 SAME = 1e-9  # two values of J_c this close, relatively, are one
 
@@ -21,6 +24,27 @@ class Verdict:
     facts: dict[str, Any] = field(default_factory=dict)
     cure: Stage | None = None
     center: int | None = None  # the one to point out
+    instead: Experiment | None = None  # a cure that is another run, and not a further stage
+
+
+def collapse(
+    dataset: Dataset,
+    experiment: Experiment,
+    history: History,
+    should_stop: Callable[[], bool] | None = None,
+) -> Verdict | None:
+    """The verdict on fuzzy centers that have merged. It comes before any other."""
+    last = history.stages[-1]
+    if not last.merged:
+        return None
+    had_its_time = last.n_iter >= Stage.of(last.algorithm).settings["max_iter"]
+    if last.stop_reason != "converged" and not had_its_time:
+        return None
+    facts = {"k": history.k, "count": distinct_centers(history.k, last.merged)}
+    center = last.merged[0][0]
+    if cured := with_lower_m(dataset, experiment, should_stop):
+        return Verdict("merged", facts | {"m": last.settings["m"]}, None, center, cured)
+    return Verdict("inseparable", facts, Stage.of("transfer"), center)
 
 
 def flaw(
@@ -50,12 +74,15 @@ def flaw(
 
 def standing(X: np.ndarray, history: History, best: History) -> Verdict:
     """How a stable result compares with the best found."""
-    if history.jc <= best.jc or math.isclose(history.jc, best.jc, rel_tol=SAME):
+    if math.isclose(history.jc, best.jc, rel_tol=SAME):
         return Verdict("best", {"jc": history.jc})
+    values = {"jc": history.jc, "best": best.jc}
+    if history.jc < best.jc:
+        return Verdict("better", values | {"excess": 1 - history.jc / best.jc})
     cure = None if history.algorithm == "swap" else Stage.of("swap")
     if best.jc == 0:
         return Verdict("above_zero", {"best": 0.0}, cure)
-    facts = {"excess": history.jc / best.jc - 1, "best": best.jc}
+    facts = values | {"excess": history.jc / best.jc - 1}
     # Two centers that are nearest to the same best center share a cluster, so one is spare.
     nearest = np.square(history.centers[:, None] - best.centers).sum(axis=2).argmin(axis=1)
     crowded = np.flatnonzero(np.bincount(nearest)[nearest] > 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS
-from cmeans.experiment.link import SEED, Query
+from cmeans.experiment.link import SEED, Query, size_of_start
 from cmeans.experiment.model import UNSEEDED, Experiment
 from cmeans.experiment.params import Choice, Number, Param
 from cmeans.limits import limits
@@ -31,7 +31,10 @@ def read_changes(query: Query, first: Experiment) -> tuple[str, list[Changes]]:
     kind = query.get("compare", Choice(KINDS), "algorithms")
     if kind == "algorithms":
         core = [name for name, entry in ALGORITHMS.items() if entry.core]
-        return kind, [{"algorithm": name} for name in core if name != first.algorithm][:2]
+        # ISODATA need not start from k centers, and the others keep as many as they start from.
+        size = size_of_start(first.init) or first.settings.get("start_k") or first.k
+        k = {"k": size} if size != first.k and "start_k" in first.settings else {}
+        return kind, [{"algorithm": name, **k} for name in core if name != first.algorithm][:2]
     if kind == "starts":
         init = {"init": "random"} if first.start_name in UNSEEDED else {}
         return kind, [{**init, "seed": (first.seed + step) % int(SEED.high)} for step in (1, 2)]
@@ -52,7 +55,8 @@ def spell_changes(changes: list[Changes]) -> dict[str, Any]:
 
 def apply(first: Experiment, changes: Changes) -> Experiment:
     own = {name: changes[name] for name in ("k", "init", "seed") if name in changes}
-    if own.get("k", first.k) != first.k and not isinstance(first.init, str):
+    size = size_of_start(first.init)
+    if size and own.get("k", first.k) not in (first.k, size):
         own.setdefault("init", "random")  # the given start is for another k
     order = {"order": changes["order"]} if "order" in changes else {}
     return first.using(changes.get("algorithm"), **order).but(**own)

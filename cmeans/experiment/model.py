@@ -10,14 +10,15 @@ import numpy as np
 
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Points, Source, as_points
-from cmeans.engine import ALGORITHMS, History, Partition, Rows, fit
+from cmeans.engine import ALGORITHMS, WARD_SAMPLES, History, Partition, Rows, fit
 from cmeans.limits import limits
 from cmeans.text import InputError
 
 Start = str | Rows | Partition | Points  # a method's name, or what the user gave
 MAX_STAGES = 8
 MAX_STAYS = 2_000  # samples; with `record_stays`, each is a step of every sweep
-UNSEEDED = ("first", "ward", "centers", "rows", "groups")  # starts that no seed changes
+# Starts that are the same in every run. Ward's alone can depend on the seed: see `is_seeded`.
+UNSEEDED = ("first", "ward", "centers", "rows", "groups")
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,17 @@ class Experiment:
         if isinstance(self.init, str):
             return self.init
         return {Rows: "rows", Partition: "groups"}.get(type(self.init), "centers")
+
+    def is_seeded(self, n: int) -> bool:
+        """Whether the seed changes the start on n samples. Of many, it picks those for Ward."""
+        return self.start_name not in UNSEEDED or (self.init == "ward" and n > WARD_SAMPLES)
+
+    def seed_matters(self, n: int) -> bool:
+        """Whether the seed changes the start, the visiting order or the swaps that are tried."""
+        return self.is_seeded(n) or any(
+            stage.algorithm == "swap" or stage.settings.get("order") == "shuffled"
+            for stage in self.stages
+        )
 
     def using(self, algorithm: str | None = None, **settings: Any) -> Experiment:
         """With another algorithm or other settings. Those that still apply are kept."""

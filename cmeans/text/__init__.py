@@ -1,7 +1,7 @@
 """Every word that a user reads, in English and Simplified Chinese."""
 
 from cmeans.text.catalog import LANGUAGES, InputError, Message, Words, catalog, words
-from cmeans.text.numbers import apart, number, percent
+from cmeans.text.numbers import apart, digits_apart, number, percent
 
 __all__ = [
     "LANGUAGES",
@@ -10,6 +10,7 @@ __all__ = [
     "Words",
     "apart",
     "catalog",
+    "digits_apart",
     "number",
     "percent",
     "words",

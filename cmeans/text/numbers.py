@@ -1,6 +1,10 @@
 """Numbers as they read in a sentence."""
 
 import math
+from collections.abc import Iterable
+from itertools import pairwise
+
+MOST_DIGITS = 12
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -18,14 +22,19 @@ def number(value: float, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
-def apart(first: float, second: float) -> tuple[str, str]:
+def digits_apart(values: Iterable[float], same: float = 1e-11, least: int = 4) -> int:
+    """The fewest digits with which all values read differently, unless they are within `same`."""
+    pairs = [pair for pair in pairwise(sorted(values)) if not math.isclose(*pair, rel_tol=same)]
+    for digits in range(least, MOST_DIGITS + 1):
+        if all(number(first, digits) != number(second, digits) for first, second in pairs):
+            return digits
+    return least
+
+
+def apart(first: float, second: float, least: int = 4) -> tuple[str, str]:
     """Two numbers, with as many digits as it takes to show that they differ."""
-    if not math.isclose(first, second, rel_tol=1e-11):
-        for digits in range(4, 13):
-            pair = number(first, digits), number(second, digits)
-            if pair[0] != pair[1]:
-                return pair
-    return number(first), number(second)
+    digits = digits_apart((first, second), least=least)
+    return number(first, digits), number(second, digits)
 
 
 def percent(share: float, decimals: int = 1) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cmeans.analysis.basins import Sweep, grid
-from cmeans.analysis.outcomes import tally
+from cmeans.analysis.outcomes import Outcome, tally
 from cmeans.analysis.success import lowest
 from cmeans.experiment import Experiment
 from cmeans.experiment.params import Number
@@ -17,7 +17,7 @@ from cmeans.ui import jobs, runs, state
 from cmeans.ui.cache import cached
 from cmeans.ui.downloads import csv_button
 from cmeans.ui.mount import mount
-from cmeans.ui.starts import Lab, anonymous, ask_in_parts, play, run_size
+from cmeans.ui.starts import Lab, anonymous, ask_in_parts, run_size
 from cmeans.ui.widgets import bound, md
 from cmeans.view.basins import BasinMap
 from cmeans.view.describe import describe
@@ -46,7 +46,7 @@ def basin_map(lab: Lab) -> None:
     left, right = st.columns([2, 1], gap="medium")
     with right:
         swept, side = _controls(lab, plain, len(centers))
-    sentences = [t("starts.basins.caption", center=swept + 1, run=describe(own, t))]
+    sentences = [t("starts.basins.caption", center=swept + 1, run=describe(own, t, dataset.n))]
     caption.markdown(md(t("common.space").join(sentences + sampling_note(dataset, t))))
     positions = grid(projection.bounds(projection(centers)), side)
     sweep = Sweep(centers, swept, projection.back(positions))
@@ -54,7 +54,7 @@ def basin_map(lab: Lab) -> None:
     job = ask_in_parts(
         "basins",
         question,
-        lambda should_stop: sweep.run(dataset.X, plain, should_stop),
+        lambda should_stop, kept: sweep.run(dataset.X, plain, should_stop, kept),
         side**2 * run_size(dataset, plain),
     )
     with right.container():
@@ -67,7 +67,9 @@ def basin_map(lab: Lab) -> None:
 
     def clicked(event: dict[str, Any]) -> None:
         row, column = event["index"]
-        play(own.starting_at(sweep.start(row * side + column)))
+        chosen = own.starting_at(sweep.start(row * side + column))
+        history = runs.record(dataset, chosen).value  # Watch takes this job over
+        lab.play(chosen, None if history is None else Outcome.of("own", history, own.k))
 
     with left:
         seen = (dataset.token, t.lang, len(ends), standard, *picture.marks.items())

@@ -15,7 +15,7 @@ from cmeans.limits import limits
 from cmeans.text import number
 from cmeans.ui import jobs, state
 from cmeans.ui.downloads import csv_button
-from cmeans.ui.starts import Lab, anonymous, ask_in_parts, count_of, run_size
+from cmeans.ui.starts import Lab, anonymous, ask_in_parts, count_of, data_key, run_size
 from cmeans.ui.widgets import bound, md
 from cmeans.view.captions import symbol_of
 from cmeans.view.odds import heat_map
@@ -33,8 +33,8 @@ def methods_map(lab: Lab) -> None:
     plan = dict.fromkeys(rivals, 1) | counts
     job = ask_in_parts(
         "methods",
-        (dataset.fingerprint if lab.truth is None else dataset.token, *plan.items()),
-        lambda should_stop: compare_methods(dataset.X, plan, should_stop, lab.truth),
+        (data_key(dataset, lab.truth), *plan.items()),
+        lambda should_stop, kept: compare_methods(dataset.X, plan, should_stop, lab.truth, kept),
         sum(count * run_size(dataset, experiment) for experiment, count in plan.items()),
     )
     with st.container():
@@ -49,9 +49,11 @@ def methods_map(lab: Lab) -> None:
     done = sorted({r.rate.count for e, r in records.items() if e.start_name not in UNSEEDED})
     starts = "–".join(f"{count:,}" for count in dict.fromkeys(done[:1] + done[-1:])) or "0"
     rule = t(f"starts.rule.{lab.success}", symbol=" / ".join(shown))
-    caption = [rule, t("starts.methods.caption", starts=starts, bests=bests)]
+    sizes = {e.settings.get("start_k") or e.k for e in rows[0]}
+    key = "starts.methods.caption" if len(sizes) == 1 else "starts.methods.caption_sizes"
+    caption = [rule, t(key, starts=starts, bests=bests)]
     st.caption(md(t("common.space").join(caption)))
-    st.html(heat_map(rows, records, t))
+    st.html(heat_map(rows, records, dataset.n, t))
     csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(records, t))
 
 

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
 import streamlit as st
 
-from cmeans.analysis.outcomes import Lineup, line_up, survey
+from cmeans.analysis.outcomes import Lineup, Outcome, line_up, survey
+from cmeans.analysis.ranking import JC, measures_of
 from cmeans.analysis.scores import class_means
 from cmeans.analysis.success import SUCCESSES, Rate, contender, criterion_of
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
-from cmeans.engine import ALGORITHMS, History
+from cmeans.engine import ALGORITHMS, WARD_SAMPLES, History
 from cmeans.experiment import Experiment
 from cmeans.experiment.model import UNSEEDED
 from cmeans.experiment.params import Choice, Number
 from cmeans.limits import limits
+from cmeans.text import InputError
 from cmeans.ui import jobs, runs, state
 from cmeans.ui.cache import cached
 from cmeans.ui.downloads import csv_button
@@ -47,13 +50,18 @@ class Lab:
     dataset: Dataset
     lineup: Lineup
     success: str
-    truth: np.ndarray | None  # the class means, if success is judged by them
+    truth: np.ndarray | None  # the class means, if there are k of them
     swapped: History | None  # the best found by swap, once that search has ended
     count: int  # of starts asked for
 
     @property
     def symbol(self) -> str:
         return symbol_of(self.page.experiment.algorithm)
+
+    def play(self, experiment: Experiment, outcome: Outcome | None) -> None:
+        """For callbacks: watch a run, in the colors that its outcome has here."""
+        colors = outcome and tuple(place + 1 for place in self.lineup.colors(outcome))
+        state.visit("watch", experiment, autoplay=True, colors=colors)
 
 
 def run_size(dataset: Dataset, experiment: Experiment) -> int:
@@ -79,21 +87,25 @@ def anonymous(experiment: Experiment) -> Experiment:
 def ask_in_parts(
     name: str,
     question: tuple[Hashable, ...],
-    parts: Callable[[Callable[[], bool]], Iterator[tuple[T, float]]],
+    parts: Callable[[Callable[[], bool], T | None], Iterator[tuple[T, float]]],
     size: float,
 ) -> Job[T]:
-    """A job whose work yields what it has so far, and the share that is done."""
+    """A job whose work yields what it has so far, and the share that is done.
+
+    `parts` is also given what a stopped job had, to go on from there.
+    """
 
     def work(job: Job[Any]) -> Any:
-        for value, share in parts(job.should_stop):
+        for value, share in parts(job.should_stop, job.value):
             job.report(value, share)
         return job.value
 
-    return jobs.ask(name, (name, *question), work, size)
+    return jobs.ask(name, (name, *question), work, size, resumable=True)
 
 
-def play(experiment: Experiment) -> None:
-    state.visit("watch", experiment, autoplay=True)
+def data_key(dataset: Dataset, truth: np.ndarray | None) -> Hashable:
+    """What restarts depend on. The rule of success is no part of it, so a new rule keeps them."""
+    return dataset.fingerprint, None if truth is None else truth.tobytes()
 
 
 def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
@@ -111,13 +123,12 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
     figures = top.container()
     with top:
         _controls(page, count, success, truth is not None)
-    truth = truth if success == "classes" else None
     plain = anonymous(repeated)
-    question = (dataset.fingerprint if truth is None else dataset.token, plain, count)
+    question = (data_key(dataset, truth), plain, count)
     job = ask_in_parts(
         "starts",
         question,
-        lambda should_stop: survey(dataset, plain, count, should_stop, truth),
+        lambda should_stop, kept: survey(dataset, plain, count, should_stop, truth, kept),
         count * run_size(dataset, plain),
     )
     with page.notices:
@@ -128,10 +139,13 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
     lab = Lab(page, dataset, line_up(job.value, repeated, others), success, truth, swapped, count)
     figures.html(outcomes.headline(lab.lineup, success, lab.symbol, t))
     if fixed:
-        st.info(md(t("starts.fixed", start=t(f"settings.start.{own.start_name}"))))
+        key = "starts.seeded" if own.is_seeded(dataset.n) else "starts.fixed"
+        st.info(md(t(key, start=t(f"settings.start.{own.start_name}"), samples=WARD_SAMPLES)))
 
     def visit(source: int | str) -> None:
-        play(experiments[source] if isinstance(source, str) else repeated.but(run=source))
+        outcome = next((o for o in lab.lineup.outcomes if o.source == source), None)
+        run = experiments[source] if isinstance(source, str) else repeated.but(run=source)
+        lab.play(run, outcome)
 
     _cards(lab, question, visit)
     return lab
@@ -173,7 +187,11 @@ def _controls(page: Page, count: int, success: str, has_classes: bool) -> None:
 def _other_runs(
     page: Page, dataset: Dataset, fixed: bool, busy: bool
 ) -> tuple[dict[str, Experiment], dict[str, History], History | None]:
-    """The user's "own" fixed start and the contender for "best", as far as they have ended."""
+    """The user's "own" fixed start, the contender for "best", and the run that is "watched".
+
+    They are given as far as they have ended. The last need not be among the restarts, and what
+    Watch has shown to beat the search must not be denied here.
+    """
     own = page.experiment.but()
     search = runs.best(dataset, own.k)
     swapped = None if search.running else search.value
@@ -187,6 +205,12 @@ def _other_runs(
         asked["best"] = (
             search if by_swap else runs.record(dataset, experiments["best"], "starts-best")
         )
+    watched = page.experiment
+    is_extra = len(watched.stages) > 1 or (watched.run > 0 and not fixed)
+    if is_extra and measures_of([watched.stages[0], watched.stages[-1]]) == {JC}:
+        with suppress(InputError):  # then Watch has shown no run either
+            asked["watched"] = runs.record(dataset, watched, "starts-watched")
+            experiments["watched"] = watched
     with page.notices:
         for job in dict.fromkeys(asked.values()):
             jobs.show(job, page.t, quiet=busy)

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from cmeans.analysis.best import BEST_START
-from cmeans.analysis.verdict import Verdict, flaw, standing
+from cmeans.analysis.verdict import Verdict, collapse, flaw, standing
 from cmeans.data.examples import Source
-from cmeans.experiment import Experiment, Stage
-from cmeans.experiment.model import MAX_STAGES
-from cmeans.text import InputError, Words, apart, number
+from cmeans.text import InputError, Words
 from cmeans.ui import jobs, runs, state
 from cmeans.ui.cache import cached
+from cmeans.ui.pool import Job
 from cmeans.ui.watch import Shown
 from cmeans.view.packing import Spec
+from cmeans.view.verdict import cure_of, told
+
+M_TRIALS = 5  # about how many runs it takes to find a lower m
 
 
 def verdict(shown: Shown, t: Words) -> tuple[Spec | None, Callable[[], None] | None]:
@@ -25,39 +26,31 @@ def verdict(shown: Shown, t: Words) -> tuple[Spec | None, Callable[[], None] | N
     found = _judge(shown, t)
     if found is None or found.kind == "own":
         return None, None
-    facts, experiment = dict(found.facts), shown.experiment
-    if "sample" in facts:
-        facts["sample"] = shown.dataset.name(facts["sample"])
-    if "excess" in facts:
-        facts["excess"] = f"{number(100 * facts['excess'], 3)}%"
-        facts["best"] = apart(shown.history.jc, facts["best"])[1]
-    spec = {"kind": found.kind, "text": t(f"verdict.{found.kind}", **facts), "center": found.center}
-    if found.cure is not None and len(experiment.stages) < MAX_STAGES:
-        name = "go_on" if found.kind == "cut_short" else found.cure.algorithm
-        cured, step = (
-            experiment.then(found.cure.algorithm, **found.cure.settings),
-            len(shown.history) - 1,
-        )
-    elif "best" in facts:
-        name, step = "best", 0
-        cured = Experiment(experiment.source, shown.history.k, (Stage.of("swap"),), BEST_START)
-    else:
+    spec = told(found, shown.dataset, t)
+    if (cure := cure_of(found, shown.experiment, shown.history, t)) is None:
         return spec, None
 
-    def cure() -> None:
-        state.change(lambda _: cured, step=step)
+    def apply() -> None:
+        cured = replace(cure.experiment, source=shown.experiment.source)
+        state.change(lambda _: cured, step=cure.step)
         state.ask_player(autoplay=True)
 
-    return spec | {"cure": t(f"verdict.cure.{name}")}, cure
+    return spec | {"cure": cure.label}, apply
 
 
 def _judge(shown: Shown, t: Words) -> Verdict | None:
     dataset, history = shown.dataset, shown.history
-    run = (dataset.fingerprint, replace(shown.experiment, source=Source()), len(history))
+    shared = replace(shown.experiment, source=Source())
+    run = (dataset.fingerprint, shared, len(history))
     size = dataset.X.size * history.k
-    job = jobs.ask(
-        "flaw", ("flaw", *run), lambda job: [flaw(dataset.X, history, job.should_stop)], size
-    )
+    if history.stages[-1].merged:
+        size = M_TRIALS * runs.size_of(dataset, shared)
+
+    def look(job: Job[list[Verdict | None]]) -> list[Verdict | None]:
+        merged = collapse(dataset, shared, history, job.should_stop)
+        return [merged or flaw(dataset.X, history, job.should_stop)]
+
+    job = jobs.ask("flaw", ("flaw", *run), look, size)
     jobs.show(job, t, quiet=True)
     if job.value is None or job.ended_by:
         return None

@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from cmeans.data.dataset import Dataset
 from cmeans.engine import (
     ALGORITHMS,
+    WARD_SAMPLES,
     Assigned,
     Deleted,
     History,
@@ -24,6 +27,7 @@ from cmeans.engine import (
     Updated,
     Visit,
 )
+from cmeans.engine.distances import TIE
 from cmeans.text import Words, apart, number
 from cmeans.view import family_captions
 
@@ -54,6 +58,8 @@ def stop_sentence(history: History, t: Words, stage: int = -1) -> str:
     """Why a stage ended."""
     ended = history.stages[stage]
     values = {**ended.settings, "count": ended.n_iter, "k": history.ks[last_steps(history)[stage]]}
+    if ended.merged and ended.stop_reason == "converged":
+        return family_captions.collapsed(ended, history[last_steps(history)[stage]].ids, t)
     return say(t, ended.algorithm, f"stop.{ended.stop_reason}", **values)
 
 
@@ -63,11 +69,16 @@ class Narrator:
     dataset: Dataset
     t: Words
     start: str  # the name of the start
+    digits: int = 4  # of the last step's criterion; it takes more to tell close runs apart
 
     @cached_property
     def ends(self) -> dict[int, int]:
         """For the last step of each stage, that stage's index."""
         return {step: stage for stage, step in enumerate(last_steps(self.history))}
+
+    @cached_property
+    def swaps(self) -> list[int]:
+        return np.flatnonzero(self.history.phases == "swap").tolist()
 
     def title(self, step: Step) -> str:
         t = self.t
@@ -75,8 +86,10 @@ class Narrator:
             return t("captions.title.start")
         phase = say(t, step.algorithm, f"phase.{step.phase}")
         unit = "sweep" if step.phase in ("move", "stay", "sweep") else "iteration"
-        title = t(f"captions.title.{unit}", number=step.iteration, phase=phase)
-        if step.iteration == 0:
+        title = say(t, step.algorithm, f"title.{unit}", number=step.iteration, phase=phase)
+        if step.phase == "swap":
+            title = t("captions.title.swap", number=self.swaps.index(step.index) + 1)
+        elif step.iteration == 0:
             title = t("captions.title.first_pass", phase=phase)
         if len(self.history.stages) > 1:
             title = f"{t(f'settings.algorithm.{step.algorithm}')} · {title}"
@@ -86,7 +99,9 @@ class Narrator:
         """What happened since the step `since`, the one before unless steps are grouped."""
         t = self.t
         if step.phase == "start":
-            parts = [t(f"captions.start.{self.start}", count=len(step.centers))]
+            sampled = self.start == "ward" and self.dataset.n > WARD_SAMPLES
+            key = f"captions.start.{'ward_sampled' if sampled else self.start}"
+            parts = [t(key, count=len(step.centers), samples=WARD_SAMPLES)]
         elif step.index - since > 1:
             phases = self.history.phases[since + 1 : step.index + 1]
             moves = int((phases == "move").sum())
@@ -107,10 +122,11 @@ class Narrator:
             return self.t("captions.not_assigned")
         symbol, before = symbol_of(step.algorithm), float(self.history.criteria[since])
         same_kind = symbol_of(self.stage_at(since).algorithm) == symbol
-        old, new = apart(before, step.criterion)
-        known = same_kind and not math.isnan(before) and old != new
-        score = f"{symbol} {old} → {new}" if known else f"{symbol} = {new}"
-        return score if symbol == "J_c" else f"{score} (J_c = {number(step.jc)})"
+        digits = self.digits if step.index == len(self.history) - 1 else 4
+        known = same_kind and not math.isnan(before)
+        old, new = apart(before if known else step.criterion, step.criterion, digits)
+        score = f"{symbol} {old} → {new}" if old != new else f"{symbol} = {new}"
+        return score if symbol == "J_c" else f"{score} (J_c = {number(step.jc, digits)})"
 
     def stage_at(self, index: int) -> Stage:
         return stage_at(self.history, index)
@@ -119,8 +135,19 @@ class Narrator:
 def _assigned(narrator: Narrator, step: Step, event: Assigned) -> str:
     if narrator.history.phases[step.index - 1] == "start":
         return say(narrator.t, step.algorithm, "assign.first", count=narrator.dataset.n)
-    key = "changed" if event.changed else "none"
+    key = "none" if not event.changed else "tied" if _broke_a_tie(narrator, step) else "changed"
     return say(narrator.t, step.algorithm, f"assign.{key}", count=event.changed)
+
+
+def _broke_a_tie(narrator: Narrator, step: Step) -> bool:
+    """Whether some sample has left for a center that is no nearer than its own."""
+    before = narrator.history[step.index - 1].labels
+    rows, power = np.flatnonzero(before != step.labels), 1 if step.algorithm == "medians" else 2
+    old, new = (
+        (np.abs(narrator.dataset.X[rows] - step.centers[labels[rows]]) ** power).sum(axis=1)
+        for labels in (before, step.labels)
+    )
+    return bool((old <= new * (1 + TIE)).any())
 
 
 def _updated(narrator: Narrator, step: Step, event: Updated) -> str:
@@ -164,7 +191,13 @@ def _swept(narrator: Narrator, step: Step, event: Swept) -> str:
 
 
 def _swapped(narrator: Narrator, step: Step, event: Swapped) -> str:
-    return narrator.t("captions.swapped", center=step.ids[event.center] + 1, count=event.tried)
+    """A swap is judged by where the descent after it ends, and not by the jump itself."""
+    t, jcs = narrator.t, narrator.history.jcs
+    ends = [*(swap - 1 for swap in narrator.swaps), *narrator.ends]
+    before, after = apart(jcs[step.index - 1], jcs[min(end for end in ends if end >= step.index)])
+    jump = t("captions.swapped.jump", center=step.ids[event.center] + 1, count=event.tried)
+    way = "rises" if step.jc > jcs[step.index - 1] else "falls"
+    return t("common.space").join([jump, t(f"captions.swapped.{way}", before=before, after=after)])
 
 
 SENTENCES: dict[type, Callable[[Narrator, Step, Any], str]] = {

@@ -6,24 +6,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cmeans.analysis.matching import match
+from cmeans.analysis.matching import colors_by_id, match
+from cmeans.analysis.ranking import Ranking
 from cmeans.analysis.scores import purity
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
 from cmeans.experiment import Experiment
 from cmeans.text import Words, number, percent
 from cmeans.view.captions import stop_sentence, symbol_of
+from cmeans.view.conclusion import LETTERS, digits_of
 from cmeans.view.describe import traits
 from cmeans.view.markup import Html, table
 from cmeans.view.player import Run
-
-LETTERS = "ABC"
 
 
 def compared(
     experiments: Sequence[Experiment], histories: Sequence[History], t: Words
 ) -> list[Run]:
-    described = [traits(experiment, t) for experiment in experiments]
+    n = len(histories[0].labels)
+    described = [traits(experiment, t, n) for experiment in experiments]
     orders = {one["order"] for one in described if "order" in one}
     runs = []
     for letter, experiment, history, own in zip(
@@ -46,19 +47,17 @@ def _colors(history: History, first: History) -> tuple[int, ...] | None:
     ids, theirs = history[-1].ids, first[-1].ids
     spare = int(theirs.max()) + 1
     places = np.concatenate([theirs, np.arange(spare, spare + history.k)])
-    colors = np.arange(int(ids.max()) + 1) + spare + history.k  # for clusters that do not last
-    colors[ids] = places[match(history.labels, first.labels, history.k)]
-    return tuple(colors.tolist())
+    return colors_by_id(ids, places[match(history.labels, first.labels, history.k)])
 
 
 def endings(dataset: Dataset, runs: Sequence[Run], t: Words) -> Html:
     header = ["", t("result.name.J_c"), t("compare.steps")]
     header += [] if dataset.classes is None else [t("result.name.purity")]
-    rows = []
+    rows, digits = [], max(6, digits_of(Ranking.of([run.history for run in runs])))
     for run in runs:
         history, symbol = run.history, symbol_of(run.history.algorithm)
-        own = "" if symbol == "J_c" else f" ({symbol} {number(history.criterion, 6)})"
-        row = [run.label, number(history.jc, 6) + own, f"{len(history) - 1:,}"]
+        own = "" if symbol == "J_c" else f" ({symbol} {number(history.criterion, digits)})"
+        row = [run.label, number(history.jc, digits) + own, f"{len(history) - 1:,}"]
         if dataset.classes is not None:
             row.append(percent(purity(history.labels, dataset.classes), 2))
         rows.append([*row, stop_sentence(history, t)])

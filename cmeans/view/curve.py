@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cmeans.analysis.ranking import JC, Measure, Ranking, measures_of
+from cmeans.analysis.success import ROUNDING
 from cmeans.engine import History
 from cmeans.experiment import Experiment
-from cmeans.text import Words, number
-from cmeans.view.captions import symbol_of
+from cmeans.text import Words, digits_apart, number
+from cmeans.view.captions import SYMBOLS, symbol_of
 from cmeans.view.describe import describe, run_id
 from cmeans.view.packing import Spec
 
@@ -26,16 +28,15 @@ class Ghost:
     steps: tuple[int, ...]
     jcs: tuple[float, ...]
     criteria: tuple[float, ...]
+    n: int  # of the samples
 
     @classmethod
     def of(cls, experiment: Experiment, history: History) -> Ghost:
         last = len(history) - 1
         steps = np.unique(np.r_[1 : min(last, 40), np.linspace(1, last, 40).astype(int)])
         columns = steps, history.jcs[steps], history.criteria[steps]
-        return cls(experiment, *(tuple(column.tolist()) for column in columns))
-
-    def is_judged_by(self, symbols: Sequence[str]) -> bool:
-        return all([symbol_of(stage.algorithm)] == symbols for stage in self.experiment.stages)
+        at, jcs, criteria = (tuple(column.tolist()) for column in columns)
+        return cls(experiment, at, jcs, criteria, len(history.labels))
 
 
 def value_axis(curves: Sequence[np.ndarray], finals: Sequence[float]) -> tuple[float, float, bool]:
@@ -54,15 +55,20 @@ def _highest_on_scale(curve: np.ndarray) -> float:
 
 
 def chart(histories: Sequence[History], ghosts: Sequence[Ghost], t: Words) -> Spec:
-    """Beside another criterion, whose size or units differ, J_c has a scale of its own."""
-    algorithms = [stage.algorithm for history in histories for stage in history.stages]
-    others = [symbol for symbol in dict.fromkeys(map(symbol_of, algorithms)) if symbol != "J_c"]
-    lines = [_ghost(ghost, ghost.is_judged_by(others), t) for ghost in ghosts]
+    """Curves of different runs always show one criterion, so that the lowest is the lowest.
+
+    A single run with a criterion of its own has J_c beside it, on a second scale.
+    """
+    measures = measures_of(stage for history in histories for stage in history.stages) - {JC}
+    if len(histories) > 1 and Ranking.of(histories).criterion == "jc":
+        measures = set()
+    others = sorted({SYMBOLS[criterion] for criterion, _ in measures})
+    lines = _ghosts(ghosts, measures, t)
     jcs = [history.jcs[1:] for history in histories]
-    scale, beside = _scale(jcs, [line for line in lines if not line["own"]]), None
-    if others:
-        own = [history.criteria[_has_own_criterion(history)] for history in histories]
-        scale, beside = _scale(own, [line for line in lines if line["own"]]), scale
+    own = [history.criteria[_has_own_criterion(history)] for history in histories]
+    scale, beside = _scale(own if others else jcs, lines), None
+    if others and len(histories) == 1:
+        beside = _scale(jcs, [])
         # Two curves that each filled their scale would lie on top of each other.
         beside["range"][0] = beside["range"][0] / 4 if beside["log"] else 0.0
     longest = max((len(history) - 1 for history in histories), default=1)
@@ -71,7 +77,9 @@ def chart(histories: Sequence[History], ghosts: Sequence[Ghost], t: Words) -> Sp
     return {
         "title": t("player.beside", title=title) if beside else title,
         "stepTitle": t("player.step_axis"),
-        "steps": max([longest, 1, *(min(ghost.steps[-1], 2 * longest) for ghost in ghosts)]),
+        "steps": max(
+            [longest, 1, *(min(line["x"][-1], 2 * longest) for line in lines if line["x"])]
+        ),
         **scale,
         "beside": beside,
         "counts": None if beside else _counts(histories, t),
@@ -88,7 +96,7 @@ def _has_own_criterion(history: History) -> np.ndarray:
 
 
 def _scale(curves: Sequence[np.ndarray], ghosts: Sequence[Spec]) -> Spec:
-    finals = [ghost["y"][-1] for ghost in ghosts]
+    finals = [ghost["y"][-1] for ghost in ghosts if ghost["y"]]
     low, high, log = value_axis([curve for curve in curves if len(curve)], finals)
     margin = 0.06 * ((high - low) or high or 1)
     ends = [low / 1.25, high * 1.25] if log else [low - margin, high + margin]
@@ -102,11 +110,16 @@ def _counts(histories: Sequence[History], t: Words) -> Spec | None:
     return {"most": histories[0].ks.max(), "title": t("player.cluster_count")}
 
 
-def _ghost(ghost: Ghost, own: bool, t: Words) -> Spec:
-    """An earlier run shows its own criterion where that is the chart's, and otherwise J_c."""
-    values = ghost.criteria if own else ghost.jcs
-    final = number(values[-1], 5)
-    symbol = symbol_of(ghost.experiment.algorithm) if own else "J_c"
-    hint = t("player.recall", run=describe(ghost.experiment, t), jc=f"{symbol} = {final}")
-    line = {"x": ghost.steps, "y": values, "own": own}
-    return {"id": run_id(ghost.experiment), "label": final, "hint": hint, **line}
+def _ghosts(ghosts: Sequence[Ghost], measures: set[Measure], t: Words) -> list[Spec]:
+    """`measures` are the chart's, other than J_c. A run that has others keeps only its button."""
+    owns = [len(measures) == 1 and measures_of(g.experiment.stages) == measures for g in ghosts]
+    curves = [g.criteria if own else g.jcs for g, own in zip(ghosts, owns, strict=True)]
+    digits, lines = digits_apart((curve[-1] for curve in curves), ROUNDING["jm"], 5), []
+    for ghost, own, values in zip(ghosts, owns, curves, strict=True):
+        drawn, final = own or not measures, number(values[-1], digits)
+        ending = f"{symbol_of(ghost.experiment.algorithm) if own else 'J_c'} = {final}"
+        hint = t("player.recall", run=describe(ghost.experiment, t, ghost.n), jc=ending)
+        line = {"x": ghost.steps if drawn else (), "y": values if drawn else (), "own": own}
+        label = final if drawn else ending
+        lines.append({"id": run_id(ghost.experiment), "label": label, "hint": hint, **line})
+    return lines

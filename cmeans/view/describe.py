@@ -3,7 +3,6 @@
 import hashlib
 
 from cmeans.experiment import Experiment
-from cmeans.experiment.model import UNSEEDED
 from cmeans.text import Words
 
 
@@ -11,11 +10,12 @@ def run_id(*identity: object) -> str:
     return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
 
-def traits(experiment: Experiment, t: Words) -> dict[str, str]:
+def traits(experiment: Experiment, t: Words, n: int) -> dict[str, str]:
+    """The seed is named where it changes a run on n samples."""
     algorithms = " → ".join(t(f"settings.algorithm.{s.algorithm}") for s in experiment.stages)
     start = t(f"settings.start.{experiment.start_name}")
     found = {"algorithm": algorithms, "k": f"k = {experiment.k}", "init": start}
-    if experiment.start_name not in UNSEEDED:
+    if experiment.seed_matters(n):
         key = "settings.seed_and_run" if experiment.run else "settings.seed_is"
         found["seed"] = t(key, seed=experiment.seed, run=experiment.run)
     if order := experiment.settings.get("order"):
@@ -23,5 +23,5 @@ def traits(experiment: Experiment, t: Words) -> dict[str, str]:
     return found
 
 
-def describe(experiment: Experiment, t: Words) -> str:
-    return " · ".join(text for name, text in traits(experiment, t).items() if name != "order")
+def describe(experiment: Experiment, t: Words, n: int = 0) -> str:
+    return " · ".join(text for name, text in traits(experiment, t, n).items() if name != "order")

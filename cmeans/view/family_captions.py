@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from cmeans.engine import Deleted, Merged, Shared, Split, Stage, Step
+from cmeans.engine.collapse import distinct_centers
 from cmeans.engine.fuzzy import SETTLED
 from cmeans.text import Message, Words, apart, number
 
@@ -28,6 +31,17 @@ def shared(narrator: Narrator, step: Step, event: Shared) -> str:
     return narrator.t(f"family.share.{key}", count=event.changed, change=_change(event.change))
 
 
+def collapsed(stage: Stage, ids: np.ndarray, t: Words) -> str:
+    """How a fuzzy stage ends if its centers have merged."""
+    k = len(ids)
+    if distinct_centers(k, stage.merged) == 1:
+        return t("family.collapsed.all", count=stage.n_iter, k=k)
+    merged = sorted(center for group in stage.merged for center in group)
+    key = "few" if len(stage.merged) == 1 and len(merged) <= LISTED_UP_TO else "many"
+    values = {"centers": _numbers(ids[merged]), "distinct": distinct_centers(k, stage.merged)}
+    return t(f"family.collapsed.{key}", count=stage.n_iter, k=k, **values)
+
+
 def _change(change: float) -> str:
     """Written out in full, to be compared with the 0.000001 at which the run stops."""
     return f"{change:.9f}".rstrip("0") if 1e-9 <= change < 1e-4 else number(change, 3)
@@ -37,7 +51,7 @@ def deleted(narrator: Narrator, step: Step, event: Deleted) -> str:
     t, count = narrator.t, len(event.clusters)
     values = {"clusters": _numbers(event.clusters), "min_size": event.min_size}
     key = "few" if count <= LISTED_UP_TO else "many"
-    sizes = {"sizes": _joined(event.sizes), "size": max(event.sizes)}
+    sizes = {"sizes": joined(event.sizes), "size": max(event.sizes)}
     parts = [t(f"family.delete.{key}", count=count, **values, **sizes)]
     if event.spared:
         parts.append(t("family.delete.spared", cluster=step.ids[0] + 1))
@@ -71,7 +85,7 @@ def merged(narrator: Narrator, step: Step, event: Merged) -> str:
     t, count = narrator.t, len(event.pairs)
     distances, limit = _beside([pair.distance for pair in event.pairs], event.min_distance)
     names = [{"gone": pair.gone + 1, "kept": pair.kept + 1} for pair in event.pairs]
-    pairs = _joined([t("family.merge.pair", **name) for name in names])
+    pairs = joined([t("family.merge.pair", **name) for name in names])
     key = "one" if count == 1 else "few" if count <= LISTED_UP_TO else "many"
     values = {"pairs": pairs, "distances": distances, "min_distance": limit, **names[0]}
     return t(f"family.merge.{key}", count=count, **values)
@@ -81,13 +95,13 @@ def _beside(values: list[float], threshold: float) -> tuple[str, str]:
     """Values and the threshold that they crossed, with the digits that it takes to see so."""
     nearest = min(values, key=lambda value: abs(value - threshold))
     listed = values if len(values) <= LISTED_UP_TO else [nearest]
-    return _joined([apart(value, threshold)[0] for value in listed]), apart(nearest, threshold)[1]
+    return joined([apart(value, threshold)[0] for value in listed]), apart(nearest, threshold)[1]
 
 
 def _numbers(ids: Iterable[int]) -> str:
-    return _joined([cluster + 1 for cluster in ids])
+    return joined([cluster + 1 for cluster in ids])
 
 
-def _joined(items: Sequence[object]) -> str:
+def joined(items: Sequence[object]) -> str:
     *most, last = items
     return Message("family.joined", most=most, last=last) if most else str(last)

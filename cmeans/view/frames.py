@@ -41,13 +41,19 @@ def _thin(steps: np.ndarray, most: int, bias: int = 1) -> np.ndarray:
     return steps[(np.linspace(0, 1, most) ** bias * (len(steps) - 1)).astype(int)]
 
 
-def frames(narrator: Narrator, projection: Projection, steps: np.ndarray) -> Iterator[Spec]:
-    """Each frame holds only the labels that changed since the one before."""
+def frames(
+    narrator: Narrator, projection: Projection, steps: np.ndarray, by_jc: bool = False
+) -> Iterator[Spec]:
+    """Each frame holds only the labels that changed since the one before.
+
+    With `by_jc`, the curve gets J_c even from an algorithm that has a criterion of its own.
+    """
     history = narrator.history
     drawn = _Drawn(narrator, projection)
     since = 0
     for step, following in zip(history.walk(steps), [*steps[1:], None], strict=True):
         assigned = not math.isnan(step.jc)
+        own = not by_jc and symbol_of(step.algorithm) != "J_c"
         yield (
             {
                 "step": step.index,
@@ -57,11 +63,11 @@ def frames(narrator: Narrator, projection: Projection, steps: np.ndarray) -> Ite
                 "score": narrator.score(step, since),
                 "next": _next(narrator, step.index, following),
                 "jc": step.jc if assigned else None,
-                "value": step.criterion if assigned else None,
+                "value": (step.criterion if own else step.jc) if assigned else None,
                 "centers": projection(step.centers).ravel(),
                 "sizes": step.sizes.astype(np.int32) if assigned else None,
                 "cells": projection.is_whole_plane and _has_cells(step),
-                **({} if symbol_of(step.algorithm) == "J_c" else {"own": True}),
+                **({"own": True} if own else {}),
                 **drawn.advance(step),
                 **_visit(step, narrator, projection),
             }

@@ -116,7 +116,9 @@ def _axis(title: str) -> Spec:
     return {"title": {"text": literal(title), "standoff": 6}}
 
 
-def heat_map(rows: list[list[Experiment]], records: Mapping[Experiment, Record], t: Words) -> Html:
+def heat_map(
+    rows: list[list[Experiment]], records: Mapping[Experiment, Record], n: int, t: Words
+) -> Html:
     """A row for each start method and a column for each algorithm, shaded by its success."""
 
     # The shades are stretched over the rates that occur, but not so far as to show mere noise.
@@ -148,7 +150,8 @@ def heat_map(rows: list[list[Experiment]], records: Mapping[Experiment, Record],
         )
 
     def heading(experiment: Experiment) -> Html:
-        fixed = [tag("small", t("starts.methods.fixed"))] * (experiment.start_name in UNSEEDED)
+        note = t("starts.methods.seeded" if experiment.is_seeded(n) else "starts.methods.fixed")
+        fixed = [tag("small", note)] * (experiment.start_name in UNSEEDED)
         return tag("span", t(f"settings.start.{experiment.start_name}"), *fixed)
 
     header = ["", *(t(f"settings.algorithm.{e.algorithm}") for e in rows[0])]

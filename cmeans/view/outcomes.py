@@ -10,11 +10,11 @@ from string import ascii_uppercase
 import numpy as np
 
 from cmeans.analysis import scores
-from cmeans.analysis.matching import match
 from cmeans.analysis.outcomes import Lineup, Outcome
 from cmeans.analysis.success import NEARLY, Rate, Standard, tries_for
+from cmeans.analysis.verdict import SAME
 from cmeans.data.dataset import Dataset
-from cmeans.text import Words, number, percent
+from cmeans.text import Words, digits_apart, number, percent
 from cmeans.view.gallery import MOST_DOTS, Card
 from cmeans.view.markup import Html, explained, tag
 
@@ -70,12 +70,8 @@ def distance_text(standard: Standard, value: float, comparable: bool, t: Words) 
 
 
 def value_text(value: float, others: Iterable[float]) -> str:
-    """With enough digits to tell it from the others, within reason."""
-    rivals = [other for other in others if other != value]
-    digits = 4
-    while digits < 8 and any(number(other, digits) == number(value, digits) for other in rivals):
-        digits += 1
-    return number(value, digits)
+    """With enough digits to tell it from the others."""
+    return number(value, max((digits_apart((value, other), SAME) for other in others), default=4))
 
 
 def cards(dataset: Dataset, lineup: Lineup, symbol: str, t: Words) -> list[Card]:
@@ -90,13 +86,15 @@ def cards(dataset: Dataset, lineup: Lineup, symbol: str, t: Words) -> list[Card]
         lines = [often if count else t("starts.card.never"), *_scores(dataset, truth, outcome, t)]
         if not outcome.comparable:
             lines.insert(0, t("starts.card.clusters", count=len(outcome.centers)))
-        if outcome.source in ("own", "best"):
+        if outcome.merged:
+            lines.append(t("starts.card.merged"))
+        if isinstance(outcome.source, str):
             lines.append(t(f"starts.card.from_{outcome.source}"))
         return Card(
             outcome.source,
             outcome.labels,
             outcome.centers,
-            match(outcome.labels, lineup.outcomes[0].labels, len(outcome.centers)),
+            lineup.places(outcome),
             title=f"{symbol} {value_text(outcome.value, values)}",
             lines=lines,
             badge=distance_text(standard, outcome.value, outcome.comparable, t),
@@ -152,6 +150,8 @@ def footnotes(dataset: Dataset, lineup: Lineup, symbol: str, notes: list[str], t
     sentences = [*_tail(lineup, symbol, t), *notes]
     if cut := int((~lineup.survey.ends.converged).sum()):
         sentences.append(t("starts.cut_short", count=cut))
+    if any(outcome.merged for outcome in lineup.outcomes):
+        sentences.append(t("starts.merged"))
     if not lineup.survey.tally.comparable.all():
         sentences.append(t("starts.other_k"))
     names = [symbol, *(("purity", "ari", "ci") if dataset.classes is not None else ())]

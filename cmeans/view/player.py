@@ -8,12 +8,14 @@ from functools import cache
 
 import numpy as np
 
+from cmeans.analysis.ranking import Ranking
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
 from cmeans.experiment import Experiment
 from cmeans.text import Words, catalog, number
 from cmeans.view import curve
 from cmeans.view.captions import Narrator
+from cmeans.view.conclusion import conclusion, digits_of
 from cmeans.view.describe import describe, run_id
 from cmeans.view.frames import MOST_CLASSES, frame_steps, frames
 from cmeans.view.packing import Spec
@@ -60,7 +62,9 @@ def player(
     passes `give_way`, which is called between frames. The result only plays; the caller adds what
     lets the user act (``movable``, ``editable``, ``mode``).
     """
-    specs = [_run(dataset, projection, run, t, step, give_way) for run in runs]
+    histories = [run.history for run in runs]
+    ranking = Ranking.of(histories) if len(runs) > 1 else None
+    specs = [_run(dataset, projection, run, t, step, give_way, ranking) for run in runs]
     specs = specs or [_no_run(message, t)]
     centers = np.concatenate([frame["centers"] for spec in specs for frame in spec["frames"]])
     bounds = projection.bounds(centers.reshape(-1, len(projection.axes)))
@@ -70,7 +74,7 @@ def player(
         for spec in specs
         if len(spec["frames"]) < spec["steps"]
     )
-    chart = curve.chart([run.history for run in runs], ghosts, t)
+    chart = curve.chart(histories, ghosts, t)
     plot = _plot(dataset, projection, t) | {"bounds": bounds}
     missing = {
         "cells": not any(frame["cells"] for spec in specs for frame in spec["frames"]),
@@ -95,14 +99,9 @@ def player(
         "usualView": USUAL_VIEW,
         "options": [name for name in VIEW_OPTIONS if not missing.get(name)],
         "disputed": np.array(marked, np.uint16),
-        "conclusion": None if disputed is None else _conclusion(len(disputed), t),
+        "conclusion": None if disputed is None else conclusion(histories, len(disputed), t),
         "layout": layout,
     }
-
-
-def _conclusion(disputed: int, t: Words) -> Spec:
-    text = t("compare.disagree", count=disputed) if disputed else t("compare.agree")
-    return {"kind": "compared", "text": text}
 
 
 def player_id(dataset: Dataset, experiments: Sequence[Experiment]) -> str:
@@ -117,17 +116,17 @@ def _run(
     t: Words,
     step: int | None,
     give_way: Callable[[], object],
+    ranking: Ranking | None,
 ) -> Spec:
-    narrator = Narrator(run.history, dataset, t, run.experiment.start_name)
-    made = []
-    for frame in frames(
-        narrator, projection, frame_steps(run.history, len(projection.shown), step)
-    ):
+    digits, by_jc = (digits_of(ranking), ranking.criterion == "jc") if ranking else (4, False)
+    narrator = Narrator(run.history, dataset, t, run.experiment.start_name, digits)
+    made, steps = [], frame_steps(run.history, len(projection.shown), step)
+    for frame in frames(narrator, projection, steps, by_jc):
         made.append(frame)
         give_way()
     for frame in made[1:2]:
         frame["short"] = number(frame["value"])
-    label = run.label or describe(run.experiment, t)
+    label = run.label or describe(run.experiment, t, dataset.n)
     return {"label": label, "steps": len(run.history), "colors": run.colors, "frames": made}
 
 

@@ -12,11 +12,13 @@ from cmeans.analysis import scores, series
 from cmeans.analysis.basins import Sweep, grid
 from cmeans.analysis.best import best_found
 from cmeans.analysis.methods import compare_methods, judge
-from cmeans.analysis.outcomes import MOST_DRAWN, line_up, survey, tally, worth_drawing
+from cmeans.analysis.outcomes import MOST_DRAWN, Outcome, line_up, survey, tally, worth_drawing
 from cmeans.analysis.series import Ends
 from cmeans.analysis.success import Rate, Standard, chance_within, contender, tries_for
-from cmeans.engine import ALGORITHMS
+from cmeans.engine import ALGORITHMS, partition_key
 from cmeans.experiment import Query, from_query
+from cmeans.text import words
+from cmeans.view.outcomes import cards
 
 IRIS = json.loads((Path(__file__).parents[1] / "answers" / "iris.json").read_text())
 
@@ -95,6 +97,7 @@ def test_a_stop_at_any_moment_leaves_only_whole_runs(polls):
         done = len(found.ends)
         assert found.ends.centroid_index.tolist() == whole.centroid_index[:done].tolist()
         assert all(o.value == pytest.approx(whole.criterion[o.source]) for o in found.drawn)
+        assert min(o.value for o in found.drawn) == pytest.approx(found.ends.criterion.min())
     assert next(asked) > polls
 
 
@@ -190,3 +193,59 @@ def test_each_position_ends_as_the_run_that_a_click_plays(query):
 def test_the_grid_runs_row_by_row_and_widens_a_sliver():
     assert grid([[0, 4], [0, 2]], 2).tolist() == [[1, 0.5], [3, 0.5], [1, 1.5], [3, 1.5]]
     assert np.ptp(grid([[0, 1000], [0, 1]], 10), axis=0).tolist() == [900, 450]
+
+
+def test_the_best_start_keeps_its_card_beside_the_searchs_and_the_users():
+    dataset, experiment = setting(data="iris", k=10)
+    found = last(survey(dataset, experiment, 1000))
+    own = experiment.but(init="first").record(dataset)
+    lineup = line_up(found, experiment, {"best": best_found(dataset.X, 10), "own": own})
+    assert len(lineup.outcomes) == MOST_DRAWN
+    assert lineup.outcomes[0].source == "best"
+    assert lineup.outcomes[1].value == pytest.approx(found.ends.criterion.min())
+    assert lineup.outcomes[1].value == pytest.approx(25.87, abs=0.005)
+
+
+def test_a_watched_run_that_beats_the_search_is_the_best_found():
+    dataset, watched = setting(data="gaussians-2d", k=8, seed=1, then="transfer_swap")
+    others = {"best": best_found(dataset.X, 8), "watched": watched.record(dataset)}
+    lineup = line_up(last(survey(dataset, watched.but(), 10)), watched.but(), others)
+    assert lineup.standard.best == others["watched"].jc < others["best"].jc
+    assert lineup.outcomes[0].source == "watched"
+
+
+@pytest.mark.parametrize("query", [{}, {"algorithm": "isodata", "start_k": 9}])
+def test_any_run_with_a_cards_outcome_ends_in_the_cards_colors(query):
+    dataset, experiment = setting(data="gaussians-2d", **query)
+    lineup = line_up(last(survey(dataset, experiment, 40)), experiment, {})
+    drawn = zip(lineup.outcomes, cards(dataset, lineup, "J_c", words("en")), strict=True)
+    painted = {outcome.partition: card.colors[card.labels].tolist() for outcome, card in drawn}
+    histories = [experiment.but(run=run).record(dataset) for run in range(40)]
+    played = [(h, Outcome.of(0, h, 4)) for h in histories if partition_key(h.labels) in painted]
+    assert len(played) > len(painted) > 1
+    for history, outcome in played:
+        colors = np.array(lineup.colors(outcome))
+        assert colors[history[-1].ids[history.labels]].tolist() == painted[outcome.partition]
+        assert len(set(colors)) == len(colors)
+
+
+@pytest.mark.parametrize("algorithm", ["batch", "isodata"])
+def test_stopped_work_goes_on_from_the_runs_that_it_kept(algorithm, monkeypatch):
+    dataset, experiment = setting(data="gaussians-2d", algorithm=algorithm)
+    X, truth = dataset.X, scores.class_means(dataset.X, dataset.classes)
+    whole = last(survey(dataset, experiment, 30, truth=truth))
+    kept = last(survey(dataset, experiment, 12, truth=truth))
+    firsts, restarts = [], series.restarts
+    spy = lambda *how, first, **more: firsts.append(first) or restarts(*how, first=first, **more)  # noqa: E731
+    monkeypatch.setattr(series, "restarts", spy)
+    resumed = last(survey(dataset, experiment, 30, truth=truth, kept=kept))
+    cell = last(compare_methods(X, {experiment: 30}, truth=truth, kept={experiment: kept.ends}))
+    assert min(firsts) == 12
+    np.testing.assert_equal(vars(resumed.ends), vars(whole.ends))
+    np.testing.assert_equal(vars(cell[experiment]), vars(whole.ends))
+    assert [o.source for o in resumed.drawn] == [o.source for o in whole.drawn]
+
+    sweep = Sweep(X[:4], 0, X[10:19])
+    half = last(Sweep(X[:4], 0, X[10:14]).run(X, experiment))
+    ends = last(sweep.run(X, experiment, kept=half))
+    np.testing.assert_equal(vars(ends), vars(last(sweep.run(X, experiment))))

@@ -145,3 +145,16 @@ def test_a_dragged_center_starts_a_run_that_its_link_repeats(tab, algorithm):
     tab.wait_for_step(0)
     tab.to_end()
     assert tab.jc == cmeans.fit(cmeans.example("clusters=4"), 4, query(tab)["algorithm"], moved).jc
+
+
+def test_merged_centers_get_a_verdict_whose_button_parts_them(tab, server):
+    tab.open("/?data=wine&scale=zscore&k=5&algorithm=fuzzy")
+    tab.to_end()
+    verdict = tab.player.locator(".cm-verdict")
+    expect(verdict).to_contain_text("centers have merged")
+    with tab.new_run():
+        verdict.get_by_role("button", name="Run again with m = 1.").click()
+    tab.to_end()
+    expect(tab.player.locator(".cm-story .cm-caption")).to_contain_text("has converged")
+    expect(verdict).to_be_hidden()
+    assert "MergedCentersWarning" not in server.log()

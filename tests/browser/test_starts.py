@@ -52,6 +52,7 @@ def test_iris_shows_the_courses_two_accuracies_and_a_card_plays_its_run(tab):
     stuck.click()
     assert final_jc(tab) == expected
     assert tab.jc > 142
+    assert re.search(r"colors=[123]_[123]_[123]", tab.page.url)
 
 
 def test_a_fixed_start_is_framed_among_random_ones_and_plays_from_the_keyboard(tab):
@@ -126,8 +127,13 @@ def test_stop_keeps_what_was_done(tab):
     tab.page.locator(".st-key-cm-notices").get_by_role("button", name="Stop").click()
     expect(tab.page.get_by_text("Unfinished: you stopped this")).to_be_visible()
     tab.settle()
-    assert 0 < len(table(tab, "Every start (CSV)")) < 100_000
+    kept = table(tab, "Every start (CSV)")
+    assert 0 < len(kept) < 100_000
     assert tab.page.locator(".cm-card").count() > 1
+    tab.choose("A start succeeds if it ends", "with a center in each class")
+    expect(tab.page.locator(".cm-headline")).to_contain_text("centroid index of 0")
+    wait_for_jobs(tab)
+    assert table(tab, "Every start (CSV)")["J_c"].tolist() == kept["J_c"].tolist()
 
 
 @pytest.mark.parametrize(
@@ -149,6 +155,7 @@ def test_every_fold_is_drawn_on_a_phone(visitor, query):
         ("data=points&points=", "There are no samples yet"),
         ("data=five-points&k=9&init=random", "k = 9"),
         ("restarts=100001", "100001"),
+        ("data=noise&n=2001&init=ward&restarts=10", "another seed gives another start"),
         ("data=wine&unfold=basins", "this data has 13"),
     ],
 )

@@ -104,9 +104,8 @@ export class Curve {
         const some = frames.filter((frame) => frame.own === own);
         return this.criterion(some, own, run.frames.length, style, zoom);
       });
-      const thin = { color: this.runs.length > 1 ? style.color : theme.soft, width: 1.5 };
-      const beside = kinds.has(true) && {
-        ...this.line("jc", column("step"), [], false, { ...thin, dash: "dot" }),
+      const beside = this.chart.beside && {
+        ...this.line("jc", column("step"), [], false, { color: theme.soft, width: 1.5, dash: "dot" }),
         y: column("jc"),
       };
       const counts = this.chart.counts && {

@@ -1,0 +1,48 @@
+"""A verdict in words, and the run behind its button."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from cmeans.analysis.best import BEST_START
+from cmeans.analysis.verdict import Verdict
+from cmeans.data.dataset import Dataset
+from cmeans.engine import History
+from cmeans.experiment import Experiment, Stage
+from cmeans.experiment.model import MAX_STAGES
+from cmeans.text import Words, apart, number
+from cmeans.view.packing import Spec
+
+
+@dataclass(frozen=True)
+class Cure:
+    label: str
+    experiment: Experiment
+    step: int = 0  # where it begins to play
+
+
+def told(found: Verdict, dataset: Dataset, t: Words) -> Spec:
+    facts = dict(found.facts)
+    if "sample" in facts:
+        facts["sample"] = dataset.name(facts["sample"])
+    if "excess" in facts:
+        facts["excess"] = f"{number(100 * facts['excess'], 3)}%"
+        facts["jc"], facts["best"] = apart(facts["jc"], facts["best"])
+    if "m" in facts:
+        facts["m"] = number(facts["m"], 12)
+    kind = "best" if found.kind == "better" else found.kind  # which is shown as good news
+    return {"kind": kind, "text": t(f"verdict.{found.kind}", **facts), "center": found.center}
+
+
+def cure_of(found: Verdict, experiment: Experiment, history: History, t: Words) -> Cure | None:
+    if (again := found.instead) is not None:
+        step = max(history.stages[len(again.stages) - 1].first_step - 1, 0)
+        return Cure(t("verdict.cure.lower_m", m=again.stages[-1].settings["m"]), again, step)
+    if found.cure is not None and len(experiment.stages) < MAX_STAGES:
+        name = "go_on" if found.kind == "cut_short" else found.cure.algorithm
+        longer = experiment.then(found.cure.algorithm, **found.cure.settings)
+        return Cure(t(f"verdict.cure.{name}"), longer, len(history) - 1)
+    if "best" in found.facts and found.kind != "better":
+        search = Experiment(experiment.source, history.k, (Stage.of("swap"),), BEST_START)
+        return Cure(t("verdict.cure.best"), search)
+    return None

@@ -1,0 +1,100 @@
+"""Compare: one start, one criterion on the chart, and a conclusion that ranks the runs."""
+
+import re
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from cmeans.analysis.matching import disagreements
+from cmeans.engine import ALGORITHMS
+from cmeans.experiment import Query, comparison, from_query
+from cmeans.text import digits_apart, number, words
+from cmeans.view.comparison import compared, endings
+from cmeans.view.curve import Ghost, chart
+from cmeans.view.player import player
+from cmeans.view.projection import project
+
+
+def compare(link, lang="en"):
+    query, t = Query(dict(pair.split("=") for pair in link.split("&"))), words(lang)
+    first = from_query(query)
+    changes = comparison.read_changes(query, first)[1]
+    experiments = [first, *(comparison.apply(first, changed) for changed in changes)]
+    dataset = first.source.load()
+    runs = compared(experiments, [experiment.record(dataset) for experiment in experiments], t)
+    disputed = disagreements([run.history.labels for run in runs])
+    return dataset, runs, player(dataset, project(dataset), runs, t, disputed=disputed)
+
+
+@pytest.mark.parametrize("kind", ["algorithms", "starts"])
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_lowest_curve_is_the_run_that_is_said_to_end_lowest(algorithm, kind):
+    _, runs, spec = compare(f"algorithm={algorithm}&k=5&compare={kind}")
+    own = kind == "starts"
+    ends = np.array([run.history.criterion if own else run.history.jc for run in runs])
+    assert [run["frames"][-1]["value"] for run in spec["runs"]] == ends.tolist()
+    assert spec["chart"]["beside"] is None
+    assert spec["chart"]["range"][0] < ends.min() <= ends.max() < spec["chart"]["range"][1]
+    symbol = {"fuzzy": "J_m", "medians": "J_L"}.get(algorithm, "J_c") if own else "J_c"
+    said = spec["conclusion"]["text"]
+    assert symbol in spec["chart"]["title"]
+    assert float(re.search(rf"{symbol} = ([\d.]+\d)", said)[1]) == pytest.approx(ends.min(), 1e-3)
+    gaps = {run: float(gap) for run, gap in re.findall(r"([ABC]) is (\S+) higher", said)}
+    above = dict(zip("ABC", ends - ends.min(), strict=True))
+    assert gaps == pytest.approx({run: gap for run, gap in above.items() if gap > 1e-4}, rel=0.01)
+    lowest = re.match(r"(.*?) ends? ", said)[1]
+    assert lowest == (" and ".join(sorted(above.keys() - gaps)) if gaps else "All runs")
+
+
+def test_close_ends_read_differently_wherever_they_are_shown():
+    dataset, runs, spec = compare("data=noise")
+    jcs = [run.history.jc for run in runs]
+    assert {f"{jc:.2f}" for jc in jcs} == {"2532.64", "2532.73"}
+    scores = [run["frames"][-1]["score"] for run in spec["runs"]]
+    assert scores == [f"J_c = {jc:.1f}" for jc in jcs]
+    assert "lowest, at J_c = 2532.6." in spec["conclusion"]["text"]
+    assert all(f"{jc:.2f}" in endings(dataset, runs, words("en")) for jc in jcs)
+    assert "的结果最低" in compare("data=noise", "zh")[2]["conclusion"]["text"]
+
+
+def test_values_that_differ_get_the_digits_to_show_it():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        values = 10.0 ** rng.integers(-6, 14) * (1 + rng.permutation(9)[:3] / 10 ** rng.integers(9))
+        digits = digits_apart(values)
+        assert all(number(a, digits) != number(b, digits) for a, b in combinations(values, 2))
+    assert digits_apart([0.1 + 0.2, 0.3]) == 4
+
+
+@pytest.mark.parametrize(
+    "start", ["start_k=6", "start_k=1", "start_k=5&init=ward", "k=2&init=rows&rows=1_2_3_4", "k=4"]
+)
+def test_the_same_start_is_the_same_beside_isodata(start):
+    first, *others = (run.history[0].centers for run in compare(f"algorithm=isodata&{start}")[1])
+    assert [centers.tolist() for centers in others] == [first.tolist()] * 2
+
+
+def test_runs_with_other_numbers_of_clusters_get_a_warning():
+    assert "More clusters" in compare("compare=custom&b.k=5")[2]["conclusion"]["text"]
+    assert "More clusters" not in compare("compare=custom&b.seed=5")[2]["conclusion"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("link", "named"),
+    [("init=ward&n=2001", True), ("init=ward", False), ("init=first&algorithm=swap", True)],
+)
+def test_a_heading_names_the_seed_where_it_matters(link, named):
+    runs = compare(f"{link}&max_iter=1&compare=custom&b.seed=7")[1]
+    assert ("seed 7" in runs[1].label) == named
+
+
+def test_an_earlier_run_is_drawn_only_by_the_charts_own_criterion():
+    fuzzy = from_query(Query({"algorithm": "fuzzy"}))
+    dataset, earlier = fuzzy.source.load(), [fuzzy.but(seed=1), fuzzy.using(m=3.0)]
+    ghosts = [Ghost.of(e, e.record(dataset)) for e in [*earlier, fuzzy.using("batch")]]
+    lines = chart([fuzzy.record(dataset)], ghosts, words("en"))["ghosts"]
+    assert [line["y"] for line in lines] == [ghosts[0].criteria, (), ()]
+    assert [line["label"].startswith("J_c = ") for line in lines] == [False, True, True]
+    lines = chart([fuzzy.using("batch").record(dataset)], ghosts, words("en"))["ghosts"]
+    assert [line["y"] for line in lines] == [ghost.jcs for ghost in ghosts]
