@@ -26,16 +26,25 @@ def conclusion(histories: Sequence[History], disputed: int, t: Words) -> Spec:
     if len(lowest) == len(histories):
         parts = [t("compare.level", **facts)]
     else:
-        runs = joined([LETTERS[place] for place in lowest])
-        parts = [t("compare.lowest", runs=runs, count=len(lowest), **facts)]
+        parts = [t("compare.lowest", **_named(lowest), **facts)]
+    higher: dict[str, list[int]] = {}
     for place, value in enumerate(ranking.values):
         if place not in lowest:
-            share = least and f"{number(100 * (value / least - 1), 2)}%"
-            gap = {"run": LETTERS[place], "gap": number(value - least, 3), "share": share}
-            parts.append(t("compare.higher" if least else "compare.above_zero", **gap))
+            higher.setdefault(_gap(value, least, t), []).append(place)
+    parts += [t("compare.higher", **_named(places), gap=gap) for gap, places in higher.items()]
     if len(measures_of(history.stages[-1] for history in histories)) > 1:
         parts.append(t("compare.mixed"))
     if len({history.k for history in histories}) > 1:
         parts.append(t("compare.other_k", symbol=symbol))
-    parts.append(t("compare.disagree", count=disputed) if disputed else t("compare.agree"))
+    agreement = "disagree" if disputed else "other_centers" if higher else "agree"
+    parts.append(t(f"compare.{agreement}", count=disputed))
     return {"kind": "compared", "text": t("common.space").join(parts)}
+
+
+def _named(places: list[int]) -> dict[str, object]:
+    return {"runs": joined([LETTERS[place] for place in places]), "count": len(places)}
+
+
+def _gap(value: float, least: float, t: Words) -> str:
+    gap = number(value - least, 3)
+    return t("compare.gap", gap=gap, percent=number(100 * (value / least - 1), 2)) if least else gap

@@ -18,6 +18,7 @@ from cmeans.analysis.success import Rate, Standard, chance_within, contender, tr
 from cmeans.engine import ALGORITHMS, partition_key
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
+from cmeans.view.basins import BasinMap
 from cmeans.view.outcomes import cards
 
 IRIS = json.loads((Path(__file__).parents[1] / "answers" / "iris.json").read_text())
@@ -249,3 +250,20 @@ def test_stopped_work_goes_on_from_the_runs_that_it_kept(algorithm, monkeypatch)
     half = last(Sweep(X[:4], 0, X[10:14]).run(X, experiment))
     ends = last(sweep.run(X, experiment, kept=half))
     np.testing.assert_equal(vars(ends), vars(last(sweep.run(X, experiment))))
+
+
+def test_the_letters_and_colors_do_not_depend_on_how_the_work_was_cut_up(monkeypatch):
+    dataset, experiment = setting(data="gaussians-2d")
+    sweep = Sweep(dataset.X[:4], 0, grid([[-1, 3], [1, 4]], 8))
+
+    def marks(kept=None):
+        found = last(survey(dataset, experiment, 200, kept=kept))
+        lineup = line_up(found, experiment, {"best": best_found(dataset.X, 4)})
+        basins = tally(last(sweep.run(dataset.X, experiment)), lineup.standard.rounding)
+        return BasinMap(basins, lineup, lineup.standard, "J_c", words("en")).marks
+
+    at_once = marks()
+    monkeypatch.setattr(series, "REPORT_SECONDS", 0)
+    monkeypatch.setattr(series, "GROWTH", 2)
+    assert marks(last(survey(dataset, experiment, 30))) == marks() == at_once
+    assert len(at_once) > 5

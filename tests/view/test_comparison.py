@@ -40,7 +40,8 @@ def test_the_lowest_curve_is_the_run_that_is_said_to_end_lowest(algorithm, kind)
     said = spec["conclusion"]["text"]
     assert symbol in spec["chart"]["title"]
     assert float(re.search(rf"{symbol} = ([\d.]+\d)", said)[1]) == pytest.approx(ends.min(), 1e-3)
-    gaps = {run: float(gap) for run, gap in re.findall(r"([ABC]) is (\S+) higher", said)}
+    higher = re.findall(r"([ABC])(?: and ([ABC]))? (?:is|are) higher by (\S+)", said)
+    gaps = {run: float(gap) for *named, gap in higher for run in named if run}
     above = dict(zip("ABC", ends - ends.min(), strict=True))
     assert gaps == pytest.approx({run: gap for run, gap in above.items() if gap > 1e-4}, rel=0.01)
     lowest = re.match(r"(.*?) ends? ", said)[1]
