@@ -104,8 +104,9 @@ export class Curve {
         const some = frames.filter((frame) => frame.own === own);
         return this.criterion(some, own, run.frames.length, style, zoom);
       });
+      const dotted = { color: theme.soft, width: 1.5, dash: "dot" };
       const beside = this.chart.beside && {
-        ...this.line("jc", column("step"), [], false, { color: theme.soft, width: 1.5, dash: "dot" }),
+        ...this.line("jc", column("step"), [], false, dotted),
         y: column("jc"),
       };
       const counts = this.chart.counts && {
