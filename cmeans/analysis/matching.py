@@ -21,15 +21,15 @@ def match(labels: np.ndarray, reference: np.ndarray, k: int = 0) -> np.ndarray:
     return linear_sum_assignment(score, maximize=True)[1]
 
 
-def colors_by_id(ids: np.ndarray, places: np.ndarray) -> tuple[int, ...]:
-    """A place in the palette for each id, given those of the clusters that are left at the end.
+def colors_by_id(ids: np.ndarray, places: np.ndarray, count: int) -> tuple[int, ...]:
+    """A place in the palette for each of `count` ids, given those of the clusters that last.
 
-    Clusters that do not last take the lowest places that are free.
+    The others take the lowest places that are free.
     """
-    colors = np.full(int(ids.max()) + 1, -1)
+    colors = np.full(count, -1)
     colors[ids] = places
     gone = colors < 0
-    colors[gone] = np.setdiff1d(np.arange(len(colors)), places)[: gone.sum()]
+    colors[gone] = np.setdiff1d(np.arange(count), places)[: gone.sum()]
     return tuple(colors.tolist())
 
 

@@ -29,14 +29,15 @@ class Outcome:
     labels: np.ndarray
     centers: np.ndarray
     ids: np.ndarray
+    most: int  # k, or the most clusters that its run ever has
     merged: bool  # whether fuzzy centers ended in one place
 
     @classmethod
     def of(cls, source: int | str, history: History, k: int) -> Outcome:
         labels, centers = history.labels, history.centers
-        merged = bool(history.stages[-1].merged)
+        most, merged = max(k, int(history.ks.max())), bool(history.stages[-1].merged)
         facts = (partition_key(labels), history.criterion, len(centers) == k)
-        return cls(source, *facts, labels.astype(np.int16), centers, history[-1].ids, merged)
+        return cls(source, *facts, labels.astype(np.int16), centers, history[-1].ids, most, merged)
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +136,7 @@ class Lineup:
 
     def colors(self, outcome: Outcome) -> tuple[int, ...]:
         """With which its run ends as its card looks."""
-        return colors_by_id(outcome.ids, self.places(outcome))
+        return colors_by_id(outcome.ids, self.places(outcome), outcome.most)
 
 
 def line_up(found: Survey, experiment: Experiment, others: Mapping[str, History]) -> Lineup:

@@ -47,7 +47,8 @@ def _colors(history: History, first: History) -> tuple[int, ...] | None:
     ids, theirs = history[-1].ids, first[-1].ids
     spare = int(theirs.max()) + 1
     places = np.concatenate([theirs, np.arange(spare, spare + history.k)])
-    return colors_by_id(ids, places[match(history.labels, first.labels, history.k)])
+    matched = places[match(history.labels, first.labels, history.k)]
+    return colors_by_id(ids, matched, int(history.ks.max()))
 
 
 def endings(dataset: Dataset, runs: Sequence[Run], t: Words) -> Html:

@@ -227,7 +227,7 @@ def test_any_run_with_a_cards_outcome_ends_in_the_cards_colors(query):
     for history, outcome in played:
         colors = np.array(lineup.colors(outcome))
         assert colors[history[-1].ids[history.labels]].tolist() == painted[outcome.partition]
-        assert len(set(colors)) == len(colors)
+        assert len(set(colors)) == len(colors) > max(3, *(step.ids.max() for step in history))
 
 
 @pytest.mark.parametrize("algorithm", ["batch", "isodata"])
