@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, SETTINGS
+from cmeans.experiment import Experiment
 from cmeans.experiment.link import SEED, setting_param, size_of_start
 from cmeans.experiment.params import spell
 from cmeans.limits import limits
@@ -45,12 +46,22 @@ def _algorithms(page: Page, label: str, names: list[str]) -> None:
         st.radio,
         label,
         current if current in names else None,
-        lambda name: state.change(lambda experiment: experiment.using(name)),
+        _set_algorithm,
         t(label),
         names,
         format_func=lambda name: t(f"settings.algorithm.{name}"),
         captions=[md(t(f"settings.known_as.{name}")) for name in names],
     )
+
+
+def _set_algorithm(name: str) -> None:
+    """Only ISODATA can start from other than k centers, so for the rest, given centers set k."""
+
+    def edit(experiment: Experiment) -> Experiment:
+        changed, size = experiment.using(name), size_of_start(experiment.init)
+        return changed.but(k=size) if size and "start_k" not in changed.settings else changed
+
+    state.change(edit)
 
 
 def _set_k(k: int, dataset: Dataset | None) -> None:

@@ -91,7 +91,7 @@ def share_panel(page: Page, shown: Shown, position: Position) -> None:
     def offline_copy() -> bytes:
         runs = [Run(experiment, shown.history, colors=shown.colors)]
         spec = player(dataset, shown.projection, runs, t, step=position.step) | position.options
-        return export.offline_page(spec, experiment, t)
+        return export.offline_page(spec, experiment, dataset.n, t)
 
     def samples() -> bytes:
         buffer = io.BytesIO()

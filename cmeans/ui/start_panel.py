@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -12,7 +13,6 @@ from cmeans.data.dataset import Dataset
 from cmeans.engine import STARTS, Partition, Rows
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import GIVEN_STARTS, SEED
-from cmeans.experiment.model import UNSEEDED
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import editors, state
@@ -36,7 +36,8 @@ def menu(page: Page, dataset: Dataset | None) -> None:
                     editors.centers(page, dataset)
         elif dataset is not None and isinstance(experiment.init, Rows | Partition):
             _numbers(page, dataset, experiment.init)
-    button(t("settings.new_start"), "new-start", _new_start, width="stretch", type="primary")
+    new_start = partial(_new_start, 0 if dataset is None else dataset.n)
+    button(t("settings.new_start"), "new-start", new_start, width="stretch", type="primary")
 
 
 def others(page: Page, dataset: Dataset | None) -> None:
@@ -82,9 +83,9 @@ def _given(experiment: Experiment, name: str, dataset: Dataset) -> Experiment:
     return experiment.starting_at(start)
 
 
-def _new_start() -> None:
+def _new_start(n: int) -> None:
     def edit(experiment: Experiment) -> Experiment:
-        init = "random" if experiment.start_name in UNSEEDED else experiment.init
+        init = experiment.init if experiment.is_seeded(n) else "random"
         return experiment.but(init=init, seed=(experiment.seed + 1) % int(SEED.high), run=0)
 
     state.change(edit)

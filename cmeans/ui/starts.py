@@ -27,6 +27,7 @@ from cmeans.ui.cache import cached
 from cmeans.ui.downloads import csv_button
 from cmeans.ui.mount import mount
 from cmeans.ui.pool import Job
+from cmeans.ui.position import spell_colors
 from cmeans.ui.shell import Page
 from cmeans.ui.widgets import bound, md
 from cmeans.view import odds, outcomes, starts_tables
@@ -59,8 +60,8 @@ class Lab:
         return symbol_of(self.page.experiment.algorithm)
 
     def play(self, experiment: Experiment, outcome: Outcome | None) -> None:
-        """For callbacks: watch a run, in the colors that its outcome has here."""
-        colors = outcome and tuple(place + 1 for place in self.lineup.colors(outcome))
+        """For controls: watch a run, in the colors that its outcome has here."""
+        colors = outcome and spell_colors(tuple(self.lineup.colors(outcome)))
         state.visit("watch", experiment, autoplay=True, colors=colors)
 
 

@@ -39,14 +39,14 @@ details {{ margin-top: 12px; }}
 """
 
 
-def offline_page(spec: Spec, experiment: Experiment, t: Words) -> bytes:
+def offline_page(spec: Spec, experiment: Experiment, n: int, t: Words) -> bytes:
     name = t(f"data.name.{experiment.source.name}").rstrip("…")
     pairs = to_query(experiment).items()
     entries = [part for key, value in pairs for part in (tag("dt", key), tag("dd", value))]
     return _PAGE.format(
         lang=t.html_lang,
         title=tag("title", t("shell.title")),
-        heading=text(f"{t('shell.title')} · {name} · {describe(experiment, t)}"),
+        heading=text(f"{t('shell.title')} · {name} · {describe(experiment, t, n)}"),
         settings=tag("details", tag("summary", t("share.settings")), tag("dl", *entries)),
         # Either of these would end or derail the script element.
         script=re.sub(r"<(?=/script|!--)", r"\\x3c", bundle.script(), flags=re.IGNORECASE),
