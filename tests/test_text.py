@@ -1,11 +1,8 @@
 import pickle
-import re
-from pathlib import Path
 from string import Formatter
 
 import pytest
 
-import cmeans
 from cmeans.text import InputError, apart, catalog, number, words
 
 
@@ -19,14 +16,6 @@ def test_catalogs_have_the_same_keys_and_placeholders():
     assert [
         key for key in english if placeholders(english[key]) != placeholders(chinese[key])
     ] == []
-
-
-def test_every_key_spelled_out_in_the_source_exists():
-    root = Path(cmeans.__file__).parent
-    call = re.compile(r"""\b(?:t|Message|InputError)\(\s*"([a-z_]+\.[\w.+-]+)\"""")
-    used = {key for path in root.rglob("*.py") for key in call.findall(path.read_text("utf-8"))}
-    assert used
-    assert used - catalog("en").keys() == set()
 
 
 @pytest.mark.parametrize(

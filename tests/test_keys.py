@@ -1,0 +1,165 @@
+"""Every catalog key that the code can build exists, also where it is built at run time.
+
+The holes of a key such as ``f"settings.start.{name}"`` are filled from the source where that spells
+out their values, and otherwise from the product's own tables. A hole that neither fills fails.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from cmeans.analysis.choosing import MEASURES
+from cmeans.analysis.exercises import METHODS, TEXTBOOK
+from cmeans.analysis.success import SUCCESSES
+from cmeans.analysis.suggestion import VOTERS
+from cmeans.data.examples import EXAMPLES
+from cmeans.data.scaling import SCALES
+from cmeans.engine import ALGORITHMS, PHASES, SETTINGS, STARTS, STOP_REASONS
+from cmeans.experiment.comparison import KINDS
+from cmeans.experiment.link import GIVEN_STARTS
+from cmeans.text import catalog
+from cmeans.ui.shell import PAGES
+from cmeans.view.captions import SYMBOLS
+from cmeans.view.lessons import LESSONS, PLACES
+from tests.keys import HOLE, Source
+
+ROOT = Path(__file__).parents[1]
+KEYS = catalog("en").keys()
+TOPICS = {key.partition(".")[0] for key in KEYS}
+
+
+def code(*patterns):
+    paths = [path for pattern in patterns for path in sorted(ROOT.glob(pattern))]
+    return "\n".join(path.read_text("utf-8") for path in paths)
+
+
+def spelled(expression, *patterns):
+    """The words that those files put where the expression has its groups."""
+    found = re.findall(expression, code(*patterns))
+    return {word for match in found for word in ([match] if isinstance(match, str) else match)} - {""}
+
+
+ANY_START, CRITERIA = (*STARTS, *GIVEN_STARTS), SYMBOLS.values()
+SCORES, DIRECTIONS = (*CRITERIA, "purity", "ari", "ci"), ("cosine", "correlation")
+STEPS = [phase for phase in PHASES if phase != "start"]
+QUESTIONS = (*METHODS, "stay")
+SLIDES = [place.name for place in PLACES]
+VALUES = {
+    "captions.phase.{}": STEPS,
+    "captions.start.{}": (*ANY_START, "ward_sampled"),
+    "captions.stop.{}": STOP_REASONS,
+    "captions.visit.sequential.{}": ("move", "stay"),
+    "captions.visit.transfer.{}": ("move", "stay"),
+    "choose_k.explain.{}": MEASURES,
+    "choose_k.name.{}": (*MEASURES, *VOTERS),
+    "choose_k.read.{}": MEASURES,
+    "choose_k.verdict.{}": spelled(
+        r'Suggestion\([\w.]+, "(\w+)"(?: if \w+ else "(\w+)")?|reason = (?:\w+, )?"(\w+)"',
+        "cmeans/analysis/suggestion.py",
+    ),
+    "choose_k.ward.{}": ("ours", "theirs"),
+    "compare.kind.{}": KINDS,
+    "data.name.{}": EXAMPLES,
+    "data.{}.class{}": [(name, i) for name in ("iris", "wine") for i in range(3)],
+    "data.{}.feature{}": [(n, i) for n, d in (("iris", 4), ("wine", 13)) for i in range(d)],
+    "downloads.phases.{}": PHASES,
+    "exercises.ask.{}.stay": ["transfer"],
+    "exercises.credit.{}": [data for data, _ in TEXTBOOK.values()],
+    "exercises.make.{}": spelled(r'\("(\w+)", _\w+\)', "cmeans/ui/exercise_maker.py"),
+    "exercises.mark.blank.{}": QUESTIONS,
+    "exercises.mark.rho.{}": ("transfer", "stay"),
+    "exercises.mark.slip.{}": "sum old no_factor other_factor root feature stale".split(),
+    "exercises.name.{}": (*TEXTBOOK, "fresh", "own"),
+    "exercises.record.{}": ("right", "wrong"),
+    **{
+        f"exercises.{entry}": METHODS
+        for entry in "ask.{}.first ask.{}.next empty.{} given.{} heading.{} solved.{} task.{} tie.{}".split()
+    },
+    "lessons.link.{}": spelled(r'page="(\w+)"', "cmeans/view/lessons/*.py"),
+    "lessons.title.{}": range(len(LESSONS)),
+    **{f"lessons.{{}}.{entry}": SLIDES for entry in ("heading", "lead", "point", "question")},
+    "link.{}": spelled(r'PastLimit\("(\w+)"', "cmeans/experiment/params.py"),
+    "player.criterion.{}": CRITERIA,
+    "player.glossary.{}": SCORES,
+    "result.name.{}": SCORES,
+    "result.sheet.{}": spelled(r'"(\w+)": lambda', "cmeans/ui/downloads.py"),
+    "scaling.name.{}": SCALES,
+    "scaling.no_direction.{}": DIRECTIONS,
+    "scaling.too_few.{}": DIRECTIONS,
+    "scaling.units.{}": SCALES,
+    "settings.algorithm.{}": ALGORITHMS,
+    "settings.choice.order.{}": SETTINGS["order"].choices,
+    "settings.choice.{}.{}": [(name, c) for name, one in SETTINGS.items() for c in one.choices],
+    "settings.known_as.{}": ALGORITHMS,
+    "settings.setting.{}": SETTINGS,
+    "settings.start.{}": ANY_START,
+    "settings.{}_label": ("rows", "groups"),
+    "shell.job.{}": ("stopped", "timed_out"),
+    "shell.page.{}": PAGES,
+    "starts.card.from_{}": spelled(r'experiments\["(\w+)"\] =', "cmeans/ui/starts.py"),
+    "starts.column.{}": spelled(r"(?m)^        (\w+)=", "cmeans/view/starts_tables.py"),
+    "starts.figure.{}": spelled(r'(?m)^        "(\w+)": \(', "cmeans/view/outcomes.py"),
+    "starts.group.{}": ("near", "bad", "other_k"),
+    "starts.meaning.best.{}": CRITERIA,
+    "starts.meaning.{}": ("interval", "mean_excess", "iterations"),
+    "starts.rule.{}": SUCCESSES,
+    "starts.success.{}": SUCCESSES,
+    "starts.tail.{}": ("near", "bad", "other_k"),
+    "starts.term.{}": (*SCORES, "interval", "mean_excess", "iterations"),
+    "starts.{}.title": spelled(r'"(\w+)": \w+[,}]', "pages/starts.py"),
+    "verdict.cure.{}": spelled(r'Stage\.of\("(\w+)"', "cmeans/analysis/verdict.py"),
+    "verdict.{}": spelled(r'Verdict\("(\w+)"', "cmeans/*/verdict.py") - {"own"},
+    "worksheet.code.{}": spelled(r'[( ]"([a-z_]+) [a-z ]+"[,)]', "cmeans/view/worksheet/pseudocode.py"),
+}  # fmt: skip
+# The code asks the catalog whether it has these, before it uses them.
+OPTIONAL = re.compile(r"captions\.\{\}\.|data\.teaches\.|exercises\.(after|before)\.")
+# test_lessons.py builds every slide in both languages, which looks up all of these.
+OF_SLIDES = re.compile(r"lessons\.(\{\}\.(run|why_)?\{\}|spread_out\.bar\.)")
+
+
+def missing(keys):
+    for key in keys:
+        if OPTIONAL.match(key) or OF_SLIDES.match(key):
+            continue
+        values = (VALUES.get(key) or [HOLE]) if HOLE in key else [()]
+        for value in values:
+            whole = key if value == HOLE else key.format(*value if type(value) is tuple else [value])
+            if whole not in KEYS:
+                yield whole
+
+
+@pytest.fixture(scope="module")
+def keys():
+    # These two groups of files each share a helper that completes their keys.
+    worksheet, captions = "cmeans/view/worksheet/*.py", "cmeans/view/*captions.py"
+    found = {
+        key if key in KEYS or key.startswith("worksheet.") else f"worksheet.{key}"
+        for key in Source(code(worksheet)).keys(TOPICS)
+    }
+    found |= Source(code(captions)).keys(TOPICS)
+    paths = {ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("cmeans/**/*.py")}
+    for path in paths - {*ROOT.glob(worksheet), *ROOT.glob(captions)}:
+        found |= Source(path.read_text("utf-8")).keys(TOPICS)
+    return found
+
+
+def test_every_key_that_the_code_can_build_exists(keys):
+    assert len(keys) > 500
+    assert sorted(missing(keys)) == []
+
+
+def test_no_table_of_values_is_left_over(keys):
+    assert VALUES.keys() - keys == set()
+
+
+def test_a_key_with_a_wrong_or_an_unknown_part_is_found():
+    sample = """
+def title(kind, other):
+    word = "title" if kind else "titel"
+    t(f"shell.{word}"), t(f"shell.page.{other.name}"), t(f"share.{kind}"), t(f"share.ui.{other}")
+    return [t(f"share.ui.{name}") for name in ("png", "gif")]
+title("qr", thing), title("barcode", thing)
+"""
+    found = set(missing(Source(sample).keys(TOPICS)))
+    assert found == {"shell.titel", "share.barcode", "share.ui.gif", "share.ui.{}"}
