@@ -24,6 +24,8 @@ from streamlit.runtime.scriptrunner_utils.script_run_context import (
     ThreadState,
 )
 
+from cmeans.ui.resending import Sent
+
 T = TypeVar("T")
 GLANCE_SECONDS = 0.03
 
@@ -43,7 +45,9 @@ def context() -> Any:
 
 def begin() -> None:
     """Call this first in every run. The visit lives as long as Streamlit's session."""
-    _visits[context().session_id] = st.session_state.setdefault("visit", _Visit())
+    run = context()
+    _visits[run.session_id] = st.session_state.setdefault("visit", _Visit())
+    run.cached_message_hashes = own(Sent).begin_run(run.cached_message_hashes)
 
 
 def own(kind: type[T]) -> T:
