@@ -1,30 +1,26 @@
 """Which large messages need not be sent again.
 
-The browser names those that it has, but may drop an old one before the answer arrives, and then
-Streamlit ends the connection. So only recent ones count, and the browser keeps them for longer
-(``global.maxCachedMessageAge``).
+The browser names those that it has. But the end of a run makes it drop those that the run did not
+use, which can happen after it has named them, and then Streamlit ends the connection. So only the
+messages of the run before count.
 """
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable
 from typing import Self
 
-RUNS_TRUSTED = 3
-
 
 class Sent:
-    """The hashes of the messages in each of the last runs."""
+    """The hashes of the large messages in the latest run."""
 
     def __init__(self) -> None:
-        self._runs: deque[set[object]] = deque(maxlen=RUNS_TRUSTED)
+        self._latest: set[object] = set()
 
     def begin_run(self, in_browser: Iterable[str]) -> frozenset[str]:
         """What Streamlit asks, message by message, whether the browser has it."""
-        trusted = set().union(*self._runs)
-        self._runs.append(set())
-        return _Kept(in_browser, trusted, self._runs[-1])
+        trusted, self._latest = self._latest, set()
+        return _Kept(in_browser, trusted, self._latest)
 
 
 class _Kept(frozenset[str]):
