@@ -43,7 +43,8 @@ def controls(page: Page) -> Dataset | None:
             for older in session.earlier()[1:]:
                 _back_to(t, older)
             button(t("upload.remove"), "upload-remove", session.remove, type="tertiary")
-    line = page.notices.container(horizontal=True, vertical_alignment="center", key="cm-table-line")
+    where = page.notices if page.name == "watch" else st.sidebar
+    line = where.container(horizontal=True, vertical_alignment="center", key="cm-table-line")
     summary = line.empty()
     with line:
         for older in session.earlier()[:1]:

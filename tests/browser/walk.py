@@ -155,11 +155,12 @@ class Walk:
         return self.doubt_points()
 
     def reload(self):
-        before = self.settled()
+        self.settled()
+        before = self.settle()  # a slow picture adds its view to the address a little later
         self.page.reload()
 
         def same(screen):
-            assert (screen.page, screen.link) == (before.page, before.link)
+            assert (screen.page, screen.link) == (before.page, before.link), before.link
 
         self.settle(same)
         return ""
