@@ -14,6 +14,15 @@ from cmeans.text import Message
 
 
 @dataclass(frozen=True, eq=False)
+class Grouping:
+    """A column such as Channel, which describes the clusters but is not their right answer."""
+
+    name: str
+    codes: np.ndarray  # n indices into values; −1 where unknown
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     raw: np.ndarray  # n × d float64, in the original units
     features: tuple[str, ...]  # a built-in name is a Message; a user's is plain text
@@ -24,6 +33,7 @@ class Dataset:
     notes: tuple[Message, ...] = ()
     scale: str = "none"
     scaled: np.ndarray | None = None  # n × d, unless scale is "none"
+    groupings: tuple[Grouping, ...] = ()
 
     def __post_init__(self) -> None:
         # Built-in sets are shared between visitors.

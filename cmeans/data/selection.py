@@ -8,14 +8,14 @@ from types import EllipsisType
 import numpy as np
 import pandas as pd
 
-from cmeans.data.dataset import Dataset
+from cmeans.data.dataset import Dataset, Grouping
 from cmeans.data.reading import Table
 from cmeans.data.reading.decisions import excerpt
 from cmeans.data.reading.numbers import plain
 from cmeans.text import InputError, Message
 
-MISSING = ("drop", "mean")
-MOST_CLASSES = 1000
+MISSING = ("drop", "mean", "zero")
+MOST_CLASSES, MOST_GROUPINGS = 1000, 4
 
 
 def select(
@@ -27,16 +27,19 @@ def select(
 ) -> Dataset:
     """The chosen columns as samples. What is not given is the table's own choice.
 
-    The result's `rows` are positions in `table.frame`.
+    The result's `rows` are positions in `table.frame`. Everywhere on screen, they count from 1.
     """
     label = table.label if label is ... else label
     name = table.name if name is ... else name
-    features = [f for f in table.features if f != label] if features is None else list(features)
+    if features is None:
+        features = [column for column in usual_features(table, missing) if column != label]
+    features = list(features)
     _check(table, features, [label, name], missing)
     raw = table.frame[features].to_numpy(dtype=float)
     gaps = np.isnan(raw)
-    # A row with no number at all has nothing to be filled around.
-    rows = np.flatnonzero(~(gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1)))
+    # A row with no number at all has nothing for a mean to be filled around.
+    lost = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1) & (missing == "mean")
+    rows = np.flatnonzero(~lost)
     emptiest = excerpt(features[gaps.sum(axis=0).argmax()])
     if not len(rows):
         raise InputError("reading.select.no_complete_row", name=emptiest)
@@ -46,11 +49,23 @@ def select(
         notes.append(Message("reading.select.dropped", name=emptiest, **counts))
     raw, gaps = np.ascontiguousarray(raw[rows]), gaps[rows]
     if gaps.any():
-        raw = np.where(gaps, np.nanmean(raw, axis=0), raw)
-        notes.append(Message("reading.select.filled", count=int(gaps.sum())))
+        raw = np.where(gaps, np.nanmean(raw, axis=0) if missing == "mean" else 0, raw)
+        notes.append(Message(f"reading.select.{missing}", count=int(gaps.sum())))
     classes, class_names = (None, ()) if label is None else _classes(table, label, rows)
     names = None if name is None else _names(table, name, rows)
-    return Dataset(raw, tuple(features), names, classes, class_names, rows, tuple(notes))
+    groupings = []
+    for column in [one for one in table.groups if one not in (*features, label)][:MOST_GROUPINGS]:
+        codes, values = _classes(table, column, rows)
+        if codes is not None:
+            groupings.append(Grouping(column, codes, values))
+    known = (names, classes, class_names, rows, tuple(notes))
+    return Dataset(raw, tuple(features), *known, groupings=tuple(groupings))
+
+
+def usual_features(table: Table, missing: str) -> list[str]:
+    """Where blanks mean zero, a column that is mostly blank is a feature like any other."""
+    kinds = ("feature", "sparse") if missing == "zero" else ("feature",)
+    return [name for name, kind in table.kinds.items() if kind in kinds]
 
 
 def _check(table: Table, features: list[str], others: list[str | None], missing: str) -> None:

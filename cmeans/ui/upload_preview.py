@@ -14,8 +14,8 @@ from cmeans.data.reading import Decision, Table
 from cmeans.data.reading.decisions import excerpt
 from cmeans.data.reading.numbers import MARKS
 from cmeans.data.reading.separators import SEPARATORS
-from cmeans.data.reading.text import ENCODINGS
-from cmeans.data.selection import MISSING
+from cmeans.data.reading.text import encoding_title
+from cmeans.data.selection import MISSING, MOST_GROUPINGS, usual_features
 from cmeans.text import InputError, Message, Words
 from cmeans.ui import upload_session as session
 from cmeans.ui.shell import Page
@@ -25,6 +25,7 @@ from cmeans.view import markup
 
 ANCHOR = "your-table"
 _FIRST_ROWS, _LEFT_OUT_ROWS, _COLUMNS, _WARNINGS = 5, 3, 40, 6
+_MANY = 0.2  # the share of rows whose loss is worth a word above the picture
 _ON_PARTS = ("reading.label", "reading.name", "reading.left_out.")
 
 
@@ -33,6 +34,7 @@ def preview(page: Page) -> None:
     t, upload = page.t, session.current()
     if upload is None or upload.table.questions:
         return
+    _offer_to_fill(page, upload)
     st.html(markup.tag("div", id=ANCHOR))
     if box := fold(t("upload.table"), f"table-{session.desk().tables}", expanded=True):
         with box:
@@ -43,6 +45,29 @@ def preview(page: Page) -> None:
                 _columns(t, upload)
             with right:
                 _decisions(t, upload)
+
+
+def _offer_to_fill(page: Page, upload: Upload) -> None:
+    """Above the picture, while blanks cost many rows, or cost columns, and nothing was chosen."""
+    t, table = page.t, upload.table
+    total, sparse = len(table.frame), [*table.kinds.values()].count("sparse")
+    lost = total - len(_used_rows(upload))
+    if "missing" in upload.choices or (lost < max(2, _MANY * total) and sparse < 2):
+        return
+    text = t("upload.gaps", count=lost, total=total) if lost else t("upload.sparse", count=sparse)
+    with page.notices.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.markdown(md(text), width="content")
+        for way in reversed(MISSING):
+            st.button(t(f"upload.missing.{way}"), _key(t, way), on_click=_fill, args=(way,))
+
+
+def _fill(way: str) -> None:
+    """The features follow the way of filling, until the user picks their own."""
+    if upload := session.current():
+        usual = upload.chosen("features") == usual_features(upload.table, upload.chosen("missing"))
+        session.choose("missing", way)
+        if usual:
+            session.choose("features", usual_features(upload.table, way))
 
 
 def size(t: Words, upload: Upload) -> str:
@@ -82,18 +107,19 @@ def _remarks(t: Words, notes: Iterable[Message], show: Any) -> None:
 def written(table: Table) -> markup.Html:
     """The first rows as the file has them."""
     cells = table.cells.iloc[:3, :_COLUMNS]
-    rows = ([row + 1, *map(excerpt, texts)] for row, *texts in cells.itertuples())
+    rows = (["", *map(excerpt, texts)] for _, *texts in cells.itertuples())
     return markup.table(["", *map(excerpt, cells.columns)], rows)
 
 
 def _as_read(t: Words, upload: Upload) -> markup.Html:
-    """The first rows, some that are left out, and the last, under the file's row numbers."""
+    """The first rows, some that are left out, and the last, under the samples' numbers."""
     table, used = upload.table, np.zeros(len(upload.table.cells), dtype=bool)
     used[_used_rows(upload)] = True
     left_out = np.flatnonzero(~used)[:_LEFT_OUT_ROWS]
     shown = np.unique([*range(min(_FIRST_ROWS, len(used))), *left_out, len(used) - 1])
     names = list(table.kinds)[:_COLUMNS]
-    parts = {upload.chosen("name"): "name", upload.chosen("label"): "label"}
+    parts = dict.fromkeys(table.groups[:MOST_GROUPINGS], "group")
+    parts |= {upload.chosen("name"): "name", upload.chosen("label"): "label"}
     parts |= dict.fromkeys(upload.chosen("features"), "feature")
     header = [
         markup.tag(
@@ -105,11 +131,13 @@ def _as_read(t: Words, upload: Upload) -> markup.Html:
         for name in names
     ]
     columns = [_cells(table, name, shown, parts.get(name) == "feature") for name in names]
+    numbers = np.zeros(len(used), dtype=int)  # a total is no row of data, and has no number
+    numbers[table.kept] = np.arange(len(table.kept)) + 1
     rows: list[list[object]] = []
     for i, at in enumerate(shown):
         if i and at > shown[i - 1] + 1:
             rows.append(["⋮", *[""] * len(names)])
-        cells = [table.cells.index[at] + 1, *(column[i] for column in columns)]
+        cells = [numbers[at] or "", *(column[i] for column in columns)]
         rows.append([cell if used[at] else markup.tag("s", cell) for cell in cells])
     if more := len(table.kinds) - len(names):
         header.append(markup.text(t("upload.more_columns", count=more)))
@@ -139,14 +167,19 @@ def _columns(t: Words, upload: Upload) -> None:
     table = upload.table
 
     def field(widget: Any, key: str, options: list[Any], **kwargs: Any) -> None:
-        apply, label = partial(session.choose, key), t(f"upload.choose.{key}")
+        apply = _fill if key == "missing" else partial(session.choose, key)
+        label = t(f"upload.choose.{key}")
         bound(widget, _key(t, key), upload.chosen(key), apply, label, options, **kwargs)
 
     field(st.multiselect, "features", table.numeric, wrap=True, placeholder=t("upload.no_features"))
     with st.container(horizontal=True):
         for key in ("label", "name"):
             field(st.selectbox, key, list(table.kinds), index=None, placeholder=t("upload.none"))
-    if table.frame[upload.chosen("features")].isna().any(axis=None):
+    if (
+        table.frame[[*{*upload.chosen("features"), *usual_features(table, "zero")}]]
+        .isna()
+        .any(axis=None)
+    ):
         ways = {way: t(f"upload.missing.{way}") for way in MISSING}
         field(st.radio, "missing", list(ways), format_func=ways.get, horizontal=True)
     problem(t, "columns")
@@ -171,7 +204,7 @@ def _control(t: Words, decision: Decision) -> None:
     label = t(f"upload.change.{key}")
     look: dict[str, Any] = {"label_visibility": "collapsed", "width": 150}
     if isinstance(options, range):
-        apply = lambda row: session.reread(key, row - 1)  # noqa: E731
+        apply = lambda line: session.reread(key, line - 1)  # noqa: E731
         ends = (options[0] + 1, options[-1] + 1)
         bound(st.number_input, _key(t, key), decision.value + 1, apply, label, *ends, **look)
     else:
@@ -182,6 +215,6 @@ def _control(t: Words, decision: Decision) -> None:
 
 def _option_name(t: Words, key: str, option: Any) -> str:
     if key in ("sheet", "encoding"):
-        return ENCODINGS[option] if key == "encoding" else option
+        return encoding_title(option) if key == "encoding" else option
     spelled = {"separator": SEPARATORS, "decimal": MARKS}.get(key, {}).get(option, option)
     return t(f"upload.option.{key}.{spelled}")

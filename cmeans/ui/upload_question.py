@@ -10,17 +10,13 @@ from cmeans.ui import upload_session as session
 from cmeans.ui.upload_store import Upload
 from cmeans.ui.widgets import md
 
-_ANSWERS = {"header": (1, 0), "decimal": (".", ","), "separator": ("", ",")}
-
 
 def ask(t: Words, upload: Upload) -> None:
     unclear = upload.table.questions[0]
     st.markdown(f"**{md(t.show(unclear.question))}**")
     st.html(upload_preview.written(upload.table))
     with st.container(horizontal=True):
-        for index, value in enumerate(_ANSWERS[unclear.key]):
-            if unclear.key == "header" and value:
-                value = unclear.value or 1
+        for index, value in enumerate(unclear.answers):
             st.button(
                 md(t(f"upload.answer.{unclear.key}.{index}")),
                 on_click=session.reread,

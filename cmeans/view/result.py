@@ -1,11 +1,11 @@
-"""The end of a run as HTML: why it stopped, the clusters, and the scores against known classes."""
+"""The end of a run as HTML: why it stopped, the clusters, what is in them, and their scores."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from cmeans.analysis import scores
-from cmeans.data.dataset import Dataset
+from cmeans.data.dataset import Dataset, Grouping
 from cmeans.data.scaling import original_units
 from cmeans.engine import History
 from cmeans.text import Words, number, percent
@@ -33,6 +33,8 @@ def result(dataset: Dataset, history: History, t: Words) -> Html:
         if len(truth) <= MOST_COLUMNS:
             figures.append(_figure(t, "ci", str(scores.centroid_index(final.centers, truth))))
             tables.append(_confusion(dataset, final.labels, classes, names, t))
+    if (final.labels >= 0).all():
+        tables += [_mix(grouping, final.labels, names, t) for grouping in dataset.groupings]
     ended = [stop_sentence(history, t), *thresholds(history.stages[-1], t)]
     why = t("common.space").join([*ended, t(f"scaling.units.{dataset.scale}")])
     parts = [tag("div", *figures, class_="cm-figures"), tag("p", why)]
@@ -56,6 +58,17 @@ def _centers(dataset: Dataset, history: History, names: list[Html], t: Words) ->
     title = t("result.directions" if original is None else "result.centers")
     rest = [tag("small", t("result.more_features"))] if dataset.d > MOST_COLUMNS else []
     return tag("section", tag("b", title), table(header, rows), *rest)
+
+
+def _mix(grouping: Grouping, labels: np.ndarray, names: list[Html], t: Words) -> Html:
+    """The share of each value in each cluster, and in all samples for comparison."""
+    counts = scores.confusion(labels, grouping.codes, len(names), len(grouping.values))
+    rows = (
+        [name, *(percent(n / row.sum(), 0) if n else "–" for n in row)]
+        for name, row in zip([*names, t("result.all")], [*counts, counts.sum(axis=0)], strict=True)
+    )
+    title = tag("b", t("result.mix", name=grouping.name))
+    return tag("section", title, table(["", *grouping.values], rows))
 
 
 def _confusion(

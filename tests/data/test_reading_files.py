@@ -34,7 +34,7 @@ def test_a_merged_header_is_joined_and_another_sheet_can_be_chosen():
     table = read_table(FILES / "grades.xlsx")
     assert table.features == ["成绩 语文", "成绩 数学", "成绩 英语"]
     assert table.decisions["sheet"].options == ("说明", "成绩", "体测")
-    assert "“合计” in row 11" in table.decisions["totals"].message
+    assert "“合计” on line 11" in table.decisions["totals"].message
     other = read_table(FILES / "grades.xlsx", sheet="体测")
     assert other.frame["身高"].tolist() == [1.625, 1.755, 1.705]
     with pytest.raises(InputError, match="体测"):

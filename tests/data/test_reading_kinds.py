@@ -226,7 +226,8 @@ def test_a_class_code_without_a_header_is_found_first_or_last():
 def test_case_numbers_without_a_header_and_a_last_yes_or_no_are_not_features():
     cases = np.random.default_rng(0).integers(10**5, 10**7, 30)
     assert columns(False, n=cases, a=A, b=B, c=A * B).features == ["x2", "x3", "x4"]
-    assert columns(a=A, b=B, bought=[0, 1, 1] * 10).label == "bought"
+    table = columns(a=A, b=B, bought=[0, 1, 1] * 10)
+    assert (table.features, table.groups, table.label) == (["a", "b"], ["bought"], None)
 
 
 def test_an_id_is_left_out_and_a_column_of_two_values_is_not():
@@ -254,7 +255,7 @@ def test_a_last_sample_called_max_or_rated_average_stays():
 
 def test_totals_can_be_brought_back():
     raw = SAME_TABLE["total"].encode()
-    assert "“Total:” in row 5" in read(raw).decisions["totals"].message
+    assert "“Total:” on line 5" in read(raw).decisions["totals"].message
     assert len(read(raw, totals="keep").frame) == 4
 
 
@@ -273,7 +274,7 @@ def test_a_row_with_gaps_is_a_row_wherever_it_stands(row, place):
 def test_a_stray_word_is_reported_with_its_row_and_keeps_the_column():
     table = read(b"Title\n\na,b\n1,2\n3,about 4\n5,6\n7,9\n")
     assert table.features == ["a", "b"]
-    assert any("“about 4” in row 5" in note for note in table.notes)
+    assert any("“about 4” in row 2" in note for note in table.notes)
 
 
 def test_a_mostly_empty_column_does_not_cost_the_rows():
@@ -305,18 +306,18 @@ def test_the_rows_of_the_table_can_be_set():
 @pytest.mark.parametrize(
     ("raw", "words"),
     [
-        (b"", "empty"),
-        (b" \n,,\n", "empty"),
+        (b"", "nothing to read"),
+        (b" \n,,\n", "nothing to read"),
         (b"a,b\n", "no rows"),
         (b"a,b\nc,d\ne,f\n", "No column holds numbers"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a table"),
         (b'[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "not a table"),
-        (b"<html><table><tr><td>1</td></tr></table>", "web page"),
+        (b"<html><p>1, 2</p>", "web page"),
         (b"PK\x03\x04broken", "damaged"),
-        (b"n,a,b\nA,1,2\nKorea, South,3,4\nB,5,6\nC,1,1\n", "Row 3 .* has 4 cells"),
-        (b"n,a,b\nKorea, South,3,4\nA,1,2\nB,5,6\nC,1,1\n", "Row 2 .* has 4 cells"),
-        (b"n,a,b\nA,1,2\nB,5,6\nC,1,1\nKorea, South,3,4\n", "Row 5 .* has 4 cells"),
-        (b'a,b,n\n1,2,A\n3,4,"B\n5,6,C\n7,8,D\n', "Row 3 opens a quotation"),
+        (b"n,a,b\nA,1,2\nKorea, South,3,4\nB,5,6\nC,1,1\n", "Line 3 .* has 4 cells"),
+        (b"n,a,b\nKorea, South,3,4\nA,1,2\nB,5,6\nC,1,1\n", "Line 2 .* has 4 cells"),
+        (b"n,a,b\nA,1,2\nB,5,6\nC,1,1\nKorea, South,3,4\n", "Line 5 .* has 4 cells"),
+        (b'a,b,n\n1,2,A\n3,4,"B\n5,6,C\n7,8,D\n', "Line 3 opens a quotation"),
         (b"@relation r\n@attribute a real\n@data\n{0 1}\n", "sparse"),
     ],
 )

@@ -4,7 +4,7 @@ from cmeans import InputError, read_table
 from cmeans.data.selection import select
 
 TABLE = read_table(
-    b"who,a,b,kind\nAl,1,10,Male\nBo,,20,male\n,3,,Male.\nDi,8,60,\nEd,NA,NA,Female\nFy,4,30,Female\n"
+    b"who,a,b,class\nAl,1,10,Male\nBo,,20,male\n,3,,Male.\nDi,8,60,\nEd,NA,NA,Female\nFy,4,30,Female\n"
     b"Gu,4,30,Female\nHa,4,30,Male\nIo,4,30,Male\nJo,4,30,Male\n"
 )
 
@@ -47,7 +47,7 @@ def test_a_numeric_column_chosen_as_the_class_is_no_longer_a_feature():
         ({"features": []}, "No feature"),
         ({"features": ["who"]}, "“who” is not a column of numbers"),
         ({"label": "age"}, "no column “age”"),
-        ({"missing": "zero"}, "zero"),
+        ({"missing": "median"}, "median"),
     ],
 )
 def test_wrong_choices_are_named(choice, words):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cmeans.text import InputError, Message
@@ -28,6 +28,7 @@ class Decision:
     options: Sequence[Any]
     message: Message
     question: Message | None = None  # what is unclear, where the file allows another reading
+    answers: Sequence[Any] = ()  # the values between which the question is
 
 
 class Decisions:
@@ -53,16 +54,14 @@ class Decisions:
             raise InputError("reading.bad_setting", name=key, value=repr(value), choices=choices)
         return options[options.index(value)]
 
-    def record(
-        self,
-        key: str,
-        value: Any,
-        options: Sequence[Any],
-        message: Message,
-        question: Message | None = None,
-    ) -> None:
-        open_question = None if key in self._overrides else question
-        self.made[key] = Decision(key, value, options, message, open_question)
+    def record(self, key: str, value: Any, options: Sequence[Any], message: Message) -> None:
+        self.made[key] = Decision(key, value, options, message)
+
+    def ask(self, key: str, quoted: str, answers: Sequence[Any]) -> None:
+        """Leave a recorded decision open, unless the caller made it."""
+        if key not in self._overrides:
+            question = Message(f"reading.unclear.{key}", value=excerpt(quoted))
+            self.made[key] = replace(self.made[key], question=question, answers=answers)
 
 
 def excerpt(text: str, length: int = 40) -> str:

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from cmeans.data.reading.sizes import check_lines
 
 
 @dataclass
@@ -16,9 +19,14 @@ class Grid:
     columns: list[pa.Array]  # the rows that have the usual number of cells
     ragged: dict[int, list[str]] = field(default_factory=dict)  # the others, by ascending row
     separator: str | None = None
-    empty_records: bool = False  # whether empty rows are written with their separators
     declared_header: int | None = None  # the row of names, where the format marks it
     declared_classes: frozenset[int] = frozenset()  # columns that the format calls nominal
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]], declared_header: int | None = None) -> Grid:
+        check_lines(len(rows), max(map(len, rows)))
+        columns = [pa.array(column, pa.string()) for column in zip_longest(*rows, fillvalue="")]
+        return cls(columns, declared_header=declared_header)
 
     @property
     def width(self) -> int:

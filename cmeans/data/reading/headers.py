@@ -53,23 +53,16 @@ def _years_as_names(steps: set[float], whole_below: np.ndarray, count_below: int
     return "maybe" if ordered and 4 * years < count_below else None
 
 
-def belong_together(upper: list[str], lower: list[str], aligned: bool) -> bool:
-    """Whether two rows make one header: groups above names, or names above units."""
-    if len(upper) != len(lower) or not any(upper):
-        return False
-    filled = [cell for cell in upper if cell]
-    if len(filled) == 1 and upper[0]:
+def belong_together(upper: list[str], lower: list[str]) -> bool:
+    """Whether the lower row needs the upper: it has gaps or repeats, or it holds units."""
+    if len(upper) != len(lower) or not any(upper[1:]):
         return False  # a title
     merged_down = any(top and below in ("", top) for top, below in zip(upper, lower, strict=True))
-    if merged_down or _are_units(lower):
-        return True
-    if len(filled) == 2 and all(upper[:2]):
-        return upper[0] == upper[1]  # else a detail such as "Author, Li"
-    # In aligned text, a title may have as many words as there are columns.
-    return not aligned or len(set(filled)) < len(upper) or len(set(lower)) < len(lower)
+    names = [cell for cell in lower if cell]
+    return merged_down or len(set(names)) < len(names) or are_units(lower)
 
 
-def _are_units(row: list[str]) -> bool:
+def are_units(row: list[str]) -> bool:
     filled = [cell for cell in row if not is_missing(cell)]
     return 2 * sum(bool(UNIT_NAME.fullmatch(cell)) for cell in filled) > len(filled)
 
@@ -94,7 +87,7 @@ def join(header: list[list[str]], data: list[list[str]], width: int) -> list[str
 
 def _is_units_row(upper: list[str], lower: list[str]) -> bool:
     named = [top for top, below in zip(upper, lower, strict=True) if below]
-    return all(named) and len(set(named)) == len(named) and _are_units(lower)
+    return all(named) and len(set(named)) == len(named) and are_units(lower)
 
 
 def _has_row_names(data: list[list[str]], width: int) -> bool:

@@ -1,10 +1,7 @@
-"""Which rows are titles, which are the header, which are data, and which are notes."""
-
-from __future__ import annotations
+"""Which lines are titles, which are the header, which are data, and which are notes."""
 
 import re
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -12,55 +9,83 @@ import pyarrow as pa
 from cmeans.data.reading import headers
 from cmeans.data.reading.decisions import Decisions, excerpt
 from cmeans.data.reading.grid import Grid
-from cmeans.data.reading.numbers import is_missing, is_number
+from cmeans.data.reading.numbers import is_missing, is_number, matches
 from cmeans.data.reading.sizes import check_shape
-from cmeans.data.reading.vocabulary import ABSENT, AXIS, NOTE, spaced
+from cmeans.data.reading.vocabulary import ABSENT, AXIS, ID, NAME, NOTE, ROW, spaced
 from cmeans.text import InputError, Message
 
 HEADER_ROWS = (0, 1, 2, 3)
+_FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 30, 200, 5000  # that are examined at each end
+_MOST_DETAILS = 3  # lines such as "Year, 2020" above a header
 
 
-@dataclass(frozen=True)
-class Layout:
-    names: list[str]  # as written: one for each column, maybe empty or repeated
-    rows: np.ndarray  # the grid's rows that hold data
-
-
-@dataclass(frozen=True)
 class Row:
     """A row, seen against the columns that usually hold numbers."""
 
-    cells: list[str]
-    numbers: list[str]  # the numbers in those columns
-    words: list[str]  # the words in them
-    expected: int  # how many such columns there are
-    overlong: bool
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
-
-    @property
-    def is_note(self) -> bool:
-        return bool(NOTE.search(self.filled[0])) and len(self.numbers) < max(2, self.expected / 2)
-
-    @property
-    def is_data(self) -> bool:
-        enough = len(self.numbers) > len(self.words) and 2 * len(self.numbers) >= self.expected
-        return enough and not self.is_note
-
-    @property
-    def is_names(self) -> bool:
-        words = [word for word in self.words if not ABSENT.fullmatch(word)]
-        if not words or len(words) < len(self.numbers):
-            return False
-        return len(self.filled) > 1 or not self.cells[0]
+    def __init__(self, cells: list[str], numeric: list[int], width: int) -> None:
+        present = [cells[j] for j in numeric if j < len(cells) and not is_missing(cells[j])]
+        self.cells, self.filled = cells, [cell for cell in cells if cell]
+        self.numbers = numbers = [cell for cell in present if is_number(cell)]
+        self.words = words = [cell for cell in present if cell not in numbers]
+        self.overlong = any(cells[width:])
+        self.is_note = len(numbers) < max(2, len(numeric) / 2) and bool(NOTE.search(self.filled[0]))
+        enough = len(numbers) > len(words) and 2 * len(numbers) >= len(numeric)
+        self.is_data = enough and not self.is_note
+        naming = sum(not ABSENT.fullmatch(word) for word in words)
+        self.is_names = naming >= max(1, len(numbers)) and (len(self.filled) > 1 or not cells[0])
+        self.is_header = self.is_names and not numbers and len(set(self.filled)) == width
+        most = min(len(cells), len(numeric) + 1) / 2
+        self.is_prose = self.overlong and sum(map(is_number, cells)) < most
 
 
-def upright(grid: Grid, decisions: Decisions) -> Grid:
+def find_table(grid: Grid, decisions: Decisions) -> tuple[list[str], list[pa.Array], np.ndarray]:
+    """The names as written, the text of each column, and the line that each row comes from."""
+    if not len(grid.filled):
+        raise InputError("reading.empty")
+    grid = _upright(grid, decisions)
+    filled, span = grid.filled, range(grid.filled[-1] + 1)
+    first_given = decisions.given("first_row", span)
+    rows = filled[filled >= (first_given or 0)]
+    examined = max(_FEWEST_ROWS, min(_MOST_ROWS, _MOST_CELLS // grid.width))
+    sample = grid.rows(rows[:examined])
+    numeric = _numeric_columns(sample, grid.width)
+    head = [Row(cells, numeric, grid.width) for cells in sample]
+    top, start, unclear = _find_header(head, grid, rows)
+    if first_given is not None:
+        top, start = 0, min(start, HEADER_ROWS[-1])
+    depth = decisions.given("header", HEADER_ROWS, start - top)
+    if first_given is None and top < start:
+        top = max(top, start - max(depth, 1))
+    start = top + depth
+    if start >= len(rows):
+        raise InputError("reading.no_rows")
+    last = decisions.given("last_row", range(rows[start], span.stop))
+    if last is None:
+        last = _last_data_row(grid, rows[start:][-examined:], numeric)
+    body = rows[start:][rows[start:] <= last]
+    if not depth and decisions.given("header") is None and _is_prose(sample[start:][: len(body)]):
+        raise InputError("reading.prose")
+    names = headers.join(sample[top:start], sample[start:], grid.width)
+    check_shape(len(body), len(names))
+    _check_ragged(grid, body, len(names), decisions)
+    if grid.separator == " " and len(names) > grid.width:
+        decisions.notes.append(Message("reading.long_header", count=len(names), found=grid.width))
+    for key, line, options, skipped in (
+        ("first_row", int(rows[top]), span, filled < rows[top]),
+        ("last_row", int(last), range(rows[start], span.stop), filled > last),
+    ):
+        entry = f"reading.{key}" + ".skipping" * bool(skipped.any())
+        decisions.record(key, line, options, Message(entry, line=line + 1, count=skipped.sum()))
+    decisions.record("header", depth, HEADER_ROWS, Message(f"reading.header.{depth}"))
+    if unclear:
+        decisions.ask("header", ", ".join(unclear.filled), (depth or 1, 0))
+    return _stacked(names, grid.body(body, len(names)), body, decisions)
+
+
+def _upright(grid: Grid, decisions: Decisions) -> Grid:
     """The grid with one sample to a row. A textbook prints a row of x above a row of y."""
     options = ("rows", "columns")
-    head = grid.rows(grid.filled[:5]) if len(grid.filled) < 5 and grid.width > 3 else []
+    head = grid.rows(grid.filled) if len(grid.filled) < 5 and grid.width > 3 else []
     if len(head) == 1:
         sideways = all(map(is_number, filter(None, head[0][1:])))
     else:
@@ -74,50 +99,27 @@ def upright(grid: Grid, decisions: Decisions) -> Grid:
     rows = [row for row in grid.rows(grid.filled) if any(row[1:])]  # not the titles
     if not rows:
         raise InputError("reading.no_rows")
-    width = max(map(len, rows))
-    check_shape(width, len(rows))
-    return Grid([pa.array(row + [""] * (width - len(row))) for row in rows], {}, grid.separator)
+    return Grid.of(list(zip_longest(*rows, fillvalue="")))
 
 
-def find_layout(grid: Grid, decisions: Decisions) -> Layout:
-    filled = grid.filled
-    if not len(filled):
-        raise InputError("reading.empty")
-    span = range(filled[-1] + 1)
-    first_given = decisions.given("first_row", span)
-    rows = filled[filled >= (first_given or 0)]
-    sample = grid.rows(rows[: max(30, min(300, 10_000 // grid.width))])
-    numeric = _numeric_columns(sample, grid.width)
-    head = [_row(cells, numeric, grid.width) for cells in sample]
-    top, start, unclear = _find_header(head, grid, rows)
-    if first_given is not None:
-        top, start = 0, min(start, HEADER_ROWS[-1])
-    depth = decisions.given("header", HEADER_ROWS, start - top)
-    if first_given is None and top < start:
-        top = max(top, start - max(depth, 1))
-    start = top + depth
-    if start >= len(rows):
-        raise InputError("reading.no_rows")
-    last = decisions.given("last_row", range(rows[start], span.stop))
-    if last is None:
-        last = _last_data_row(grid, rows[start:], numeric)
-    body = rows[start:][rows[start:] <= last]
-    names = headers.join(sample[top:start], sample[start:], grid.width)
-    check_shape(len(body), len(names))
-    _check_ragged(grid, body, len(names), decisions)
-    if grid.separator == " " and len(names) > grid.width:
-        decisions.notes.append(Message("reading.long_header", count=len(names), found=grid.width))
-
-    above, below = int((filled < rows[top]).sum()), int((filled > last).sum())
-    message = Message("reading.first_row" + ".titles" * bool(above), row=rows[top] + 1, count=above)
-    decisions.record("first_row", int(rows[top]), span, message)
-    question = None
-    if unclear is not None:
-        question = Message("reading.unclear.header", value=excerpt(", ".join(unclear.filled)))
-    decisions.record("header", depth, HEADER_ROWS, Message(f"reading.header.{depth}"), question)
-    message = Message("reading.last_row" + ".notes" * bool(below), row=last + 1, count=below)
-    decisions.record("last_row", int(last), range(rows[start], span.stop), message)
-    return Layout(names, body)
+def _stacked(
+    names: list[str], texts: list[pa.Array], lines: np.ndarray, decisions: Decisions
+) -> tuple[list[str], list[pa.Array], np.ndarray]:
+    """A roster that is printed in parts side by side, with each part below the one before."""
+    named = [j for j, name in enumerate(names) if name]
+    parts = names.count(names[named[0]]) if named else 1
+    heads = [names[j] for j in named]
+    if parts < 2 or heads != heads[: len(heads) // parts] * parts:
+        return names, texts, lines
+    places, first = np.reshape(named, (parts, -1)).T, spaced(names[named[0]])
+    keys = [texts[j] for j in places[0]]
+    if not any(one.fullmatch(first) for one in (ID, ROW, NAME)) or keys[0][0] in keys[1]:
+        return names, texts, lines  # other marks of the same samples
+    columns = [pa.concat_arrays([texts[j] for j in place]) for place in places]
+    filled = np.any([matches(column, r"\S") for column in columns], axis=0)
+    decisions.notes.append(Message("reading.stacked", count=parts))
+    columns = [column.filter(filled) for column in columns]
+    return [names[j] for j in places[:, 0]], columns, np.tile(lines, parts)[filled]
 
 
 def _numeric_columns(sample: list[list[str]], width: int) -> list[int]:
@@ -133,31 +135,25 @@ def _numeric_columns(sample: list[list[str]], width: int) -> list[int]:
     return np.flatnonzero(votes > 0).tolist()
 
 
-def _row(cells: list[str], numeric: list[int], width: int) -> Row:
-    present = [cells[j] for j in numeric if j < len(cells) and not is_missing(cells[j])]
-    flags = [is_number(cell) for cell in present]
-    numbers = [cell for cell, flag in zip(present, flags, strict=True) if flag]
-    words = [cell for cell, flag in zip(present, flags, strict=True) if not flag]
-    return Row(cells, numbers, words, len(numeric), any(cells[width:]))
-
-
 def _find_header(head: list[Row], grid: Grid, rows: np.ndarray) -> tuple[int, int, Row | None]:
     """Where in `head` the header and the data begin, and a row that could be either."""
     if rows[0] == grid.declared_header:
         return 0, 1, None
     first = _first_data(head, grid.width)
     row = head[first]
-    named = next((i for i in reversed(range(first)) if _can_name(head[i], grid.width)), None)
-    if named and head[named].numbers and _is_full_header(head[named - 1], grid.width):
-        named -= 1  # that was a sample with a stray word
-    below = [number for other in head[first + 1 : first + 30] for number in other.numbers]
+    naming = [i for i in range(first) if _can_name(head[i], grid.width)]
+    while len(naming) > 1 and _is_sample(head[naming[-1]], head[naming[-2]], row):
+        naming.pop()
+    named = naming[-1] if naming else None
+    below = [number for other in head[first + 1 :][:_FEWEST_ROWS] for number in other.numbers]
     numbered = headers.numbers_as_names(row.numbers, below, not row.cells[0])
-    if numbered and (named is None or _heads_groups(head[named], row)):
+    # A row of words may be too thin to be the whole header of the years below it.
+    if numbered and (named is None or len(set(head[named].words)) < 0.6 * len(row.numbers)):
         named, unclear = first, numbered == "maybe"
     elif named is not None:
         unclear = len(head[named].words) == len(head[named].numbers) == 1
-    elif _gives_counts(row, grid.width, len(rows) - first - 1):
-        return first + 1, first + 1, None
+    elif len(row.cells) < grid.width and str(len(rows) - first - 1) in row.cells:
+        return first + 1, first + 1, None  # programming courses begin with the number of rows
     else:
         while first and _is_sparse_data(head[first - 1], grid.width):
             first -= 1
@@ -167,7 +163,7 @@ def _find_header(head: list[Row], grid: Grid, rows: np.ndarray) -> tuple[int, in
         top > max(0, named - 2)
         and rows[top - 1] + 1 == rows[top]
         and not (head[top - 1].is_note or head[top - 1].overlong)
-        and headers.belong_together(head[top - 1].cells, head[top].cells, grid.separator == " ")
+        and headers.belong_together(head[top - 1].cells, head[top].cells)
     ):
         top -= 1
     return top, named + 1, head[named] if unclear else None
@@ -175,23 +171,14 @@ def _find_header(head: list[Row], grid: Grid, rows: np.ndarray) -> tuple[int, in
 
 def _first_data(head: list[Row], width: int) -> int:
     """The first row that is surely data. Details such as "Year, 2020" above a header are not."""
-    names = next((i for i, row in enumerate(head[:-1]) if _is_full_header(row, width)), 0)
+    names = next((i for i, row in enumerate(head[:-1]) if row.is_header), 0)
     above = [row for row in head[:names] if row.is_data and not row.overlong]
-    too_many = width <= 2 and len(above) > min(3, len(head) // 3)
-    if too_many or any(len(row.filled) > 2 for row in above):
+    many = len(above) > min(_MOST_DETAILS, len(head) // 3)
+    if any((many and len(row.filled) == width) or len(row.numbers) > 2 for row in above):
         names = 0
     candidates = [i for i in range(names, len(head)) if head[i].numbers]
     sure = (i for i in candidates if head[i].is_data and not head[i].overlong)
     return next(sure, candidates[0] if candidates else 0)
-
-
-def _gives_counts(row: Row, width: int, samples: int) -> bool:
-    """Programming courses begin a file with its numbers of rows and columns."""
-    return len(row.cells) < width and str(samples) in row.cells
-
-
-def _is_full_header(row: Row, width: int) -> bool:
-    return row.is_names and not row.numbers and len(set(row.filled)) == width
 
 
 def _can_name(row: Row, width: int) -> bool:
@@ -204,9 +191,13 @@ def _can_name(row: Row, width: int) -> bool:
     return row.is_names and (not row.numbers or len(set(row.words)) == len(row.words))
 
 
-def _heads_groups(upper: Row, lower: Row) -> bool:
-    """Whether a row of words is too thin to be the whole header of the numbers below it."""
-    return len(set(upper.words)) < len(lower.numbers) * 0.6
+def _is_sample(row: Row, above: Row, data: Row) -> bool:
+    """Whether a row of words below another is a sample with excuses in place of its numbers."""
+    pairs = zip(row.cells, data.cells, strict=False)
+    alike = any(a != b and re.sub(r"\d", "0", a) == re.sub(r"\d", "0", b) for a, b in pairs)
+    one_word = len(set(row.words)) < len(row.words) and row.cells[0] not in ("", above.cells[0])
+    excused = one_word and not headers.are_units(row.cells)
+    return (alike and not above.numbers) or (above.is_header and (excused or bool(row.numbers)))
 
 
 def _is_sparse_data(row: Row, width: int) -> bool:
@@ -216,9 +207,8 @@ def _is_sparse_data(row: Row, width: int) -> bool:
 
 def _last_data_row(grid: Grid, rows: np.ndarray, numeric: list[int]) -> int:
     """Notes begin at the first row, below the last sure data, that cannot be a sample."""
-    rows = rows[-max(30, min(200, 5_000 // grid.width)) :]
-    tail = [_row(cells, numeric, grid.width) for cells in grid.rows(rows)]
-    sure = max((i for i, row in enumerate(tail) if row.is_data and not _is_prose(row)), default=0)
+    tail = [Row(cells, numeric, grid.width) for cells in grid.rows(rows)]
+    sure = max((i for i, row in enumerate(tail) if row.is_data and not row.is_prose), default=0)
     longest = max(len(row.filled[0]) for row in tail[: sure + 1])
     usual_gap = np.diff(rows[: sure + 1]).min(initial=2) if sure else 1
     for (above, below), row in zip(pairwise(rows[sure:]), tail[sure + 1 :], strict=True):
@@ -227,28 +217,31 @@ def _last_data_row(grid: Grid, rows: np.ndarray, numeric: list[int]) -> int:
         )
         sparse = not row.numbers and len(row.filled) < grid.width
         set_off = below - above > usual_gap and (sparse or row.is_names)
-        if row.is_note or _is_prose(row) or set_off or (lone and not row.numbers):
+        if row.is_note or row.is_prose or set_off or (lone and not row.numbers):
             return int(above)
     return int(rows[-1])
 
 
-def _is_prose(row: Row) -> bool:
-    return row.overlong and 2 * sum(map(is_number, row.cells)) < min(
-        len(row.cells), row.expected + 1
-    )
+def _is_prose(rows: list[list[str]]) -> bool:
+    """Whether most rows are sentences: a number or two, with several words on either side."""
+    sentences = 0
+    for row in rows:
+        tokens = re.findall(r"[一-鿿]{1,2}|\S+", " ".join(row))
+        shape = "".join("n" if is_number(token) else "w" for token in tokens)
+        sentences += "wnw" in shape and shape.count("w") > 2 * shape.count("n")
+    return 2 * sentences > len(rows)
 
 
 def _check_ragged(grid: Grid, body: np.ndarray, width: int, decisions: Decisions) -> None:
     """A row with a cell too many has its values under the wrong names."""
-    inside = {row: cells for row, cells in grid.ragged.items() if body[0] <= row <= body[-1]}
     short = []
-    for row, cells in inside.items():
+    for line, cells in grid.ragged.items():
+        if not body[0] <= line <= body[-1]:
+            continue
         if "".join(cells[width:]).strip() and any(map(is_number, cells)):
-            sizes = {"count": len(cells), "expected": width}
-            raise InputError(
-                "reading.long_row", row=row + 1, value=excerpt(" | ".join(cells)), **sizes
-            )
+            values = {"value": excerpt(" | ".join(cells)), "count": len(cells), "expected": width}
+            raise InputError("reading.long_row", line=line + 1, **values)
         if len(cells) < grid.width and "".join(cells).strip():
-            short.append(row + 1)
+            short.append(line + 1)
     if short:
-        decisions.notes.append(Message("reading.short_rows", count=len(short), row=short[0]))
+        decisions.notes.append(Message("reading.short_rows", count=len(short), line=short[0]))

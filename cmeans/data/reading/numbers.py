@@ -6,6 +6,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -32,11 +33,14 @@ _DIGITS = {
     for mark, group in ((".", "[, '’]"), (",", "[. '’]"))
 }
 _SHAPE = (
-    rf"^(?P<sign>[-+(]?) ?(?P<before>{_CURRENCY}?) ?(?P<inner>[-(]?)"
-    rf"(?P<digits>[0-9.,](?:[0-9., '’]*[0-9.])?{_EXPONENT}) ?(?P<after>{UNIT}?)\)?$"
+    rf"^(?P<sign>[-+]?) ?(?P<before>{_CURRENCY}?) ?(?P<inner>-?)"
+    rf"(?P<digits>[0-9.,](?:[0-9., '’]*[0-9.])?{_EXPONENT}) ?(?P<after>{UNIT}?)$"
 )
+# An accountant's negative number. (1,9) is a point, and (1,234) may be an amount.
+_OWED = rf"^({_CURRENCY}?) ?\(([^(),]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?)\)$"
 _NUMBER = re.compile(_SHAPE)
 _PROVES_MARK = re.compile(r"(?:(?<![0-9])0?|[0-9]{4})[.,][0-9]|[.,](?![0-9]{3}(?![0-9e]))[0-9]")
+_PLACES = 10.0 ** np.arange(7)
 _EITHER = re.compile("|".join(_DIGITS.values()))
 
 
@@ -52,8 +56,18 @@ def is_missing(cell: str) -> bool:
 def is_number(cell: str) -> bool:
     if cell.isascii() and cell.replace(".", "", 1).isdigit():
         return True
-    shape = _NUMBER.match(plain(cell)) if len(cell) < 100 else None
+    shape = _NUMBER.match(re.sub(_OWED, r"-\1\2", plain(cell))) if len(cell) < 100 else None
     return bool(shape and _EITHER.fullmatch(shape["digits"].removesuffix(",")))
+
+
+def matches(cells: pa.Array, pattern: str) -> np.ndarray:
+    return np.asarray(pc.match_substring_regex(cells, pattern))
+
+
+def rounding(values: np.ndarray) -> np.ndarray:
+    """How far each number may be from the one that it was rounded from."""
+    scaled = values[..., None] * _PLACES
+    return 0.501 / _PLACES[(np.abs(scaled - scaled.round()) > 1e-5)[..., :-1].sum(axis=-1)]
 
 
 @dataclass
@@ -62,24 +76,19 @@ class Column:
     values: np.ndarray  # NaN where the cell is no number
     missing: np.ndarray
     unit: str = ""
+    mark: str | None = None  # the decimal mark that the column's own cells prove
     # Cells such as 1,234 are read both ways, until the decimal mark is settled.
     twofold: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
     readings: dict[str, np.ndarray] = field(default_factory=dict)
-    votes: dict[str, int] = field(default_factory=dict)  # cells that only this mark can read
 
-    @property
+    @cached_property
     def words(self) -> np.ndarray:
         return np.flatnonzero(np.isnan(self.values) & ~self.missing)
 
-    @property
+    @cached_property
     def numeric(self) -> bool:
-        numbers = len(self.values) - np.count_nonzero(np.isnan(self.values))
-        return bool(numbers and 2 * numbers >= len(self.values) - np.count_nonzero(self.missing))
-
-    @property
-    def mark(self) -> str | None:
-        """The decimal mark that the column's own cells prove."""
-        return max(self.votes, key=self.votes.__getitem__) if any(self.votes.values()) else None
+        numbers = len(self.values) - np.count_nonzero(self.missing) - len(self.words)
+        return bool(numbers >= max(1, len(self.words)))
 
 
 def parse_columns(
@@ -92,30 +101,30 @@ def parse_columns(
     proven = {column.mark for column in numeric} - {None}
     open_columns = [column for column in numeric if len(column.twofold) and not column.mark]
     usual = given or (proven.pop() if len(proven) == 1 else None)
-    question = None
+    unclear = None
     if usual is None and open_columns:
-        usual, question = _guess_mark(open_columns, separator)
+        usual, unclear = _guess_mark(open_columns, separator)
     usual = usual or "."
     for column in columns:
         if len(column.twofold):
             column.values[column.twofold] = column.readings[given or column.mark or usual]
-    message = Message(f"reading.decimal.{MARKS[usual]}")
-    decisions.record("decimal", usual, tuple(MARKS), message, question)
+    decisions.record("decimal", usual, tuple(MARKS), Message(f"reading.decimal.{MARKS[usual]}"))
+    if unclear:
+        decisions.ask("decimal", unclear, tuple(MARKS))
     return columns
 
 
-def _guess_mark(columns: list[Column], separator: str | None) -> tuple[str, Message | None]:
-    """The likelier decimal mark where every marked number has the form 1.234 or 1,234."""
+def _guess_mark(columns: list[Column], separator: str | None) -> tuple[str, str | None]:
+    """The likelier decimal mark where every marked number has the form 1.234, and a cell in doubt."""
     cell = plain(columns[0].text[columns[0].twofold[0]].as_py())
     marked = sum(len(column.twofold) for column in columns)
     bare = sum(np.count_nonzero(np.delete(one.values, one.twofold) >= 10) for one in columns)
     # Whoever writes 214 for 214.000 also writes 1.2 for 1.200, so these are thousands.
     thousands = marked >= 5 and 10 * bare >= marked
-    question = Message("reading.unclear.decimal", value=cell)
     if "," in cell:
         sure = thousands and separator != ";"
-        return "," if separator == ";" and not thousands else ".", None if sure else question
-    return "," if thousands else ".", question if thousands or separator == ";" else None
+        return "," if separator == ";" and not thousands else ".", None if sure else cell
+    return "," if thousands else ".", cell if thousands or separator == ";" else None
 
 
 def _parse(text: pa.Array) -> Column:
@@ -124,8 +133,8 @@ def _parse(text: pa.Array) -> Column:
     # Each distinct spelling is parsed once, which makes a column of classes nearly free.
     encoded = pc.utf8_trim_whitespace(text).dictionary_encode()
     cells, index = _plain(encoded.dictionary), encoded.indices.to_numpy()
-    missing = _mask(pc.is_in(pc.ascii_lower(cells), pa.array(MISSING)))[index]
-    shaped = _mask(pc.match_substring_regex(cells, _SHAPE))
+    missing = np.asarray(pc.is_in(pc.ascii_lower(cells), pa.array(MISSING)))[index]
+    shaped = matches(cells, _SHAPE)
     readings = {mark: np.full(len(cells), np.nan) for mark in MARKS}
     unit = ""
     if shaped.any():
@@ -133,10 +142,10 @@ def _parse(text: pa.Array) -> Column:
         unit, readings["."][shaped], readings[","][shaped] = _read(cells.filter(shaped), counts)
     point, comma = readings["."][index], readings[","][index]
     twofold = np.flatnonzero((point < comma) | (point > comma))
-    by_point, by_comma = np.isfinite(point), np.isfinite(comma)
-    votes = {".": int((by_point & ~by_comma).sum()), ",": int((by_comma & ~by_point).sum())}
+    lead = int(np.sign(np.isfinite(point).sum() - np.isfinite(comma).sum()))
+    values, mark = np.where(np.isfinite(point), point, comma), {1: ".", -1: ","}.get(lead)
     both = {".": point[twofold], ",": comma[twofold]}
-    return Column(text, np.where(by_point, point, comma), missing, unit, twofold, both, votes)
+    return Column(text, values, missing, unit, mark, twofold, both)
 
 
 def _parse_plain(text: pa.Array) -> Column | None:
@@ -153,12 +162,12 @@ def _parse_plain(text: pa.Array) -> Column | None:
         return None
     column = Column(text, values, np.isnan(values))
     if mark in head and _PROVES_MARK.search(head):
-        column.votes = {mark: 1}
+        column.mark = mark
     elif mark in head or (np.floor(values) < values).any():
         at = pc.find_substring(digits, ".").fill_null(-1).to_numpy()
         decimals = pc.binary_length(digits).fill_null(0).to_numpy() - at - 1
         twofold = (at >= 0) & (decimals == 3) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
-        column.votes = {mark: int(np.count_nonzero((at >= 0) & ~twofold))}
+        column.mark = mark if ((at >= 0) & ~twofold).any() else None
         column.twofold, column.values = np.flatnonzero(twofold), values.copy()
         column.readings = {mark: values[twofold], other: np.round(1000 * values[twofold])}
     return column
@@ -188,12 +197,9 @@ def _floats(text: pa.Array) -> np.ndarray | None:
 def _read(cells: pa.Array, counts: np.ndarray) -> tuple[str, np.ndarray, np.ndarray]:
     """The usual unit, and the values with a decimal point and with a decimal comma."""
     sign, before, inner, digits, after = pc.extract_regex(cells, _SHAPE).flatten()
-    signs = pc.binary_join_element_wise(sign, inner, "")
-    factor = np.where(_mask(pc.match_substring_regex(signs, "[-(]")), -1.0, 1.0)
-    opened, closed = _mask(pc.match_substring(signs, "(")), _mask(pc.ends_with(cells, ")"))
-    factor[opened != closed] = np.nan
+    factor = np.where(matches(sign, "-") | matches(inner, "-"), -1.0, 1.0)
     unit, other_unit = _usual_unit(pc.binary_join_element_wise(before, after, ""), counts)
-    factor[other_unit & _mask(pc.match_substring_regex(digits, "[1-9]"))] = np.nan
+    factor[other_unit & matches(digits, "[1-9]")] = np.nan
     return unit, factor * _under(digits, "."), factor * _under(digits, ",")
 
 
@@ -209,7 +215,7 @@ def _usual_unit(units: pa.Array, counts: np.ndarray) -> tuple[str, np.ndarray]:
 
 
 def _under(digits: pa.Array, mark: str) -> np.ndarray:
-    valid = _mask(pc.match_substring_regex(digits, f"^{_DIGITS[mark]}$"))
+    valid = matches(digits, f"^{_DIGITS[mark]}$")
     bare = digits.filter(valid)
     for group in ",. '’".replace(mark, ""):
         bare = pc.replace_substring(bare, group, "")
@@ -219,10 +225,7 @@ def _under(digits: pa.Array, mark: str) -> np.ndarray:
 
 
 def _plain(cells: pa.Array) -> pa.Array:
-    if pc.all(pc.string_is_ascii(cells)).as_py():
-        return cells
-    return pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-")
-
-
-def _mask(flags: pa.Array) -> np.ndarray:
-    return flags.to_numpy(zero_copy_only=False)
+    if not pc.all(pc.string_is_ascii(cells)).as_py():
+        cells = pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-")
+    owing = pc.any(pc.ends_with(cells, ")")).as_py()
+    return pc.replace_substring_regex(cells, _OWED, r"-\1\2") if owing else cells

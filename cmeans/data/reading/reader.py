@@ -1,7 +1,5 @@
 """From bytes to a `Table`."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from pathlib import Path
@@ -14,9 +12,9 @@ import pyarrow.compute as pc
 
 from cmeans.data.reading.decisions import KEYS, Decisions, excerpt
 from cmeans.data.reading.headers import distinct
-from cmeans.data.reading.layout import find_layout, upright
-from cmeans.data.reading.numbers import Column, parse_columns
-from cmeans.data.reading.roles import assign_roles
+from cmeans.data.reading.layout import find_table
+from cmeans.data.reading.numbers import Column, is_number, parse_columns
+from cmeans.data.reading.roles import KINDS, assign_roles
 from cmeans.data.reading.sizes import check_bytes
 from cmeans.data.reading.table import Table
 from cmeans.data.reading.text import read_text
@@ -28,28 +26,23 @@ _LISTED = 5  # rows or columns that one note names
 
 
 def read_table(source: str | os.PathLike[str] | bytes, **overrides: Any) -> Table:
-    """Read CSV, TSV, aligned text, ARFF, .xlsx or .xls from a path or from bytes.
+    """Read CSV, TSV, aligned text, typed points, ARFF, .xlsx or .xls from a path or from bytes.
 
     `sheet`, `encoding`, `separator`, `samples`, `first_row`, `header`, `last_row`, `decimal` and
     `totals` overrule the table's `decisions`. What the file leaves unclear is raised as a warning,
     and listed in the table's `questions`.
     """
-    if isinstance(source, bytes | bytearray | memoryview):
-        table = read(bytes(source), **overrides)
-    else:
-        table = read(_load(Path(source)), **overrides)
+    if not isinstance(source, bytes | bytearray | memoryview):
+        try:
+            check_bytes(Path(source).stat().st_size)
+            source = Path(source).read_bytes()
+        except OSError:
+            raise InputError("reading.no_file", value=excerpt(str(source), 200)) from None
+    table = read(bytes(source), **overrides)
     for unclear in table.questions:
         values = {"name": unclear.key, "value": repr(unclear.value)}
         warnings.warn(Message("reading.assumed", question=unclear.question, **values), stacklevel=2)
     return table
-
-
-def _load(path: Path) -> bytes:
-    try:
-        check_bytes(path.stat().st_size)
-        return path.read_bytes()
-    except OSError:
-        raise InputError("reading.no_file", value=excerpt(str(path), 200)) from None
 
 
 def read(raw: bytes, **overrides: Any) -> Table:
@@ -57,71 +50,46 @@ def read(raw: bytes, **overrides: Any) -> Table:
     check_bytes(len(raw))
     decisions = Decisions(overrides)
     grid = read_workbook(raw, decisions) if is_workbook(raw) else read_text(raw, decisions)
-    grid = upright(grid, decisions)
-    layout = find_layout(grid, decisions)
-    names = distinct(layout.names)
-    texts = grid.body(layout.rows, len(names))
+    written, texts, lines = find_table(grid, decisions)
+    names = distinct(written)
+    cells = pa.table(texts, names=names).to_pandas().set_axis(lines)
     with np.errstate(all="ignore"):  # sums of numbers near the float limit
         columns = parse_columns(texts, grid.separator, decisions)
-        kept = _without_totals(columns, layout.rows, decisions)
-        if len(kept) < len(layout.rows):
+        kept = _samples(find_totals(written, columns), cells, decisions)
+        if len(kept) < len(lines):
             columns = parse_columns([text.take(kept) for text in texts], grid.separator, decisions)
-        roles = assign_roles(layout.names, columns, grid.declared_classes)
-    kinds, parsed = (
-        dict(zip(names, roles.kinds, strict=True)),
-        dict(zip(names, columns, strict=True)),
-    )
-    features = [name for name in names if kinds[name] == "feature"]
-    if not features:
-        raise InputError("reading.no_numbers")
+        roles = assign_roles(written, columns, grid.declared_classes)
+    kinds = dict(zip(names, roles.kinds, strict=True))
+    parsed = dict(zip(names, columns, strict=True))
+    if "feature" not in roles.kinds:
+        raise InputError("reading.only_ids" if "id" in roles.kinds else "reading.no_numbers")
     label, name = (None if j is None else names[j] for j in (roles.label, roles.name))
-    cells = pa.table(texts, names=names).to_pandas().set_axis(layout.rows)
-    remarks = [*_on_columns(kinds, label, name), *_on_strays(parsed, kinds, layout.rows[kept])]
-    frame = pd.DataFrame({n: _series(parsed[n], kinds[n]) for n in names}, copy=False)
-    if grid.empty_records:
-        frame, cells, kept = _with_empty_records(frame, cells, kept)
     return Table(
-        frame=frame,
-        features=features,
+        frame=pd.DataFrame({n: _series(parsed[n], kinds[n]) for n in names}, copy=False),
+        features=[name for name in names if kinds[name] == "feature"],
         label=label,
         name=name,
+        groups=[names[j] for j in roles.groups],
         kinds=kinds,
         units={n: column.unit for n, column in parsed.items() if column.unit and column.numeric},
         cells=cells,
         kept=kept,
         decisions={key: decisions.made[key] for key in KEYS if key in decisions.made},
-        remarks=(*decisions.notes, *remarks),
+        remarks=(*decisions.notes, *_on_columns(kinds, label, name), *_on_strays(parsed, kinds)),
     )
 
 
-def _without_totals(columns: list[Column], rows: np.ndarray, decisions: Decisions) -> np.ndarray:
-    options = ("drop", "keep")
-    choice = decisions.given("totals", options, "drop")
-    totals = find_totals(columns)
-    if totals:
-        listed = [
-            Message("reading.cell", row=rows[at] + 1, value=excerpt(label))
-            if label
-            else Message("reading.row", row=rows[at] + 1)
-            for at, label in list(totals.items())[:_LISTED]
-        ]
-        message = Message(
-            f"reading.totals.{choice}", count=len(totals), rows=_some(listed, len(totals))
-        )
-        decisions.record("totals", choice, options, message)
-    return np.delete(np.arange(len(rows)), list(totals) if choice == "drop" else [])
-
-
-def _with_empty_records(
-    frame: pd.DataFrame, cells: pd.DataFrame, kept: np.ndarray
-) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
-    """Bare separators between two samples are a record too, with every value missing."""
-    samples = cells.index[kept]
-    empty = pd.RangeIndex(samples[0], samples[-1]).difference(cells.index)
-    rows = samples.union(empty)
-    cells = cells.reindex(cells.index.union(empty), fill_value="")
-    frame = frame.set_axis(samples).reindex(rows).reset_index(drop=True)
-    return frame, cells, cells.index.get_indexer(rows)
+def _samples(totals: np.ndarray, cells: pd.DataFrame, decisions: Decisions) -> np.ndarray:
+    choice = decisions.given("totals", ("drop", "keep"), "drop")
+    if count := int(totals.sum()):
+        listed = []
+        for line, *row in cells[totals][: _LISTED + 1].itertuples():
+            words = [excerpt(cell) for cell in row if cell.strip() and not is_number(cell)]
+            key = "reading.line" + ".labeled" * bool(words)
+            listed.append(Message(key, line=line + 1, value=words[:1]))
+        message = Message(f"reading.totals.{choice}", count=count, rows=_some(listed))
+        decisions.record("totals", choice, ("drop", "keep"), message)
+    return np.flatnonzero(~totals | (choice == "keep"))
 
 
 def _series(column: Column, kind: str) -> Any:
@@ -137,34 +105,28 @@ def _series(column: Column, kind: str) -> Any:
 
 
 def _on_columns(kinds: dict[str, str], label: str | None, name: str | None) -> list[Message]:
-    notes = [] if label is None else [Message("reading.label", name=excerpt(label))]
-    told = {label}
-    if name is not None and kinds[name] == "text":
-        notes.append(Message("reading.name", name=excerpt(name)))
-        told.add(name)
-    for kind in ("id", "date", "category", "sparse", "mixed", "text"):
-        names = [excerpt(one) for one in kinds if kinds[one] == kind and one not in told]
-        if names:
-            notes.append(Message(f"reading.left_out.{kind}", names=_some(names, len(names))))
+    parts = {label: "label"} | ({name: "name"} if name and kinds[name] == "text" else {})
+    notes = [Message(f"reading.{part}", name=excerpt(one)) for one, part in parts.items() if one]
+    for kind in KINDS:
+        if names := [excerpt(one) for one in kinds if kinds[one] == kind and one not in parts]:
+            notes.append(Message(f"reading.left_out.{kind}", names=_some(names)))
     return notes
 
 
-def _on_strays(parsed: dict[str, Column], kinds: dict[str, str], rows: np.ndarray) -> list[Message]:
+def _on_strays(parsed: dict[str, Column], kinds: dict[str, str]) -> list[Message]:
     notes = []
     for name, column in parsed.items():
-        words = column.words
-        mostly_words = kinds[name] == "text" and 5 * np.isfinite(column.values).sum() >= len(rows)
+        words, values = column.words, column.values
+        mostly_words = kinds[name] == "text" and 5 * np.isfinite(values).sum() >= len(values)
         if len(words) and (kinds[name] in ("feature", "sparse", "mixed") or mostly_words):
             listed = [
-                Message("reading.cell", row=rows[at] + 1, value=excerpt(column.text[at].as_py()))
-                for at in words[:_LISTED]
+                Message("reading.cell", row=at + 1, value=excerpt(column.text[at].as_py()))
+                for at in words[: _LISTED + 1]
             ]
             key = "reading.mostly_words" if mostly_words else "reading.strays"
-            notes.append(
-                Message(key, name=excerpt(name), count=len(words), cells=_some(listed, len(words)))
-            )
+            notes.append(Message(key, name=excerpt(name), count=len(words), cells=_some(listed)))
     return notes
 
 
-def _some(items: list[Any], count: int) -> list[Any]:
-    return [*items[:_LISTED], "…"] if count > _LISTED else items
+def _some(items: list[Any]) -> list[Any]:
+    return [*items[:_LISTED], "…"] if len(items) > _LISTED else items

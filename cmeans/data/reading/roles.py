@@ -1,6 +1,4 @@
-"""Which columns are features, and which are ids, dates, names and classes."""
-
-from __future__ import annotations
+"""Which columns are features, and which are ids, dates, totals, names and classes."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,20 +7,25 @@ import numpy as np
 import pyarrow.compute as pc
 
 from cmeans.data.reading import vocabulary as says
-from cmeans.data.reading.numbers import Column
+from cmeans.data.reading.derived import find_derived
+from cmeans.data.reading.numbers import Column, matches
 
-_MOST_CLASSES = 100
-_MOST_UNCALLED_CLASSES = 30  # in a column whose name does not say that it holds classes
-_PEEK = 2000  # rows that are enough to see that a column is a measurement
+KINDS = ("id", "date", "category", "derived", "sparse", "mixed", "text")  # and feature, and empty
+_MOST_CLASSES, _MOST_GROUPS = 100, 12  # values of a class column, and of one that describes
+_PEEK, _HEAD = 2000, 200  # rows that are enough to judge a column's numbers, and its spelling
+_UNIQUE = 0.9  # the share of rows that an id tells apart
+_WORDY = 0.2  # the share of words, of more kinds than an absence has, that spoils a feature
+_GAPPY = 0.25  # the share of gaps from which a column is given up to save half of the rows
+_DWARFS = 300  # how much larger than the measurements unnamed case numbers are
 _WRITTEN_DATE = r"^\s*(?:\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,4}|月|$)|\d{1,2}:\d\d|\d{4}年)"
 
 
 @dataclass(frozen=True)
 class Roles:
-    # "feature", "id", "date", "category", "sparse", "mixed", "text" or "empty", for each column
     kinds: list[str]
     label: int | None
     name: int | None
+    groups: list[int]
 
 
 class _Profile:
@@ -30,51 +33,32 @@ class _Profile:
 
     def __init__(self, written_name: str, column: Column) -> None:
         self.name, self.column, self.n = says.spaced(written_name), column, len(column.values)
-        self.numeric = column.numeric
+        peek = column.values[:: 1 + self.n // _PEEK]
+        self.peek = peek[~np.isnan(peek)]
+        self.whole = column.numeric and not column.unit and not (self.peek % 1).any()
+        self.head = [cell.strip() for cell in column.text[:_HEAD].to_pylist() if cell.strip()]
+        # The length of cells that are all digits, and all equally long. An id card may end in X.
+        lengths = {len(cell) if cell.rstrip("Xx").isdigit() else 0 for cell in self.head}
+        self.digits = lengths.pop() if len(lengths) == 1 else 0
 
     @cached_property
     def numbers(self) -> np.ndarray:
         return self.column.values[~np.isnan(self.column.values)]
 
     @cached_property
-    def peek(self) -> np.ndarray:
-        values = self.column.values[:: 1 + self.n // _PEEK]
-        return values[~np.isnan(values)]
-
-    @cached_property
-    def whole(self) -> bool:
-        return (
-            self.numeric and not self.column.unit and bool((np.floor(self.peek) == self.peek).all())
-        )
-
-    @cached_property
     def distinct(self) -> int:
-        if self.numeric and not self.long_digits:
+        if self.column.numeric and not len(self.column.words) and self.digits <= 15:
             return len(np.unique(self.numbers))
         return int(pc.count_distinct(self.column.text.filter(~self.column.missing)).as_py())
 
-    @cached_property
-    def unique(self) -> bool:
-        if (
-            self.numeric
-            and not self.long_digits
-            and len(np.unique(self.peek)) < 0.9 * len(self.peek)
-        ):
-            return False
-        return bool(self.distinct >= max(0.9 * self.n, 1))
-
-    @cached_property
-    def head(self) -> list[str]:
-        return [cell.strip() for cell in self.column.text[:200].to_pylist() if cell.strip()]
-
-    @cached_property
-    def long_digits(self) -> bool:
-        """Digit strings that a float cannot hold, such as identity card numbers."""
-        return bool(self.head) and all(len(c) > 15 and c[:-1].isdigit() for c in self.head)
-
     @property
-    def few_values(self) -> bool:
-        return 2 <= self.distinct <= min(_MOST_CLASSES, max(2, self.n // 2), self.n - 1)
+    def unique(self) -> bool:
+        varied = len(set(self.head)) >= _UNIQUE * len(self.head)
+        return varied and self.distinct >= max(_UNIQUE * self.n, 1)
+
+    def few(self, most: int = _MOST_CLASSES) -> bool:
+        most = min(most, max(2, self.n // 2), self.n - 1)
+        return len(set(self.head)) <= most and 2 <= self.distinct <= most
 
     def within(self, low: float, high: float) -> bool:
         return self.whole and bool(((self.peek >= low) & (self.peek <= high)).all())
@@ -82,169 +66,120 @@ class _Profile:
 
 def assign_roles(names: list[str], columns: list[Column], nominal: frozenset[int]) -> Roles:
     profiles = [_Profile(*pair) for pair in zip(names, columns, strict=True)]
-    used = [j for j, column in enumerate(columns) if not column.missing.all()]
+    used = {j: one for j, one in enumerate(profiles) if not one.column.missing.all()}
     kinds = ["empty"] * len(columns)
-    for j in used:
-        kinds[j] = _kind(profiles[j], first=j == used[0], named=any(names))
-        if j in nominal and profiles[j].numeric:
-            kinds[j] = "category"
-    if not any(names) and len(used) > 3 and _dwarfs_the_rest([profiles[j] for j in used]):
-        kinds[used[0]] = "id"
-    if "feature" not in kinds:  # whatever the numbers look like, they are all there is
-        spare = [j for j in used if profiles[j].numeric]
-        for j in [j for j in spare if kinds[j] != "id"] or spare:
-            kinds[j] = "feature"
-    code = _unnamed_class(profiles, kinds)
-    if code is not None:
-        kinds[code] = "category"
-    _spare_rows(columns, kinds)
-    label = _label(profiles, kinds, code)
-    return Roles(kinds, label, _name(profiles, kinds, label))
+    for j, one in used.items():
+        coded = j in nominal and one.column.numeric
+        kinds[j] = "category" if coded else _kind(one, [*used.values()], any(names))
+
+    def of(*wanted: str) -> list[int]:
+        return [j for j in used if kinds[j] in wanted]
+
+    if not of("feature"):  # whatever the numbers look like, they are all there is
+        for j in of("category", "date", "mixed") or (of("id") if len(used) == 1 else []):
+            kinds[j] = "feature" if columns[j].numeric else kinds[j]
+    classes = [j for j in of("text", "category") if says.CLASS.fullmatch(used[j].name)]
+    classes = [j for j in classes if 2 <= used[j].distinct <= min(_MOST_CLASSES, used[j].n - 1)]
+    if not classes and used and (not any(names) or max(used) in nominal):
+        classes = [j for j in of("text", "category") if j == max(used) and used[j].few()]
+    if not classes and (code := _code({j: used[j] for j in of("feature")})) is not None:
+        kinds[code], classes = "category", [code] * (used[code].name in ("", "y"))
+    measured = [j for j in of("feature") if not says.AXIS.fullmatch(used[j].name)]
+    for j in find_derived({j: columns[j].values[:_HEAD] for j in measured}):
+        kinds[j] = "derived"
+    for j in _too_sparse({j: np.isnan(columns[j].values) for j in of("feature")}):
+        kinds[j] = "sparse"
+    label = classes[-1] if classes else None
+    texts = [j for j in of("text") if j != label]
+    called = [j for j in texts if says.NAME.fullmatch(used[j].name)]
+    namers = [j for j in called if 2 * used[j].distinct > used[j].n]
+    namers = namers or [j for j in texts + of("id") + of("date") if used[j].unique]
+    groups = [j for j in of("text", "category") if j != label and used[j].few(_MOST_GROUPS)]
+    groups = [j for j in groups if columns[j].missing.mean() < 0.5 and j not in namers]
+    return Roles(kinds, label, namers[0] if namers else None, groups)
 
 
-def _kind(profile: _Profile, first: bool, named: bool) -> str:
-    name, column = profile.name, profile.column
-    if not profile.numeric:
-        dates = pc.match_substring_regex(column.text[:200], _WRITTEN_DATE)
-        return "date" if 2 * pc.sum(dates).as_py() > len(profile.head) else "text"
-    called_class = says.CLASS.fullmatch(name) and (name != "quality" or profile.within(0, 10))
-    if (
-        called_class
-        and profile.whole
-        and (profile.few_values or profile.within(0, min(9, profile.n)))
-    ):
-        return "category"
-    if _is_date(profile):
+def _kind(one: _Profile, table: list[_Profile], named: bool) -> str:
+    name, column = one.name, one.column
+    if not column.numeric:
+        dates = matches(column.text[:_HEAD], _WRITTEN_DATE).sum()
+        return "date" if 2 * dates > len(one.head) else "text"
+    called_class = says.CLASS.fullmatch(name) and (name != "quality" or one.within(0, 10))
+    if (called_class or says.CATEGORY.fullmatch(name)) and one.whole:
+        if one.few() or one.distinct == 1 or one.within(0, min(9, one.n)):
+            return "category"
+    if _is_date(one):
         return "date"
-    if _is_id(profile, first, named):
+    if _is_id(one, table, named):
         return "id"
-    if says.CATEGORY.fullmatch(name) and profile.whole and profile.few_values:
-        return "category"
-    words = column.words
-    if len(words) > 0.2 * profile.n and pc.count_distinct(column.text.take(words)).as_py() > 5:
-        return "mixed"
-    return "feature"
+    wordy = len(column.words) > _WORDY * one.n
+    return "mixed" if wordy and len(column.text.take(column.words).unique()) > 5 else "feature"
 
 
-def _is_date(profile: _Profile) -> bool:
-    if says.DATE.fullmatch(profile.name):
+def _is_date(one: _Profile) -> bool:
+    calendar = says.CALENDAR.fullmatch(one.name)
+    if says.DATE.fullmatch(one.name) or (calendar and one.within(0, 99)):
         return True
-    if says.CALENDAR.fullmatch(profile.name) and profile.within(0, 99):
-        return True
-    if says.CALENDAR.fullmatch(profile.name) or says.YEAR.fullmatch(profile.name):
-        return profile.within(1000, 2200)
-    if not profile.within(19_000_101, 21_001_231):
-        return False
-    months, days = profile.peek // 100 % 100, profile.peek % 100
-    return bool(((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31)).all())
+    if calendar or says.YEAR.fullmatch(one.name):
+        return one.within(1000, 2200)
+    stamp = r"^\s*(?:(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))?\s*$"
+    return one.digits == 8 and bool(matches(one.column.text[:_PEEK], stamp).all())
 
 
-def _is_id(profile: _Profile, first: bool, named: bool) -> bool:
-    name, head = profile.name, profile.head
-    if profile.long_digits:
+def _is_id(one: _Profile, table: list[_Profile], named: bool) -> bool:
+    """By its name, by its spelling, or by the way in which it tells the rows apart."""
+    name, first = one.name, one is table[0]
+    called = says.ID.fullmatch(name) or says.NO_MEASURE.fullmatch(name)
+    if one.digits > 15 or (called and (one.whole or (first and one.unique))):
         return True
-    if says.ID.fullmatch(name) and (profile.whole or (name == "id" and first and profile.unique)):
-        return True
-    if says.RANK.fullmatch(name) and profile.within(1, profile.n):
+    if says.RANK.fullmatch(name) and one.within(1, one.n):
         return True  # a rank within this table; a world ranking is a measurement
-    if not profile.whole or says.AXIS.fullmatch(name):
+    if not one.whole or says.AXIS.fullmatch(name):
         return False
-    same_length = len(set(map(len, head))) == 1 and all(map(str.isdigit, head))
-    if same_length and len(head[0]) > 2 and any(cell[0] == "0" for cell in head):
+    if one.digits > 2 and any(cell[0] == "0" for cell in one.head):
         return True
-    numbers = profile.numbers
-    if first and name == "#" and (np.diff(numbers) >= 0).all():
-        return True
-    if not profile.unique:
+    if not (one.unique or name == "#"):
         return False
-    if named and says.POSSIBLE_ID.fullmatch(name):
-        return first or bool((np.diff(numbers) > 0).all())
-    counts = np.ptp(numbers) == len(numbers) - 1 == profile.distinct - 1
-    if counts and numbers.min() in (0, 1):
-        return profile.n >= (20 if not first else 8 if named else 5) and (first or not named)
-    if same_length and len(head[0]) >= 8 and len({cell[:3] for cell in head}) <= len(head) / 3:
+    numbers, words = one.numbers, one.column.text.take(one.column.words)
+    rising = bool((np.diff(numbers) >= 0).all())
+    if named and says.ROW.fullmatch(name):
+        return rising or (first and one.unique)
+    if rising and len(words) and matches(words, r"^\s*\d+[-_.]?[A-Za-z]\s*$").all():
+        return True  # 1, 2, 3a, 3b
+    if np.ptp(numbers) == len(numbers) - 1 and (first or not named):
+        # Ages may count up too, and so may the x of a few points.
+        fewest = 20 if not first or (len(table) == 2 and not named) else 8 if named else 5
+        if one.n >= fewest and not (1 < numbers.min() < 1000 and name.strip("0123456789")):
+            return True
+    if one.digits >= 7 and len({cell[:4] for cell in one.head}) <= len(one.head) / 3:
         return first or not named  # student numbers share their first digits
-    return bool(first and counts and numbers.min() >= 1000 and profile.n >= 8)
+    sizes = [np.median(np.abs(other.peek)) for other in table[1:] if len(other.peek)]
+    dwarfs = len(sizes) > 2 and np.median(numbers) > max(1e5, _DWARFS * max(sizes))
+    return bool(first and not named and one.n >= 20 and dwarfs)
 
 
-def _dwarfs_the_rest(profiles: list[_Profile]) -> bool:
-    """Whether a first column is case numbers: all different, and far larger than the rest."""
-    first = profiles[0]
-    if first.n < 20 or not first.within(1000, np.inf) or not first.unique:
-        return False
-    sizes = [np.median(np.abs(one.numbers)) for one in profiles[1:] if one.numeric]
-    return len(sizes) > 2 and bool(np.median(first.numbers) > max(1e5, 300 * max(sizes)))
-
-
-def _unnamed_class(profiles: list[_Profile], kinds: list[str]) -> int | None:
-    """A class code that no header gives away: last or first, with far fewer values than most."""
-    features = [j for j, kind in enumerate(kinds) if kind == "feature"]
-    has_class = any(
-        kind == "category" or (kind == "text" and j > features[-1] and profiles[j].few_values)
-        for j, kind in enumerate(kinds)
-        if features
-    )
-    if len(features) < 3 or has_class:
-        return None
-    for j in (features[-1], features[0]):
-        one = profiles[j]
-        if not one.within(-1, _MOST_CLASSES) or not one.few_values:
+def _code(features: dict[int, _Profile]) -> int | None:
+    """A code that no header gives away: last or first, with far fewer values than most."""
+    for j in (max(features), min(features)) if len(features) > 2 else ():
+        one, last = features[j], j == max(features)
+        unnamed = one.name in ("", "y") or (last and one.within(0, 1) and one.n >= 10)
+        if not (unnamed and one.within(-1, _MOST_CLASSES) and one.few()):
             continue
-        yes_or_no = j == len(kinds) - 1 and one.within(0, 1) and one.n >= 10
-        if one.name not in ("", "y") and not yes_or_no:
-            continue
-        usual = np.median([len(np.unique(profiles[i].peek)) for i in features if i != j])
+        usual = np.median([len(np.unique(other.peek)) for i, other in features.items() if i != j])
         codes = one.numbers.min() <= 1 and one.numbers.max() <= one.distinct + 2
         in_blocks = np.count_nonzero(np.diff(one.numbers)) == one.distinct - 1 <= one.n / 10
         fewer = 2 * one.distinct <= usual or (in_blocks and one.distinct < usual)
-        among_flags = j == features[-1] and len(features) > 5 and usual == 2 < one.distinct
+        among_flags = last and len(features) > 5 and usual == 2 < one.distinct
         if (codes or one.distinct == 2) and (fewer or among_flags):
             return j
     return None
 
 
-def _spare_rows(columns: list[Column], kinds: list[str]) -> None:
-    """Give up the emptiest features until at least half of the rows are complete."""
-    gaps = {j: np.isnan(columns[j].values) for j, kind in enumerate(kinds) if kind == "feature"}
-    n = len(columns[0].values)
-    lost = np.zeros(n, dtype=bool)
-    by_gaps = sorted(gaps, key=lambda j: np.count_nonzero(gaps[j]))
-    for j in by_gaps:
-        more = lost | gaps[j]
-        # Gaps that are spread thinly over all columns are no reason to give one up.
-        costly = 2 * np.count_nonzero(more) > n and 4 * np.count_nonzero(
-            gaps[j] & ~lost
-        ) > n - np.count_nonzero(lost)
-        if costly and j != by_gaps[0] and np.count_nonzero(gaps[j]) > 1:
-            kinds[j] = "sparse"
-        else:
-            lost = more
-
-
-def _label(profiles: list[_Profile], kinds: list[str], code: int | None) -> int | None:
-    groups = [j for j, kind in enumerate(kinds) if kind in ("text", "category")]
-    called = [j for j in groups if says.CLASS.fullmatch(profiles[j].name)]
-    for j in reversed(called):
-        if 2 <= profiles[j].distinct <= min(_MOST_CLASSES, profiles[j].n - 1):
-            return j
-    if code is not None:
-        return code
-    fitting = [
-        j
-        for j in groups
-        if profiles[j].few_values
-        and profiles[j].distinct <= _MOST_UNCALLED_CLASSES
-        and profiles[j].column.missing.mean() < 0.5
-        and not says.NAME.fullmatch(profiles[j].name)
-    ]
-    used = [j for j, kind in enumerate(kinds) if kind != "empty"]
-    return None if not fitting else fitting[-1] if fitting[-1] == used[-1] else fitting[0]
-
-
-def _name(profiles: list[_Profile], kinds: list[str], label: int | None) -> int | None:
-    texts = [j for j, kind in enumerate(kinds) if kind == "text" and j != label]
-    for j in texts:
-        if says.NAME.fullmatch(profiles[j].name) and 2 * profiles[j].distinct > profiles[j].n:
-            return j
-    others = [j for wanted in ("id", "date") for j, kind in enumerate(kinds) if kind == wanted]
-    return next((j for j in texts + others if profiles[j].unique), None)
+def _too_sparse(gaps: dict[int, np.ndarray]) -> list[int]:
+    """The emptiest features, as many as must go for half of the rows to be complete."""
+    order, lost = sorted(gaps, key=lambda j: np.count_nonzero(gaps[j])), np.False_
+    for at, j in enumerate(order):
+        lost, count, n = lost | gaps[j], np.count_nonzero(gaps[j]), len(gaps[j])
+        if at and count > max(1, _GAPPY * n) and 2 * np.count_nonzero(lost) > n:
+            return order[at:]
+    return []

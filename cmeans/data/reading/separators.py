@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from cmeans.data.reading import aligned
-from cmeans.data.reading.decisions import Decisions, excerpt
+from cmeans.data.reading.decisions import Decisions
 from cmeans.data.reading.grid import Grid
 from cmeans.data.reading.numbers import is_number
 from cmeans.data.reading.sizes import check_lines, check_shape
@@ -27,11 +27,13 @@ SEPARATORS = {
     ",": "comma",
     "，": "wide_comma",
     "；": "wide_semicolon",
+    "、": "list_comma",
     " ": "spaces",
     "": "none",
 }
-_NARROW = {"，": ",", "；": ";", "": "\x1f"}
+_NARROW = {"，": ",", "；": ";", "、": ",", "": "\x1f"}
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 250, 30_000
+_RAGGED, _HEADED = 0.9, 1.2  # weights of a row that ends early, and of a split that finds a header
 
 
 def split_table(text: str, decisions: Decisions, hint: str = "", quote: str = '"') -> Grid:
@@ -42,16 +44,13 @@ def split_table(text: str, decisions: Decisions, hint: str = "", quote: str = '"
     trials = {one: _trial(sample, one, quote) for one in candidates}
     separator = max(trials, key=lambda one: trials[one][0])
     width = trials[separator][1]
-    question = None
-    if separator == "" and all("," in line for line in sample[1:]) and '"' not in text:
-        question = Message("reading.unclear.separator", value=excerpt(sample[-1]))
     message = Message(f"reading.separator.{SEPARATORS[separator]}")
-    decisions.record("separator", separator, tuple(SEPARATORS), message, question)
+    decisions.record("separator", separator, tuple(SEPARATORS), message)
+    if separator == "" and all("," in line for line in sample[1:]) and '"' not in text:
+        decisions.ask("separator", sample[-1], ("", ","))
     check_lines(text.count("\n"), width)
     grid = _split(text, separator, width, quote)
     grid.separator = separator
-    if len(grid.filled) <= grid.filled.max(initial=-1) and width > 1 and separator != " ":
-        grid.empty_records = f"\n{separator * (width - 1)}\n" in text
     return grid
 
 
@@ -106,19 +105,22 @@ def _trial(sample: list[str], separator: str, quote: str) -> tuple[float, int]:
     width = max(by_width, key=lambda one: (by_width[one], one), default=1)
     if separator and width == 1:
         return 0, 1
-    # Rows may end early, or be padded with tabs.
-    score = sum(n * (1 if len(row) == width else 0.9) for row, n in zip(rows, digits, strict=True))
+    score = sum(n * (1 if len(rows[i]) == width else _RAGGED) for i, n in enumerate(digits))
     first = next((i for i, row in enumerate(rows) if digits[i] and len(row) == width), 0)
     has_header = first > 0 and len(rows[first - 1]) == width
     if separator == "" and has_header and re.search(r"\s|[:：]", sample[first - 1].strip()):
         has_header = False  # as likely a title
-    return score * (1.2 if has_header else 1), width
+    return score * (_HEADED if has_header else 1), width
 
 
 def _split(text: str, separator: str, width: int, quote: str) -> Grid:
     if separator == " ":
         grid = _parse(aligned.squeeze(text), " ", width, quote)
-        aligned.refit(grid, text, _sample(text))
+        if grid.ragged:
+            lines, ways = text.split("\n"), aligned.other_ways(_sample(text))
+            for row, cells in grid.ragged.items():
+                fits = (way(lines[row]) for way in ways)
+                grid.ragged[row] = next((one for one in fits if len(one) == width), cells)
         return grid
     narrow = _NARROW.get(separator, separator)
     if separator != narrow and separator:
@@ -183,4 +185,4 @@ def _check_quotes(data: bytes, separator: str, quote: str) -> None:
                 return
         except csv.Error:
             if reader.line_num > start:
-                raise InputError("reading.open_quote", row=start) from None
+                raise InputError("reading.open_quote", line=start) from None

@@ -18,9 +18,10 @@ class Table:
     features: list[str]
     label: str | None  # the column of classes
     name: str | None  # the column that names the samples
-    kinds: Mapping[str, str]  # what each column was taken for; see `roles.Roles`
+    groups: list[str]  # other columns with few values, which describe the clusters
+    kinds: Mapping[str, str]  # what each column was taken for; see `roles.KINDS`
     units: Mapping[str, str]  # the sign that a column's numbers carry, such as % or $
-    cells: pd.DataFrame  # the text as written, totals included, indexed by the file's rows
+    cells: pd.DataFrame  # the text as written, totals included, indexed by the file's lines
     kept: np.ndarray  # where each row of `frame` stands in `cells`
     decisions: Mapping[str, Decision]
     remarks: tuple[Message, ...]  # on single columns and cells

@@ -1,66 +1,75 @@
 """Text files and pasted text: the encoding, and what a format wraps around its table."""
 
-from __future__ import annotations
-
 import codecs
 import re
+import unicodedata
 
 import chardet
 import numpy as np
 
-from cmeans.data.reading.decisions import Decisions
+from cmeans.data.reading.decisions import Decisions, excerpt
 from cmeans.data.reading.grid import Grid
+from cmeans.data.reading.markup import read_markup
+from cmeans.data.reading.points import read_points, without_bullets
 from cmeans.data.reading.separators import split_table
 from cmeans.text import InputError, Message
 
-ENCODINGS = {
-    "utf-8": "UTF-8",
-    "gb18030": "GBK",
-    "cp1252": "Windows-1252",
-    "utf-16": "UTF-16",
-    "utf-16-le": "UTF-16 LE",
-    "utf-16-be": "UTF-16 BE",
-}
+_DETECTED = ("utf-8", "gb18030", "cp1252", "utf-16", "utf-16-le", "utf-16-be")
+_NAMED = ("cp950", "cp932", "euc_jp", "cp949", "cp1250", "cp1251", "koi8-r", "cp1253", "cp1254")
+ENCODINGS = (*_DETECTED, *_NAMED, "cp1255", "cp1256", "cp874", "mac-roman")  # for the menu
+_TITLES = {"gb18030": "GBK", "cp950": "Big5", "cp932": "Shift-JIS", "cp949": "EUC-KR"}
 _HEAD = 1 << 18
 _ARFF_ATTRIBUTE = re.compile(
     r"""(?im)^[ \t]*@attribute[ \t]+(?:'([^'\n]*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(\{?)"""
 )
-_POINT = re.compile(
-    r"(?:([A-Za-z]\w{0,5}) ?[=:]? ?)?[(（\[]( *[-−.\d]{1,30}(?:[,， ]{1,9}[-−.\d]{1,30})+ *)[)）\]]"
-)
 _MARKDOWN_RULE = re.compile(r"(?m)^[ |+:]{0,9}[-=][-=: ]{0,200}[|+][-=|+: ]*$")
 
 
+def encoding_title(encoding: str) -> str:
+    return _TITLES.get(encoding, encoding.upper().replace("CP", "Windows-").replace("_", "-"))
+
+
 def read_text(raw: bytes, decisions: Decisions) -> Grid:
-    """What is no part of the table is blanked, not removed, so rows keep the file's numbers."""
+    """What is no part of the table is blanked, not removed, so lines keep the file's numbers."""
     text = _decode(raw, decisions)
     if not text or text.isspace():
         raise InputError("reading.empty")
     head = text[:_HEAD]
-    if re.match(r"(?i)\s*<(!doctype|html|\?xml|table|meta|head)\b", head):
-        raise InputError("reading.web_page")
+    if re.match(r"(?i)\s*<(!|\?xml|(html|table|meta|head|body|style|div)\b)", head):
+        return Grid.of(read_markup(text))
     if re.match(r'\s*(\[\s*)?\{\s*"', head):
         raise InputError("reading.not_a_table")
     if re.search(r"(?im)^[ \t]*@attribute\s", head):
         return _read_arff(text, decisions)
-    hint = re.match(r'(?i)"?sep=(.)"?[,;\t]*(?=\n)', head)
-    if hint:
+    if hint := re.match(r'(?i)"?sep=(.)"?[,;\t]*(?=\n)', head):
         return split_table(text[hint.end() :], decisions, hint[1])
-    return split_table(_unwrap(text), decisions)
+    text = without_bullets(_unwrap(text))
+    if decisions.given("separator") is None and (points := read_points(text)):
+        return Grid.of(points, declared_header=0)
+    return split_table(text, decisions)
 
 
 def _decode(raw: bytes, decisions: Decisions) -> str:
-    encoding = decisions.given("encoding", tuple(ENCODINGS))
-    if encoding is None:
-        found = chardet.detect(_telling(raw), include_encodings=[*ENCODINGS, "utf-8-sig"])
-        if found["encoding"] is None:
-            raise InputError("reading.not_a_table")
-        encoding = codecs.lookup(found["encoding"]).name.removesuffix("-sig")
-        if encoding == "cp1252" and raw.isascii():
-            encoding = "utf-8"
-    message = Message("reading.encoding", name=ENCODINGS[encoding])
-    decisions.record("encoding", encoding, tuple(ENCODINGS), message)
-    text = raw.decode(encoding, errors="replace")
+    name = decisions.given("encoding")
+    if name is None:
+        name = chardet.detect(_telling(raw), include_encodings=[*_DETECTED, "utf-8-sig"])[
+            "encoding"
+        ]
+    if name is None:
+        raise InputError("reading.not_a_table")
+    try:
+        encoding = codecs.lookup(str(name)).name.removesuffix("-sig")
+        encoding = "utf-8" if encoding == "cp1252" and raw.isascii() else encoding
+        text = raw.decode(encoding, errors="replace")
+    except (LookupError, UnicodeError):
+        raise InputError("reading.no_encoding", value=excerpt(str(name))) from None
+    message = Message("reading.encoding", name=encoding_title(encoding))
+    decisions.record("encoding", encoding, tuple(dict.fromkeys([*ENCODINGS, encoding])), message)
+    # A few Chinese words in GBK are valid UTF-8 too, where they mix letters of far-apart scripts.
+    words = " ".join(re.findall(r"(?<![A-Za-z])[\xc0-\u07ff]{2,}(?![A-Za-z])", text[:1000]))
+    scripts = {unicodedata.name(letter, "?").split()[0] for letter in words.replace(" ", "")}
+    if encoding == "utf-8" and len(scripts) > 1 and max(text[:1000]) <= "\u07ff":
+        decisions.ask("encoding", words, ("gb18030", "utf-8"))
     if "\ufffd" in text:
         decisions.notes.append(Message("reading.damaged_text", count=text.count("\ufffd")))
     if "\r" in text:
@@ -81,14 +90,12 @@ def _telling(raw: bytes) -> bytes:
 
 
 def _unwrap(text: str) -> str:
-    """Take off code fences, Markdown's rules, brackets, quotes around lines and comment marks."""
+    """Take off code fences, Markdown's rules, quotes around lines and comment marks."""
     head = text[:_HEAD]
     if "```" in head:
         text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
     if _MARKDOWN_RULE.search(head):
         return re.sub(r"(?m)^ *\||\| *$|\*\*", "", _MARKDOWN_RULE.sub("", text))
-    if len(text) == len(head) and (points := _typed_points(text)):
-        return points
     lines = [line for line in head.split("\n", 20)[:20] if line]
     if all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in lines) and re.search(
         r"[,;]\D.", lines[0]
@@ -97,26 +104,11 @@ def _unwrap(text: str) -> str:
         return re.sub(r'(?m)^"|"$', "", text).replace('""', '"')
     if all(re.fullmatch(r"[^;]+\d; *", line) for line in lines[1:-1] or lines):  # MATLAB's rows
         return re.sub(r"(?m)^\w* ?=? ?\[|\]?; *$|\]$", "", text)
-    comments = re.match(r"(?:# .*\n|#?\n)*(?=# (?!of ))", head)
-    if comments:  # NumPy and gnuplot write the names as the last comment
-        return "\n" * comments[0].count("\n") + text[comments.end() + 2 :]
+    # NumPy and others write the names as the last comment.
+    if comments := re.match(r"(?:[#%]?\n|([#%] (?!of ))(.*)\n)+", head):
+        names = "" if re.search(r"\b\d", comments[2] or "") else comments[2] or ""
+        return "\n" * (comments[0].count("\n") - 1) + f"{names}\n" + text[comments.end() :]
     return text
-
-
-def _typed_points(text: str) -> str:
-    """Points as a textbook prints them, A1(2, 10) or [[2, 10], [2, 5]], one to a line."""
-    points = _POINT.findall(text)
-    header, _, rest = _POINT.sub("", text).strip().partition("\n")
-    if (
-        len(points) < 2
-        or re.search(r"[^\s,，;；、.。()\[\]]", rest)
-        or re.search(r"\d{2}|\d\.", header)
-    ):
-        return ""
-    named = all(name for name, _ in points)
-    rows = [[name] * named + re.split(r"[,，\s]+", numbers.strip()) for name, numbers in points]
-    names = re.findall(r"\w+", header)
-    return "\n".join(map(",".join, [names] * (len(names) == len(rows[0])) + rows))
 
 
 def _read_arff(text: str, decisions: Decisions) -> Grid:

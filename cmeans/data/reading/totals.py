@@ -1,118 +1,127 @@
-"""Rows that sum up the others, and would be outliers among them."""
+"""Rows that are about the samples, and would be outliers among them.
 
-from __future__ import annotations
+Structure comes before words: such a row lacks the samples' id, or its numbers follow from theirs.
+Total is also a company, Max a student and Average a rating, so most words are only a hint.
+"""
 
 import re
-import warnings
-from collections import Counter
-from collections.abc import Callable
-from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
 
-from cmeans.data.reading.numbers import Column
-from cmeans.data.reading.vocabulary import LIKELY_TOTAL, POSSIBLE_TOTAL, SURE_TOTAL
+from cmeans.data.reading import vocabulary as says
+from cmeans.data.reading.numbers import Column, matches, rounding
 
-_MOST_COLUMNS, _MOST_AT_AN_END = 50, 20  # that are checked against the other rows
+_MOST_ROWS = 500  # of a table in which every row is examined, and of the group of a subtotal
+_EDGE = 3  # rows at each end of a longer table that are examined too
+_MOST_COLUMNS = 6  # of numbers, and of words, that are examined
+_PROOF, _SUPPORT = 16, 3  # bits of evidence that tell against a row alone, and beside a hint
+_COMMON = 0.1  # a value that this share of the samples has is no evidence
 
 
-def find_totals(columns: list[Column]) -> dict[int, str]:
-    """The rows of totals and averages, each with its label.
+def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:
+    """For each row, whether it is no sample."""
+    n = len(columns[0].values)
+    sure, likely, hinted, extreme = _labels(columns)
+    ids, named = _keys(names, columns)
+    keys = np.array([*ids.values()] or named[:1] or [np.ones(n, dtype=bool)])
+    nameless, numbered = ~keys.any(axis=0), keys.all(axis=0) & bool(ids)
+    numeric = [one.values for j, one in enumerate(columns) if one.numeric and j not in ids]
+    numbers = np.array(numeric[-_MOST_COLUMNS:]).reshape(-1, n)
+    signed = nameless | sure | likely | ((hinted | extreme) & ~numbered)
+    ends = np.minimum.accumulate(signed) | np.minimum.accumulate(signed[::-1])[::-1]
+    known = sure | (likely & ends & ~numbered) | (nameless & np.isnan(numbers).all(axis=0))
+    # The rows at the ends that have no id are totals, unless some sample has none either.
+    for out in (known | (nameless & ends), known):
+        for step in (1, -1):  # a total stands below its samples or above them
+            flags = (out, signed, ends, extreme & ~nameless, numbered)
+            _sweep(numbers[:, ::step], *(flag[::step] for flag in flags))
+        if not (nameless & ~out).any():
+            break
+    return out & ~out.all()
 
-    Total is also a company, Max a student and Average a rating. So a word alone counts only at
-    the top or the bottom of the table; elsewhere the row's numbers must bear it out.
+
+def _labels(columns: list[Column]) -> np.ndarray:
+    """For each kind of word in `SUMMARIES`, the rows that hold one."""
+    found = np.zeros((len(says.SUMMARIES), len(columns[0].values)), dtype=bool)
+    for column in [column for column in columns if len(column.words)][:_MOST_COLUMNS]:
+        encoded = column.text.take(column.words).dictionary_encode()
+        cells, index = encoded.dictionary, encoded.indices.to_numpy()
+        is_class = not column.numeric and 3 * len(cells) <= len(index)
+        repeated = is_class & (np.bincount(index, minlength=len(cells)) > 1)
+        counted = matches(cells, "|".join(says.SUMMARIES)) & ~repeated
+        counted[repeated] = matches(cells.filter(repeated), "(?i)total|[小合]计")
+        for kind, pattern in enumerate(says.SUMMARIES if counted.any() else ()):
+            found[kind, column.words] |= (counted & matches(cells, pattern))[index]
+    return found
+
+
+def _keys(names: list[str], columns: list[Column]) -> tuple[dict[int, np.ndarray], list]:
+    """The columns of ids, and those of names, each as the rows that have one."""
+    ids, named = {}, []
+    for j, (name, column) in enumerate(zip(map(says.spaced, names), columns, strict=True)):
+        if j and not (says.ID.fullmatch(name) or says.NAME.fullmatch(name)):
+            continue
+        head = [cell for cell in column.text[:_MOST_ROWS].to_pylist() if cell.strip()]
+        steps = np.diff([int(cell) for cell in head if re.fullmatch(r"\d{1,15}", cell)])
+        counts = 2 * (steps == 1).sum() > max(len(steps), 0 if says.ROW.fullmatch(name) else 6)
+        if says.ID.fullmatch(name) or counts:
+            has = ~np.isnan(column.values)
+            has[column.words] = matches(column.text.take(column.words), says.CODE)
+            if 2 * has[:_MOST_ROWS].sum() > len(head) and has.mean() > 1 / 3:
+                ids[j] = has
+        if not column.numeric and 2 * len(set(head)) > min(len(column.values), _MOST_ROWS):
+            text = pc.utf8_trim_whitespace(column.text)
+            named.append(~np.asarray(pc.or_(pc.equal(text, ""), pc.equal(text, names[j]))))
+    return ids, named
+
+
+def _sweep(numbers: np.ndarray, out: np.ndarray, signed: np.ndarray, *flags: np.ndarray) -> None:
+    """Mark in `out` each row that sums up the group of samples before it, or all of them."""
+    (ends, extreme, numbered), n, start = flags, len(out), 0
+    examined = signed | np.roll(signed, 1) | (np.arange(n) >= n - _EDGE) | (n <= _MOST_ROWS)
+    present = ~np.isnan(numbers) & ~out
+    values = np.where(present, numbers, 0)
+    for row in np.flatnonzero(examined).tolist():
+        last = ends[row] or row >= n - _EDGE
+        for begin in {start if row - start <= _MOST_ROWS else row, 0 if last else row} - {row}:
+            group = values[:, begin:row], present[:, begin:row]
+            # A whole number near the mean is what an ordinary student has, too.
+            rounded = signed[row] or (out[row + 1 :].all() and not numbered[row])
+            bits = 0 if out[row] else _evidence(numbers[:, row], *group, rounded, extreme[row])
+            out[row] |= bits >= (_SUPPORT if signed[row] else _PROOF)
+        follows = row > 0 and out[row - 1]
+        out[row] |= follows and ends[row] and row > np.argmin(ends)  # Max below Mean
+        if out[row]:
+            values[:, row], present[:, row] = 0, False
+        elif follows:
+            start = row
+
+
+def _evidence(
+    row: np.ndarray, group: np.ndarray, present: np.ndarray, rounded: bool, extreme: bool
+) -> float:
+    """How unlikely it is, in bits, that a row matches a group's sums, means or extremes by chance.
+
+    Each matching column counts by the number of values that the row could have had instead. So a
+    tiny table, one of round numbers, and the middle of a symmetric one prove nothing.
     """
-    n = len(columns[0].values)
-    labels = _labels(columns)
-    totals = {row: text for row, (text, word) in labels.items() if re.fullmatch(SURE_TOTAL, word)}
-    numeric = [column.values for column in columns if column.numeric][-_MOST_COLUMNS:]
-    inner = np.ones(n, dtype=bool)
-    inner[list(labels)] = False
-    if not inner.any() or not numeric:
-        return {}
-    first, last = int(inner.argmax()), n - 1 - int(inner[::-1].argmax())
-    counts = Counter(word for _, word in labels.values())
-    for above, row in pairwise([-1, *sorted(labels)]):
-        text, word = labels[row]
-        if row in totals:
-            continue
-        if first < row < last or counts[word] > 1:
-            block = [np.nansum(column[above + 1 : row]) for column in numeric]
-            found = row - above > 2 and _agree(numeric, row, block)
-            found = found or (row > last and word in ("total", "totals"))
-        else:
-            near = first - _MOST_AT_AN_END <= row <= last + _MOST_AT_AN_END
-            found = bool(re.fullmatch(LIKELY_TOTAL, word)) or (
-                near and _describes(numeric, row, inner)
-            )
-        if found:
-            totals[row] = text
-    if not labels and _is_bare_total(columns, numeric):
-        totals[n - 1] = ""
-    return dict(sorted(totals.items()))
-
-
-def _labels(columns: list[Column]) -> dict[int, tuple[str, str]]:
-    """Rows that have a summary's word before their numbers, or last after them."""
-    pattern = f"^(?:{SURE_TOTAL}|{LIKELY_TOTAL}|{POSSIBLE_TOTAL})$"
-    labels: dict[int, tuple[str, str]] = {}
-    for column in columns[:3] + columns[3:][-1:]:
-        rows = column.words
-        if not len(rows):
-            continue
-        encoded = column.text.take(rows).dictionary_encode()
-        words = pc.replace_substring_regex(pc.utf8_lower(encoded.dictionary), r"[\pZ\pP\s]+", "")
-        hits = pc.match_substring_regex(words, pattern).to_numpy(zero_copy_only=False)
-        index = encoded.indices.to_numpy()
-        found = np.flatnonzero(hits[index])
-        if 2 * len(found) > len(column.values):
-            continue
-        is_class = len(encoded.dictionary) * 3 <= len(rows)
-        counts = np.bincount(index)
-        for at in found:
-            word = words[index[at]].as_py()
-            if not (is_class and counts[index[at]] > 1) or re.search("total|计", word):
-                labels.setdefault(int(rows[at]), (encoded[at].as_py().strip(), word))
-    return labels
-
-
-def _agree(numeric: list[np.ndarray], row: int, expected: list[float]) -> bool:
-    """Whether most of a row's numbers are as expected, give or take their rounding."""
-    values = np.array([column[row] for column in numeric])
-    close = np.isclose(values, expected, rtol=2e-3, atol=5e-3)
-    return bool(2 * close.sum() > np.isfinite(values).sum())
-
-
-def _describes(numeric: list[np.ndarray], row: int, others: np.ndarray) -> bool:
-    statistics: tuple[Callable[[np.ndarray], Any], ...] = (
-        np.nansum,
-        np.nanmean,
-        np.nanmedian,
-        np.nanmax,
-        np.nanmin,
-        np.nanstd,
-        lambda values: np.nanstd(values, ddof=1),
-        lambda values: np.nanvar(values, ddof=1),
-        lambda values: np.isfinite(values).sum(),
-    )
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        return others.sum() > 2 and any(
-            _agree(numeric, row, [statistic(column[others]) for column in numeric])
-            for statistic in statistics
-        )
-
-
-def _is_bare_total(columns: list[Column], numeric: list[np.ndarray]) -> bool:
-    """A last row without a name, as a spreadsheet's AutoSum leaves it."""
-    n = len(columns[0].values)
-    unnamed = columns[0].missing[-1] and not columns[0].missing[:-1].any()
-    if n < 4 or not (unnamed or (n > 6 and len(numeric) == len(columns) > 1)):
-        return False
-    summed = [column for column in numeric if abs(column[-1]) > 0]
-    if unnamed:
-        return _describes(summed, n - 1, np.arange(n) < n - 1) if summed else False
-    return len(summed) > 1 and all(
-        np.isclose(column[-1], np.nansum(column[:-1]), rtol=1e-9, atol=0) for column in summed
-    )
+    totals, counts, slack = group.sum(axis=1), present.sum(axis=1), rounding(row)
+    summed = np.abs(row - totals) <= np.where(row % 1, 3 * slack, slack)  # of rounded numbers
+    agree = (summed | (np.abs(row - totals / counts) <= slack)) & (counts > 1)
+    if extreme:
+        samples = np.where(present, group, np.nan)
+        tops = (row == reduce(samples, axis=1) for reduce in (np.fmax.reduce, np.fmin.reduce))
+        return _PROOF * (len(row) > 1 and counts.min() > 2 and any(map(np.all, tops)))
+    if 2 * agree.sum() <= np.isfinite(row).sum():
+        return 0
+    bits = -_SUPPORT * float((np.isfinite(row) & ~agree).sum())
+    for j in np.flatnonzero(agree):
+        offsets = group[j, present[j]] - row[j]
+        unit = max(np.gcd.reduce(np.round(offsets * 1e6).astype(np.int64)) / 1e6, 2 * slack[j])
+        ordinary = not summed[j] and slack[j] >= rounding(group[j, :_MOST_ROWS]).min()
+        symmetric = np.allclose(np.sort(offsets), np.sort(-offsets)) and counts[j] > 2
+        if not ((ordinary and not rounded) or symmetric or (offsets == 0).mean() > _COMMON):
+            towers = summed[j] * 3 * np.log2(max(1, abs(row[j]) / np.abs(offsets + row[j]).max()))
+            bits += np.log2(max(1, np.ptp([*offsets, 0]) / unit)) + towers
+    return bits

@@ -5,51 +5,54 @@ import re
 from cmeans.data.reading.numbers import UNIT, plain
 
 
-def _any_case(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
 def spaced(name: str) -> str:
     """CustomerID, customer_id and "Customer-Id (new)" all become "customer id"."""
     name = re.sub(r"(?<=.)\([^()]*\)$", "", plain(name[:100]))
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    name = re.sub(r"(?<=[一-鿿])\s+(?=[一-鿿]$)", "", name)  # 学 号
     return re.sub(r"[\s_.:/-]+", " ", name).strip().lower()
 
 
 # Cells.
-NOTE = _any_case(
-    r"^(?:#\s|%\s|//|\*|©|\[\d|(?:notes?|sources?|data source|copyright|last updated|exported)\b"
+NOTE = re.compile(
+    r"(?i)^(?:#\s|%\s|//|\*|©|\[\d|(?:notes?|sources?|data source|copyright|last updated|exported)\b"
     r"|注[\s\d释意]|备注|说明|(?:数据|资料)?来源|制表|填表|[^\d:：]{1,30}(?:：|:(?:\s|$)))"
 )
-ABSENT = _any_case(
-    r"abs(?:ent)?|exempt|sick|unknown|error|tbd|[缺免缓弃旷]考|请假|缺勤|作弊|未[交测]"
+ABSENT = re.compile(
+    r"(?i)abs(?:ent)?|exempt|excused|sick|unknown|error|tbd|[缺免缓弃旷][考修]|[请病事]假|缺勤|作弊|未[交测]"
 )
 UNIT_NAME = re.compile(
     rf"[(\[（].*[)\]）]|{UNIT}|\S{{1,4}}/\S{{1,4}}|[kmµμ]?(?:m[23²³]?|[sLlVWJN]|Hz|Pa|mol)|[℃℉hKt]"
     r"|(?i:units?|years?|yrs?|days?|hours?|min|sec|points?|pts|ppm|lbs?|in|ft|mph|deg|kcal|pcs|k\$)"
     r"|单位|[万亿千]?[元人吨个件次户]|年|天|小时|分钟|秒|克|毫米|公顷|平方(?:米|公里)"
 )
-
-# Labels of summary rows, without blanks or punctuation. These three are read by Arrow's RE2.
-SURE_TOTAL = (
-    r"(?:grand|sub)totals?|.{0,8}(?:合计|总计|小计|共计|总和|平均[值分数]?|均值)|汇总|合計|總計"
-    r"|最[大小高低][值分]|中位数|标准差|方差|(?:及格|优秀|合格)(?:率|人数)|全[国省市班校]"
-)
-LIKELY_TOTAL = (
-    r"totals?|totale|totaux|sum|summe|gesamt|average|avg|mean|moyenne|mittelwert|总分|总数"
-    r"|maximum|minimum|median|st?d(?:ev)?|standarddeviation|variance"
-)
-POSSIBLE_TOTAL = (
-    r".{0,20}(?:total|average|mean).{0,20}|max|min|count|all|overall|world|最[大小高低]|总体"
+# These are read by Arrow's RE2. An id is 2024001, A-17 or 3b, and not "Total (12)" or "90-100".
+CODE = r"^\s*(?:\pL*[-_ #]?\d+[A-Za-z]?|[\w-]*[A-Za-z][\w-]*\d\w*|\d{4,}[-/][\w-]+)\s*$"
+# The labels of summaries: sure anywhere, sure at an end of a table, a hint, and an extreme.
+SUMMARIES = tuple(
+    rf"(?i:^[\pZ\pP\s]*(?:{words})[\pZ\pP\s]*(?:[(（].*)?$)"
+    for words in (
+        r"(?:grand|sub)[ -]?totals?|.{0,8}(?:[合总總小共]\pZ*[计計]|总和|平均[值分数]|均值)|汇总|平\pZ*均"
+        r"|最[大小高低][值分]|中位数|标准差|方差|.{0,3}(?:及格|优秀|合格)(?:率|人数)|全[国省市班校]",
+        r"total(?:s|e)?|totaux|sum|summe|gesamt|average|avg|mean|moyenne|mittelwert|总分|总数|满分"
+        r"|maximum|minimum|median|st?d\.? ?(?:ev|dev)?|standard deviation|variance|points possible",
+        r".{0,20}(?:total|average|mean|平均|人数).{0,20}|count|all|overall|world|总体|range|\d+%",
+        r"max|min|highest|lowest|best|worst|最[大小高低]",
+    )
 )
 
 # Column names, as `spaced` gives them.
 ID = re.compile(
     r"(?:.* )?(?:id|uid|uuid) ?#?|id .*|(?:user|cust|customer|student|sample|row|patient|item)id"
-    r"|unnamed \d+|.*[^a-z]id|(?:.* )?(?:zip|zipcode|postcode|phone|isbn)|(?:.* )code"
-    r"|.*(?:[^信]号|号码|编码|代码|电话|手机|邮编|身份证)"
+    r"|unnamed \d+|.*[^a-z]id"
+    r"|(?:student|roll|seat|candidate|admission|reg|registration|matric) (?:no|number|#)"
+    r"|.*(?:[^信][号號]|号码|编码|代码|身份证)"
 )
-POSSIBLE_ID = re.compile(
+NO_MEASURE = re.compile(
+    r"(?:.* )?(?:zip|zipcode|postcode|phone|isbn)|.* code"
+    r"|.*(?:电话|手机|邮编|[班级校总](?:排名|名次|排|次))"
+)
+ROW = re.compile(
     r"|#|n°|(?:.* )?(?:no|nr|num|number|#)|index|idx|level 0|s ?n|sno|serial|key|code"
     r"|row ?(?:names?)?|roll|sl"
     r"|obs|observation|sample|subject|student|case|record|customer|patient|point|样本|样品|序|学生"
@@ -62,8 +65,11 @@ CALENDAR = re.compile(r"year|yr|month|day|quarter|weekday|年份?|年度|月份?
 YEAR = re.compile(r".*(?:\byear\b|\bannée\b|\bjahr\b|年份|年度).*")
 CLASS = re.compile(
     r"(?:.* )?(?:class(?:es?)?|labels?|target|species|variety|cultivars?|category|cluster|group"
-    r"|type|segment|diagnosis|outcome)(?: (?:id|no|code|label|name))?|(?:class|cluster)(?:id|label)"
-    r"|klasse|gruppe|clase|tipo|especie|espèce|quality|truth|wine|survived|churn"
-    r"|.*(?:类别|类型|分类|种类|品种|标签|标记|类标|组别|分组)(?:号|编号)?|类号?|簇|好瓜"
+    r"|segment|diagnosis|outcome)(?: (?:id|no|code|label|name))?|(?:class|cluster)(?:id|label)"
+    r"|type|klasse|gruppe|clase|tipo|especie|espèce|quality|truth|wine|survived|churn"
+    r"|.*(?:类别|分类|种类|品种|标签|标记|类标|组别|分组)(?:号|编号)?|(?:所属)?[类簇][号型]?|好瓜"
 )
-CATEGORY = re.compile(r"sex|gender|region|channel|origin|.*\?|性别|班级?|地区|区域|专业|是否.*")
+CATEGORY = re.compile(
+    r"sex|gender|region|channel|origin|section|.* type|.*\?"
+    r"|性别|班级?|年级|考场|地区|区域|专业|.*类型|是否.*"
+)

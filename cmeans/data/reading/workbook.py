@@ -28,21 +28,17 @@ def is_workbook(raw: bytes) -> bool:
 
 
 def read_workbook(raw: bytes, decisions: Decisions) -> Grid:
-    wanted = decisions.given("sheet")
-    about, columns = _open_apart(raw, wanted)
-    if "error" in about:
-        raise InputError(f"reading.workbook.{about['error']}")
-    sheets = tuple(about["sheets"])
-    sheet = decisions.given("sheet", sheets, about.get("sheet"))
-    decisions.record("sheet", sheet, sheets, Message("reading.sheet", name=excerpt(sheet)))
+    (sheets, sheet, height, width), columns = _open_apart(raw, decisions.given("sheet"))
+    sheet = decisions.given("sheet", sheets, sheet)
+    decisions.record("sheet", sheet, tuple(sheets), Message("reading.sheet", name=excerpt(sheet)))
     if not columns:
-        check_shape(about["height"], about["width"])
+        check_shape(height, width)
         raise InputError("reading.workbook.empty_sheet", name=excerpt(sheet))
     cells = pc.split_pattern(pa.array(columns, pa.string()), "\0")
     return Grid([column.values for column in cells])
 
 
-def _open_apart(raw: bytes, sheet: str | None) -> tuple[dict, list[bytes]]:
+def _open_apart(raw: bytes, sheet: str | None) -> tuple[list, list[bytes]]:
     """Open the workbook in a process of its own, with bounded memory.
 
     Calamine makes room for the whole rectangle around a sheet's cells, and aborts if it cannot.
@@ -50,7 +46,7 @@ def _open_apart(raw: bytes, sheet: str | None) -> tuple[dict, list[bytes]]:
     """
     limit = limits()
     request = {
-        "sheet": None if sheet is None else str(sheet),
+        "wanted": None if sheet is None else str(sheet),
         "rows": limit.max_rows + MARGIN_ROWS,
         "columns": limit.max_columns,
         "cells": limit.max_cells + MARGIN_ROWS,
@@ -68,7 +64,8 @@ def _open_apart(raw: bytes, sheet: str | None) -> tuple[dict, list[bytes]]:
     if b"MemoryError" in done.stderr:
         raise InputError("reading.workbook.much_text", limit=4 * limit.max_file_mb)
     if done.returncode:
-        raise InputError("reading.workbook.damaged")
+        cause = "password" if b"PasswordError" in done.stderr else "damaged"
+        raise InputError(f"reading.workbook.{cause}")
     about, *columns = done.stdout.split(b"\xff")  # a byte that UTF-8 never uses
     return json.loads(about), columns
 

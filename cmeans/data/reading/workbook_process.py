@@ -3,23 +3,24 @@
 It imports nothing of the package, so that it starts in a few milliseconds.
 """
 
-from __future__ import annotations
-
 import io
 import json
 import re
 import sys
+import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
+from decimal import ROUND_HALF_UP, Decimal
+from functools import reduce
 from itertools import islice
 from typing import Any
+from xml.etree.ElementTree import fromstring
 
-from python_calamine import (
-    CalamineSheet,
-    CalamineWorkbook,
-    MergedCellsNotSupported,
-    PasswordError,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
+
+# The formats that change what a number says: 58%, and 00123. Calamine reports none.
+TELLING = re.compile(r"[#,]*0(?:\.(0+))?%(?:_.)?(?:;.*)?|(00+)(?:_.)?")
+Formats = Iterator[tuple[int, int, re.Match[str]]]  # a cell's row, its column and its format
 
 
 def cell_text(cell: Any) -> str:
@@ -30,72 +31,108 @@ def cell_text(cell: Any) -> str:
     return text + "0" if text[-4:-3] == "." else text
 
 
-def share_of_numbers(sheet: CalamineSheet) -> float:
+def as_shown(number: float, form: re.Match[str]) -> str:
+    last = Decimal(10) ** -len(form[1] or "")
+    shown = Decimal(repr(number)).scaleb(0 if form[2] else 2).quantize(last, ROUND_HALF_UP)
+    return str(shown).zfill(len(form[2])) if form[2] else f"{shown}%"
+
+
+def xlsx_formats(raw: bytes, name: str) -> Formats:
+    with suppress(KeyError), zipfile.ZipFile(io.BytesIO(raw)) as book:  # OpenDocument has no "xl"
+        styles = fromstring(book.read("xl/styles.xml"))
+        codes = {
+            one.get("numFmtId"): one.get("formatCode") for one in styles.iterfind("*/{*}numFmt")
+        }
+        codes |= {"9": "0%", "10": "0.00%"}
+        used = (codes.get(xf.get("numFmtId")) or "" for xf in styles.iterfind("{*}cellXfs/*"))
+        forms = {b"%d" % i: form for i, form in enumerate(map(TELLING.fullmatch, used)) if form}
+        sheets = fromstring(book.read("xl/workbook.xml")).iterfind("{*}sheets/*")
+        ids = {value for one in sheets if one.get("name") == name for value in one.attrib.values()}
+        for link in fromstring(book.read("xl/_rels/workbook.xml.rels")) if forms else ():
+            if link.get("Id") in ids:
+                xml = book.read("xl/" + link.attrib["Target"].removeprefix("/xl/"))
+                for cell in re.finditer(
+                    rb'c r="([A-Z]+)(\d+)"[^<>]*? s="(%b)"' % b"|".join(forms), xml
+                ):
+                    column = reduce(lambda left, letter: 26 * left + letter - 64, cell[1], 0)
+                    yield int(cell[2]) - 1, column - 1, forms[cell[3]]
+
+
+def xls_formats(raw: bytes, name: str) -> Formats:
+    import xlrd
+
+    with suppress(xlrd.XLRDError, KeyError):
+        options = {"formatting_info": True, "on_demand": True, "ignore_workbook_corruption": True}
+        book = xlrd.open_workbook(
+            file_contents=raw, logfile=sys.stderr, ragged_rows=True, **options
+        )
+        used = (
+            "" if xf.is_style else book.format_map[xf.format_key].format_str for xf in book.xf_list
+        )
+        forms = [TELLING.fullmatch(code or "") for code in used]
+        for i, row in enumerate(book.sheet_by_name(name).get_rows() if any(forms) else ()):
+            yield from (
+                (i, j, form) for j, cell in enumerate(row) if (form := forms[cell.xf_index])
+            )
+
+
+def share_of_numbers(sheet: calamine.CalamineSheet) -> float:
     rows = islice(sheet.iter_rows(), 1000) if sheet.height > 1 else []
     cells = [str(cell) for row in rows for cell in row[:50] if cell != ""]
     numbers = sum(bool(re.fullmatch(r"[-+$€£¥]?\d[\d.,\s]*%?", cell)) for cell in cells)
     return numbers / (len(cells) + 10)  # a few lone cells are no table
 
 
-def open_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
-    try:
-        return book.get_sheet_by_name(name, load_merged_cells=True)
-    except MergedCellsNotSupported:  # OpenDocument
-        return book.get_sheet_by_name(name, load_merged_cells=False)
-
-
-def first_with_data(book: CalamineWorkbook) -> CalamineSheet:
-    """The first visible sheet that is largely numbers; failing that, the one nearest to it."""
-    shown = [one.name for one in book.sheets_metadata if one.visible == SheetVisibleEnum.Visible]
+def open_sheet(book: calamine.CalamineWorkbook, wanted: str | None) -> calamine.CalamineSheet:
+    """By default the first visible sheet that is largely numbers, or the one nearest to it."""
+    visible = calamine.SheetVisibleEnum.Visible
+    shown = [one.name for one in book.sheets_metadata if one.visible == visible] or book.sheet_names
     shares = {}
-    for name in shown or book.sheet_names:
-        sheet = open_sheet(book, name)
+    for name in [wanted] if wanted in book.sheet_names else shown:
+        try:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        except calamine.MergedCellsNotSupported:  # OpenDocument
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         shares[name] = share_of_numbers(sheet)
-        if shares[name] >= 0.25:
+        if shares[name] >= 0.25 or name == wanted:
             return sheet
     return open_sheet(book, max(shares, key=shares.__getitem__))
 
 
-def write_columns(sheet: CalamineSheet, room: int) -> None:
+def write_columns(sheet: calamine.CalamineSheet, formats: Formats, room: int) -> None:
     """Each column after the byte 0xFF, with NUL between its cells, from the sheet's first row."""
-    rows, (top, left) = sheet.to_python(), sheet.start or (0, 0)
-    with suppress(MergedCellsNotSupported):
-        for (first, column), (last, _) in sheet.merged_cell_ranges:
-            inside = first >= top and 0 <= column - left < sheet.width
-            for row in rows[first - top + 1 : last - top + 1] if inside else []:
-                row[column - left] = rows[first - top][column - left]  # a class merged downward
-    for cells in zip(*rows, strict=True):
-        text = ("\0" * top + "\0".join(map(cell_text, cells))).encode(errors="replace")
+    rows = sheet.to_python(skip_empty_area=False)
+    for i, j, form in formats:
+        with suppress(IndexError, ArithmeticError):  # a format may lie beyond the last value
+            rows[i][j] = (
+                as_shown(rows[i][j], form) if type(rows[i][j]) in (int, float) else rows[i][j]
+            )
+    with suppress(calamine.MergedCellsNotSupported):
+        for (first, j), (last, _) in sheet.merged_cell_ranges:
+            for row in rows[first + 1 : last + 1] if rows and j < len(rows[0]) else []:
+                row[j] = rows[first][j]  # a class merged downward
+    for cells in islice(zip(*rows, strict=True), (sheet.start or (0, 0))[1], None):
+        text = "\0".join(map(cell_text, cells)).encode(errors="replace")
         room -= len(text)
         if room < 0:
             raise MemoryError
         sys.stdout.buffer.write(b"\xff" + text)
 
 
-def main(request: dict[str, Any]) -> None:
+def main(wanted: str | None, rows: int, columns: int, cells: int, text: int, memory: int) -> None:
     with suppress(ImportError, ValueError):  # Windows and macOS set no such limit
         import resource
 
-        resource.setrlimit(resource.RLIMIT_AS, (request["memory"], request["memory"]))
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
-    except PasswordError:
-        print(json.dumps({"error": "password"}))
-        return
-    if request["sheet"] in book.sheet_names:
-        sheet = open_sheet(book, request["sheet"])
-    else:
-        sheet = first_with_data(book)
-    height, width = sheet.end[0] + 1 if sheet.end else 0, sheet.width
-    about = {"sheets": book.sheet_names, "sheet": sheet.name, "height": height, "width": width}
-    print(json.dumps(about), flush=True)
-    if (
-        height <= request["rows"]
-        and width <= request["columns"]
-        and height * width <= request["cells"]
-    ):
-        write_columns(sheet, request["text"])
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+    raw = sys.stdin.buffer.read()
+    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
+    sheet = open_sheet(book, wanted)
+    height, width = (sheet.end[0] + 1, sheet.end[1] + 1) if sheet.end else (0, 0)
+    print(json.dumps([book.sheet_names, sheet.name, height, width]), flush=True)
+    if height <= rows and width <= columns and height * width <= cells:
+        formats = xlsx_formats if raw.startswith(b"PK") else xls_formats
+        write_columns(sheet, formats(raw, sheet.name), text)
 
 
 if __name__ == "__main__":
-    main(json.loads(sys.argv[1]))
+    main(**json.loads(sys.argv[1]))
