@@ -70,7 +70,8 @@ def test_subtotals_go_below_their_groups_or_above(keys, heading, statistic):
     for label, group in (("一组", slice(0, 7)), ("二组", slice(7, 14))):
         subtotal = [about(rows, label, statistic(MARKS[group], axis=0).round(2))]
         body += subtotal + rows[1:][group] if heading else rows[1:][group] + subtotal
-    assert_marks([rows[0], *body, about(rows, "两组", MARKS.sum(0))])
+    total = [about(rows, "两组", MARKS.sum(0))]
+    assert_marks([rows[0], *(total + body if heading else body + total)])
 
 
 def test_a_total_over_blanks_and_one_with_a_dragged_number_go():

@@ -11,7 +11,7 @@ from cmeans.data.reading.decisions import Decisions, excerpt
 from cmeans.data.reading.grid import Grid
 from cmeans.data.reading.numbers import is_missing, is_number, matches
 from cmeans.data.reading.sizes import check_shape
-from cmeans.data.reading.vocabulary import ABSENT, AXIS, ID, NAME, NOTE, ROW, spaced
+from cmeans.data.reading.vocabulary import ABSENT, AXIS, ID, NOTE, ROW, spaced
 from cmeans.text import InputError, Message
 
 HEADER_ROWS = (0, 1, 2, 3)
@@ -61,7 +61,7 @@ def find_table(grid: Grid, decisions: Decisions) -> tuple[list[str], list[pa.Arr
         raise InputError("reading.no_rows")
     last = decisions.given("last_row", range(rows[start], span.stop))
     if last is None:
-        last = _last_data_row(grid, rows[start:][-examined:], numeric)
+        last = _last_data_row(grid, rows[start:][-examined:], numeric, sample[start - 1])
     body = rows[start:][rows[start:] <= last]
     if not depth and decisions.given("header") is None and _is_prose(sample[start:][: len(body)]):
         raise InputError("reading.prose")
@@ -111,9 +111,10 @@ def _stacked(
     heads = [names[j] for j in named]
     if parts < 2 or heads != heads[: len(heads) // parts] * parts:
         return names, texts, lines
-    places, first = np.reshape(named, (parts, -1)).T, spaced(names[named[0]])
-    keys = [texts[j] for j in places[0]]
-    if not any(one.fullmatch(first) for one in (ID, ROW, NAME)) or keys[0][0] in keys[1]:
+    places = np.reshape(named, (parts, -1)).T
+    key, (left, right, *_) = spaced(heads[0]), (texts[j] for j in places[0])
+    is_key = ID.fullmatch(key) or ROW.fullmatch(key) or not is_number(left[0].as_py())
+    if not is_key or left[0] in right:
         return names, texts, lines  # other marks of the same samples
     columns = [pa.concat_arrays([texts[j] for j in place]) for place in places]
     filled = np.any([matches(column, r"\S") for column in columns], axis=0)
@@ -196,7 +197,7 @@ def _is_sample(row: Row, above: Row, data: Row) -> bool:
     pairs = zip(row.cells, data.cells, strict=False)
     alike = any(a != b and re.sub(r"\d", "0", a) == re.sub(r"\d", "0", b) for a, b in pairs)
     one_word = len(set(row.words)) < len(row.words) and row.cells[0] not in ("", above.cells[0])
-    excused = one_word and not headers.are_units(row.cells)
+    excused = (one_word and not headers.are_units(row.cells)) or any(map(ABSENT.match, row.words))
     return (alike and not above.numbers) or (above.is_header and (excused or bool(row.numbers)))
 
 
@@ -205,19 +206,22 @@ def _is_sparse_data(row: Row, width: int) -> bool:
     return len(row.cells) == width and not row.is_note and (bool(row.numbers) or gaps_marked)
 
 
-def _last_data_row(grid: Grid, rows: np.ndarray, numeric: list[int]) -> int:
+def _last_data_row(grid: Grid, rows: np.ndarray, numeric: list[int], names: list[str]) -> int:
     """Notes begin at the first row, below the last sure data, that cannot be a sample."""
     tail = [Row(cells, numeric, grid.width) for cells in grid.rows(rows)]
+    usual_gap = np.diff(rows).min() if len(rows) > 2 else 1
+    for i in np.flatnonzero(np.diff(rows) > usual_gap) + 1:  # another table may follow
+        if tail[i].is_names and not tail[i].numbers and all(r.cells != names for r in tail[i:]):
+            tail, rows = tail[:i], rows[:i]
+            break
     sure = max((i for i, row in enumerate(tail) if row.is_data and not row.is_prose), default=0)
     longest = max(len(row.filled[0]) for row in tail[: sure + 1])
-    usual_gap = np.diff(rows[: sure + 1]).min(initial=2) if sure else 1
     for (above, below), row in zip(pairwise(rows[sure:]), tail[sure + 1 :], strict=True):
         lone = len(row.filled) == 1 and (
             row.words or len(row.cells) < grid.width or len(row.filled[0]) > 2 * longest + 4
         )
-        sparse = not row.numbers and len(row.filled) < grid.width
-        set_off = below - above > usual_gap and (sparse or row.is_names)
-        if row.is_note or row.is_prose or set_off or (lone and not row.numbers):
+        set_off = below - above > usual_gap and len(row.filled) < grid.width
+        if row.is_note or row.is_prose or ((lone or set_off) and not row.numbers):
             return int(above)
     return int(rows[-1])
 

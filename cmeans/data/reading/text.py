@@ -12,13 +12,14 @@ from cmeans.data.reading.grid import Grid
 from cmeans.data.reading.markup import read_markup
 from cmeans.data.reading.points import read_points, without_bullets
 from cmeans.data.reading.separators import split_table
+from cmeans.data.reading.vocabulary import PROGRAM
 from cmeans.text import InputError, Message
 
 _DETECTED = ("utf-8", "gb18030", "cp1252", "utf-16", "utf-16-le", "utf-16-be")
 _NAMED = ("cp950", "cp932", "euc_jp", "cp949", "cp1250", "cp1251", "koi8-r", "cp1253", "cp1254")
 ENCODINGS = (*_DETECTED, *_NAMED, "cp1255", "cp1256", "cp874", "mac-roman")  # for the menu
 _TITLES = {"gb18030": "GBK", "cp950": "Big5", "cp932": "Shift-JIS", "cp949": "EUC-KR"}
-_HEAD = 1 << 18
+_HEAD, _OPENING = 1 << 18, 2000  # characters that show the format, and the kind of text
 _ARFF_ATTRIBUTE = re.compile(
     r"""(?im)^[ \t]*@attribute[ \t]+(?:'([^'\n]*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(\{?)"""
 )
@@ -37,24 +38,23 @@ def read_text(raw: bytes, decisions: Decisions) -> Grid:
     head = text[:_HEAD]
     if re.match(r"(?i)\s*<(!|\?xml|(html|table|meta|head|body|style|div)\b)", head):
         return Grid.of(read_markup(text))
-    if re.match(r'\s*(\[\s*)?\{\s*"', head):
-        raise InputError("reading.not_a_table")
     if re.search(r"(?im)^[ \t]*@attribute\s", head):
         return _read_arff(text, decisions)
     if hint := re.match(r'(?i)"?sep=(.)"?[,;\t]*(?=\n)', head):
         return split_table(text[hint.end() :], decisions, hint[1])
+    lines = re.findall(r"\S.*", head[:_OPENING])
+    if 2 * sum(bool(PROGRAM.match(line)) for line in lines) > max(2, len(lines)):
+        raise InputError("reading.prose")
     text = without_bullets(_unwrap(text))
     if decisions.given("separator") is None and (points := read_points(text)):
         return Grid.of(points, declared_header=0)
+    if re.match(r'\s*(\[\s*)?\{\s*"', head):
+        raise InputError("reading.not_a_table")
     return split_table(text, decisions)
 
 
 def _decode(raw: bytes, decisions: Decisions) -> str:
-    name = decisions.given("encoding")
-    if name is None:
-        name = chardet.detect(_telling(raw), include_encodings=[*_DETECTED, "utf-8-sig"])[
-            "encoding"
-        ]
+    name = decisions.given("encoding") or _detect(raw)
     if name is None:
         raise InputError("reading.not_a_table")
     try:
@@ -66,9 +66,9 @@ def _decode(raw: bytes, decisions: Decisions) -> str:
     message = Message("reading.encoding", name=encoding_title(encoding))
     decisions.record("encoding", encoding, tuple(dict.fromkeys([*ENCODINGS, encoding])), message)
     # A few Chinese words in GBK are valid UTF-8 too, where they mix letters of far-apart scripts.
-    words = " ".join(re.findall(r"(?<![A-Za-z])[\xc0-\u07ff]{2,}(?![A-Za-z])", text[:1000]))
+    words = " ".join(re.findall(r"(?<![A-Za-z])[\xc0-\u07ff]{2,}(?![A-Za-z])", text[:_OPENING]))
     scripts = {unicodedata.name(letter, "?").split()[0] for letter in words.replace(" ", "")}
-    if encoding == "utf-8" and len(scripts) > 1 and max(text[:1000]) <= "\u07ff":
+    if encoding == "utf-8" and len(scripts) > 1 and max(text[:_OPENING]) <= "\u07ff":
         decisions.ask("encoding", words, ("gb18030", "utf-8"))
     if "\ufffd" in text:
         decisions.notes.append(Message("reading.damaged_text", count=text.count("\ufffd")))
@@ -80,13 +80,13 @@ def _decode(raw: bytes, decisions: Decisions) -> str:
     return text
 
 
-def _telling(raw: bytes) -> bytes:
-    """The first words that are not ASCII: chardet loses a short header among many digits."""
-    if raw.isascii() or b"\0" in raw[:1000]:
-        return raw
-    start = max(0, int((np.frombuffer(raw, np.uint8) > 127).argmax()) - 20)
-    words = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*", raw[start : start + _HEAD])
-    return b" ".join(words[:2000])
+def _detect(raw: bytes) -> str | None:
+    """By the first words that are not ASCII: chardet loses a short header among many digits."""
+    if not raw.isascii() and b"\0" not in raw[:1000]:
+        start = max(0, int((np.frombuffer(raw, np.uint8) > 127).argmax()) - 20)
+        words = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*", raw[start : start + _HEAD])
+        raw = b" ".join(words[:2000])
+    return chardet.detect(raw, include_encodings=[*_DETECTED, "utf-8-sig"])["encoding"]
 
 
 def _unwrap(text: str) -> str:
@@ -97,10 +97,8 @@ def _unwrap(text: str) -> str:
     if _MARKDOWN_RULE.search(head):
         return re.sub(r"(?m)^ *\||\| *$|\*\*", "", _MARKDOWN_RULE.sub("", text))
     lines = [line for line in head.split("\n", 20)[:20] if line]
-    if all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in lines) and re.search(
-        r"[,;]\D.", lines[0]
-    ):
-        # A CSV that Excel opened as one column and saved again.
+    quoted = all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in lines)
+    if quoted and re.search(r"[,;]\D.", lines[0]):  # a CSV that Excel opened as one column
         return re.sub(r'(?m)^"|"$', "", text).replace('""', '"')
     if all(re.fullmatch(r"[^;]+\d; *", line) for line in lines[1:-1] or lines):  # MATLAB's rows
         return re.sub(r"(?m)^\w* ?=? ?\[|\]?; *$|\]$", "", text)

@@ -20,11 +20,17 @@ NOTE = re.compile(
 )
 ABSENT = re.compile(
     r"(?i)abs(?:ent)?|exempt|excused|sick|unknown|error|tbd|[缺免缓弃旷][考修]|[请病事]假|缺勤|作弊|未[交测]"
+    r"|[<>(≈~] ?\d.*"
 )
 UNIT_NAME = re.compile(
     rf"[(\[（].*[)\]）]|{UNIT}|\S{{1,4}}/\S{{1,4}}|[kmµμ]?(?:m[23²³]?|[sLlVWJN]|Hz|Pa|mol)|[℃℉hKt]"
     r"|(?i:units?|years?|yrs?|days?|hours?|min|sec|points?|pts|ppm|lbs?|in|ft|mph|deg|kcal|pcs|k\$)"
     r"|单位|[万亿千]?[元人吨个件次户]|年|天|小时|分钟|秒|克|毫米|公顷|平方(?:米|公里)"
+)
+CENTERS = re.compile(r"(?i)\b(?:cent(?:er|re|roid)|seed|init)|中心|质心|初始")
+PROGRAM = re.compile(  # a line of code. A list that is assigned to a name is data.
+    r"\s*(?:(?:import|from|def|return|function|using|#include) [\w<]|(?:for|while|if) .*[:{]$"
+    r"|[\w.]{3,}\([^()]*[a-z]|(?:\w+ )?[a-z_]+ *= *(?:[\d.]+ *;? *$|(?!c\(|np\.ar)[a-zA-Z]))"
 )
 # These are read by Arrow's RE2. An id is 2024001, A-17 or 3b, and not "Total (12)" or "90-100".
 CODE = r"^\s*(?:\pL*[-_ #]?\d+[A-Za-z]?|[\w-]*[A-Za-z][\w-]*\d\w*|\d{4,}[-/][\w-]+)\s*$"
