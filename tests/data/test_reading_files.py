@@ -61,6 +61,73 @@ def test_stored_numbers_are_certain_beside_text_with_decimal_commas():
     }
 
 
+SHOWN = b"no,rate,share,score\n00123,58%,12.5%,7\n04500,13%,100.0%,9\n00007,-3%,0.1%,4\n"
+
+
+def test_formatted_numbers_read_as_the_csv_export_has_them():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        book.add_worksheet("notes").write("A1", "made up")
+        sheet = book.add_worksheet("data")
+        sheet.write_row("C2", ["no", "rate", "share", "score"])
+        for top, form, cells in [
+            ("C3", "00000", [123, 4500, 7]),
+            ("D3", 9, [0.58, 0.125, -0.03]),
+            ("E3", "0.0%", [0.125, 1, 0.001]),
+            ("F3", "0.00", [7, 9, 4]),
+        ]:
+            sheet.write_column(top, [*cells, None], book.add_format({"num_format": form}))
+    export = read_table(SHOWN)
+    for table in read_table(file.getvalue()), read_table(FILES / "formats.xls"):
+        assert table.cells.to_dict("list") == export.cells.to_dict("list")
+        assert table.frame["rate"].tolist() == [58, 13, -3]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<html xmlns:x="urn:x"><style>td {}</style><table><tr><td>1</table><TABLE border=1>'
+        "<tr><td colspan=3>成绩<tr><th rowspan='2'>班<th colspan=2>期末<tr><th>甲<th>乙"
+        '<tr><td rowspan="2">A&amp;B<td x:num><b>1.5</b><td>2&nbsp;<!-- <td>7 -->'
+        "<tr><td>3<td>4</td></tr></TABLE></html>",
+        '<?xml version="1.0"?><Workbook><Table><Row><Cell ss:MergeDown="1">班</Cell>'
+        '<Cell ss:MergeAcross="1"><Data>期末</Data></Cell></Row>'
+        '<Row><Cell ss:Index="2">甲</Cell><Cell>乙</Cell></Row>'
+        "<Row><Cell>A&amp;B</Cell><Cell><Data>1.5</Data></Cell><Cell><Data>2</Data></Cell></Row>"
+        "<Row><Cell>A&amp;B</Cell><Cell><Data>3</Data></Cell><Cell>4</Cell></Row></Table>",
+    ],
+    ids=["web page", "XML"],
+)
+def test_a_page_that_is_called_xls(page):
+    assert read_table(page.encode("gbk")).frame.to_dict("list") == {
+        "班": ["A&B", "A&B"],
+        "期末 甲": [1.5, 3],
+        "期末 乙": [2, 4],
+    }
+
+
+@pytest.mark.parametrize(
+    ("names", "written", "named"),
+    [
+        (["國文", "數學"], "big5", "Big5"),
+        (["國文", "數學"], "big5", "cp950"),
+        (["身長", "たいじゅう"], "shift_jis", "Shift-JIS"),
+        (["Рост", "Вес"], "cp1251", "windows-1251"),
+    ],
+)
+def test_an_encoding_can_be_named(names, written, named):
+    table = read_table(f"{','.join(names)}\n1,2\n3,5\n".encode(written), encoding=named)
+    assert table.features == names
+    assert table.decisions["encoding"].value in table.decisions["encoding"].options
+    assert not read_table(f"{','.join(names)},α,Größe\n1,2,3,4\n3,5,1,9\n".encode()).questions
+
+
+@pytest.mark.parametrize("name", ["klingon", "zlib", 5])
+def test_an_unknown_encoding_is_refused(name):
+    with pytest.raises(InputError, match="no encoding"):
+        read_table(b"1,2\n3,4\n", encoding=name)
+
+
 def test_a_class_merged_down_its_rows_belongs_to_all_of_them():
     def merge(sheet):
         sheet.merge_range(1, 0, 2, 0, "A")

@@ -25,6 +25,7 @@ def samples(text):
         "* 1 9\n* 3 5\n* 7 4\n* 8 2",
         "1. 1, 9\n2. 3, 5\n3. 7, 4\n4. 8, 2",
         "1) A: 1, 9\n2) B: 3, 5\n3) C: 7, 4\n4) D: 8, 2",
+        "1、1，9\n2、3，5\n3、7，4\n4、8，2",
         "A: 1, 9\nB: 3, 5\nC: 7, 4\nD: 8, 2",
         "A = 1, 9\nB = 3, 5\nC = 7, 4\nD = 8, 2",
         "(1) (1,9)\n(2) (3,5)\n(3) (7,4)\n(4) (8,2)",
@@ -103,6 +104,9 @@ def test_a_table_with_a_bracket_in_a_name_stays_a_table():
     "text",
     [
         "A(1,9), B(3,5,1), C(7,4)",
+        "A(1/2,3), B(2,5), C(4,4), D(1,1)",
+        "A(1,3), B(2,5), C(4,4), D(1,x)",
+        "Due on 12 March\nRead pages 10 to 25\nAnswer all 3 parts of it",
         "(1,2,3)\n(4,x,6)\n(7,8,9)\n(1,1,1)",
         "Homework\n1. Use 3 clusters at first\n2. Run it 10 times or so\n3. Submit by 5 pm today",
         "The class has 30 students in all.\nWe meet in room 12 every week.\nBring 2 pens with you.",

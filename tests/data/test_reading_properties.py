@@ -81,6 +81,10 @@ def damaged_file(seed):
 
 
 def test_damaged_bytes_give_finite_samples_or_an_input_error():
+    readable = []
     for seed in range(400):
         with contextlib.suppress(InputError):
-            assert np.isfinite(select(read(damaged_file(seed))).raw).all(), f"seed {seed}"
+            readable.append(select(read(damaged_file(seed))).raw)
+            assert readable[-1].size and np.isfinite(readable[-1]).all(), f"seed {seed}"
+    # Most damage to a text spoils a cell or a row, and most damage to a workbook spoils it all.
+    assert 240 < len(readable) < 390

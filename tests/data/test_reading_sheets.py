@@ -82,6 +82,14 @@ def test_a_total_over_blanks_and_one_with_a_dragged_number_go():
     assert_marks([*sheet("name"), ["Schnitt", *MARKS.mean(0).round().astype(int)]])
 
 
+def test_unknown_statistics_below_the_mean_go_but_a_late_student_with_an_id_stays():
+    mean = MARKS.mean(0).round(1)
+    assert_marks([*sheet("name"), ["Schnitt", *mean], ["Streuung", 12.1, 13.4, 9.9]])
+    assert_marks([*sheet(), ["应考人数", 14, "实考人数", 14, 14, 0]])
+    late = [*sheet(), ["", "", "平均", *mean], [15, 2024099, "韩", 61, 62, 63]]
+    assert_marks(late, np.vstack([MARKS, [61, 62, 63]]))
+
+
 def test_a_row_without_the_id_goes_unless_some_sample_has_none_either():
     rows = [*sheet("name, then id"), ["目标", "", 80, 80, 80]]
     assert_marks(rows)

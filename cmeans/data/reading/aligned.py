@@ -33,13 +33,13 @@ def split_sample(lines: list[str]) -> list[list[str]]:
 
 def other_ways(sample: list[str]) -> list[Callable[[str], list[str]]]:
     """How else to split a line: at wide gaps, by position, or with New York as one cell."""
-    rows = [line for line in sample if any(map(is_number, _tokens(line)))]
+    rows = [line for line in sample if "  " in line.strip() and any(map(is_number, _tokens(line)))]
     used = np.zeros(max(map(len, rows), default=0) + 1, dtype=np.int8)
     for line in rows[len(rows) // 10 :]:  # prose above the table would hide the gaps
         for token in _TOKEN.finditer(line):
             used[token.start() : token.end()] = 1
     spans = np.flatnonzero(np.diff(used, prepend=0)).reshape(-1, 2)
-    placed = [partial(_by_position, spans=spans)] * any("  " in line.strip() for line in rows)
+    placed = [partial(_by_position, spans=spans)] * (len(rows) > 1)
     return [lambda line: re.split(r"\s{2,}|\t", line.strip()), *placed, _words_joined]
 
 

@@ -1,7 +1,5 @@
 """What the reader decided, so that each decision can be shown in a line and overruled."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any

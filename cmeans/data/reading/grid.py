@@ -45,8 +45,7 @@ class Grid:
         """The rows that hold anything."""
         empty = np.arange(len(self.columns[0]))
         for column in self.columns:
-            lengths = pc.binary_length(pc.utf8_trim_whitespace(column.take(empty)))
-            empty = empty[lengths.to_numpy() == 0]
+            empty = empty[np.asarray(pc.equal(pc.utf8_trim_whitespace(column.take(empty)), ""))]
         holds = np.ones(len(self._places), dtype=bool)
         holds[empty] = False
         holds[len(self.columns[0]) :] = [bool("".join(row).strip()) for row in self.ragged.values()]

@@ -1,7 +1,5 @@
 """Column names: headers of several rows, headers made of numbers, and empty or repeated names."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from itertools import pairwise
@@ -10,6 +8,8 @@ import numpy as np
 
 from cmeans.data.reading.numbers import is_missing
 from cmeans.data.reading.vocabulary import UNIT_NAME
+
+_UNLIKE = 0.2  # the largest share of the data that may look like a header of numbers
 
 
 def numbers_as_names(first: list[str], below: list[str], empty_corner: bool) -> str | None:
@@ -20,37 +20,24 @@ def numbers_as_names(first: list[str], below: list[str], empty_corner: bool) -> 
     values, data = _plain_numbers(first), _plain_numbers(below)
     if not below or not len(values) or len(values) < len(first):
         return None
-    steps = np.diff(values)
-    if all(re.fullmatch(r"19\d\d|20\d\d", cell) for cell in first):
-        return _years_as_names(set(steps.tolist()), data[data % 1 == 0], len(below))
-    counted = set(steps.tolist()) == {1} and (values[0] == 0 or (values[0] == 1 and len(steps) > 1))
+    steps, low, high = np.diff(values), values.min(), values.max()
+    years = all(re.fullmatch(r"19\d\d|20\d\d", cell) for cell in first)
+    by_one = set(np.abs(steps)) == {1}
+    counted = by_one and (years or (values[0] == low and 0 <= low <= min(1, len(steps) - 1)))
     even = len(steps) > 3 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=0.05, atol=0)
-    if not (counted or even):
+    if not (years or counted or even):
         return None
-    if empty_corner:
-        return "surely"
-    low, high = values.min(), values.max()
-    alike = (data >= 2 * low - high) & (data <= 3 * high - 2 * low)
-    if not (values % 1).any():
-        alike &= data % 1 == 0
-    if 5 * alike.sum() <= len(below):
-        return "surely" if 2 < len(values) < len(below) / 2 else "maybe"
-    return "maybe" if counted and len(values) > 4 else None
+    near = (1800, 2100) if years else (2 * low - high, 3 * high - 2 * low)
+    alike = (data >= near[0]) & (data <= near[1]) & ((data % 1 == 0) | (values % 1).any())
+    if empty_corner or alike.sum() <= _UNLIKE * len(below):
+        enough = len(values) > 1 if years else 2 < len(values) < len(below) / 2
+        return "surely" if empty_corner or enough else "maybe"
+    return "maybe" if counted and (years or len(values) > 4) else None
 
 
 def _plain_numbers(cells: list[str]) -> np.ndarray:
     plain = (cell for cell in cells if re.fullmatch(r"-?[0-9]{1,9}(?:[.,][0-9]+)?", cell))
     return np.array([float(cell.replace(",", ".")) for cell in plain])
-
-
-def _years_as_names(steps: set[float], whole_below: np.ndarray, count_below: int) -> str | None:
-    years = sum(1800 <= value <= 2100 for value in whole_below)
-    if steps and steps <= {1, -1}:
-        return "surely" if 2 * years < count_below else "maybe"
-    if 5 * sum(1000 <= value <= 4000 for value in whole_below) <= count_below:
-        return "surely" if steps else "maybe"
-    ordered = steps and (min(steps) > 0 or max(steps) < 0)
-    return "maybe" if ordered and 4 * years < count_below else None
 
 
 def belong_together(upper: list[str], lower: list[str]) -> bool:
@@ -59,12 +46,14 @@ def belong_together(upper: list[str], lower: list[str]) -> bool:
         return False  # a title
     merged_down = any(top and below in ("", top) for top, below in zip(upper, lower, strict=True))
     names = [cell for cell in lower if cell]
-    return merged_down or len(set(names)) < len(names) or are_units(lower)
+    return merged_down or len(set(names)) < len(names) or are_units(upper, lower)
 
 
-def are_units(row: list[str]) -> bool:
-    filled = [cell for cell in row if not is_missing(cell)]
-    return 2 * sum(bool(UNIT_NAME.fullmatch(cell)) for cell in filled) > len(filled)
+def are_units(upper: list[str], lower: list[str]) -> bool:
+    """Whether most cells of the lower row are units, each below a name of its own."""
+    units = {j: cell for j, cell in enumerate(lower[: len(upper)]) if not is_missing(cell)}
+    own = len({upper[j] for j in units} - {""}) == len(units)
+    return own and 2 * sum(bool(UNIT_NAME.fullmatch(cell)) for cell in units.values()) > len(units)
 
 
 def join(header: list[list[str]], data: list[list[str]], width: int) -> list[str]:
@@ -73,7 +62,7 @@ def join(header: list[list[str]], data: list[list[str]], width: int) -> list[str
         return ["", *header[0]]  # R gives its column of row names no header cell
     width = max([width, *map(len, header)])
     rows = [row + [""] * (width - len(row)) for row in header]
-    units = rows.pop() if len(rows) > 1 and _is_units_row(rows[-2], rows[-1]) else [""] * width
+    units = rows.pop() if len(rows) > 1 and are_units(rows[-2], rows[-1]) else [""] * width
     for upper, lower in reversed(list(pairwise(rows))):
         for j in range(1, width):  # a merged cell has its text in its first column only
             if not upper[j] and lower[j] and lower[j - 1] not in ("", upper[j - 1]):
@@ -85,17 +74,11 @@ def join(header: list[list[str]], data: list[list[str]], width: int) -> list[str
     ]
 
 
-def _is_units_row(upper: list[str], lower: list[str]) -> bool:
-    named = [top for top, below in zip(upper, lower, strict=True) if below]
-    return all(named) and len(set(named)) == len(named) and are_units(lower)
-
-
 def _has_row_names(data: list[list[str]], width: int) -> bool:
     rows = [row for row in data if len(row) == width]
-    firsts = [row[0] for row in rows]
-    numbers = _plain_numbers(firsts)
+    numbers = _plain_numbers([row[0] for row in rows])
     measured = (numbers % 1).any() and (np.diff(numbers) < 0).any()
-    return any(row[-1] for row in rows) and len(set(firsts)) == len(firsts) and not measured
+    return any(row[-1] for row in rows) and len({r[0] for r in rows}) == len(rows) and not measured
 
 
 def distinct(names: list[str]) -> list[str]:

@@ -15,7 +15,7 @@ from cmeans.data.reading.vocabulary import ABSENT, AXIS, ID, NOTE, ROW, spaced
 from cmeans.text import InputError, Message
 
 HEADER_ROWS = (0, 1, 2, 3)
-_FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 30, 200, 5000  # that are examined at each end
+_FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 30, 200, 2000  # that are examined at each end
 _MOST_DETAILS = 3  # lines such as "Year, 2020" above a header
 
 
@@ -34,8 +34,14 @@ class Row:
         naming = sum(not ABSENT.fullmatch(word) for word in words)
         self.is_names = naming >= max(1, len(numbers)) and (len(self.filled) > 1 or not cells[0])
         self.is_header = self.is_names and not numbers and len(set(self.filled)) == width
+        is_marked = bool(numbers) or len(self.filled) == width > len(words)  # NA in each gap
+        self.is_sparse = is_marked and len(cells) == width and not self.is_note
         most = min(len(cells), len(numeric) + 1) / 2
         self.is_prose = self.overlong and sum(map(is_number, cells)) < most
+        aside = (self.is_note and 2 * len(self.filled) <= width) or (self.overlong and numbers)
+        self.can_name = self.is_names and not aside and not (numbers and len(set(words)) < naming)
+        if len(cells) == 1 and width <= 2:  # with two columns, R's header for one variable
+            self.can_name = bool(naming if width == 1 else re.fullmatch(r"[\w.]+", cells[0]))
 
 
 def find_table(grid: Grid, decisions: Decisions) -> tuple[list[str], list[pa.Array], np.ndarray]:
@@ -63,7 +69,7 @@ def find_table(grid: Grid, decisions: Decisions) -> tuple[list[str], list[pa.Arr
     if last is None:
         last = _last_data_row(grid, rows[start:][-examined:], numeric, sample[start - 1])
     body = rows[start:][rows[start:] <= last]
-    if not depth and decisions.given("header") is None and _is_prose(sample[start:][: len(body)]):
+    if grid.separator == " " and _is_prose(sample[top:][: len(body) + depth]):
         raise InputError("reading.prose")
     names = headers.join(sample[top:start], sample[start:], grid.width)
     check_shape(len(body), len(names))
@@ -124,13 +130,12 @@ def _stacked(
 
 
 def _numeric_columns(sample: list[list[str]], width: int) -> list[int]:
-    flags = [[is_number(cell) for cell in row] for row in sample]
-    voters = [i for i, row in enumerate(sample) if any(flags[i])]
-    voters = [i for i in voters if len(sample[i]) == width] or voters
+    voters = [row for row in sample if any(map(is_number, row))]
+    voters = [row for row in voters if len(row) == width] or voters
     votes = np.zeros(width)
-    for i in voters[len(voters) // 4 :]:  # what stands above the table has no say
-        for j, cell in enumerate(sample[i][:width]):
-            votes[j] += 1 if flags[i][j] else 0 if is_missing(cell) else -0.99
+    for row in voters[len(voters) // 4 :]:  # what stands above the table has no say
+        for j, cell in enumerate(row[:width]):
+            votes[j] += 1 if is_number(cell) else 0 if is_missing(cell) else -0.99
     if not (votes > 0).any():
         raise InputError("reading.no_rows" if len(sample) < 2 else "reading.no_numbers")
     return np.flatnonzero(votes > 0).tolist()
@@ -142,7 +147,7 @@ def _find_header(head: list[Row], grid: Grid, rows: np.ndarray) -> tuple[int, in
         return 0, 1, None
     first = _first_data(head, grid.width)
     row = head[first]
-    naming = [i for i in range(first) if _can_name(head[i], grid.width)]
+    naming = [i for i in range(first) if head[i].can_name]
     while len(naming) > 1 and _is_sample(head[naming[-1]], head[naming[-2]], row):
         naming.pop()
     named = naming[-1] if naming else None
@@ -156,7 +161,7 @@ def _find_header(head: list[Row], grid: Grid, rows: np.ndarray) -> tuple[int, in
     elif len(row.cells) < grid.width and str(len(rows) - first - 1) in row.cells:
         return first + 1, first + 1, None  # programming courses begin with the number of rows
     else:
-        while first and _is_sparse_data(head[first - 1], grid.width):
+        while first and head[first - 1].is_sparse:
             first -= 1
         return first, first, head[first] if head[first].words and head[first].numbers else None
     top = named
@@ -182,28 +187,14 @@ def _first_data(head: list[Row], width: int) -> int:
     return next(sure, candidates[0] if candidates else 0)
 
 
-def _can_name(row: Row, width: int) -> bool:
-    if width == 1:
-        return bool(row.words) and len(row.filled) == 1 and not ABSENT.fullmatch(row.words[0])
-    if len(row.cells) == 1 and width == 2:  # R's header for one variable, or a title
-        return bool(re.fullmatch(r"[\w.]+", row.cells[0]))
-    if (row.is_note and 2 * len(row.filled) <= width) or (row.overlong and row.numbers):
-        return False
-    return row.is_names and (not row.numbers or len(set(row.words)) == len(row.words))
-
-
 def _is_sample(row: Row, above: Row, data: Row) -> bool:
     """Whether a row of words below another is a sample with excuses in place of its numbers."""
     pairs = zip(row.cells, data.cells, strict=False)
     alike = any(a != b and re.sub(r"\d", "0", a) == re.sub(r"\d", "0", b) for a, b in pairs)
     one_word = len(set(row.words)) < len(row.words) and row.cells[0] not in ("", above.cells[0])
-    excused = (one_word and not headers.are_units(row.cells)) or any(map(ABSENT.match, row.words))
-    return (alike and not above.numbers) or (above.is_header and (excused or bool(row.numbers)))
-
-
-def _is_sparse_data(row: Row, width: int) -> bool:
-    gaps_marked = len(row.filled) == width and not (width == 1 and row.words)
-    return len(row.cells) == width and not row.is_note and (bool(row.numbers) or gaps_marked)
+    excused = one_word and not headers.are_units(above.cells, row.cells)
+    excused = excused or bool(row.numbers) or any(map(ABSENT.match, row.words))
+    return (alike and not above.numbers) or (above.is_header and excused)
 
 
 def _last_data_row(grid: Grid, rows: np.ndarray, numeric: list[int], names: list[str]) -> int:
@@ -217,35 +208,26 @@ def _last_data_row(grid: Grid, rows: np.ndarray, numeric: list[int], names: list
     sure = max((i for i, row in enumerate(tail) if row.is_data and not row.is_prose), default=0)
     longest = max(len(row.filled[0]) for row in tail[: sure + 1])
     for (above, below), row in zip(pairwise(rows[sure:]), tail[sure + 1 :], strict=True):
-        lone = len(row.filled) == 1 and (
-            row.words or len(row.cells) < grid.width or len(row.filled[0]) > 2 * longest + 4
-        )
-        set_off = below - above > usual_gap and len(row.filled) < grid.width
-        if row.is_note or row.is_prose or ((lone or set_off) and not row.numbers):
+        unlike = row.words or len(row.cells) < grid.width or len(row.filled[0]) > 2 * longest + 4
+        apart = below - above > usual_gap or (len(row.filled) == 1 and unlike)
+        if row.is_note or row.is_prose or (apart and not row.numbers and not row.is_sparse):
             return int(above)
     return int(rows[-1])
 
 
 def _is_prose(rows: list[list[str]]) -> bool:
-    """Whether most rows are sentences: a number or two, with several words on either side."""
-    sentences = 0
-    for row in rows:
-        tokens = re.findall(r"[一-鿿]{1,2}|\S+", " ".join(row))
-        shape = "".join("n" if is_number(token) else "w" for token in tokens)
-        sentences += "wnw" in shape and shape.count("w") > 2 * shape.count("n")
-    return 2 * sentences > len(rows)
+    """Whether most rows are sentences: numbers amid words, and in a new pattern each time."""
+    words = (re.findall(r"[一-鿿]{1,2}|\S+", " ".join(row)) for row in rows)
+    shapes = {"".join("n" if is_number(word) else "w" for word in row) for row in words}
+    return 3 * sum("wnw" in one and 2 * one.count("w") > len(one) for one in shapes) > 2 * len(rows)
 
 
 def _check_ragged(grid: Grid, body: np.ndarray, width: int, decisions: Decisions) -> None:
     """A row with a cell too many has its values under the wrong names."""
-    short = []
-    for line, cells in grid.ragged.items():
-        if not body[0] <= line <= body[-1]:
-            continue
+    inside = {line: cells for line, cells in grid.ragged.items() if body[0] <= line <= body[-1]}
+    for line, cells in inside.items():
         if "".join(cells[width:]).strip() and any(map(is_number, cells)):
             values = {"value": excerpt(" | ".join(cells)), "count": len(cells), "expected": width}
             raise InputError("reading.long_row", line=line + 1, **values)
-        if len(cells) < grid.width and "".join(cells).strip():
-            short.append(line + 1)
-    if short:
-        decisions.notes.append(Message("reading.short_rows", count=len(short), line=short[0]))
+    if short := [line for line, cells in inside.items() if len(cells) < grid.width and any(cells)]:
+        decisions.notes.append(Message("reading.short_rows", count=len(short), line=short[0] + 1))

@@ -1,7 +1,5 @@
 """Numbers as they are written: 1,234.5, 1.234,5, 58%, $12, (30), 175 cm and full-width digits."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from contextlib import suppress
@@ -38,7 +36,7 @@ _SHAPE = (
 )
 # An accountant's negative number. (1,9) is a point, and (1,234) may be an amount.
 _OWED = rf"^({_CURRENCY}?) ?\(([^(),]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?)\)$"
-_NUMBER = re.compile(_SHAPE)
+_NUMBER, _SIMPLE = re.compile(_SHAPE), re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
 _PROVES_MARK = re.compile(r"(?:(?<![0-9])0?|[0-9]{4})[.,][0-9]|[.,](?![0-9]{3}(?![0-9e]))[0-9]")
 _PLACES = 10.0 ** np.arange(7)
 _EITHER = re.compile("|".join(_DIGITS.values()))
@@ -54,9 +52,10 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    if cell.isascii() and cell.replace(".", "", 1).isdigit():
+    if _SIMPLE.fullmatch(cell):
         return True
-    shape = _NUMBER.match(re.sub(_OWED, r"-\1\2", plain(cell))) if len(cell) < 100 else None
+    cell = plain(cell[:100])
+    shape = _NUMBER.match(re.sub(_OWED, r"-\1\2", cell) if cell.endswith(")") else cell)
     return bool(shape and _EITHER.fullmatch(shape["digits"].removesuffix(",")))
 
 
@@ -99,32 +98,28 @@ def parse_columns(
     columns = [_parse(text) for text in texts]
     numeric = [column for column in columns if column.numeric]
     proven = {column.mark for column in numeric} - {None}
-    open_columns = [column for column in numeric if len(column.twofold) and not column.mark]
+    unproven = [column for column in numeric if len(column.twofold) and not column.mark]
     usual = given or (proven.pop() if len(proven) == 1 else None)
-    unclear = None
-    if usual is None and open_columns:
-        usual, unclear = _guess_mark(open_columns, separator)
-    usual = usual or "."
+    usual, doubt = (usual or ".", "") if usual or not unproven else _guess_mark(unproven, separator)
     for column in columns:
         if len(column.twofold):
             column.values[column.twofold] = column.readings[given or column.mark or usual]
     decisions.record("decimal", usual, tuple(MARKS), Message(f"reading.decimal.{MARKS[usual]}"))
-    if unclear:
-        decisions.ask("decimal", unclear, tuple(MARKS))
+    if doubt:
+        decisions.ask("decimal", doubt, tuple(MARKS))
     return columns
 
 
-def _guess_mark(columns: list[Column], separator: str | None) -> tuple[str, str | None]:
-    """The likelier decimal mark where every marked number has the form 1.234, and a cell in doubt."""
+def _guess_mark(columns: list[Column], separator: str | None) -> tuple[str, str]:
+    """The likelier decimal mark where all marked numbers look like 1.234, and a cell in doubt."""
     cell = plain(columns[0].text[columns[0].twofold[0]].as_py())
     marked = sum(len(column.twofold) for column in columns)
     bare = sum(np.count_nonzero(np.delete(one.values, one.twofold) >= 10) for one in columns)
     # Whoever writes 214 for 214.000 also writes 1.2 for 1.200, so these are thousands.
-    thousands = marked >= 5 and 10 * bare >= marked
+    thousands, european = marked >= 5 and 10 * bare >= marked, separator == ";"
     if "," in cell:
-        sure = thousands and separator != ";"
-        return "," if separator == ";" and not thousands else ".", None if sure else cell
-    return "," if thousands else ".", cell if thousands or separator == ";" else None
+        return "," if european and not thousands else ".", cell if european or not thousands else ""
+    return "," if thousands else ".", cell if european or thousands else ""
 
 
 def _parse(text: pa.Array) -> Column:
@@ -135,12 +130,10 @@ def _parse(text: pa.Array) -> Column:
     cells, index = _plain(encoded.dictionary), encoded.indices.to_numpy()
     missing = np.asarray(pc.is_in(pc.ascii_lower(cells), pa.array(MISSING)))[index]
     shaped = matches(cells, _SHAPE)
-    readings = {mark: np.full(len(cells), np.nan) for mark in MARKS}
-    unit = ""
+    unit, readings = "", np.full((2, len(cells)), np.nan)
     if shaped.any():
-        counts = np.bincount(index)[shaped]
-        unit, readings["."][shaped], readings[","][shaped] = _read(cells.filter(shaped), counts)
-    point, comma = readings["."][index], readings[","][index]
+        unit, readings[:, shaped] = _read(cells.filter(shaped), np.bincount(index)[shaped])
+    point, comma = readings[0, index], readings[1, index]
     twofold = np.flatnonzero((point < comma) | (point > comma))
     lead = int(np.sign(np.isfinite(point).sum() - np.isfinite(comma).sum()))
     values, mark = np.where(np.isfinite(point), point, comma), {1: ".", -1: ","}.get(lead)
@@ -153,11 +146,9 @@ def _parse_plain(text: pa.Array) -> Column | None:
     head = "\n".join(text[:100].to_pylist())
     mark, other = ",." if "," in head else ".,"
     digits = _marks_swapped(text) if mark == "," else text
-    # A cast that fails is slow, so the first cells are tried alone.
-    values = None if _floats(digits[:50]) is None else _floats(digits)
+    values = _floats(digits)
     if values is None and _floats(_without_missing(digits[:50])) is not None:
-        digits = _without_missing(digits)
-        values = _floats(digits)
+        values = _floats(digits := _without_missing(digits))
     if values is None:
         return None
     column = Column(text, values, np.isnan(values))
@@ -175,10 +166,8 @@ def _parse_plain(text: pa.Array) -> Column | None:
 
 def _marks_swapped(text: pa.Array) -> pa.Array:
     validity, offsets, data = text.buffers()
-    swapped = pa.py_buffer(data.to_pybytes().translate(bytes.maketrans(b",.", b".,")))
-    return pa.Array.from_buffers(
-        text.type, len(text), [validity, offsets, swapped], offset=text.offset
-    )
+    data = pa.py_buffer(data.to_pybytes().translate(bytes.maketrans(b",.", b".,")))
+    return pa.StringArray.from_buffers(len(text), offsets, data, validity, offset=text.offset)
 
 
 def _without_missing(text: pa.Array) -> pa.Array:
@@ -188,30 +177,23 @@ def _without_missing(text: pa.Array) -> pa.Array:
 
 def _floats(text: pa.Array) -> np.ndarray | None:
     with suppress(pa.ArrowInvalid):
+        pc.cast(text[:50], pa.float64())  # a long cast that fails is slow
         values = pc.cast(text, pa.float64()).to_numpy(zero_copy_only=False)
-        if not np.isinf(values).any():
-            return values
+        return None if np.isinf(values).any() else values
     return None
 
 
-def _read(cells: pa.Array, counts: np.ndarray) -> tuple[str, np.ndarray, np.ndarray]:
+def _read(cells: pa.Array, counts: np.ndarray) -> tuple[str, np.ndarray]:
     """The usual unit, and the values with a decimal point and with a decimal comma."""
     sign, before, inner, digits, after = pc.extract_regex(cells, _SHAPE).flatten()
     factor = np.where(matches(sign, "-") | matches(inner, "-"), -1.0, 1.0)
-    unit, other_unit = _usual_unit(pc.binary_join_element_wise(before, after, ""), counts)
-    factor[other_unit & matches(digits, "[1-9]")] = np.nan
-    return unit, factor * _under(digits, "."), factor * _under(digits, ",")
-
-
-def _usual_unit(units: pa.Array, counts: np.ndarray) -> tuple[str, np.ndarray]:
-    """A column has one unit: 1.8 m among centimeters, or 0.5 among percentages, is a stray."""
-    encoded = units.dictionary_encode()
-    names, index = np.array(encoded.dictionary.to_pylist()), encoded.indices.to_numpy()
-    weights = np.bincount(index, counts)
-    if "%" in names:
-        return str(names[weights.argmax()]), index != weights.argmax()
-    usual = np.where(names == "", 0, weights).argmax()
-    return str(names[usual]), (index != usual) & (names != "")[index]
+    encoded = pc.binary_join_element_wise(before, after, "").dictionary_encode()
+    units, index = np.array(encoded.dictionary.to_pylist()), encoded.indices.to_numpy()
+    # A column has one unit: 1.8 m among centimeters, or 0.5 among percentages, is a stray.
+    telling = (units != "") | ("%" in units)
+    usual = (np.bincount(index, counts) * telling).argmax()
+    factor[(index != usual) & telling[index] & matches(digits, "[1-9]")] = np.nan
+    return str(units[usual]), factor * [_under(digits, mark) for mark in MARKS]
 
 
 def _under(digits: pa.Array, mark: str) -> np.ndarray:

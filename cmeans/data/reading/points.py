@@ -18,7 +18,9 @@ _NOISE = re.compile(  # LaTeX, the mark of a transposed vector, joining words an
     r"|_\{?(?=\d)|\b(?:and|c(?=\())\b|(?<=[) ])[和与及]|#\s.*"
 )
 _WORD = re.compile(rf"{_NUMBER}(?!\w)|\w+")
-_BULLET = re.compile(r"(?m)^[ \t]*(?:[-*+–] +|[•·●▪◦①-⑳]|[(（]?\d+[)）]|\d+\.(?!\d))[ \t]*(?=\S)")
+_BULLET = re.compile(
+    r"(?m)^[ \t]*(?:[-*+–] +|[•·●▪◦①-⑳]|[(（]?\d+[)）]|\d+(?:\.(?!\d)|、(?=\D|.*[,， ]))) *"
+)
 
 
 def without_bullets(text: str) -> str:
@@ -39,6 +41,9 @@ def read_points(text: str) -> list[list[str]] | None:
     glue, points = _split(text)
     for at in range(len(points) - 1, 1, -1):  # the first centers may be given after the points
         points = points[:at] if CENTERS.search(glue[at]) else points
+    broken = re.search(r"\w*\(-?[\d./]+ *,.*", "\n".join(glue[: len(points) + 1]))
+    if points and broken:
+        raise InputError("reading.odd_point", value=excerpt(broken[0]), count=len(points[0]))
     if len(points) < 2:
         return [["x1"], *([number] for number in points[0])] if points and points[0][2:] else None
     rows = _one_to_a_line(glue, points) or _in_a_run(glue, points)

@@ -19,7 +19,7 @@ from cmeans.data.reading.sizes import check_bytes
 from cmeans.data.reading.table import Table
 from cmeans.data.reading.text import read_text
 from cmeans.data.reading.totals import find_totals
-from cmeans.data.reading.workbook import is_workbook, read_workbook
+from cmeans.data.reading.workbook import SIGNATURES, read_workbook
 from cmeans.text import InputError, Message
 
 _LISTED = 5  # rows or columns that one note names
@@ -49,7 +49,7 @@ def read(raw: bytes, **overrides: Any) -> Table:
     """`read_table` for a caller that puts the table's `questions` to the user itself."""
     check_bytes(len(raw))
     decisions = Decisions(overrides)
-    grid = read_workbook(raw, decisions) if is_workbook(raw) else read_text(raw, decisions)
+    grid = (read_workbook if raw.startswith(SIGNATURES) else read_text)(raw, decisions)
     written, texts, lines = find_table(grid, decisions)
     names = distinct(written)
     cells = pa.table(texts, names=names).to_pandas().set_axis(lines)

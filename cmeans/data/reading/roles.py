@@ -1,7 +1,7 @@
 """Which columns are features, and which are ids, dates, totals, names and classes."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -20,8 +20,7 @@ _DWARFS = 300  # how much larger than the measurements unnamed case numbers are
 _WRITTEN_DATE = r"^\s*(?:\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,4}|月|$)|\d{1,2}:\d\d|\d{4}年)"
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(NamedTuple):
     kinds: list[str]
     label: int | None
     name: int | None
@@ -105,9 +104,9 @@ def _kind(one: _Profile, table: list[_Profile], named: bool) -> str:
         dates = matches(column.text[:_HEAD], _WRITTEN_DATE).sum()
         return "date" if 2 * dates > len(one.head) else "text"
     called_class = says.CLASS.fullmatch(name) and (name != "quality" or one.within(0, 10))
-    if (called_class or says.CATEGORY.fullmatch(name)) and one.whole:
-        if one.few() or one.distinct == 1 or one.within(0, min(9, one.n)):
-            return "category"
+    coded = one.whole and (called_class or says.CATEGORY.fullmatch(name))
+    if coded and (one.few() or one.distinct == 1 or one.within(0, min(9, one.n))):
+        return "category"
     if _is_date(one):
         return "date"
     if _is_id(one, table, named):

@@ -1,11 +1,10 @@
 """Lines into cells."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 
 import pyarrow as pa
@@ -32,16 +31,17 @@ SEPARATORS = {
     "": "none",
 }
 _NARROW = {"，": ",", "；": ";", "、": ",", "": "\x1f"}
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 250, 30_000
+_FEWEST_LINES, _MOST_LINES, _SAMPLED, _CELL_CHARACTERS = 20, 250, 20_000, 200
 _RAGGED, _HEADED = 0.9, 1.2  # weights of a row that ends early, and of a split that finds a header
 
 
 def split_table(text: str, decisions: Decisions, hint: str = "", quote: str = '"') -> Grid:
     text = _without_empty_tail(text)
     sample = _sample(text)
-    given = decisions.given("separator", tuple(SEPARATORS), hint if hint else None)
-    candidates = SEPARATORS if given not in SEPARATORS else [given]
-    trials = {one: _trial(sample, one, quote) for one in candidates}
+    given = decisions.given(
+        "separator", tuple(SEPARATORS), hint if hint and hint in SEPARATORS else None
+    )
+    trials = {one: _trial(sample, one, quote) for one in SEPARATORS if given in (None, one)}
     separator = max(trials, key=lambda one: trials[one][0])
     width = trials[separator][1]
     message = Message(f"reading.separator.{SEPARATORS[separator]}")
@@ -49,9 +49,7 @@ def split_table(text: str, decisions: Decisions, hint: str = "", quote: str = '"
     if separator == "" and all("," in line for line in sample[1:]) and '"' not in text:
         decisions.ask("separator", sample[-1], ("", ","))
     check_lines(text.count("\n"), width)
-    grid = _split(text, separator, width, quote)
-    grid.separator = separator
-    return grid
+    return replace(_split(text, separator, width, quote), separator=separator)
 
 
 def _without_empty_tail(text: str) -> str:
@@ -63,18 +61,13 @@ def _without_empty_tail(text: str) -> str:
 
 
 def _sample(text: str) -> list[str]:
-    lines: list[str] = []
-    size, longest = 0, 200 * limits().max_columns
-    filled = (line for line in re.finditer(r".+", text) if not line[0].isspace())
-    for line in islice(filled, _SAMPLE_LINES):
-        if len(line[0]) > longest:
-            check_shape(1, max(line[0].count(mark) for mark in "\t;|, ") + 1)
-            raise InputError("reading.not_a_table")
-        lines.append(line[0])
-        size += len(line[0])
-        if size > _SAMPLE_CHARACTERS and (len(lines) > 20 or size > 10 * _SAMPLE_CHARACTERS):
-            break
-    return lines
+    filled = (line[0] for line in re.finditer(r".+", text) if not line[0].isspace())
+    lines = list(islice(filled, _MOST_LINES))
+    longest = max(lines, key=len, default="")
+    if len(longest) > _CELL_CHARACTERS * limits().max_columns:
+        check_shape(1, max(map(longest.count, "\t;|, ")) + 1)
+        raise InputError("reading.not_a_table")
+    return lines[: max(_FEWEST_LINES, _SAMPLED * len(lines) // (1 + sum(map(len, lines))))]
 
 
 def _cells(line: str, separator: str, quote: str) -> list[str]:
@@ -94,10 +87,8 @@ def _trial(sample: list[str], separator: str, quote: str) -> tuple[float, int]:
     """
     if separator not in (" ", "") and not any(separator in line for line in sample):
         return 0, 1
-    if separator == " ":
-        rows = aligned.split_sample(sample)
-    else:
-        rows = [_cells(line, separator, quote) for line in sample]
+    split = (_cells(line, separator, quote) for line in sample)
+    rows = aligned.split_sample(sample) if separator == " " else list(split)
     digits = [sum(sum(map(str.isdigit, cell)) for cell in row if is_number(cell)) for row in rows]
     by_width: Counter[int] = Counter()
     for row, count in zip(rows, digits, strict=True):
@@ -107,9 +98,8 @@ def _trial(sample: list[str], separator: str, quote: str) -> tuple[float, int]:
         return 0, 1
     score = sum(n * (1 if len(rows[i]) == width else _RAGGED) for i, n in enumerate(digits))
     first = next((i for i, row in enumerate(rows) if digits[i] and len(row) == width), 0)
-    has_header = first > 0 and len(rows[first - 1]) == width
-    if separator == "" and has_header and re.search(r"\s|[:：]", sample[first - 1].strip()):
-        has_header = False  # as likely a title
+    is_title = separator == "" and first > 0 and re.search(r"\s|[:：]", sample[first - 1].strip())
+    has_header = first > 0 and len(rows[first - 1]) == width and not is_title
     return score * (_HEADED if has_header else 1), width
 
 

@@ -20,6 +20,7 @@ _NAMED = ("cp950", "cp932", "euc_jp", "cp949", "cp1250", "cp1251", "koi8-r", "cp
 ENCODINGS = (*_DETECTED, *_NAMED, "cp1255", "cp1256", "cp874", "mac-roman")  # for the menu
 _TITLES = {"gb18030": "GBK", "cp950": "Big5", "cp932": "Shift-JIS", "cp949": "EUC-KR"}
 _HEAD, _OPENING = 1 << 18, 2000  # characters that show the format, and the kind of text
+_CONTROLS = dict.fromkeys(["\r\r\n", "\r\n", "\r"], "\n") | dict.fromkeys("\ufeff\u200b\0\x1a", "")
 _ARFF_ATTRIBUTE = re.compile(
     r"""(?im)^[ \t]*@attribute[ \t]+(?:'([^'\n]*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(\{?)"""
 )
@@ -72,11 +73,8 @@ def _decode(raw: bytes, decisions: Decisions) -> str:
         decisions.ask("encoding", words, ("gb18030", "utf-8"))
     if "\ufffd" in text:
         decisions.notes.append(Message("reading.damaged_text", count=text.count("\ufffd")))
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    for invisible in "\ufeff\u200b\x00\x1a":
-        if invisible in text:
-            text = text.replace(invisible, "")
+    for odd, usual in _CONTROLS.items():
+        text = text.replace(odd, usual) if odd[0] in text else text
     return text
 
 

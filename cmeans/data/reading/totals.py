@@ -13,7 +13,7 @@ from cmeans.data.reading import vocabulary as says
 from cmeans.data.reading.numbers import Column, matches, rounding
 
 _MOST_ROWS = 500  # of a table in which every row is examined, and of the group of a subtotal
-_EDGE = 3  # rows at each end of a longer table that are examined too
+_EDGE, _MOST_FOOTERS = 3, 6  # rows examined at each end of a longer table; rows of statistics
 _MOST_COLUMNS = 6  # of numbers, and of words, that are examined
 _PROOF, _SUPPORT = 16, 3  # bits of evidence that tell against a row alone, and beside a hint
 _COMMON = 0.1  # a value that this share of the samples has is no evidence
@@ -30,7 +30,9 @@ def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:
     numbers = np.array(numeric[-_MOST_COLUMNS:]).reshape(-1, n)
     signed = nameless | sure | likely | ((hinted | extreme) & ~numbered)
     ends = np.minimum.accumulate(signed) | np.minimum.accumulate(signed[::-1])[::-1]
-    known = sure | (likely & ends & ~numbered) | (nameless & np.isnan(numbers).all(axis=0))
+    blank = np.isnan(numbers).all(axis=0)
+    called = sure | ((likely | (hinted & bool(ids))) & ends & ~numbered)
+    known: np.ndarray = called | (nameless & blank)
     # The rows at the ends that have no id are totals, unless some sample has none either.
     for out in (known | (nameless & ends), known):
         for step in (1, -1):  # a total stands below its samples or above them
@@ -38,6 +40,9 @@ def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:
             _sweep(numbers[:, ::step], *(flag[::step] for flag in flags))
         if not (nameless & ~out).any():
             break
+    footer = np.maximum.accumulate(out & ~blank)  # what follows the only totals is no sample either
+    if not out[-1] and footer.sum() <= min(_MOST_FOOTERS, n / 3):
+        out |= footer & ~numbered
     return out & ~out.all()
 
 
@@ -87,7 +92,7 @@ def _sweep(numbers: np.ndarray, out: np.ndarray, signed: np.ndarray, *flags: np.
         for begin in {start if row - start <= _MOST_ROWS else row, 0 if last else row} - {row}:
             group = values[:, begin:row], present[:, begin:row]
             # A whole number near the mean is what an ordinary student has, too.
-            rounded = signed[row] or (out[row + 1 :].all() and not numbered[row])
+            rounded = bool(signed[row] or (out[row + 1 :].all() and not numbered[row]))
             bits = 0 if out[row] else _evidence(numbers[:, row], *group, rounded, extreme[row])
             out[row] |= bits >= (_SUPPORT if signed[row] else _PROOF)
         follows = row > 0 and out[row - 1]

@@ -15,8 +15,9 @@ def spaced(name: str) -> str:
 
 # Cells.
 NOTE = re.compile(
-    r"(?i)^(?:#\s|%\s|//|\*|©|\[\d|(?:notes?|sources?|data source|copyright|last updated|exported)\b"
-    r"|注[\s\d释意]|备注|说明|(?:数据|资料)?来源|制表|填表|[^\d:：]{1,30}(?:：|:(?:\s|$)))"
+    r"(?i)^(?:#\s|%\s|//|\*|©|\[\d|(?:notes?|sources?|data source|copyright)\b"
+    r"|(?:last updated|exported)\b|注[\s\d释意]|备注|说明|(?:数据|资料)?来源|制表|填表"
+    r"|[^\d:：]{1,30}(?:：|:(?:\s|$)))"
 )
 ABSENT = re.compile(
     r"(?i)abs(?:ent)?|exempt|excused|sick|unknown|error|tbd|[缺免缓弃旷][考修]|[请病事]假|缺勤|作弊|未[交测]"
@@ -38,10 +39,12 @@ CODE = r"^\s*(?:\pL*[-_ #]?\d+[A-Za-z]?|[\w-]*[A-Za-z][\w-]*\d\w*|\d{4,}[-/][\w-
 SUMMARIES = tuple(
     rf"(?i:^[\pZ\pP\s]*(?:{words})[\pZ\pP\s]*(?:[(（].*)?$)"
     for words in (
-        r"(?:grand|sub)[ -]?totals?|.{0,8}(?:[合总總小共]\pZ*[计計]|总和|平均[值分数]|均值)|汇总|平\pZ*均"
-        r"|最[大小高低][值分]|中位数|标准差|方差|.{0,3}(?:及格|优秀|合格)(?:率|人数)|全[国省市班校]",
+        r"(?:grand|sub)[ -]?totals?|.{0,8}(?:[合总總小共]\pZ*[计計]|总和|平均[值分数]|均值)"
+        r"|最[大小高低][值分]|中位数|标准差|方差|.{0,3}(?:及格|优秀|合格)(?:率|人数)|全[国省市班校]"
+        r"|汇总|平\pZ*均",
         r"total(?:s|e)?|totaux|sum|summe|gesamt|average|avg|mean|moyenne|mittelwert|总分|总数|满分"
-        r"|maximum|minimum|median|st?d\.? ?(?:ev|dev)?|standard deviation|variance|points possible",
+        r"|maximum|minimum|median|st?d\.? ?(?:ev|dev)?|standard deviation|variance"
+        r"|points possible|out of|(?:full|max) (?:marks?|points|score)|pass rate|number of .*",
         r".{0,20}(?:total|average|mean|平均|人数).{0,20}|count|all|overall|world|总体|range|\d+%",
         r"max|min|highest|lowest|best|worst|最[大小高低]",
     )
@@ -56,7 +59,7 @@ ID = re.compile(
 )
 NO_MEASURE = re.compile(
     r"(?:.* )?(?:zip|zipcode|postcode|phone|isbn)|.* code"
-    r"|.*(?:电话|手机|邮编|[班级校总](?:排名|名次|排|次))"
+    r"|.*(?:电话|手机|邮编|[班级校总](?:排名|名次|[排名次]))"
 )
 ROW = re.compile(
     r"|#|n°|(?:.* )?(?:no|nr|num|number|#)|index|idx|level 0|s ?n|sno|serial|key|code"

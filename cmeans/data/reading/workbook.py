@@ -1,7 +1,5 @@
 """Excel and OpenDocument workbooks."""
 
-from __future__ import annotations
-
 import io
 import json
 import subprocess
@@ -18,13 +16,10 @@ from cmeans.data.reading.sizes import MARGIN_ROWS, MB, check_shape
 from cmeans.limits import limits
 from cmeans.text import InputError, Message
 
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+SIGNATURES = _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _XML_BYTES_PER_CELL = 50
 _SECONDS = 120
-
-
-def is_workbook(raw: bytes) -> bool:
-    return raw.startswith((_ZIP, _OLE))
+_CAUSES = {b"MemoryError": "much_text", b"PasswordError": "password"}
 
 
 def read_workbook(raw: bytes, decisions: Decisions) -> Grid:
@@ -61,11 +56,9 @@ def _open_apart(raw: bytes, sheet: str | None) -> tuple[list, list[bytes]]:
         raise InputError("reading.workbook.slow", limit=_SECONDS) from None
     if b"memory allocation" in done.stderr or b"Cell limit" in done.stderr:
         raise InputError("reading.workbook.far_cell", limit=limit.max_cells)
-    if b"MemoryError" in done.stderr:
-        raise InputError("reading.workbook.much_text", limit=4 * limit.max_file_mb)
     if done.returncode:
-        cause = "password" if b"PasswordError" in done.stderr else "damaged"
-        raise InputError(f"reading.workbook.{cause}")
+        cause = next((cause for sign, cause in _CAUSES.items() if sign in done.stderr), "damaged")
+        raise InputError(f"reading.workbook.{cause}", limit=4 * limit.max_file_mb)
     about, *columns = done.stdout.split(b"\xff")  # a byte that UTF-8 never uses
     return json.loads(about), columns
 

@@ -10,13 +10,13 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from decimal import ROUND_HALF_UP, Decimal
 from functools import reduce
 from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import fromstring
 
 import python_calamine as calamine
+import xlrd
 
 # The formats that change what a number says: 58%, and 00123. Calamine reports none.
 TELLING = re.compile(r"[#,]*0(?:\.(0+))?%(?:_.)?(?:;.*)?|(00+)(?:_.)?")
@@ -32,48 +32,35 @@ def cell_text(cell: Any) -> str:
 
 
 def as_shown(number: float, form: re.Match[str]) -> str:
-    last = Decimal(10) ** -len(form[1] or "")
-    shown = Decimal(repr(number)).scaleb(0 if form[2] else 2).quantize(last, ROUND_HALF_UP)
-    return str(shown).zfill(len(form[2])) if form[2] else f"{shown}%"
+    if form[2]:
+        return f"{number:0{len(form[2])}.0f}"
+    return f"{number * (1 + 1e-15):.{len(form[1] or '')}%}"  # Excel rounds halves up
 
 
 def xlsx_formats(raw: bytes, name: str) -> Formats:
-    with suppress(KeyError), zipfile.ZipFile(io.BytesIO(raw)) as book:  # OpenDocument has no "xl"
-        styles = fromstring(book.read("xl/styles.xml"))
-        codes = {
-            one.get("numFmtId"): one.get("formatCode") for one in styles.iterfind("*/{*}numFmt")
-        }
-        codes |= {"9": "0%", "10": "0.00%"}
-        used = (codes.get(xf.get("numFmtId")) or "" for xf in styles.iterfind("{*}cellXfs/*"))
-        forms = {b"%d" % i: form for i, form in enumerate(map(TELLING.fullmatch, used)) if form}
-        sheets = fromstring(book.read("xl/workbook.xml")).iterfind("{*}sheets/*")
-        ids = {value for one in sheets if one.get("name") == name for value in one.attrib.values()}
-        for link in fromstring(book.read("xl/_rels/workbook.xml.rels")) if forms else ():
-            if link.get("Id") in ids:
-                xml = book.read("xl/" + link.attrib["Target"].removeprefix("/xl/"))
-                for cell in re.finditer(
-                    rb'c r="([A-Z]+)(\d+)"[^<>]*? s="(%b)"' % b"|".join(forms), xml
-                ):
-                    column = reduce(lambda left, letter: 26 * left + letter - 64, cell[1], 0)
-                    yield int(cell[2]) - 1, column - 1, forms[cell[3]]
+    book = zipfile.ZipFile(io.BytesIO(raw))
+    styles, codes = fromstring(book.read("xl/styles.xml")), {"9": "0%", "10": "0.00%"}
+    declared = styles.iterfind("{*}numFmts/*")
+    codes |= {one.get("numFmtId", ""): one.get("formatCode", "") for one in declared}
+    used = (codes.get(xf.get("numFmtId", "")) or "" for xf in styles.iterfind("{*}cellXfs/*"))
+    forms = {b"%d" % i: form for i, form in enumerate(map(TELLING.fullmatch, used)) if form}
+    sheets = fromstring(book.read("xl/workbook.xml")).iterfind("{*}sheets/*")
+    ids = {value for one in sheets if one.get("name") == name for value in one.attrib.values()}
+    links = fromstring(book.read("xl/_rels/workbook.xml.rels"))
+    for path in [link.attrib["Target"] for link in links if forms and link.get("Id") in ids]:
+        styled = rb'c r="([A-Z]+)(\d+)"[^<>]*? s="(%b)"' % b"|".join(forms)
+        for cell in re.finditer(styled, book.read("xl/" + path.removeprefix("/xl/"))):
+            column = reduce(lambda left, letter: 26 * left + letter - 64, cell[1], 0)
+            yield int(cell[2]) - 1, column - 1, forms[cell[3]]
 
 
 def xls_formats(raw: bytes, name: str) -> Formats:
-    import xlrd
-
-    with suppress(xlrd.XLRDError, KeyError):
-        options = {"formatting_info": True, "on_demand": True, "ignore_workbook_corruption": True}
-        book = xlrd.open_workbook(
-            file_contents=raw, logfile=sys.stderr, ragged_rows=True, **options
-        )
-        used = (
-            "" if xf.is_style else book.format_map[xf.format_key].format_str for xf in book.xf_list
-        )
-        forms = [TELLING.fullmatch(code or "") for code in used]
-        for i, row in enumerate(book.sheet_by_name(name).get_rows() if any(forms) else ()):
-            yield from (
-                (i, j, form) for j, cell in enumerate(row) if (form := forms[cell.xf_index])
-            )
+    options = {"logfile": sys.stderr, "formatting_info": True, "on_demand": True}
+    book = xlrd.open_workbook(file_contents=raw, **options)
+    codes = {key: one.format_str or "" for key, one in book.format_map.items()}
+    forms = [TELLING.fullmatch("" if xf.is_style else codes[xf.format_key]) for xf in book.xf_list]
+    for i, row in enumerate(book.sheet_by_name(name).get_rows() if any(forms) else ()):
+        yield from ((i, j, form) for j, cell in enumerate(row) if (form := forms[cell.xf_index]))
 
 
 def share_of_numbers(sheet: calamine.CalamineSheet) -> float:
@@ -101,12 +88,12 @@ def open_sheet(book: calamine.CalamineWorkbook, wanted: str | None) -> calamine.
 
 def write_columns(sheet: calamine.CalamineSheet, formats: Formats, room: int) -> None:
     """Each column after the byte 0xFF, with NUL between its cells, from the sheet's first row."""
-    rows = sheet.to_python(skip_empty_area=False)
-    for i, j, form in formats:
-        with suppress(IndexError, ArithmeticError):  # a format may lie beyond the last value
-            rows[i][j] = (
-                as_shown(rows[i][j], form) if type(rows[i][j]) in (int, float) else rows[i][j]
-            )
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    # Calamine also reads files that keep their formats elsewhere, or that xlrd finds fault with.
+    with suppress(KeyError, SyntaxError, xlrd.XLRDError, xlrd.compdoc.CompDocError):
+        for i, j, form in formats:
+            if i < len(rows) and j < len(rows[i]) and type(rows[i][j]) in (int, float):
+                rows[i][j] = as_shown(rows[i][j], form)
     with suppress(calamine.MergedCellsNotSupported):
         for (first, j), (last, _) in sheet.merged_cell_ranges:
             for row in rows[first + 1 : last + 1] if rows and j < len(rows[0]) else []:
