@@ -54,11 +54,12 @@ def _offer_to_fill(page: Page, upload: Upload) -> None:
     lost = total - len(_used_rows(upload))
     if "missing" in upload.choices or (lost < max(2, _MANY * total) and sparse < 2):
         return
-    text = t("upload.gaps", count=lost, total=total) if lost else t("upload.sparse", count=sparse)
+    costs = {"gaps": lost, "sparse": sparse}
+    texts = [t(f"upload.{key}", count=count, total=total) for key, count in costs.items() if count]
     with page.notices.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.markdown(md(text), width="content")
-        for way in reversed(MISSING):
-            st.button(t(f"upload.missing.{way}"), _key(t, way), on_click=_fill, args=(way,))
+        st.caption(md(t("common.space").join(texts)), width="content")
+        for way, label in (("zero", "upload.missing.zero"), ("drop", "upload.leave_out")):
+            st.button(t(label), _key(t, way), on_click=_fill, args=(way,))
 
 
 def _fill(way: str) -> None:

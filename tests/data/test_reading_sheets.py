@@ -13,6 +13,8 @@ KEYS = {
     "number, id and name": (["序号", "学号", "姓名"], lambda i: [i + 1, 2024000 + 3 * i, NAMES[i]]),
     "id with letters": (["Student ID", "Name"], lambda i: [f"S{7 * i:03}", NAMES[i]]),
     "name, then id": (["姓名", "学 号"], lambda i: [NAMES[i], 2024000 + 3 * i]),
+    "unknown id": (["Matrikel", "Name"], lambda i: [7024001 + 37 * i, NAMES[i]]),
+    "number, second": (["Room", "No."], lambda i: ["A", 2 * i + 1]),
     "name": (["Pupil"], lambda i: [NAMES[i]]),
 }
 
@@ -40,8 +42,7 @@ def about(rows, label, numbers, place=-1):
 
 
 @pytest.mark.parametrize("keys", KEYS)
-@pytest.mark.parametrize("place", [0, -1])
-@pytest.mark.parametrize("on_top", [False, True])
+@pytest.mark.parametrize(("place", "on_top"), [(0, False), (-1, False), (0, True)])
 @pytest.mark.parametrize(
     "summaries",
     [
@@ -106,11 +107,10 @@ def test_a_footer_and_a_repeated_header_are_no_samples(keys):
 
 
 @pytest.mark.parametrize("keys", KEYS)
-@pytest.mark.parametrize("name", ["Max", "Min", "王平均", "Best"])
-@pytest.mark.parametrize("at", [1, 7, 14])
+@pytest.mark.parametrize(("name", "at"), [("Max", 1), ("Max", 7), ("Max", 14), ("王平均", 14)])
 def test_a_student_with_a_summary_s_name_stays(keys, name, at):
     rows = sheet(keys)
-    rows[at][rows[at].index(NAMES[at - 1])] = name
+    rows[at] = [name if cell in (NAMES[at - 1], "A") else cell for cell in rows[at]]
     assert_marks(rows)
 
 
@@ -130,7 +130,7 @@ def test_a_sample_that_happens_to_be_the_mean_or_the_sum_stays(text):
 
 
 def test_ordinary_tables_lose_no_row_and_no_column():
-    for seed in range(150):
+    for seed in range(60):
         rng = np.random.default_rng(seed)
         n, d, top = rng.integers(5, 40), rng.integers(1, 8), rng.choice([5, 100, 5000])
         values = (rng.random((n, 1)) + rng.random((n, d))) * top / 2

@@ -17,9 +17,12 @@ _NOISE = re.compile(  # LaTeX, the mark of a transposed vector, joining words an
     r"\\(?:left|right|quad|top|[a-z]+(?=\{)|[\\,; ()\[\]])|\$|(?<=[)\]])(?:\^?\{?[Tt]\b\}?|['′])"
     r"|_\{?(?=\d)|\b(?:and|c(?=\())\b|(?<=[) ])[和与及]|#\s.*"
 )
+_DECIMAL_COMMAS = re.compile(r"\([-\d,]+(?:; ?[-\d,]+)+\)")
+_SPELLED = re.compile(rf"\bx ?= ?({_NUMBER})[,; ]+y ?= ?({_NUMBER})(?:[,; ]+z ?= ?({_NUMBER}))?")
 _WORD = re.compile(rf"{_NUMBER}(?!\w)|\w+")
 _BULLET = re.compile(
-    r"(?m)^[ \t]*(?:[-*+–] +|[•·●▪◦①-⑳]|[(（]?\d+[)）]|\d+(?:\.(?!\d)|、(?=\D|.*[,， ]))) *"
+    r"(?m)^[ \t]*(?:[-*+–] +|[•·●▪◦①-⑳]|[(（]?(?:\d+|[a-h])[)）]"
+    r"|\d+(?:\.(?!\d)|、(?=\D|.*[,， ]))) *"
 )
 
 
@@ -34,14 +37,14 @@ def without_bullets(text: str) -> str:
 
 def read_points(text: str) -> list[list[str]] | None:
     """A header and a row for each point, if most numbers stand as in A1(2, 10) or [1 9; 3 5]."""
-    if re.fullmatch(r"\s*(?:[-\d., ]+\d,? -?\d[-\d., ]*; *)+[-\d., ]*\s*", f"0{text[:_HEAD]}"):
+    if re.fullmatch(r"(?=.*;)(?=.*\d,? -?\d)[-\d.,; ]+", text[:_HEAD].strip()):  # 1 9; 3 5
         text = f"[{text}]"
     if len(text) > _LONGEST or not _split(text[:_HEAD])[1]:
         return None
     glue, points = _split(text)
     for at in range(len(points) - 1, 1, -1):  # the first centers may be given after the points
         points = points[:at] if CENTERS.search(glue[at]) else points
-    broken = re.search(r"\w*\(-?[\d./]+ *,.*", "\n".join(glue[: len(points) + 1]))
+    broken = re.search(r"\w{0,9}\(-?[\d./]+ *,.*", "\n".join(glue[: len(points) + 1]))
     if points and broken:
         raise InputError("reading.odd_point", value=excerpt(broken[0]), count=len(points[0]))
     if len(points) < 2:
@@ -64,6 +67,8 @@ def read_points(text: str) -> list[list[str]] | None:
 def _split(text: str) -> tuple[list[str], list[list[str]]]:
     """The text before, between and after the points, and the points. A matrix has one to a row."""
     text = _NOISE.sub("", plain(text).replace("<-", "="))
+    text = _DECIMAL_COMMAS.sub(lambda point: point[0].replace(",", "."), text)  # (1,5; 9,5)
+    text = _SPELLED.sub(r"(\1 \2 \3)", text)  # x = 1, y = 9
     parts = (_GROUP if _GROUP.search(text) else _ASSIGNED).split(text)
     glue, points = [parts[0]], []
     for group, after in zip(parts[1::2], parts[2::2], strict=True):

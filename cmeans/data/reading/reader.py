@@ -58,18 +58,18 @@ def read(raw: bytes, **overrides: Any) -> Table:
         kept = _samples(find_totals(written, columns), cells, decisions)
         if len(kept) < len(lines):
             columns = parse_columns([text.take(kept) for text in texts], grid.separator, decisions)
-        roles = assign_roles(written, columns, grid.declared_classes)
-    kinds = dict(zip(names, roles.kinds, strict=True))
+        found, *parts, groups = assign_roles(written, columns, grid.declared_classes)
+    kinds = dict(zip(names, found, strict=True))
     parsed = dict(zip(names, columns, strict=True))
-    if "feature" not in roles.kinds:
-        raise InputError("reading.only_ids" if "id" in roles.kinds else "reading.no_numbers")
-    label, name = (None if j is None else names[j] for j in (roles.label, roles.name))
+    if "feature" not in found:
+        raise InputError("reading.only_ids" if "id" in found else "reading.no_numbers")
+    label, name = (None if j is None else names[j] for j in parts)
     return Table(
         frame=pd.DataFrame({n: _series(parsed[n], kinds[n]) for n in names}, copy=False),
         features=[name for name in names if kinds[name] == "feature"],
         label=label,
         name=name,
-        groups=[names[j] for j in roles.groups],
+        groups=[names[j] for j in groups],
         kinds=kinds,
         units={n: column.unit for n, column in parsed.items() if column.unit and column.numeric},
         cells=cells,

@@ -1,7 +1,6 @@
 """Which columns are features, and which are ids, dates, totals, names and classes."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -18,13 +17,6 @@ _WORDY = 0.2  # the share of words, of more kinds than an absence has, that spoi
 _GAPPY = 0.25  # the share of gaps from which a column is given up to save half of the rows
 _DWARFS = 300  # how much larger than the measurements unnamed case numbers are
 _WRITTEN_DATE = r"^\s*(?:\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,4}|月|$)|\d{1,2}:\d\d|\d{4}年)"
-
-
-class Roles(NamedTuple):
-    kinds: list[str]
-    label: int | None
-    name: int | None
-    groups: list[int]
 
 
 class _Profile:
@@ -53,7 +45,7 @@ class _Profile:
     @property
     def unique(self) -> bool:
         varied = len(set(self.head)) >= _UNIQUE * len(self.head)
-        return varied and self.distinct >= max(_UNIQUE * self.n, 1)
+        return varied and self.distinct >= _UNIQUE * max(self.n / 2, (~self.column.missing).sum())
 
     def few(self, most: int = _MOST_CLASSES) -> bool:
         most = min(most, max(2, self.n // 2), self.n - 1)
@@ -63,7 +55,10 @@ class _Profile:
         return self.whole and bool(((self.peek >= low) & (self.peek <= high)).all())
 
 
-def assign_roles(names: list[str], columns: list[Column], nominal: frozenset[int]) -> Roles:
+def assign_roles(
+    names: list[str], columns: list[Column], nominal: frozenset[int]
+) -> tuple[list[str], int | None, int | None, list[int]]:
+    """Each column's kind, the column of classes, that of names, and those that describe."""
     profiles = [_Profile(*pair) for pair in zip(names, columns, strict=True)]
     used = {j: one for j, one in enumerate(profiles) if not one.column.missing.all()}
     kinds = ["empty"] * len(columns)
@@ -83,9 +78,8 @@ def assign_roles(names: list[str], columns: list[Column], nominal: frozenset[int
         classes = [j for j in of("text", "category") if j == max(used) and used[j].few()]
     if not classes and (code := _code({j: used[j] for j in of("feature")})) is not None:
         kinds[code], classes = "category", [code] * (used[code].name in ("", "y"))
-    measured = [j for j in of("feature") if not says.AXIS.fullmatch(used[j].name)]
-    for j in find_derived({j: columns[j].values[:_HEAD] for j in measured}):
-        kinds[j] = "derived"
+    for j in find_derived({j: columns[j].values[:_HEAD] for j in of("feature")}):
+        kinds[j] = "feature" if says.AXIS.fullmatch(used[j].name) else "derived"
     for j in _too_sparse({j: np.isnan(columns[j].values) for j in of("feature")}):
         kinds[j] = "sparse"
     label = classes[-1] if classes else None
@@ -95,7 +89,7 @@ def assign_roles(names: list[str], columns: list[Column], nominal: frozenset[int
     namers = namers or [j for j in texts + of("id") + of("date") if used[j].unique]
     groups = [j for j in of("text", "category") if j != label and used[j].few(_MOST_GROUPS)]
     groups = [j for j in groups if columns[j].missing.mean() < 0.5 and j not in namers]
-    return Roles(kinds, label, namers[0] if namers else None, groups)
+    return kinds, label, namers[0] if namers else None, groups
 
 
 def _kind(one: _Profile, table: list[_Profile], named: bool) -> str:

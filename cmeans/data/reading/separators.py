@@ -46,7 +46,7 @@ def split_table(text: str, decisions: Decisions, hint: str = "", quote: str = '"
     width = trials[separator][1]
     message = Message(f"reading.separator.{SEPARATORS[separator]}")
     decisions.record("separator", separator, tuple(SEPARATORS), message)
-    if separator == "" and all("," in line for line in sample[1:]) and '"' not in text:
+    if separator == "" and all("," in line for line in sample[1:] or [""]) and '"' not in text:
         decisions.ask("separator", sample[-1], ("", ","))
     check_lines(text.count("\n"), width)
     return replace(_split(text, separator, width, quote), separator=separator)

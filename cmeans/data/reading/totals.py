@@ -14,7 +14,7 @@ from cmeans.data.reading.numbers import Column, matches, rounding
 
 _MOST_ROWS = 500  # of a table in which every row is examined, and of the group of a subtotal
 _EDGE, _MOST_FOOTERS = 3, 6  # rows examined at each end of a longer table; rows of statistics
-_MOST_COLUMNS = 6  # of numbers, and of words, that are examined
+_MOST_COLUMNS, _KEY_COLUMNS = 6, 2  # examined for numbers or for words; first ones, for ids
 _PROOF, _SUPPORT = 16, 3  # bits of evidence that tell against a row alone, and beside a hint
 _COMMON = 0.1  # a value that this share of the samples has is no evidence
 
@@ -40,8 +40,8 @@ def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:
             _sweep(numbers[:, ::step], *(flag[::step] for flag in flags))
         if not (nameless & ~out).any():
             break
-    footer = np.maximum.accumulate(out & ~blank)  # what follows the only totals is no sample either
-    if not out[-1] and footer.sum() <= min(_MOST_FOOTERS, n / 3):
+    footer = np.cumsum(out & ~blank) > 0  # what follows the only totals is no sample either
+    if not np.take(out, -1) and footer.sum() <= min(_MOST_FOOTERS, n / 3):
         out |= footer & ~numbered
     return out & ~out.all()
 
@@ -65,17 +65,20 @@ def _keys(names: list[str], columns: list[Column]) -> tuple[dict[int, np.ndarray
     """The columns of ids, and those of names, each as the rows that have one."""
     ids, named = {}, []
     for j, (name, column) in enumerate(zip(map(says.spaced, names), columns, strict=True)):
-        if j and not (says.ID.fullmatch(name) or says.NAME.fullmatch(name)):
+        if j >= _KEY_COLUMNS and not (says.ID.fullmatch(name) or says.NAME.fullmatch(name)):
             continue
         head = [cell for cell in column.text[:_MOST_ROWS].to_pylist() if cell.strip()]
-        steps = np.diff([int(cell) for cell in head if re.fullmatch(r"\d{1,15}", cell)])
-        counts = 2 * (steps == 1).sum() > max(len(steps), 0 if says.ROW.fullmatch(name) else 6)
-        if says.ID.fullmatch(name) or counts:
+        whole = [int(cell) for cell in head if re.fullmatch(r"\d{1,15}", cell)]
+        # Ids rise, in small steps unless the column's name says what they are.
+        most = np.inf if name and says.ROW.fullmatch(name) else max(1, min(whole, default=0) / 1e4)
+        steps = (np.diff(whole) > 0) & (np.diff(whole) <= most)
+        if says.ID.fullmatch(name) or steps.sum() > max(0.8 * len(steps), 4 * (most < np.inf)):
             has = ~np.isnan(column.values)
             has[column.words] = matches(column.text.take(column.words), says.CODE)
             if 2 * has[:_MOST_ROWS].sum() > len(head) and has.mean() > 1 / 3:
                 ids[j] = has
-        if not column.numeric and 2 * len(set(head)) > min(len(column.values), _MOST_ROWS):
+        varied = 2 * len(set(head)) > min(len(column.values), _MOST_ROWS)
+        if varied and not column.numeric and (not j or says.NAME.fullmatch(name)):
             text = pc.utf8_trim_whitespace(column.text)
             named.append(~np.asarray(pc.or_(pc.equal(text, ""), pc.equal(text, names[j]))))
     return ids, named
@@ -112,7 +115,7 @@ def _evidence(
     tiny table, one of round numbers, and the middle of a symmetric one prove nothing.
     """
     totals, counts, slack = group.sum(axis=1), present.sum(axis=1), rounding(row)
-    summed = np.abs(row - totals) <= np.where(row % 1, 3 * slack, slack)  # of rounded numbers
+    summed = np.abs(row - totals) <= slack * np.where((row % 1 > 0) & (counts > 2), 3, 1)
     agree = (summed | (np.abs(row - totals / counts) <= slack)) & (counts > 1)
     if extreme:
         samples = np.where(present, group, np.nan)

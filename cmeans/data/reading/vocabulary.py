@@ -34,7 +34,7 @@ PROGRAM = re.compile(  # a line of code. A list that is assigned to a name is da
     r"|[\w.]{3,}\([^()]*[a-z]|(?:\w+ )?[a-z_]+ *= *(?:[\d.]+ *;? *$|(?!c\(|np\.ar)[a-zA-Z]))"
 )
 # These are read by Arrow's RE2. An id is 2024001, A-17 or 3b, and not "Total (12)" or "90-100".
-CODE = r"^\s*(?:\pL*[-_ #]?\d+[A-Za-z]?|[\w-]*[A-Za-z][\w-]*\d\w*|\d{4,}[-/][\w-]+)\s*$"
+CODE = r"^\s*(?:\pL*[-_ #]?\d+[A-Za-z]?|[\w-]*[A-Za-z][\w-]*\d\w*|\d{4,}[-/][\w-]+|[a-z]\S*)\s*$"
 # The labels of summaries: sure anywhere, sure at an end of a table, a hint, and an extreme.
 SUMMARIES = tuple(
     rf"(?i:^[\pZ\pP\s]*(?:{words})[\pZ\pP\s]*(?:[(（].*)?$)"
