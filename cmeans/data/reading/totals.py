@@ -25,14 +25,13 @@ def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:
     sure, likely, hinted, extreme = _labels(columns)
     ids, named = _keys(names, columns)
     keys = np.array([*ids.values()] or named[:1] or [np.ones(n, dtype=bool)])
-    nameless, numbered = ~keys.any(axis=0), keys.all(axis=0) & bool(ids)
+    nameless, numbered = ~keys.max(axis=0), keys.min(axis=0) & bool(ids)
     numeric = [one.values for j, one in enumerate(columns) if one.numeric and j not in ids]
     numbers = np.array(numeric[-_MOST_COLUMNS:]).reshape(-1, n)
     signed = nameless | sure | likely | ((hinted | extreme) & ~numbered)
     ends = np.minimum.accumulate(signed) | np.minimum.accumulate(signed[::-1])[::-1]
-    blank = np.isnan(numbers).all(axis=0)
-    called = sure | ((likely | (hinted & bool(ids))) & ends & ~numbered)
-    known: np.ndarray = called | (nameless & blank)
+    blank = np.isnan(numbers).min(axis=0, initial=True)
+    known = sure | ((likely | (hinted & bool(ids))) & ends & ~numbered) | (nameless & blank)
     # The rows at the ends that have no id are totals, unless some sample has none either.
     for out in (known | (nameless & ends), known):
         for step in (1, -1):  # a total stands below its samples or above them
@@ -41,7 +40,7 @@ def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:
         if not (nameless & ~out).any():
             break
     footer = np.cumsum(out & ~blank) > 0  # what follows the only totals is no sample either
-    if not np.take(out, -1) and footer.sum() <= min(_MOST_FOOTERS, n / 3):
+    if not out[-1] and footer.sum() <= min(_MOST_FOOTERS, n / 3):
         out |= footer & ~numbered
     return out & ~out.all()
 

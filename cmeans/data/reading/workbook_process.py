@@ -48,7 +48,7 @@ def xlsx_formats(raw: bytes, name: str) -> Formats:
     ids = {value for one in sheets if one.get("name") == name for value in one.attrib.values()}
     links = fromstring(book.read("xl/_rels/workbook.xml.rels"))
     for path in [link.attrib["Target"] for link in links if forms and link.get("Id") in ids]:
-        styled = rb'c r="([A-Z]+)(\d+)"[^<>]*? s="(%b)"' % b"|".join(forms)
+        styled = rb'c r="([A-Z]+)(\d+)"(?: t="\w+")? s="(%b)"' % b"|".join(forms)
         for cell in re.finditer(styled, book.read("xl/" + path.removeprefix("/xl/"))):
             column = reduce(lambda left, letter: 26 * left + letter - 64, cell[1], 0)
             yield int(cell[2]) - 1, column - 1, forms[cell[3]]
