@@ -296,6 +296,16 @@ def test_quoted_names_after_aligned_numbers():
     assert table.features == ["x1", "x2", "x3"]
 
 
+@pytest.mark.parametrize(("width", "lines"), [(2, 200), (10, 70), (60, 40)])
+@pytest.mark.parametrize("line", ["About this data, in words.", "Made in,2020,"])
+def test_a_long_preamble_is_skipped(width, lines, line):
+    values = np.random.default_rng(0).normal(size=(300, width)).round(4)
+    names = [f"f{j}" for j in range(width)]
+    preamble = [line if width > 2 else "In words."] * lines
+    rows = [*preamble, *(",".join(map(str, row)) for row in [names, *values])]
+    np.testing.assert_array_equal(read("\n".join(rows).encode()).frame[names], values)
+
+
 def test_the_rows_of_the_table_can_be_set():
     raw = b"a,b\n1,2\n3,5\n\nc,d\n5,6\n7,9\n8,1\n"
     assert read(raw, last_row=2).frame.to_dict("list") == {"a": [1, 3], "b": [2, 5]}

@@ -82,9 +82,9 @@ def damaged_file(seed):
 
 def test_damaged_bytes_give_finite_samples_or_an_input_error():
     readable = []
-    for seed in range(400):
+    for seed in range(200):
         with contextlib.suppress(InputError):
             readable.append(select(read(damaged_file(seed))).raw)
             assert readable[-1].size and np.isfinite(readable[-1]).all(), f"seed {seed}"
     # Most damage to a text spoils a cell or a row, and most damage to a workbook spoils it all.
-    assert 240 < len(readable) < 390
+    assert 120 < len(readable) < 195

@@ -41,10 +41,8 @@ class Decisions:
 
     def given(self, key: str, options: Sequence[Any] | None = None, guess: Any = None) -> Any:
         """The caller's choice, or else the guess."""
-        if key not in self._overrides:
-            return guess
-        value = self._overrides[key]
-        if options is None:
+        value = self._overrides.get(key, guess)
+        if options is None or key not in self._overrides:
             return value
         if value not in options:
             span = isinstance(options, range)

@@ -4,7 +4,7 @@ import numpy as np
 
 from cmeans.data.reading.numbers import rounding
 
-_MOST_EXAMINED, _MOST_WEIGHED = 16, 20  # columns at each end, and the parts of a weighted mean
+_MOST_EXAMINED, _MOST_WEIGHED = 12, 20  # columns at each end, and the parts of a weighted mean
 _AGREEING = 0.9  # the share of rows that must follow the formula; a mark may have been raised
 _FEWEST = 3  # rows that show a formula, beyond those that its weights could be fitted to
 

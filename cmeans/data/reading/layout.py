@@ -1,7 +1,7 @@
 """Which lines are titles, which are the header, which are data, and which are notes."""
 
 import re
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ from cmeans.data.reading.vocabulary import ABSENT, AXIS, ID, NOTE, ROW, spaced
 from cmeans.text import InputError, Message
 
 HEADER_ROWS = (0, 1, 2, 3)
-_FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 30, 200, 2000  # that are examined at each end
+_FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 30, 300, 300  # examined: of data, in all, and cells of data
 _MOST_DETAILS = 3  # lines such as "Year, 2020" above a header
 
 
@@ -51,9 +51,11 @@ def find_table(grid: Grid, decisions: Decisions) -> tuple[list[str], list[pa.Arr
     grid = _upright(grid, decisions)
     filled, span = grid.filled, range(grid.filled[-1] + 1)
     first_given = decisions.given("first_row", span)
-    rows = filled[filled >= (first_given or 0)]
-    examined = max(_FEWEST_ROWS, min(_MOST_ROWS, _MOST_CELLS // grid.width))
-    sample = grid.rows(rows[:examined])
+    rows = filled[np.searchsorted(filled, first_given or 0) :]
+    examined = max(_FEWEST_ROWS, _MOST_CELLS // grid.width)
+    sample = grid.rows(rows[: min(_MOST_ROWS, _MOST_ROWS * _FEWEST_ROWS // grid.width + examined)])
+    numbered = (i for i, row in enumerate(sample) if any(map(is_number, row[2:] or row[-1:])))
+    sample = sample[: next(islice(numbered, examined, None), None)]
     numeric = _numeric_columns(sample, grid.width)
     head = [Row(cells, numeric, grid.width) for cells in sample]
     top, start, unclear = _find_header(head, grid, rows)
@@ -67,8 +69,8 @@ def find_table(grid: Grid, decisions: Decisions) -> tuple[list[str], list[pa.Arr
         raise InputError("reading.no_rows")
     last = decisions.given("last_row", range(rows[start], span.stop))
     if last is None:
-        last = _last_data_row(grid, rows[start:][-examined:], numeric, sample[start - 1])
-    body = rows[start:][rows[start:] <= last]
+        last = _last_data_row(grid, rows[start:][-2 * examined :], numeric, sample[start - 1])
+    body = rows[start : np.searchsorted(rows, last, "right")]
     if grid.separator == " " and _is_prose(sample[top:][: len(body) + depth]):
         raise InputError("reading.prose")
     names = headers.join(sample[top:start], sample[start:], grid.width)

@@ -24,11 +24,10 @@ def read_markup(text: str) -> list[list[str]]:
             while merged.get(len(row), (0,))[0] > i or len(row) < spans.get("index", 0) - 1:
                 end, above = merged.get(len(row), (0, ""))
                 row.append(above if end > i else "")
-            words = html.unescape(re.sub(r"<[^<>]*>", "", content)).split()
-            down = spans.get("rowspan", 1) + spans.get("mergedown", 0)
-            merged[len(row)] = i + down, " ".join(words)
+            words = " ".join(html.unescape(re.sub(r"<[^<>]*>", "", content)).split())
+            merged[len(row)] = i + spans.get("rowspan", 1) + spans.get("mergedown", 0), words
             across = spans.get("colspan", 1) + spans.get("mergeacross", 0)
-            row += [" ".join(words)] + [""] * (across - 1)
+            row += [words] + [""] * (across - 1)
             if across > 1 or "index" in spans:
                 check_lines(len(lines), len(row))
         rows.append(row)

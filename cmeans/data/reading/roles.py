@@ -11,7 +11,7 @@ from cmeans.data.reading.numbers import Column, matches
 
 KINDS = ("id", "date", "category", "derived", "sparse", "mixed", "text")  # and feature, and empty
 _MOST_CLASSES, _MOST_GROUPS = 100, 12  # values of a class column, and of one that describes
-_PEEK, _HEAD = 2000, 200  # rows that are enough to judge a column's numbers, and its spelling
+_PEEK, _HEAD = 2000, 100  # rows that are enough to judge a column's numbers, and its spelling
 _UNIQUE = 0.9  # the share of rows that an id tells apart
 _WORDY = 0.2  # the share of words, of more kinds than an absence has, that spoils a feature
 _GAPPY = 0.25  # the share of gaps from which a column is given up to save half of the rows

@@ -19,7 +19,7 @@ _DETECTED = ("utf-8", "gb18030", "cp1252", "utf-16", "utf-16-le", "utf-16-be")
 _NAMED = ("cp950", "cp932", "euc_jp", "cp949", "cp1250", "cp1251", "koi8-r", "cp1253", "cp1254")
 ENCODINGS = (*_DETECTED, *_NAMED, "cp1255", "cp1256", "cp874", "mac-roman")  # for the menu
 _TITLES = {"gb18030": "GBK", "cp950": "Big5", "cp932": "Shift-JIS", "cp949": "EUC-KR"}
-_HEAD, _OPENING = 1 << 18, 2000  # characters that show the format, and the kind of text
+_HEAD, _OPENING = 1 << 15, 2000  # characters that show the format, and the kind of text
 _CONTROLS = dict.fromkeys(["\r\r\n", "\r\n", "\r"], "\n") | dict.fromkeys("\ufeff\u200b\0\x1a", "")
 _ARFF_ATTRIBUTE = re.compile(
     r"""(?im)^[ \t]*@attribute[ \t]+(?:'([^'\n]*)'|"([^"\n]*)"|([^\s{]+))[ \t]*(\{?)"""
@@ -55,8 +55,7 @@ def read_text(raw: bytes, decisions: Decisions) -> Grid:
 
 
 def _decode(raw: bytes, decisions: Decisions) -> str:
-    name = decisions.given("encoding") or _detect(raw)
-    if name is None:
+    if (name := decisions.given("encoding") or _detect(raw)) is None:
         raise InputError("reading.not_a_table")
     try:
         encoding = codecs.lookup(str(name)).name.removesuffix("-sig")
@@ -84,7 +83,7 @@ def _detect(raw: bytes) -> str | None:
         start = max(0, int((np.frombuffer(raw, np.uint8) > 127).argmax()) - 20)
         words = re.findall(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*", raw[start : start + _HEAD])
         raw = b" ".join(words[:2000])
-    return chardet.detect(raw, include_encodings=[*_DETECTED, "utf-8-sig"])["encoding"]
+    return chardet.detect(raw[:_HEAD], include_encodings=[*_DETECTED, "utf-8-sig"])["encoding"]
 
 
 def _unwrap(text: str) -> str:

@@ -13,7 +13,7 @@ from cmeans.data.reading import vocabulary as says
 from cmeans.data.reading.numbers import Column, matches, rounding
 
 _MOST_ROWS = 500  # of a table in which every row is examined, and of the group of a subtotal
-_EDGE, _MOST_FOOTERS = 3, 6  # rows examined at each end of a longer table; rows of statistics
+_EDGE, _MOST_FOOTERS = 2, 6  # rows examined at each end of a longer table; rows of statistics
 _MOST_COLUMNS, _KEY_COLUMNS = 6, 2  # examined for numbers or for words; first ones, for ids
 _PROOF, _SUPPORT = 16, 3  # bits of evidence that tell against a row alone, and beside a hint
 _COMMON = 0.1  # a value that this share of the samples has is no evidence
@@ -27,9 +27,11 @@ def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:
     keys = np.array([*ids.values()] or named[:1] or [np.ones(n, dtype=bool)])
     nameless, numbered = ~keys.max(axis=0), keys.min(axis=0) & bool(ids)
     numeric = [one.values for j, one in enumerate(columns) if one.numeric and j not in ids]
-    numbers = np.array(numeric[-_MOST_COLUMNS:]).reshape(-1, n)
+    most = _MOST_COLUMNS if n <= _MOST_ROWS else _MOST_COLUMNS // 2  # long sums prove more
+    numbers = np.array(numeric[-most:]).reshape(-1, n)
     signed = nameless | sure | likely | ((hinted | extreme) & ~numbered)
-    ends = np.minimum.accumulate(signed) | np.minimum.accumulate(signed[::-1])[::-1]
+    ends = signed.copy()
+    ends[np.argmin(signed) : n - np.argmin(signed[::-1])] = False
     blank = np.isnan(numbers).min(axis=0, initial=True)
     known = sure | ((likely | (hinted & bool(ids))) & ends & ~numbered) | (nameless & blank)
     # The rows at the ends that have no id are totals, unless some sample has none either.
@@ -39,9 +41,9 @@ def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:
             _sweep(numbers[:, ::step], *(flag[::step] for flag in flags))
         if not (nameless & ~out).any():
             break
-    footer = np.cumsum(out & ~blank) > 0  # what follows the only totals is no sample either
-    if not out[-1] and footer.sum() <= min(_MOST_FOOTERS, n / 3):
-        out |= footer & ~numbered
+    first = np.argmax(out & ~blank)  # what follows the only totals goes too
+    if not out[-1] and n - first <= min(_MOST_FOOTERS, n / 3):
+        out[first:] |= ~numbered[first:]
     return out & ~out.all()
 
 
@@ -86,7 +88,8 @@ def _keys(names: list[str], columns: list[Column]) -> tuple[dict[int, np.ndarray
 def _sweep(numbers: np.ndarray, out: np.ndarray, signed: np.ndarray, *flags: np.ndarray) -> None:
     """Mark in `out` each row that sums up the group of samples before it, or all of them."""
     (ends, extreme, numbered), n, start = flags, len(out), 0
-    examined = signed | np.roll(signed, 1) | (np.arange(n) >= n - _EDGE) | (n <= _MOST_ROWS)
+    examined = signed | np.roll(signed, 1)
+    examined[-_EDGE if n > _MOST_ROWS else 0 :] = True
     present = ~np.isnan(numbers) & ~out
     values = np.where(present, numbers, 0)
     for row in np.flatnonzero(examined).tolist():
