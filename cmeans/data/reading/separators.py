@@ -31,7 +31,7 @@ SEPARATORS = {
     "": "none",
 }
 _NARROW = {"，": ",", "；": ";", "、": ",", "": "\x1f"}
-_FEWEST_LINES, _MOST_LINES, _SAMPLED, _CELL_CHARACTERS = 20, 250, 4000, 200
+_FIRST_LINES, _MOST_LINES, _SAMPLED, _CELL_CHARACTERS = 10, 250, 4000, 200
 _RAGGED, _HEADED = 0.9, 1.2  # weights of a row that ends early, and of a split that finds a header
 
 
@@ -67,8 +67,8 @@ def _sample(text: str) -> list[str]:
     if len(longest) > _CELL_CHARACTERS * limits().max_columns:
         check_shape(1, max(map(longest.count, "\t;|, ")) + 1)
         raise InputError("reading.not_a_table")
-    step = 1 + sum(map(len, lines)) // _SAMPLED
-    return lines[:_FEWEST_LINES] + lines[_FEWEST_LINES::step]
+    step = min(_FIRST_LINES, 1 + sum(map(len, lines)) // _SAMPLED)  # long lines are thinned out
+    return lines[:_FIRST_LINES] + lines[_FIRST_LINES::step]
 
 
 def _cells(line: str, separator: str, quote: str) -> list[str]:
