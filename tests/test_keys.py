@@ -14,7 +14,13 @@ from cmeans.analysis.exercises import METHODS, TEXTBOOK
 from cmeans.analysis.success import SUCCESSES
 from cmeans.analysis.suggestion import VOTERS
 from cmeans.data.examples import EXAMPLES
+from cmeans.data.reading.decisions import KEYS as DECISIONS
+from cmeans.data.reading.layout import HEADER_ROWS
+from cmeans.data.reading.numbers import MARKS
+from cmeans.data.reading.roles import KINDS as COLUMN_KINDS
+from cmeans.data.reading.separators import SEPARATORS
 from cmeans.data.scaling import SCALES
+from cmeans.data.selection import MISSING
 from cmeans.engine import ALGORITHMS, PHASES, SETTINGS, STARTS, STOP_REASONS
 from cmeans.experiment.comparison import KINDS
 from cmeans.experiment.link import GIVEN_STARTS
@@ -37,7 +43,9 @@ def code(*patterns):
 def spelled(expression, *patterns):
     """The words that those files put where the expression has its groups."""
     found = re.findall(expression, code(*patterns))
-    return {word for match in found for word in ([match] if isinstance(match, str) else match)} - {""}
+    return {word for match in found for word in ([match] if isinstance(match, str) else match)} - {
+        ""
+    }
 
 
 ANY_START, CRITERIA = (*STARTS, *GIVEN_STARTS), SYMBOLS.values()
@@ -45,6 +53,11 @@ SCORES, DIRECTIONS = (*CRITERIA, "purity", "ari", "ci"), ("cosine", "correlation
 STEPS = [phase for phase in PHASES if phase != "start"]
 QUESTIONS = (*METHODS, "stay")
 SLIDES = [place.name for place in PLACES]
+SLIPS = ("sum", "old", "no_factor", "other_factor", "root", "feature", "stale")
+EDGES = ("first_row", "first_row.skipping", "last_row", "last_row.skipping")
+ASKED = spelled(r'decisions\.ask\("(\w+)"', "cmeans/data/reading/*.py")
+OPTIONS = {"separator": SEPARATORS.values(), "decimal": MARKS.values(), "header": HEADER_ROWS}
+OPTIONS |= {"samples": ("rows", "columns"), "totals": ("drop", "keep")}
 VALUES = {
     "captions.phase.{}": STEPS,
     "captions.start.{}": (*ANY_START, "ward_sampled"),
@@ -69,19 +82,30 @@ VALUES = {
     "exercises.make.{}": spelled(r'\("(\w+)", _\w+\)', "cmeans/ui/exercise_maker.py"),
     "exercises.mark.blank.{}": QUESTIONS,
     "exercises.mark.rho.{}": ("transfer", "stay"),
-    "exercises.mark.slip.{}": "sum old no_factor other_factor root feature stale".split(),
+    "exercises.mark.slip.{}": SLIPS,
     "exercises.name.{}": (*TEXTBOOK, "fresh", "own"),
     "exercises.record.{}": ("right", "wrong"),
     **{
         f"exercises.{entry}": METHODS
-        for entry in "ask.{}.first ask.{}.next empty.{} given.{} heading.{} solved.{} task.{} tie.{}".split()
+        for entry in ("ask.{}.first", "ask.{}.next", "empty.{}", "given.{}", "heading.{}")
     },
+    **{f"exercises.{entry}.{{}}": METHODS for entry in ("solved", "task", "tie")},
     "lessons.link.{}": spelled(r'page="(\w+)"', "cmeans/view/lessons/*.py"),
     "lessons.title.{}": range(len(LESSONS)),
     **{f"lessons.{{}}.{entry}": SLIDES for entry in ("heading", "lead", "point", "question")},
     "link.{}": spelled(r'PastLimit\("(\w+)"', "cmeans/experiment/params.py"),
     "player.criterion.{}": CRITERIA,
     "player.glossary.{}": SCORES,
+    "reading.decimal.{}": MARKS.values(),
+    "reading.header.{}": HEADER_ROWS,
+    "reading.left_out.{}": COLUMN_KINDS,
+    "reading.samples.{}": ("rows", "columns"),
+    "reading.select.{}": [way for way in MISSING if way != "drop"],
+    "reading.separator.{}": SEPARATORS.values(),
+    "reading.totals.{}": ("drop", "keep"),
+    "reading.unclear.{}": ASKED,
+    "reading.workbook.{}": spelled(r'Error": "(\w+)"|, "(\w+)"\)\n', "cmeans/*/*/workbook.py"),
+    "reading.{}": (*EDGES, "label", "name"),
     "result.name.{}": SCORES,
     "result.sheet.{}": spelled(r'"(\w+)": lambda', "cmeans/ui/downloads.py"),
     "scaling.name.{}": SCALES,
@@ -108,9 +132,15 @@ VALUES = {
     "starts.tail.{}": ("near", "bad", "other_k"),
     "starts.term.{}": (*SCORES, "interval", "mean_excess", "iterations"),
     "starts.{}.title": spelled(r'"(\w+)": \w+[,}]', "pages/starts.py"),
+    "upload.answer.{}.{}": [(key, index) for key in ASKED for index in (0, 1)],
+    "upload.change.{}": DECISIONS,
+    "upload.missing.{}": MISSING,
+    "upload.option.{}.{}": [(key, one) for key, options in OPTIONS.items() for one in options],
+    "upload.part.{}": ("feature", "label", "name", "group", "unused"),
+    "upload.{}": ("gaps", "sparse"),
     "verdict.cure.{}": spelled(r'Stage\.of\("(\w+)"', "cmeans/analysis/verdict.py"),
     "verdict.{}": spelled(r'Verdict\("(\w+)"', "cmeans/*/verdict.py") - {"own"},
-    "worksheet.code.{}": spelled(r'[( ]"([a-z_]+) [a-z ]+"[,)]', "cmeans/view/worksheet/pseudocode.py"),
+    "worksheet.code.{}": spelled(r'[( ]"([a-z_]+) [a-z ]+"[,)]', "cmeans/view/*/pseudocode.py"),
 }  # fmt: skip
 # The code asks the catalog whether it has these, before it uses them.
 OPTIONAL = re.compile(r"captions\.\{\}\.|data\.teaches\.|exercises\.(after|before)\.")
@@ -124,7 +154,9 @@ def missing(keys):
             continue
         values = (VALUES.get(key) or [HOLE]) if HOLE in key else [()]
         for value in values:
-            whole = key if value == HOLE else key.format(*value if type(value) is tuple else [value])
+            whole = (
+                key if value == HOLE else key.format(*value if type(value) is tuple else [value])
+            )
             if whole not in KEYS:
                 yield whole
 

@@ -20,7 +20,7 @@ from cmeans.text import InputError, Message, Words
 from cmeans.ui import upload_session as session
 from cmeans.ui.shell import Page
 from cmeans.ui.upload_store import Upload
-from cmeans.ui.widgets import bound, fold, md
+from cmeans.ui.widgets import bound, button, fold, md
 from cmeans.view import markup
 
 ANCHOR = "your-table"
@@ -59,7 +59,7 @@ def _offer_to_fill(page: Page, upload: Upload) -> None:
     with page.notices.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.caption(md(t("common.space").join(texts)), width="content")
         for way, label in (("zero", "upload.missing.zero"), ("drop", "upload.leave_out")):
-            st.button(t(label), _key(t, way), on_click=_fill, args=(way,))
+            button(t(label), f"upload-{way}", partial(_fill, way))
 
 
 def _fill(way: str) -> None:
@@ -76,11 +76,6 @@ def size(t: Words, upload: Upload) -> str:
     samples = len(_used_rows(upload))
     parts = [t("upload.samples", count=samples), t("upload.features", count=features)]
     return " · ".join(parts + [t("upload.left_out", count=rows - samples)] * (samples < rows))
-
-
-def problem(t: Words, control: str) -> None:
-    if message := session.desk().problems.get(control):
-        st.error(md(t.show(message)))
 
 
 def _used_rows(upload: Upload) -> np.ndarray:
@@ -160,30 +155,23 @@ def _cells(table: Table, name: str, shown: np.ndarray, is_feature: bool) -> list
     ]  # fmt: skip
 
 
-def _key(t: Words, name: str) -> str:
-    return f"upload-{name}-{t.lang}-{session.desk().tables}"
-
-
 def _columns(t: Words, upload: Upload) -> None:
     table = upload.table
 
     def field(widget: Any, key: str, options: list[Any], **kwargs: Any) -> None:
         apply = _fill if key == "missing" else partial(session.choose, key)
         label = t(f"upload.choose.{key}")
-        bound(widget, _key(t, key), upload.chosen(key), apply, label, options, **kwargs)
+        bound(widget, f"upload-{key}", upload.chosen(key), apply, label, options, **kwargs)
 
     field(st.multiselect, "features", table.numeric, wrap=True, placeholder=t("upload.no_features"))
     with st.container(horizontal=True):
         for key in ("label", "name"):
-            field(st.selectbox, key, list(table.kinds), index=None, placeholder=t("upload.none"))
-    if (
-        table.frame[[*{*upload.chosen("features"), *usual_features(table, "zero")}]]
-        .isna()
-        .any(axis=None)
-    ):
+            names = {None: t("upload.none")} | {name: name for name in table.kinds}
+            field(st.selectbox, key, list(names), format_func=names.get)
+    candidates = {*upload.chosen("features"), *usual_features(table, "zero")}
+    if table.frame[[*candidates]].isna().any(axis=None):
         ways = {way: t(f"upload.missing.{way}") for way in MISSING}
         field(st.radio, "missing", list(ways), format_func=ways.get, horizontal=True)
-    problem(t, "columns")
     if all(upload.chosen(key) == getattr(table, key) for key in ("features", "label", "name")):
         _remarks(t, [note for note in table.remarks if note.key.startswith(_ON_PARTS)], st.caption)
 
@@ -195,9 +183,8 @@ def _decisions(t: Words, upload: Upload) -> None:
                 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                     st.markdown(md(t.show(decision.message)), width="stretch")
                     _control(t, decision)
-    problem(t, "reading")
     if upload.overrides:
-        st.button(t("upload.undo"), on_click=session.reread, args=(None,), type="tertiary")
+        button(t("upload.undo"), "upload-undo", partial(session.reread, None), type="tertiary")
 
 
 def _control(t: Words, decision: Decision) -> None:
@@ -207,11 +194,11 @@ def _control(t: Words, decision: Decision) -> None:
     if isinstance(options, range):
         apply = lambda line: session.reread(key, line - 1)  # noqa: E731
         ends = (options[0] + 1, options[-1] + 1)
-        bound(st.number_input, _key(t, key), decision.value + 1, apply, label, *ends, **look)
+        bound(st.number_input, f"upload-{key}", decision.value + 1, apply, label, *ends, **look)
     else:
         names = {option: _option_name(t, key, option) for option in options}
         menu = (partial(session.reread, key), label, names)
-        bound(st.selectbox, _key(t, key), decision.value, *menu, format_func=names.get, **look)
+        bound(st.selectbox, f"upload-{key}", decision.value, *menu, format_func=names.get, **look)
 
 
 def _option_name(t: Words, key: str, option: Any) -> str:

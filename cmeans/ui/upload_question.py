@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import streamlit as st
 
 from cmeans.text import Words
 from cmeans.ui import upload_preview
 from cmeans.ui import upload_session as session
 from cmeans.ui.upload_store import Upload
-from cmeans.ui.widgets import md
+from cmeans.ui.widgets import button, md
 
 
 def ask(t: Words, upload: Upload) -> None:
@@ -17,10 +19,9 @@ def ask(t: Words, upload: Upload) -> None:
     st.html(upload_preview.written(upload.table))
     with st.container(horizontal=True):
         for index, value in enumerate(unclear.answers):
-            st.button(
+            button(
                 md(t(f"upload.answer.{unclear.key}.{index}")),
-                on_click=session.reread,
-                args=(unclear.key, value),
+                f"upload-answer-{unclear.key}-{index}",
+                partial(session.reread, unclear.key, value),
                 type="primary" if value == unclear.value else "secondary",
             )
-    upload_preview.problem(t, "reading")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from starlette.formparsers import MultiPartParser
 from streamlit.typing import UploadedFile
 
-from cmeans.data.reading.decisions import excerpt
+from cmeans.data.reading.decisions import ROW_KEYS, excerpt
 from cmeans.data.reading.sizes import MB
 from cmeans.limits import limits
 from cmeans.text import InputError, Message
@@ -18,8 +18,8 @@ from cmeans.ui.upload_store import Upload
 UPLOADER = "upload-file"
 # What an answer makes meaningless: row 5 of one sheet is nothing to another.
 _RESETS = {
-    "sheet": ("samples", "first_row", "header", "last_row", "decimal", "totals"),
-    "samples": ("first_row", "header", "last_row"),
+    "sheet": ("samples", *ROW_KEYS, "decimal", "totals"),
+    "samples": ROW_KEYS,
     "first_row": ("header", "last_row"),
 }
 # Streamlit's server would otherwise pass a file above 1 MB through the disk.
@@ -32,7 +32,6 @@ class Desk:
 
     expects_table: bool = True  # then the page must explain why there is none
     tables: int = 0  # in the names of controls, so that each new table closes and empties them
-    problems: dict[str, Message] = field(default_factory=dict)
 
 
 def desk() -> Desk:

@@ -57,12 +57,12 @@ def bound(
     """Draw a widget that shows `value`, and calls `apply` with what the user makes of it."""
     kind = widget.__name__
     keyword = _VALUE_KEYWORDS.get(kind, "value")
-    shown = list(args[0]).index(value) if keyword == "index" and value is not None else value
+    shown = list(args[0]).index(value) if keyword == "index" and value in args[0] else value
     given = {} if kind == "file_uploader" else {keyword: shown}
     options = args if keyword == "value" else list(map(kwargs.get("format_func", str), args[0]))
     control = controls.declare(name, apply)
     copy = controls.copy_showing(name, value, (label, options), keep_refused=kind == "text_input")
-    widget(label, *args, key=copy.key, **kwargs | given)
+    widget(label, *args, key=copy.key, **given, **kwargs)
     explain(control.refusal)
 
 

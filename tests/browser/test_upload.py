@@ -2,7 +2,6 @@
 
 import io
 import re
-import time
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +18,8 @@ PEOPLE = (
 )
 
 
-def send(tab, text, name="data.csv"):
-    raw = text if isinstance(text, bytes) else text.encode()
-    file = {"name": name, "mimeType": "text/csv", "buffer": raw}
-    tab.page.locator("input[type=file]").set_input_files(file)
-
-
 def start(tab, text, path=START, name="data.csv"):
-    send(tab.open(path, player=False), text, name)
+    tab.open(path, player=False).send(text, name)
     tab.page.wait_for_selector(".cmeans-player[data-step]")
     tab.settle()
     return tab
@@ -37,13 +30,6 @@ def assert_shows(tab, points):
     np.testing.assert_allclose(np.array(drawn)[:, : len(points[0])], sorted(points), atol=1e-4)
 
 
-def choose(tab, label, option):
-    """Scrolling closes a menu, so it must be over before the click."""
-    tab.page.get_by_role("combobox", name=label, exact=True).scroll_into_view_if_needed()
-    tab.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)))")
-    tab.choose(label, option)
-
-
 def text(tab, words):
     return tab.page.get_by_text(words).first
 
@@ -51,7 +37,7 @@ def text(tab, words):
 def test_a_link_asks_for_the_file_and_runs_it_with_its_settings(tab):
     tab.open(START + "&algorithm=transfer", player=False)
     expect(text(tab, "never travels in a link")).to_be_visible()
-    send(tab, (FILES / "grades_gbk.csv").read_bytes())
+    tab.send((FILES / "grades_gbk.csv").read_bytes())
     expect(text(tab, "6 samples · 3 features · 1 row left out")).to_be_visible()
     table = cmeans.read_table(FILES / "grades_gbk.csv")
     X = table.frame[table.features].to_numpy(float)
@@ -63,16 +49,16 @@ def test_a_link_asks_for_the_file_and_runs_it_with_its_settings(tab):
     tab.page.get_by_role("link", name="Check the table").click()
     expect(tab.page.locator(".cm-preview")).to_be_in_viewport()
     tab.page.reload()
-    expect(text(tab, "Upload it again")).to_be_visible()
+    expect(text(tab, "6 samples · 3 features")).to_be_visible()
 
 
 def test_choices_change_the_picture_and_outlast_page_and_language(tab):
     start(tab, PEOPLE)
     assert_shows(tab, [[162, 54, 20], [181, 80, 25], [158, 50, 22]])
     with tab.new_run():
-        choose(tab, "Known classes", "age")
+        tab.choose("Known classes", "age")
     with tab.new_run():
-        choose(tab, "Totals", "Keep")
+        tab.choose("Totals", "Keep")
     with tab.new_run():
         text(tab, "Fill in the column’s mean").click()
     points = [[162, 54], [178, 61.25], [181, 80], [158, 50], [170, 61]]
@@ -91,11 +77,11 @@ def test_choices_change_the_picture_and_outlast_page_and_language(tab):
 def test_another_sheet_is_chosen_and_a_bad_file_changes_nothing(tab):
     start(tab, (FILES / "grades.xlsx").read_bytes(), name="grades.xlsx")
     with tab.new_run():
-        choose(tab, "Sheet", "体测")
+        tab.choose("Sheet", "体测")
     points = [[1.625, 50], [1.755, 68], [1.705, 61]]
     assert_shows(tab, points)
     tab.unfold("Use another table")
-    send(tab, "only,words\nin,here\n")
+    tab.send("only,words\nin,here\n")
     expect(text(tab, "No column holds numbers")).to_be_visible()
     tab.settle()
     assert_shows(tab, points)
@@ -123,9 +109,9 @@ def test_users_text_appears_literally(tab):
         expect(tab.player.locator(".cm-scene")).to_contain_text(name)
     expect(notes).to_contain_text("$a$ <b>x [a](b).csv")
     expect(notes).to_contain_text("“%{y}” has a cell that is not a number")
-    expect(notes).to_contain_text("“[a](b)” in row 7")
+    expect(notes).to_contain_text("“[a](b)” in row 6")
     expect(notes).to_contain_text("“$a$” names the samples")
-    expect(notes).to_contain_text("not features: =1+1")
+    expect(notes).to_contain_text("not features: [a](b), =1+1")
     tab.unfold("Result")
     with tab.page.expect_download() as download:
         tab.page.get_by_role("button", name=re.compile("xlsx|Excel")).click()
@@ -153,10 +139,6 @@ def test_two_visitors_with_files_of_one_name_never_see_each_others_data(visitor)
 
 
 def test_an_upload_outlasts_a_dropped_connection(tab):
-    tab.context.add_init_script(
-        "window.WebSocket = class extends WebSocket {"
-        " constructor(...given) { super(...given); window.socket = this; } }"
-    )
     start(tab, "x,y\n1,2\n3,5\n9,4\n")
     with tab.page.expect_websocket():
         tab.page.evaluate("window.socket.close()")
@@ -171,16 +153,16 @@ def uploaded_bytes(tab):
     return sum(map(int, re.findall(r'cache_type="UploadedFileManager".*} (\d+)', metrics)))
 
 
-def test_uploads_share_a_budget_and_are_freed_when_their_visitor_leaves(visitor):
+def test_uploads_share_a_budget_and_one_whose_visitor_has_left_makes_room(visitor):
     table = "x,y\n" + "".join(f"{i % 97}.5,{i % 89}\n" for i in range(7_000))
-    with serve(env={"CMEANS_UPLOADS_MB": "1", "CMEANS_UPLOAD_MINUTES": "0"}) as server:
+    with serve(env={"CMEANS_UPLOADS_MB": "1"}) as server:
         first = start(visitor(server.url), table)
         assert uploaded_bytes(first) == 0
         second = visitor(server.url).open(START, player=False)
-        send(second, table)
+        second.send(table)
         expect(text(second, "other visitors’ tables fill")).to_be_visible()
         first.page.close()
-        time.sleep(7)  # one sweep
-        send(second, table)
+        second.rest()
+        second.send(table)
         expect(text(second, "7,000 samples")).to_be_visible()
         assert "Traceback" not in server.log()

@@ -29,3 +29,10 @@ def test_each_case_reads_rightly(case):
     assert samples.sum() == pytest.approx(case["sum"])
     assert "names" not in case or table.features == case["names"]
     assert len(table.frame) == case.get("rows", case["samples"])
+
+
+@pytest.mark.parametrize(("spacer", "rows"), [(",,\n", 19), ("\n", 18)])
+def test_among_many_rows_with_gaps_a_row_of_empty_cells_is_one_more(spacer, rows):
+    half = "1.5,,3\n4,5,\n7,2,9\n" * 3
+    table = read(f"a,b,c\n{half}{spacer}{half}".encode())
+    assert (len(table.frame), select(table).n) == (rows, 6)

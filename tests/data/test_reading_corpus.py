@@ -14,7 +14,6 @@ LABELS = {
     "winequality-red.csv": "quality",
     "seeds_dataset.txt": "x8",
 }
-EMPTY_ROWS = {"world-data-2023.csv": 2}  # bare separators, which the description counts as rows
 
 
 def test_every_real_file_reads_as_described(corpus, subtests):
@@ -24,14 +23,13 @@ def test_every_real_file_reads_as_described(corpus, subtests):
         with subtests.test(entry["file"]):
             table = read_table(corpus / "files" / entry["file"])
             frame, names = table.frame, list(table.frame.columns)
-            empty = EMPTY_ROWS.get(entry["file"], 0)
-            assert frame.shape == (entry["rows"] - empty, entry["columns"])
+            assert frame.shape == (entry["rows"], entry["columns"])
             for name, written in zip(names, entry["column_names"] or [], strict=False):
                 assert name == written or not written
             assert table.numeric == [names[j] for j in entry["numeric_columns"]]
             numbers = frame[table.numeric].astype(float)
             assert numbers.sum().sum() == pytest.approx(entry["numeric_sum"], rel=1e-12)
-            assert numbers.isna().any(axis=1).sum() == entry["rows_with_missing"] - empty
+            assert numbers.isna().any(axis=1).sum() == entry["rows_with_missing"]
             assert not {names[j] for j in entry["id_columns"]} & set(table.features)
             assert table.label == LABELS.get(entry["file"])
             assert not table.questions

@@ -6,17 +6,8 @@ from typing import Any
 
 from cmeans.text import InputError, Message
 
-KEYS = (
-    "sheet",
-    "encoding",
-    "separator",
-    "samples",
-    "first_row",
-    "header",
-    "last_row",
-    "decimal",
-    "totals",
-)
+ROW_KEYS = ("first_row", "header", "last_row")
+KEYS = ("sheet", "encoding", "separator", "samples", *ROW_KEYS, "decimal", "totals")
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from cmeans.text import InputError, Message
 HEADER_ROWS = (0, 1, 2, 3)
 _FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 30, 300, 300  # examined: of data, in all, and cells of data
 _MOST_DETAILS = 3  # lines such as "Year, 2020" above a header
+_GAPPY = 8  # if so many of the first rows have gaps, a row of nothing but gaps is one more of them
 
 
 class Row:
@@ -71,6 +72,8 @@ def find_table(grid: Grid, decisions: Decisions) -> tuple[list[str], list[pa.Arr
     if last is None:
         last = _last_data_row(grid, rows[start:][-2 * examined :], numeric, sample[start - 1])
     body = rows[start : np.searchsorted(rows, last, "right")]
+    if sum(len(row.numbers) < len(numeric) for row in head[start:][:_FEWEST_ROWS]) >= _GAPPY:
+        body = np.union1d(body, np.setdiff1d(range(body[0], body[-1]), [*grid.ragged])).astype(int)
     if grid.separator == " " and _is_prose(sample[top:][: len(body) + depth]):
         raise InputError("reading.prose")
     names = headers.join(sample[top:start], sample[start:], grid.width)

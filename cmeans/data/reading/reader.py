@@ -55,7 +55,9 @@ def read(raw: bytes, **overrides: Any) -> Table:
     cells = pa.table(texts, names=names).to_pandas().set_axis(lines)
     with np.errstate(all="ignore"):  # sums of numbers near the float limit
         columns = parse_columns(texts, grid.separator, decisions)
-        kept = _samples(find_totals(written, columns), cells, decisions)
+        kept = _samples(
+            find_totals(written, columns) & np.isin(lines, grid.filled), cells, decisions
+        )
         if len(kept) < len(lines):
             columns = parse_columns([text.take(kept) for text in texts], grid.separator, decisions)
         found, *parts, groups = assign_roles(written, columns, grid.declared_classes)
