@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cmeans.data.dataset import Dataset
-from cmeans.data.examples import EXAMPLES
+from cmeans.data.examples import EXAMPLES, axis_names
 from cmeans.data.scaling import SCALES, dominant_feature
 from cmeans.experiment import Experiment, with_example
 from cmeans.experiment.link import SEED, knob_params
@@ -20,7 +20,8 @@ from cmeans.ui.widgets import bound, button, fold, md, refuse
 from cmeans.view.projection import axis_choices, axis_name
 
 SIZES = (10, 20, 30, 60, 100, 150, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
-FEWEST_TO_SCALE = 3  # samples; two have no spread to speak of
+FEWEST_TO_SCALE = 5  # samples; fewer have no spread to speak of
+UNLIKE_UNITS = 0.99  # one feature's share of the variance, at ten times the spread of the rest
 
 
 def data_panel(page: Page) -> Dataset | None:
@@ -156,7 +157,7 @@ def _axes(page: Page, dataset: Dataset) -> None:
 
 
 def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
-    """Offers z-scores where one feature drowns the rest. A new table must have the answer first."""
+    """Offers z-scores where one feature drowns the rest. With unlike units, a table waits for it."""
     t, name = page.t, page.experiment.source.name
     # Generated points have the same unit on every axis.
     if name not in ("upload", "wine", "points") or dataset.n < FEWEST_TO_SCALE:
@@ -166,7 +167,8 @@ def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
         return False
     facts = {"feature": dataset.features[found[0]], "share": percent(found[1])}
     table = upload_session.current() if name == "upload" else None
-    if table is None or table.scale_chosen:
+    is_unlike = found[1] >= UNLIKE_UNITS and tuple(dataset.features) != axis_names(dataset.d)[:3]
+    if table is None or table.scale_chosen or not is_unlike:
         with page.notices.container(horizontal=True, vertical_alignment="center"):
             st.markdown(md(t("settings.dominant", **facts)), width="content")
             button(t("settings.use_zscores"), "zscores", lambda: _set_scale("zscore"))

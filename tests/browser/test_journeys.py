@@ -77,6 +77,10 @@ def test_the_sidebar_is_true_after_a_change_of_page_at_once_and_after_back(tab):
     tab.unfold("Result")
     tab.page.get_by_role("link", name="Open B in Watch").click()
     until_true(tab, also=on("watch", k="5", algorithm="batch"))
+    tab.press("ArrowRight", 1)
+    until_true(tab, also=on("watch", step="1"))
+    tab.go_to("Watch")
+    until_true(tab, also=on("watch", step="1"))
 
 
 @pytest.mark.parametrize("lag_ms", [0, 150])

@@ -31,8 +31,8 @@ def test_each_case_reads_rightly(case):
     assert len(table.frame) == case.get("rows", case["samples"])
 
 
-@pytest.mark.parametrize(("spacer", "rows"), [(",,\n", 19), ("\n", 18)])
-def test_among_many_rows_with_gaps_a_row_of_empty_cells_is_one_more(spacer, rows):
-    half = "1.5,,3\n4,5,\n7,2,9\n" * 3
-    table = read(f"a,b,c\n{half}{spacer}{half}".encode())
-    assert (len(table.frame), select(table).n) == (rows, 6)
+@pytest.mark.parametrize(("end", "rows"), [("\n", 19), ("\n\n", 18)])
+def test_among_many_rows_with_gaps_an_empty_row_is_one_more_unless_all_are_spaced(end, rows):
+    half = ["1.5,,3", "4,5,", "7,2,9", "6,1,8"] * 2 + [",4,2"]
+    table = read(end.join(["a,b,c", *half, ",,", *half]).encode())
+    assert (len(table.frame), select(table).n) == (rows, 8)

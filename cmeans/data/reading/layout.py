@@ -72,8 +72,9 @@ def find_table(grid: Grid, decisions: Decisions) -> tuple[list[str], list[pa.Arr
     if last is None:
         last = _last_data_row(grid, rows[start:][-2 * examined :], numeric, sample[start - 1])
     body = rows[start : np.searchsorted(rows, last, "right")]
-    if sum(len(row.numbers) < len(numeric) for row in head[start:][:_FEWEST_ROWS]) >= _GAPPY:
-        body = np.union1d(body, np.setdiff1d(range(body[0], body[-1]), [*grid.ragged])).astype(int)
+    gappy = sum(len(row.numbers) < len(numeric) for row in head[start:][:_FEWEST_ROWS]) >= _GAPPY
+    if gappy and len(body) > 1 and np.median(np.diff(body)) == 1:  # not double-spaced
+        body = np.arange(body[0], body[-1] + 1)
     if grid.separator == " " and _is_prose(sample[top:][: len(body) + depth]):
         raise InputError("reading.prose")
     names = headers.join(sample[top:start], sample[start:], grid.width)

@@ -105,5 +105,9 @@ addEventListener(
   (event) => (touched = event.target.closest?.(".cmeans-player") ?? touched),
   true,
 );
+// A link to the page that is open takes the step out of the address, and nothing is drawn anew.
+addEventListener("click", ({ target }) => {
+  if (target.closest?.("a")) for (const player of players()) player.remember();
+});
 listenToKeys(currentPlayer);
 window.cmeans = { mount, unmount, fromBase64 };
