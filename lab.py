@@ -52,12 +52,13 @@ def provide_browser() -> None:
         run(PYTHON, "-m", "playwright", "install", *libraries, "chromium")
 
 
-def pytest(*flags: str) -> None:
+def pytest(*flags: str, spare: int = 0) -> None:
     """On every core. The kernels are compiled first, or each worker would do that."""
     run(PYTHON, "-c", "import cmeans.engine; cmeans.engine.warm_up()")
     for library in ("OMP", "OPENBLAS"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    run(PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses=8", "--dist=worksteal", *flags)
+    workers = min((os.cpu_count() or 1) + spare, 8)
+    run(PYTHON, "-m", "pytest", f"--numprocesses={workers}", "--dist=worksteal", *flags)
 
 
 def main(arguments: list[str]) -> None:
@@ -67,7 +68,7 @@ def main(arguments: list[str]) -> None:
     if command == ["test"]:
         install("test")
         provide_browser()
-        pytest(*rest)
+        pytest(*rest, spare=1)  # a browser test is often waiting
     elif command == ["quick"]:
         install("test")
         pytest("--ignore=tests/browser", "-m", "not slow", *rest)

@@ -75,6 +75,7 @@ def test_the_sidebar_is_true_after_a_change_of_page_at_once_and_after_back(tab):
     tab.page.go_back()
     until_true(tab, also=on("compare", k="5"))
     tab.unfold("Result")
+    tab.rest()
     tab.page.get_by_role("link", name="Open B in Watch").click()
     until_true(tab, also=on("watch", k="5", algorithm="batch"))
     tab.press("ArrowRight", 1)

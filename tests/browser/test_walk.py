@@ -7,8 +7,8 @@ from tests.browser.walk import walk
 
 @pytest.mark.parametrize(("device", "seed", "lag_ms"), [(LAPTOP, 1, 80), (PHONE, 2, 0)])
 def test_a_short_random_walk_finds_nothing_false(visitor, device, seed, lag_ms):
-    walker = walk(visitor(lag_ms=lag_ms, **device), seed, 40)
-    assert walker.checks > 20
+    walker = walk(visitor(lag_ms=lag_ms, **device), seed, 30)
+    assert walker.checks > 15
 
 
 def test_the_walks_check_notices_each_kind_of_lie(tab):

@@ -135,7 +135,18 @@ class Walk:
         return name[:50]
 
     def change_page(self):
-        return self.click('[data-testid="stPageLink-NavLink"]', MAIN) and self.doubt_points()
+        if (link := self.one('[data-testid="stPageLink-NavLink"]', MAIN)) is None:
+            return None
+        href, was_settled = link.get_attribute("href", timeout=CLICK_MS), self.screen is not None
+        (link.tap if self.is_phone else link.click)(timeout=CLICK_MS)
+        done = self.doubt_points()
+
+        def arrived(screen):
+            assert screen.page == (href.partition("?")[0] or "watch"), href
+
+        if was_settled and self.pick.random() < 0.5:
+            self.settle(arrived)
+        return done
 
     def doubt_points(self):
         """The action may bring up other points, which count as the visitor's once they are seen."""
