@@ -78,7 +78,6 @@ def test_another_sheet_is_chosen_and_a_bad_file_changes_nothing(tab):
     start(tab, (FILES / "grades.xlsx").read_bytes(), name="grades.xlsx")
     with tab.new_run():
         tab.choose("Sheet", "体测")
-        tab.page.get_by_role("button", name="Keep them as they are").click()  # meters beside kg
     points = [[1.625, 50], [1.755, 68], [1.705, 61]]
     assert_shows(tab, points)
     tab.unfold("Use another table")

@@ -35,4 +35,4 @@ def test_each_case_reads_rightly(case):
 def test_among_many_rows_with_gaps_an_empty_row_is_one_more_unless_all_are_spaced(end, rows):
     half = ["1.5,,3", "4,5,", "7,2,9", "6,1,8"] * 2 + [",4,2"]
     table = read(end.join(["a,b,c", *half, ",,", *half]).encode())
-    assert (len(table.frame), select(table).n) == (rows, 8)
+    assert (len(table.frame), select(table, features=["a", "b", "c"]).n) == (rows, 8)
