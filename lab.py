@@ -77,7 +77,7 @@ def main(arguments: list[str]) -> None:
         pytest(*rest, spare=1)  # a browser test is often waiting
     elif command == ["quick"]:
         install("test")
-        pytest("--ignore=tests/browser", "-m", "not slow", *rest)
+        pytest("--ignore=tests/browser", *rest)
     elif command == ["walk"]:
         install("test")
         provide_browser()

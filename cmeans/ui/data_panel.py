@@ -157,7 +157,7 @@ def _axes(page: Page, dataset: Dataset) -> None:
 
 
 def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
-    """Offers z-scores where one feature drowns the rest. With unlike units, a table waits for it."""
+    """Offers z-scores where one feature drowns the rest. A table in unlike units must answer."""
     t, name = page.t, page.experiment.source.name
     # Generated points have the same unit on every axis.
     if name not in ("upload", "wine", "points") or dataset.n < FEWEST_TO_SCALE:

@@ -13,13 +13,9 @@ async function fetchScript(cache) {
   if (!response.ok) throw new Error(response.statusText);
   // It was compressed beforehand, or the server would compress it again for every student.
   const stream = response.body.pipeThrough(new DecompressionStream("gzip"));
-  const code = new Blob([await new Response(stream).blob()], { type: "text/javascript" });
-  const script = Object.assign(document.createElement("script"), {
-    src: URL.createObjectURL(code),
-  });
-  await new Promise((onload, onerror) =>
-    document.head.append(Object.assign(script, { onload, onerror })),
-  );
+  const text = await new Response(stream).text();
+  // The same text under the same name: after a reload, the browser need not compile it again.
+  document.head.appendChild(Object.assign(document.createElement("script"), { text })).remove();
 }
 
 async function load(failures = 0) {

@@ -1,7 +1,9 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import THRIFTY, Tab, launch, serve
+from tests.browser.driver import PHONE, THRIFTY, Tab, launch, serve
+
+USUAL = [repr({"reduced_motion": "reduce", **device}) for device in ({}, PHONE)]
 
 
 @pytest.fixture(scope="session")
@@ -16,19 +18,36 @@ def server():
         yield running
 
 
+@pytest.fixture(scope="session")
+def spare():
+    """An emptied tab of each kind. It has compiled the scripts, which halves a visit's cost."""
+    return {}
+
+
 @pytest.fixture
-def visitor(browser, server):
-    """Makes tabs, each in a context of its own. The test fails if one, or the server, raised."""
+def visitor(browser, server, spare):
+    """Makes tabs, each in a context of its own. The test fails if one, or the server, raised.
+
+    Centers do not glide, unless a test asks for MOTION.
+    """
     tabs, logged = [], len(server.log())
 
     def make(url=None, **options):
-        tabs.append(Tab(browser, url or server.url, **options))
-        return tabs[-1]
+        options = {"reduced_motion": "reduce", **options}
+        kind = None if url else repr(options)
+        tab = spare.pop(kind, None) or Tab(browser, url or server.url, **options)
+        tabs.append((kind, tab))
+        return tab
 
     yield make
-    for tab in tabs:
-        tab.context.close()
-    assert [problem for tab in tabs for problem in tab.problems] == []
+    problems = [problem for _, tab in tabs for problem in tab.problems]
+    for kind, tab in tabs:
+        is_usual = kind in USUAL and kind not in spare and len(tab.context.pages) == 1
+        if is_usual and not problems:
+            spare[kind] = tab.emptied()
+        else:
+            tab.context.close()
+    assert problems == []
     assert "Traceback" not in server.log()[logged:]
 
 

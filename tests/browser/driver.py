@@ -17,6 +17,7 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).resolve().parents[2]
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 660}, "has_touch": True, "is_mobile": True}
+MOTION = {"reduced_motion": "no-preference"}
 FLAGS = [
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
@@ -132,6 +133,15 @@ class Tab:
     def _note_request(self, request):
         if not request.url.startswith(("http://127.0.0.1", "blob:", "data:", "file:")):
             self.problems.append(f"a request to {request.url}")
+
+    def emptied(self):
+        """As a new visitor's, but for the browser's caches."""
+        self.page.unroute_all(behavior="ignoreErrors")
+        self.page.goto(f"{self.url}/_stcore/health")
+        self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
+        self.context.clear_cookies()
+        self.page.mouse.move(0, 0)
+        return self
 
     def open(self, path="/", player=True):
         self.page.goto(self.url + path)

@@ -9,10 +9,9 @@ from playwright.sync_api import expect
 from cmeans.text import words
 from cmeans.view.lessons import PLACES
 from cmeans.view.projection import project
-from tests.browser.driver import PHONE
+from tests.browser.driver import MOTION, PHONE
 
 NAMED = {place.name: place for place in PLACES}
-CALM = {"reduced_motion": "reduce"}  # an answer then jumps to its end
 
 
 def open_slide(tab, name, more=""):
@@ -54,7 +53,7 @@ def plain(text):
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_one_button_gives_the_whole_course(visitor, lang):
-    tab, t = visitor(**CALM).open(f"/lessons?lang={lang}"), words(lang)
+    tab, t = visitor().open(f"/lessons?lang={lang}"), words(lang)
     find, forward = tab.player.locator, tab.action("forward")
     for place in PLACES:
         slide = place.slide(t)
@@ -111,7 +110,8 @@ def test_a_wrong_guess_is_explained_and_back_takes_the_answer_away(tab):
     wait_for_slide(tab, NAMED["order"])
 
 
-def test_an_answer_plays_and_forward_skips_to_its_end(tab):
+def test_an_answer_plays_and_forward_skips_to_its_end(visitor):
+    tab = visitor(**MOTION)
     slide = NAMED["threshold"].slide(words("en"))
     open_slide(tab, "threshold")
     tab.press("End", slide.hold)
@@ -187,7 +187,7 @@ def test_a_bad_link_still_opens_a_lesson(tab, bad):
 
 
 def test_a_phone_shows_the_question_with_its_picture(visitor):
-    tab = visitor(**PHONE, **CALM).open("/lessons")
+    tab = visitor(**PHONE).open("/lessons")
     for place in PLACES:
         wait_for_slide(tab, place)
         assert_on_screen(tab, ".cm-intro", ".cm-question", ".cm-scene", ".cm-steps")

@@ -1,13 +1,13 @@
 import pytest
 
-from tests.browser.driver import LAPTOP, PHONE
+from tests.browser.driver import LAPTOP, MOTION, PHONE
 from tests.browser.screen import Screen
 from tests.browser.walk import walk
 
 
 @pytest.mark.parametrize(("device", "seed", "lag_ms"), [(LAPTOP, 1, 80), (PHONE, 2, 0)])
 def test_a_short_random_walk_finds_nothing_false(visitor, device, seed, lag_ms):
-    walker = walk(visitor(lag_ms=lag_ms, **device), seed, 30)
+    walker = walk(visitor(lag_ms=lag_ms, **device, **MOTION), seed, 30)
     assert walker.checks > 15
 
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cmeans
-from tests.browser.driver import PHONE, serve
+from tests.browser.driver import MOTION, PHONE, serve
 
 
 def query(tab):
@@ -26,7 +26,8 @@ def assert_draws(tab, X, step):
     np.testing.assert_allclose(tab.centers(), step.centers, atol=1e-9)
 
 
-def test_the_first_visit_plays_every_step_of_its_run(tab):
+def test_the_first_visit_plays_every_step_of_its_run(visitor):
+    tab = visitor(**MOTION)
     X = cmeans.example("blobs")
     history = cmeans.fit(X, k=3)
     tab.open()
@@ -82,7 +83,8 @@ def test_keys_scrubber_and_curve_all_move_the_step(tab):
     tab.press("PageDown", 5)
 
 
-def test_playing_sends_nothing_to_the_server(tab):
+def test_playing_sends_nothing_to_the_server(visitor):
+    tab = visitor(**MOTION)
     sent = []
     tab.page.on(
         "websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame))

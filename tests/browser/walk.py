@@ -87,7 +87,7 @@ class Walk:
             screen = until_true(self.tab, next(iter(self.tables), None), also, look)
             assert not self.tab.problems, self.tab.problems
         except (AssertionError, Error) as error:
-            path = "\n".join(self.log[-15:])
+            path = "\n".join([f"{len(self.log)} actions, ending with:", *self.log[-15:]])
             raise AssertionError(f"{self.page.url}\n{path}\n{error!r}") from error
         self.screen, self.checks = screen, self.checks + 1
         if screen.experiment.source.points:
