@@ -8,15 +8,16 @@ from collections.abc import Iterator
 
 import numpy as np
 import psutil
+from playwright.sync_api import sync_playwright
 
 from benchmarks.common import Row, duration
 from benchmarks.servers import serve_peers
-from benchmarks.visitor import arrive
+from benchmarks.visitor import arrive, crowd
 from cmeans.limits import limits
-from tests.browser.driver import Server, serve
+from tests.browser.driver import Server, Tab, launch, serve
 
 STUDENTS, ARRIVAL_SECONDS, CHANGE_SECONDS, CHANGES = 200, 10, 10, 3
-VISITS = 2_000
+VISITS, DOWNLOADS = 2_000, 15
 _LARGEST = f"data=noise&n={limits().max_samples}&k={limits().max_k}&max_iter={limits().max_iter}"
 HEAVIEST = (
     f"?{_LARGEST}&algorithm=transfer",
@@ -32,8 +33,7 @@ async def visit(server: Server, link: str, file: bytes | None = None) -> None:
         if file is not None:
             await visitor.upload("table.csv", file)
         await visitor.wait_for_jobs()
-        # A link to an upload first says that it needs the file.
-        if visitor.alerts[file is not None :]:
+        if visitor.alerts:
             raise RuntimeError(f"{link}: {visitor.alerts}")
 
 
@@ -83,6 +83,23 @@ async def lesson(server: Server, case: str, heavy: tuple[str, ...], target: floa
     return Row(case, duration(slow), "", result, f"{target:g} s", slow < target and not errors)
 
 
+def downloads(server: Server) -> Row:
+    """In Chromium, with each request 100 ms late, while the class clicks."""
+    times = []
+    with sync_playwright() as playwright, crowd(server.url, STUDENTS, CHANGE_SECONDS):
+        tab = Tab(launch(playwright), server.url, lag_ms=100).open("/?data=iris")
+        tab.context.route("**/media/**", lambda route: (time.sleep(0.1), route.continue_()))
+        tab.unfold("Result")
+        for _ in range(DOWNLOADS):
+            tab.rest()
+            began = time.perf_counter()
+            file = tab.download("Table with clusters")
+            if not file.failure() and len(file.path().read_bytes().splitlines()) == 151:
+                times.append(time.perf_counter() - began)
+    case, result = f"A download beside {STUDENTS} students", f"{len(times)} of {DOWNLOADS} arrive"
+    return Row(case, duration(float(np.median(times))), "", result, "all", len(times) == DOWNLOADS)
+
+
 async def soak(server: Server) -> Row:
     """Visits to every page, four at a time. One in ten uploads a table of 10,000 rows."""
     process, sizes = psutil.Process(server.process.pid), []
@@ -124,6 +141,7 @@ def measure() -> Iterator[Row]:
         yield Row("Server CPU for a visit with a new seed", *costs, "4×", ours <= 4 * bare)
         yield asyncio.run(lesson(server, f"{STUDENTS} students, 95th percentile", (), 1))
         yield asyncio.run(lesson(server, "… beside three of the heaviest jobs", HEAVIEST, 2))
+        yield downloads(server)
     with serve() as server:
         yield asyncio.run(soak(server))
         if "Traceback" in server.log():

@@ -102,9 +102,8 @@ def lost() -> list[str]:
 
 def language(query: Query | None = None) -> Words:
     browser = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
-    return words(
-        (query or Query(session.own(Address).query)).get("lang", Choice(LANGUAGES), browser)
-    )
+    query = query or Query(session.own(Address).query)
+    return words(query.get("lang", Choice(LANGUAGES), browser))
 
 
 def for_url(query: Mapping[str, str]) -> dict[str, str]:
