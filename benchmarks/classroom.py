@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import psutil
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Route, sync_playwright
 
 from benchmarks.common import Row, duration
 from benchmarks.servers import serve_peers
@@ -86,9 +86,14 @@ async def lesson(server: Server, case: str, heavy: tuple[str, ...], target: floa
 def downloads(server: Server) -> Row:
     """In Chromium, with each request 100 ms late, while the class clicks."""
     times = []
+
+    def late(route: Route) -> None:
+        time.sleep(0.1)
+        route.continue_()
+
     with sync_playwright() as playwright, crowd(server.url, STUDENTS, CHANGE_SECONDS):
         tab = Tab(launch(playwright), server.url, lag_ms=100).open("/?data=iris")
-        tab.context.route("**/media/**", lambda route: (time.sleep(0.1), route.continue_()))
+        tab.context.route("**/media/**", late)
         tab.unfold("Result")
         for _ in range(DOWNLOADS):
             tab.rest()

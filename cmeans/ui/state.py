@@ -54,14 +54,15 @@ def arrive(page: str) -> None:
     settings, moved = _settings(sent), page != mine.page
     followed = mine.links.get((page, settings)) if moved else None
     went_back = session.context().is_history_navigation
+    # An address that was on its way when the visitor left may have replaced the one asked for.
+    mine.unpublished |= went_back or (moved and bool(mine.page))
     if moved:
         mine.page, mine.links, mine.going, mine.request = page, {}, None, {}
     is_old = settings in mine.recent and not (moved and settings == _settings(mine.query))
     if went_back or followed is not None or not is_old:
         _set(mine, sent)
         mine.request = {}
-    # An address that was on its way when Back was pressed may have replaced the one asked for.
-    mine.unpublished |= went_back or settings != _settings(mine.query)
+    mine.unpublished |= settings != _settings(mine.query)
     if followed and not went_back:
         ask_player(**followed)
     _note(mine, settings)

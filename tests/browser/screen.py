@@ -119,7 +119,7 @@ class Screen:
         wanted = always | {name: value for name, value in folded.items() if name in shown}
         if "max_k" in wanted:  # small data lowers it
             assert int(shown["max_k"]) <= int(wanted.pop("max_k"))
-        assert {name: shown.get(name) for name in wanted} == wanted
+        assert {name: shown.get(name) for name in wanted} == wanted, (shown, wanted)
 
     def _dataset(self, table):
         source = self.experiment.source
@@ -155,7 +155,9 @@ class Screen:
         if histories:
             lead = max(histories, key=len)
             step = int(player["step"])
-            assert (int(player["steps"]), step) == (len(lead), int(self.link.get("step", 0)))
+            assert (int(player["steps"]), step) == (len(lead), int(self.link.get("step", 0))), (
+                player
+            )
             jc, wanted = float(player["jc"]), lead[step].jc
             assert jc == wanted or (math.isnan(jc) and math.isnan(wanted)), (jc, wanted)
 

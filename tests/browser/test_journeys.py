@@ -84,6 +84,16 @@ def test_the_sidebar_is_true_after_a_change_of_page_at_once_and_after_back(tab):
     until_true(tab, also=on("watch", step="1"))
 
 
+def test_a_link_that_overtakes_the_answer_to_a_click_is_what_the_address_names(visitor):
+    tab = visitor(lag_ms=700).open("/compare?data=iris")
+    tab.unfold("Result")
+    tab.rest()
+    tab.page.get_by_role("button", name="New start").click()
+    tab.page.wait_for_timeout(300)  # so that the server answers before it hears of the link
+    tab.page.get_by_role("link", name="Open B in Watch").dispatch_event("click")
+    until_true(tab, also=on("watch", algorithm="sequential"))
+
+
 @pytest.mark.parametrize("lag_ms", [0, 150])
 def test_twenty_quick_presses_all_count_through_changes_of_page(visitor, lag_ms):
     tab = visitor(lag_ms=lag_ms).open()
