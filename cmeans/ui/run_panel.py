@@ -137,4 +137,4 @@ def _setting(page: Page, name: str, value: Any) -> None:
             st.text_input, key, text, typed, label, placeholder="k" if name == "start_k" else empty
         )
     else:
-        bound(st.number_input, key, value, apply, label, setting.kind(0), setting.kind(param.high))
+        bound(st.number_input, key, value, apply, label, int(setting.low), int(param.high))

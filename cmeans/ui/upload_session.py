@@ -98,6 +98,7 @@ def _put_first(upload: Upload, uploads: tuple[Upload, ...], was: Upload | None =
     controls.forget_refusals()
     if before:  # the first file keeps all settings, since a link may be made for it
         _forget_space()
+        state.change(lambda old: old.but(source=replace(old.source, scale="none")))
 
 
 def reread(key: str | None, value: Any = None) -> None:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -60,10 +61,20 @@ def bound(
     shown = list(args[0]).index(value) if keyword == "index" and value in args[0] else value
     given = {} if kind == "file_uploader" else {keyword: shown}
     options = args if keyword == "value" else list(map(kwargs.get("format_func", str), args[0]))
+    if kind == "number_input":
+        apply = partial(_up_to, args[1], apply)
+        # Streamlit would keep a larger number in the field, and explain it in English only.
+        args = args if value >= args[1] else args[:1]
     control = controls.declare(name, apply)
     copy = controls.copy_showing(name, value, (label, options), keep_refused=kind == "text_input")
     widget(label, *args, key=copy.key, **given, **kwargs)
     explain(control.refusal)
+
+
+def _up_to(most: float, apply: Callable[[Any], object], value: float) -> None:
+    if value > most:
+        raise InputError("settings.too_high", value=value, limit=most)
+    apply(value)
 
 
 def button(

@@ -155,6 +155,10 @@ def test_a_run_that_goes_away_under_an_open_worksheet_and_share_leaves_no_error(
     assert "5" in until_true(tab, also=on("watch", k="9")).seen["errors"][0]
     tab.page.go_back()
     until_true(tab, also=on("watch", data="five-points"))
+    k_field(tab).fill("500")
+    k_field(tab).press("Enter")
+    expect(tab.page.get_by_text("500 is above the limit of 100")).to_be_visible()
+    expect(k_field(tab)).to_have_value("2")
     tab.action("edit").click()
     tab.action("clear").click()
     assert until_true(tab, also=on("watch", data="points")).seen["drawn"] == 0

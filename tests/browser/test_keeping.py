@@ -78,6 +78,11 @@ def test_unlike_units_are_asked_about_once_before_the_first_run(tab):
     tab.page.get_by_role("button", name="Use z-scores").click()
     expect(tab.page).to_have_url(re.compile("scale=zscore"))
     until_true(tab, table)
+    tab.unfold("Use another table")
+    tab.send(SHEET.text, SHEET.name)
+    assert until_true(tab, SHEET).link["scale"] == "none"
+    tab.page.get_by_role("button", name=table.name).click()
+    assert until_true(tab, table).link["scale"] == "zscore"
 
 
 def test_sprayed_points_outlast_other_data_and_a_reload_and_get_no_dead_link(tab):

@@ -1,10 +1,12 @@
 import io
 import re
+from urllib.parse import urlencode
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+import cmeans
 from cmeans.engine import ALGORITHMS
 from tests.browser.driver import PHONE
 
@@ -52,7 +54,11 @@ def test_iris_shows_the_courses_two_accuracies_and_a_card_plays_its_run(tab):
     stuck.click()
     assert final_jc(tab) == expected
     assert tab.jc > 142
-    assert re.search(r"colors=[123]_[123]_[123]", tab.page.url)
+    assert sorted(tab.link["colors"].split("_")) == ["1", "2", "3"]
+    tab.open(f"/?{urlencode(tab.link | {'colors': '3_1_2', 'step': '99'})}")
+    labels = cmeans.fit(cmeans.example("iris"), k=3, run=int(tab.link["run"])).labels
+    sizes = {place: len(points) for place, points in tab.drawn().items()}
+    assert sizes == {place: (labels == cluster).sum() for cluster, place in enumerate([2, 0, 1])}
 
 
 def test_a_fixed_start_is_framed_among_random_ones_and_plays_from_the_keyboard(tab):

@@ -14,7 +14,7 @@ from cmeans.analysis.exercises.typed import judge, readings
 from cmeans.analysis.matching import match
 from cmeans.engine.distances import TIE
 from cmeans.engine.transfer import join_factor, leave_factor
-from cmeans.text import Message, apart
+from cmeans.text import Message, apart, number
 
 NOBODY = -1  # as the sample that moves
 _SLACK = 0.006  # in ρ, for other ways to round, such as to three digits
@@ -162,6 +162,8 @@ class _Marker:
             return problem
         terms = " + ".join(map(exercise.write, values.tolist())).replace("+ −", "− ")
         mean = {"terms": terms, "total": exercise.write(values.sum()), "mean": exercise.write(true)}
+        if mean["mean"] == f"{mean['total']}/{len(values)}":  # which the sentence has just said
+            mean["mean"] = number(float(true), 6)
         feature = exercise.dataset.features[axis]
         lines = [
             _say("center", cluster=cluster + 1, feature=feature, given=text),
