@@ -70,7 +70,7 @@ def _title(t: Words, upload: Upload) -> str:
 
 def _back_to(t: Words, upload: Upload) -> None:
     label, name = md(t("shelf.back_to", name=_title(t, upload))), f"back-to-{id(upload)}"
-    button(label, name, lambda: session.bring_back(upload), type="tertiary")
+    button(label, name, lambda: session.bring_back(upload, upload.title), type="tertiary")
 
 
 def _invite(t: Words) -> None:

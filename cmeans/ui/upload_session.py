@@ -79,13 +79,14 @@ def _take(title: str, raw: bytes) -> None:
     return _put_first(Upload.of(title, raw), shelf.uploads)
 
 
-def bring_back(upload: Upload, title: str | None = None) -> None:
+def bring_back(upload: Upload, title: str) -> None:
     uploads = keeping.shelf().uploads
+    named = upload if title == upload.title else replace(upload, title=title)
     if upload is current():
-        _revise(upload, replace(upload, title=title or upload.title))
+        _revise(upload, named)
         desk().tables += 1
     elif upload in uploads:
-        _put_first(replace(upload, title=title or upload.title), uploads, upload)
+        _put_first(named, uploads, upload)
         if (run := upload.left_at) is not None:
             state.change(lambda _: run)
 
