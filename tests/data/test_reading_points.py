@@ -124,3 +124,50 @@ def test_a_table_with_a_bracket_in_a_name_stays_a_table():
 def test_prose_programs_and_broken_lists_are_refused(text):
     with pytest.raises(InputError):
         read(text.encode())
+
+
+BARE, NAMED = "(1,9),(3,5),(7,4),(8,2)", "A(1,9), B(3,5), C(7,4), D(8,2)"
+
+
+def skips_centers(text):
+    return any("starting centers" in str(note) for note in read(text.encode()).notes)
+
+
+@pytest.mark.parametrize("points", [BARE, NAMED])
+@pytest.mark.parametrize(
+    "task",
+    [
+        "{}. Start from A(1,9) and C(7,4).",
+        "{}. Use A(1,9) and C(7,4).",
+        "{}, m1=(1,9), m2=(7,4)",
+        "样本 {}，取m1=(1,9), m2=(7,4)为初始聚类中心",
+        "{}\nc1=(0,0), c2=(5,5)",
+        "μ1=(0,0), μ2=(5,5)\n{}",
+        "Initial centers: (1,1), (5,5)\nPoints: {}",
+        "初始中心为(1,1)和(5,5)，样本为 {}",
+        "Take (1,1) and (5,5) as centers and cluster {}",
+        "Find the centers of {}. Let us take (1,1) and (5,5) as seeds.",
+        "{}\nCenter 1: (1,1)\nCenter 2: (5,5)",
+    ],
+)
+def test_starting_centers_are_skipped_with_a_note(task, points):
+    dataset = samples(task.format(points))
+    assert dataset.raw.tolist() == POINTS
+    assert skips_centers(task.format(points))
+    assert points == BARE or list(dataset.names) == [*"ABCD"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("c1=(1,9), c2=(3,5), c3=(7,4), c4=(8,2)", 4),
+        ("A(1,9), B(3,5). Also C(7,4) and D(8,2).", 4),
+        ("Find the centers of (1,9), (3,5), (7,4). Add (8,2).", 4),
+        ("A1(2,10), A2(2,5), A3(8,4), B1(5,8), B2(7,5), B3(6,4), C1(1,2), C2(4,9)", 8),
+        ("C1: (1,9), (3,5), (2,2)\nC2: (7,4), (8,2), (9,9)", 6),
+        ("(1,9), (3,5), (7,4), (1,9), (3,5)", 5),
+    ],
+)
+def test_points_with_no_sign_of_centers_stay(text, count):
+    assert len(samples(text).raw) == count
+    assert not skips_centers(text)

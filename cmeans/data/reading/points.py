@@ -1,11 +1,12 @@
 """Points and lists as homework sheets and programs write them."""
 
 import re
+from itertools import pairwise
 
-from cmeans.data.reading.decisions import excerpt
+from cmeans.data.reading.decisions import Decisions, excerpt
 from cmeans.data.reading.numbers import plain
 from cmeans.data.reading.vocabulary import CENTERS, NAME, ROW, spaced
-from cmeans.text import InputError
+from cmeans.text import InputError, Message
 
 _LONGEST, _HEAD = 1 << 22, 5000  # characters of a list of points, and those that show it to be one
 _MOST_WORDS = 3  # between two points: a number, a name, and that of a group of points
@@ -35,16 +36,18 @@ def without_bullets(text: str) -> str:
     return _BULLET.sub("", text) if counted and 3 * len(marks) >= max(6, 2 * len(lines)) else text
 
 
-def read_points(text: str) -> list[list[str]] | None:
+def read_points(text: str, decisions: Decisions) -> list[list[str]] | None:
     """A header and a row for each point, if most numbers stand as in A1(2, 10) or [1 9; 3 5]."""
     if re.fullmatch(r"(?=.*;)(?=.*\d,? -?\d)[-\d.,; ]+", text[:_HEAD].strip()):  # 1 9; 3 5
         text = f"[{text}]"
     if len(text) > _LONGEST or not _split(text[:_HEAD])[1]:
         return None
     glue, points = _split(text)
-    for at in range(len(points) - 1, 1, -1):  # the first centers may be given after the points
-        points = points[:at] if CENTERS.search(glue[at]) else points
-    broken = re.search(r"\w{0,9}\(-?[\d./]+ *,.*", "\n".join(glue[: len(points) + 1]))
+    start, end = _without_centers(glue, points)
+    if skipped := [f"({', '.join(point)})" for point in points[:start] + points[end:]]:
+        decisions.notes.append(Message("reading.centers", value=excerpt(" ".join(skipped))))
+    glue, points = glue[start : end + 1], points[start:end]
+    broken = re.search(r"\w{0,9}\(-?[\d./]+ *,.*", "\n".join(glue))
     if points and broken:
         raise InputError("reading.odd_point", value=excerpt(broken[0]), count=len(points[0]))
     if len(points) < 2:
@@ -80,9 +83,26 @@ def _split(text: str) -> tuple[list[str], list[list[str]]]:
     return glue, points if sum(map(len, points)) > outside else []
 
 
+def _without_centers(glue: list[str], points: list[list[str]]) -> tuple[int, int]:
+    """Where the samples start and end. Words, or a new style of name, begin a run of points."""
+    n, words = len(points), [re.findall(r"[一-鿿]+|[^\W一-鿿]+", part) for part in glue[:-1]]
+    stems = [re.sub(r"^\D*$|\d+$", "", "".join(before[-1:])).lower() for before in words]
+    cuts = {at for at in range(1, n) if stems[at] != stems[at - 1] or CENTERS.search(glue[at])}
+    cuts |= {i for i in range(1, n - 1) if len(words[i]) > max(bool(stems[i]), len(words[i + 1]))}
+    runs, centers, two_styles = [*pairwise([0, *sorted(cuts), n])], [], len(set(stems)) == 2
+    for a, b in runs if cuts else ():
+        called = glue[a] + "".join(re.findall(r"^ *(?:as|are|be|作?为|是)[^,.;。\n]*", glue[b]))
+        lettered = two_styles and stems[a] in ("c", "m", "z", "μ", "mu") and 2 * (b - a) < n
+        repeated = b == n and set(map(tuple, points[a:])) < set(map(tuple, points[:a]))
+        if CENTERS.search(called) or (b - a > 1 and (lettered or repeated)):
+            centers.append(a)
+    start = max(runs, key=lambda run: sum(map(len, points[slice(*run)])))[0] if 0 in centers else 0
+    return start, next((a for a in centers if a > start), n)
+
+
 def _one_to_a_line(glue: list[str], points: list[list[str]]) -> list[list[str]] | None:
     """The rows of a table that has a point in one of its cells."""
-    lines, rows = [part.split("\n") for part in glue[: len(points) + 1]], []
+    lines, rows = [part.split("\n") for part in glue], []
     if any(len(part) < 2 or re.search(r"\w", "".join(part[1:-1])) for part in lines[1:-1]):
         return None
     for before, point, after in zip(lines, points, lines[1:], strict=False):

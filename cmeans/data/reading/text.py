@@ -47,7 +47,7 @@ def read_text(raw: bytes, decisions: Decisions) -> Grid:
     if 2 * sum(bool(PROGRAM.match(line)) for line in lines) > max(2, len(lines)):
         raise InputError("reading.prose")
     text = without_bullets(_unwrap(text))
-    if decisions.given("separator") is None and (points := read_points(text)):
+    if decisions.given("separator") is None and (points := read_points(text, decisions)):
         return Grid.of(points, declared_header=0)
     if re.match(r'\s*(\[\s*)?\{\s*"', head):
         raise InputError("reading.not_a_table")

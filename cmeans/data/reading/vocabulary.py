@@ -28,7 +28,7 @@ UNIT_NAME = re.compile(
     r"|(?i:units?|years?|yrs?|days?|hours?|min|sec|points?|pts|ppm|lbs?|in|ft|mph|deg|kcal|pcs|k\$)"
     r"|单位|[万亿千]?[元人吨个件次户]|年|天|小时|分钟|秒|克|毫米|公顷|平方(?:米|公里)"
 )
-CENTERS = re.compile(r"(?i)\b(?:cent(?:er|re|roid)|seed|init)|中心|质心|初始")
+CENTERS = re.compile(r"(?i)\b(?:cent(?:er|re|roid)|seed|init|start)|中心|质心|初始")
 PROGRAM = re.compile(  # a line of code. A list that is assigned to a name is data.
     r"\s*(?:(?:import|from|def|return|function|using|#include) [\w<]|(?:for|while|if) .*[:{]$"
     r"|[\w.]{3,}\([^()]*[a-z]|(?:\w+ )?[a-z_]+ *= *(?:[\d.]+ *;? *$|(?!c\(|np\.ar)[a-zA-Z]))"
