@@ -192,3 +192,29 @@ def test_a_roster_in_halves_is_one_table(keys, gap):
 
 def test_two_exams_of_the_same_students_stay_side_by_side():
     assert select(table_of([row + row for row in sheet("name")])).n == len(MARKS)
+
+
+FIVE = "Name,Reading,Math\nAnn,50,61\nBen,72,80\nCy,91,85\nDee,64,58\nEve,88,93\n"
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "年级平均,71.2,68.4",
+        "年级均分,71.2,68.4",
+        "School average,71.2,68.4",
+        "Year 9 mean,71,68",
+        "Top mark,91,93",
+        "Top mark,91,93\nBottom mark,50,58",
+        "Ceiling,91,93\nFloor,50,58",
+    ],
+)
+def test_statistics_below_names_without_ids(footer):
+    assert [*read((FIVE + footer).encode()).frame["Name"]] == ["Ann", "Ben", "Cy", "Dee", "Eve"]
+
+
+@pytest.mark.parametrize(
+    "last", ["Max,71,68", "Max,95,97", "Fay,91,93", "Fay,95,97\nGus,40,41", "Below average,55,60"]
+)
+def test_samples_that_resemble_statistics_stay(last):
+    assert len(read((FIVE + last).encode()).frame) == 5 + len(last.splitlines())

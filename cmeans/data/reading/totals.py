@@ -16,6 +16,7 @@ _MOST_ROWS = 500  # of a table in which every row is examined, and of the group 
 _EDGE, _MOST_FOOTERS = 2, 6  # rows examined at each end of a longer table; rows of statistics
 _MOST_COLUMNS, _KEY_COLUMNS = 6, 2  # examined for numbers or for words; first ones, for ids
 _PROOF, _SUPPORT = 16, 3  # bits of evidence that tell against a row alone, and beside a hint
+_RATINGS = 11  # values of a scale, whose ends ordinary samples reach
 _COMMON = 0.1  # a value that this share of the samples has is no evidence
 
 
@@ -29,6 +30,9 @@ def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:
     numeric = [one.values for j, one in enumerate(columns) if one.numeric and j not in ids]
     most = _MOST_COLUMNS if n <= _MOST_ROWS else _MOST_COLUMNS // 2  # long sums prove more
     numbers = np.array(numeric[-most:]).reshape(-1, n)
+    if named and len(np.unique(numbers[:, :_MOST_ROWS])) > min(n, _RATINGS):  # Top above Bottom
+        top, low = ((f.reduce(numbers, axis=1) == numbers.T).all(1) for f in (np.fmax, np.fmin))
+        extreme |= (top & np.roll(low, -1)) | (low & np.roll(top, 1))
     signed = nameless | sure | likely | ((hinted | extreme) & ~numbered)
     ends = signed.copy()
     ends[np.argmin(signed) : n - np.argmin(signed[::-1])] = False

@@ -44,9 +44,10 @@ SUMMARIES = tuple(
         r"|汇总|平\pZ*均",
         r"total(?:s|e)?|totaux|sum|summe|gesamt|average|avg|mean|moyenne|mittelwert|总分|总数|满分"
         r"|maximum|minimum|median|st?d\.? ?(?:ev|dev)?|standard deviation|variance"
-        r"|points possible|out of|(?:full|max) (?:marks?|points|score)|pass rate|number of .*",
+        r"|points possible|out of|(?:full|max) (?:marks?|points|score)|pass rate|number of .*|(?:.{2,8}|[班校总])(?:平均|均分)"
+        r"|(?:school|class|year|grade|group|cohort|course).{0,9} (?:average|mean)",
         r".{0,20}(?:total|average|mean|平均|人数).{0,20}|count|all|overall|world|总体|range|\d+%",
-        r"max|min|highest|lowest|best|worst|最[大小高低]",
+        r"(?:max|min|highest|lowest|best|worst|top|bottom)(?: (?:mark|score)s?)?|最[大小高低]",
     )
 )
 
