@@ -18,6 +18,8 @@ _NOISE = re.compile(  # LaTeX, the mark of a transposed vector, joining words an
     r"\\(?:left|right|quad|top|[a-z]+(?=\{)|[\\,; ()\[\]])|\$|(?<=[)\]])(?:\^?\{?[Tt]\b\}?|['′])"
     r"|_\{?(?=\d)|\b(?:and|c(?=\())\b|(?<=[) ])[和与及]|#\s.*"
 )
+_MATRIX = r"(?=.*;)(?=.*\d,? -?\d)[-\d.,; ]+"  # 1 9; 3 5
+_WRAPPED = r"(?:(?:-?[\d.]+[,、] *)+\n)+(?:-?[\d.]+[,、] *)*-?[\d.]+"  # lines that end in a comma
 _DECIMAL_COMMAS = re.compile(r"\([-\d,]+(?:; ?[-\d,]+)+\)")
 _SPELLED = re.compile(rf"\bx ?= ?({_NUMBER})[,; ]+y ?= ?({_NUMBER})(?:[,; ]+z ?= ?({_NUMBER}))?")
 _WORD = re.compile(rf"{_NUMBER}(?!\w)|\w+")
@@ -38,7 +40,10 @@ def without_bullets(text: str) -> str:
 
 def read_points(text: str, decisions: Decisions) -> list[list[str]] | None:
     """A header and a row for each point, if most numbers stand as in A1(2, 10) or [1 9; 3 5]."""
-    if re.fullmatch(r"(?=.*;)(?=.*\d,? -?\d)[-\d.,; ]+", text[:_HEAD].strip()):  # 1 9; 3 5
+    if re.fullmatch(rf"(?:{_NUMBER}(?:,{_NUMBER})+(?:[; ]+|$)){{2,}}", text[:_HEAD].strip()):
+        text = ";".join(re.findall(r"[^\s;]+", text)).replace(",", " ")  # 1,9 3,5
+    widths = {len(re.findall(_NUMBER, line)) for line in text[:_HEAD].strip().split("\n")}
+    if re.fullmatch(_WRAPPED if len(widths) > 1 else _MATRIX, plain(text[:_HEAD])):
         text = f"[{text}]"
     if len(text) > _LONGEST or not _split(text[:_HEAD])[1]:
         return None
@@ -55,7 +60,9 @@ def read_points(text: str, decisions: Decisions) -> list[list[str]] | None:
     rows = _one_to_a_line(glue, points) or _in_a_run(glue, points)
     names = [row[0] for row in rows]
     is_variable = all(re.fullmatch(r"[x-zX-Z]|\D\D+", name) for name in names) and "=" in glue[1]
-    if is_variable and len(points[0]) > len(points):  # x = [1, 2, 3] above y = [4, 5, 6]
+    is_turned = len(re.findall(r"\]\)?(?:\.?['′]|[.^]T\b)", text)) == 1 and not any(names[1:])
+    if is_turned or (is_variable and len(points[0]) > len(points)):  # x = [1 2 3] above y = [4 5 6]
+        names = [f"x{j + 1}" for j in range(len(names))] if is_turned else names
         return [names, *map(list, zip(*points, strict=True))]
     named = len(set(names)) > 1
     *_, above, _ = ["", *re.split(r"\s*\n", glue[0])]
