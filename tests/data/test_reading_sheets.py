@@ -218,3 +218,31 @@ def test_statistics_below_names_without_ids(footer):
 )
 def test_samples_that_resemble_statistics_stay(last):
     assert len(read((FIVE + last).encode()).frame) == 5 + len(last.splitlines())
+
+
+TWELVE = MARKS[:12]
+SUMS, MEANS = TWELVE.sum(axis=1), TWELVE.mean(axis=1).round()
+
+
+def beside(columns):
+    extra = [[*columns], *zip(*columns.values(), strict=True)]
+    return [[*row, *more] for row, more in zip(sheet(marks=TWELVE), extra, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Total": SUMS, "Position": 1 + (SUMS[:, None] < SUMS).sum(axis=1)},
+        {"Total": SUMS + 5 * np.isin(range(12), [2, 7])},
+        {"总评": MEANS, "绩点": np.where(MEANS < 60, 0, (MEANS - 50) / 10)},
+        {"总评": MEANS, "GPA": np.digitize(MEANS, [60, 70, 80, 90])},
+        {"Last downloaded from this course": [1718000000] * 12},
+    ],
+)
+def test_columns_that_add_nothing_to_the_marks(columns):
+    assert_marks(beside(columns), TWELVE)
+
+
+def test_a_total_or_a_gpa_of_its_own_is_a_feature():
+    own = {"Total": SUMS[::-1], "GPA": np.linspace(2, 4, 12).round(1)}
+    assert table_of(beside(own)).features == [*SUBJECTS, *own]

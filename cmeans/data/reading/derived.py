@@ -1,26 +1,32 @@
-"""Columns that are the sum or a mean of others, and would count the same marks twice."""
+"""Columns that are computed from others, and would count the same marks twice."""
 
 import numpy as np
 
 from cmeans.data.reading.numbers import rounding
+from cmeans.data.reading.vocabulary import GRADE, TOTAL
 
 _MOST_EXAMINED, _MOST_WEIGHED = 12, 20  # columns at each end, and the parts of a weighted mean
-_AGREEING = 0.9  # the share of rows that must follow the formula; a mark may have been raised
+_AGREEING, _MOST = 0.9, 0.7  # shares of rows that must follow a formula: any, and one named Total
 _FEWEST = 3  # rows that show a formula, beyond those that its weights could be fitted to
 
 
-def find_derived(columns: dict[int, np.ndarray]) -> list[int]:
-    """The columns that follow from those on their left, or from those on their right."""
-    derived: list[int] = []
+def find_derived(columns: dict[int, np.ndarray], names: list[str]) -> dict[int, str]:
+    """The columns that follow from those on their left or on their right, each with its kind."""
+    derived: dict[int, str] = {}
+    totals = [j for j in columns if TOTAL.fullmatch(names[j])]
     for order in ([*columns], [*columns][::-1]):
-        for at in range(max(2, len(order) - _MOST_EXAMINED), len(order)):
+        for at, one in [*enumerate(order)][-_MOST_EXAMINED:]:
             parts = [columns[j] for j in reversed(order[:at]) if j not in derived]
-            if len(parts) > 1 and _follows(columns[order[at]], np.array(parts).T):
-                derived.append(order[at])
+            if len(parts) > 1 and _follows(columns[one], np.array(parts).T, one in totals):
+                derived[one] = "derived"
+    for j in (j for j in columns if GRADE.fullmatch(names[j])):  # grade points rise with a total
+        steps = (np.diff(columns[j][np.argsort(columns[i])]) for i in {*totals, *derived} - {j})
+        if any((step >= 0).sum() > _FEWEST and not (step < 0).any() for step in steps):
+            derived[j] = "graded"
     return derived
 
 
-def _follows(column: np.ndarray, parts: np.ndarray) -> bool:
+def _follows(column: np.ndarray, parts: np.ndarray, called: bool) -> bool:
     """`parts` has the nearest column first. A blank among them adds nothing to a sum."""
     column, parts = column[~np.isnan(column), None], parts[~np.isnan(column)]
     counts, parts = np.isfinite(parts).cumsum(axis=1), np.nan_to_num(parts)
@@ -33,8 +39,8 @@ def _follows(column: np.ndarray, parts: np.ndarray) -> bool:
             formulas += [near @ weights, near @ ((weights * 20).round() / 20)]
         formulas.append(near @ (weights > 0.5))
     rows = whole if 2 * whole.sum() > len(whole) else slice(None)
-    misses = np.abs(np.hstack(formulas) - column)[rows] / slack
-    if len(misses) < _FEWEST or not (misses <= 2 - (slack > 0.5) * 0.8).mean(0).max() >= _AGREEING:
+    hits = np.abs(np.hstack(formulas) - column)[rows] / slack <= 2 - (slack > 0.5) * 0.8
+    if len(hits) < _FEWEST or hits.mean(0).max() < (_MOST if called else _AGREEING):
         return False
     # A column that one other nearly repeats, as in a spectrum, is near any mean of the two.
     repeats = (np.abs(parts - column) <= 3 * slack).mean(axis=0)

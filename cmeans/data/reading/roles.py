@@ -9,7 +9,7 @@ from cmeans.data.reading import vocabulary as says
 from cmeans.data.reading.derived import find_derived
 from cmeans.data.reading.numbers import Column, matches
 
-KINDS = ("id", "date", "category", "derived", "sparse", "mixed", "text")  # and feature, and empty
+KINDS = ("id", "date", "category", "derived", "graded", "constant", "sparse", "mixed", "text")
 _MOST_CLASSES, _MOST_GROUPS = 100, 12  # values of a class column, and of one that describes
 _PEEK, _HEAD = 2000, 100  # rows that are enough to judge a column's numbers, and its spelling
 _UNIQUE = 0.9  # the share of rows that an id tells apart
@@ -70,7 +70,7 @@ def assign_roles(
         return [j for j in used if kinds[j] in wanted]
 
     if not of("feature"):  # whatever the numbers look like, they are all there is
-        for j in of("category", "date", "mixed") or (of("id") if len(used) == 1 else []):
+        for j in of("category", "date", "constant", "mixed") or of("id") * (len(used) == 1):
             kinds[j] = "feature" if columns[j].numeric else kinds[j]
     classes = [j for j in of("text", "category") if says.CLASS.fullmatch(used[j].name)]
     classes = [j for j in classes if 2 <= used[j].distinct <= min(_MOST_CLASSES, used[j].n - 1)]
@@ -78,8 +78,9 @@ def assign_roles(
         classes = [j for j in of("text", "category") if j == max(used) and used[j].few()]
     if not classes and (code := _code({j: used[j] for j in of("feature")})) is not None:
         kinds[code], classes = "category", [code] * (used[code].name in ("", "y"))
-    for j in find_derived({j: columns[j].values[:_HEAD] for j in of("feature")}):
-        kinds[j] = "feature" if says.AXIS.fullmatch(used[j].name) else "derived"
+    heads = {j: columns[j].values[:_HEAD] for j in of("feature")}
+    for j, kind in find_derived(heads, [one.name for one in profiles]).items():
+        kinds[j] = "feature" if says.AXIS.fullmatch(used[j].name) else kind
     for j in _too_sparse({j: np.isnan(columns[j].values) for j in of("feature")}):
         kinds[j] = "sparse"
     label = classes[-1] if classes else None
@@ -105,6 +106,9 @@ def _kind(one: _Profile, table: list[_Profile], named: bool) -> str:
         return "date"
     if _is_id(one, table, named):
         return "id"
+    alike = len({*one.head}) == 1 == one.distinct and len(one.numbers) == one.n > 4
+    if alike and named and not says.AXIS.fullmatch(name):
+        return "constant"
     wordy = len(column.words) > _WORDY * one.n
     return "mixed" if wordy and len(column.text.take(column.words).unique()) > 5 else "feature"
 

@@ -42,10 +42,10 @@ SUMMARIES = tuple(
         r"(?:grand|sub)[ -]?totals?|.{0,8}(?:[合总總小共]\pZ*[计計]|总和|平均[值分数]|均值)"
         r"|最[大小高低][值分]|中位数|标准差|方差|.{0,3}(?:及格|优秀|合格)(?:率|人数)|全[国省市班校]"
         r"|汇总|平\pZ*均",
-        r"total(?:s|e)?|totaux|sum|summe|gesamt|average|avg|mean|moyenne|mittelwert|总分|总数|满分"
+        r"total(?:s|e)?|totaux|sum|summe|gesamt|moyenne|mittelwert|[总满]分|总数|.{2,8}(?:平均|均分)"
         r"|maximum|minimum|median|st?d\.? ?(?:ev|dev)?|standard deviation|variance"
-        r"|points possible|out of|(?:full|max) (?:marks?|points|score)|pass rate|number of .*|(?:.{2,8}|[班校总])(?:平均|均分)"
-        r"|(?:school|class|year|grade|group|cohort|course).{0,9} (?:average|mean)",
+        r"|points possible|out of|(?:full|max) (?:marks?|points|score)|pass rate|number of .*"
+        r"|(?:(?:school|class|year|group|course).{0,9} )?(?:average|avg|mean)",
         r".{0,20}(?:total|average|mean|平均|人数).{0,20}|count|all|overall|world|总体|range|\d+%",
         r"(?:max|min|highest|lowest|best|worst|top|bottom)(?: (?:mark|score)s?)?|最[大小高低]",
     )
@@ -67,7 +67,9 @@ ROW = re.compile(
     r"|row ?(?:names?)?|roll|sl"
     r"|obs|observation|sample|subject|student|case|record|customer|patient|point|样本|样品|序|学生"
 )
-RANK = re.compile(r"(?:.* )?rank(?:ing)?|.*(?:排名|名次)")
+RANK = re.compile(r"(?:.* )?(?:rank(?:ing)?|position|place)|.*(?:排名|名次)")
+TOTAL = re.compile(r"(?:.* )?(?:total|sum|average|overall)(?: .*)?|.*(?:总[分评成]|合计|平均).*")
+GRADE = re.compile(r"(?:.* )?(?:gpa|grade(?: points?)?)|.*绩点")
 NAME = re.compile(r"(?:.* )?name|.*(?:姓名|名称|名字)")
 AXIS = re.compile(r"[xyz] ?\d*|(?:feature|特征) ?\d*")
 DATE = re.compile(r"(?:.* )?(?:date|datetime|timestamp)|date .*|.*(?:日期|时间戳|年月)")
