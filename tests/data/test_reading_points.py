@@ -182,3 +182,8 @@ def test_starting_centers_are_skipped_with_a_note(task, points):
 def test_points_with_no_sign_of_centers_stay(text, count):
     assert len(samples(text).raw) == count
     assert not skips_centers(text)
+
+
+def test_a_fraction_is_named_as_the_cause():
+    with pytest.raises(InputError, match="“1/2” is a fraction"):
+        read(b"(1/2, 3), (3/2, 4), (5, 1)")

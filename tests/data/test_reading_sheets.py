@@ -246,3 +246,11 @@ def test_columns_that_add_nothing_to_the_marks(columns):
 def test_a_total_or_a_gpa_of_its_own_is_a_feature():
     own = {"Total": SUMS[::-1], "GPA": np.linspace(2, 4, 12).round(1)}
     assert table_of(beside(own)).features == [*SUBJECTS, *own]
+
+
+def test_a_row_without_an_id_is_told_the_cause_and_the_cure():
+    rows = [f"00{i},{row}" for i, row in enumerate(FIVE.splitlines()[1:], 1)]
+    table = read("\n".join(["ID,Name,Quiz,Exam", *rows, ",Fay,70,71"]).encode())
+    note = str(table.decisions["totals"].message)
+    assert len(table.frame) == 5
+    assert all(words in note for words in ("Fay", "has no id", "give it an id"))

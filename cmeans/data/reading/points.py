@@ -10,7 +10,7 @@ from cmeans.text import InputError, Message
 
 _LONGEST, _HEAD = 1 << 22, 5000  # characters of a list of points, and those that show it to be one
 _MOST_WORDS = 3  # between two points: a number, a name, and that of a group of points
-_NUMBER = r"(?>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
+_NUMBER = r"(?>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+|/\d+)?)"
 # Innermost brackets that hold two numbers or more, and nothing else.
 _GROUP = re.compile(rf"[(\[{{<⟨【]\s*({_NUMBER}(?:[\s,;、]+{_NUMBER})+)[\s,;]*(?:[)\]}}>⟩】]|\Z)")
 _ASSIGNED = re.compile(rf"(?<=[\w ][:=])(?<!\d\d:) *({_NUMBER}(?:[ \t,、]+{_NUMBER})*)(?![\w:])")
@@ -53,6 +53,8 @@ def read_points(text: str, decisions: Decisions) -> list[list[str]] | None:
         decisions.notes.append(Message("reading.centers", value=excerpt(" ".join(skipped))))
     glue, points = glue[start : end + 1], points[start:end]
     broken = re.search(r"\w{0,9}\(-?[\d./]+ *,.*", "\n".join(glue))
+    if fractions := [number for point in points for number in point if "/" in number]:
+        raise InputError("reading.fraction", value=excerpt(fractions[0]))
     if points and broken:
         raise InputError("reading.odd_point", value=excerpt(broken[0]), count=len(points[0]))
     if len(points) < 2:
@@ -122,7 +124,7 @@ def _in_a_run(glue: list[str], points: list[list[str]]) -> list[list[str]]:
     """Points that follow one another, each with the word before it if all have one."""
     words = [_WORD.findall(part) for part in glue[: len(points)]]
     for at, (before, point) in enumerate(zip(words, points, strict=True)):
-        numbers = {float(word) for word in before if re.fullmatch(_NUMBER, word)} - {at + 1}
+        numbers = {one.rstrip(".") for one in before if re.fullmatch(_NUMBER, one)} - {f"{at + 1}"}
         if at and (len(before) > _MOST_WORDS or numbers or len(point) != len(points[0])):
             value = excerpt(f"{' '.join(before)} ({', '.join(point)})")
             raise InputError("reading.odd_point", value=value, count=len(points[0]))
