@@ -88,6 +88,7 @@ def test_points(text):
         "[2 4 10 12 3]'",
         "2, 4,\n10, 12,\n3",
         "2，4，10，\n12，3",
+        "2, 4,\n10,\n12,\n3",
         "- 2\n- 4\n- 10\n- 12\n- 3",
         "1. 2\n2. 4\n3. 10\n4. 12\n5. 3",
         "A = 2\nB = 4\nC = 10\nD = 12\nE = 3",
@@ -151,11 +152,11 @@ def skips_centers(text):
         "{}. Start from A(1,9) and C(7,4).",
         "{}. Use A(1,9) and C(7,4).",
         "{}, m1=(1,9), m2=(7,4)",
-        "样本 {}，取m1=(1,9), m2=(7,4)为初始聚类中心",
+        "样本为{}，取m1=(1,9), m2=(7,4)为初始聚类中心",
         "{}\nc1=(0,0), c2=(5,5)",
         "μ1=(0,0), μ2=(5,5)\n{}",
         "Initial centers: (1,1), (5,5)\nPoints: {}",
-        "初始中心为(1,1)和(5,5)，样本为 {}",
+        "初始中心为(1,1)和(5,5)，样本为{}",
         "Take (1,1) and (5,5) as centers and cluster {}",
         "Find the centers of {}. Let us take (1,1) and (5,5) as seeds.",
         "{}\nCenter 1: (1,1)\nCenter 2: (5,5)",
@@ -187,3 +188,8 @@ def test_points_with_no_sign_of_centers_stay(text, count):
 def test_a_fraction_is_named_as_the_cause():
     with pytest.raises(InputError, match="“1/2” is a fraction"):
         read(b"(1/2, 3), (3/2, 4), (5, 1)")
+
+
+def test_a_long_table_whose_lines_end_in_commas_is_no_wrapped_list():
+    text = "".join(f"{i % 17},{i % 23},\n" for i in range(2000))
+    assert samples(text).raw.shape == (2000, 2)

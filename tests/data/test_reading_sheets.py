@@ -254,3 +254,8 @@ def test_a_row_without_an_id_is_told_the_cause_and_the_cure():
     note = str(table.decisions["totals"].message)
     assert len(table.frame) == 5
     assert all(words in note for words in ("Fay", "has no id", "give it an id"))
+
+
+def test_a_position_that_ranks_no_total_is_a_feature():
+    table = read(b"Time,Position\n0.5,1\n1.2,2\n1.9,4\n2.2,5\n3.1,6\n4.4,6")
+    assert table.features == ["Time", "Position"]

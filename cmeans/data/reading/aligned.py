@@ -25,10 +25,7 @@ def squeeze(text: str) -> bytes:
 
 def split_sample(lines: list[str]) -> list[list[str]]:
     """The lines, split the way that gives the most of them one length."""
-    rows = [_tokens(line) for line in lines]
-    if len({len(row) for row in rows}) == 1:
-        return rows
-    return max([rows, *([*map(way, lines)] for way in other_ways(lines))], key=_evenness)
+    return max(([*map(way, lines)] for way in [_tokens, *other_ways(lines)]), key=_evenness)
 
 
 def other_ways(sample: list[str]) -> list[Callable[[str], list[str]]]:

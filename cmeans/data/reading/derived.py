@@ -19,9 +19,9 @@ def find_derived(columns: dict[int, np.ndarray], names: list[str]) -> dict[int, 
             parts = [columns[j] for j in reversed(order[:at]) if j not in derived]
             if len(parts) > 1 and _follows(columns[one], np.array(parts).T, one in totals):
                 derived[one] = "derived"
-    for j in (j for j in columns if GRADE.fullmatch(names[j])):  # grade points rise with a total
+    for j in (j for j in columns if GRADE.fullmatch(names[j])):  # in the order of a total
         steps = (np.diff(columns[j][np.argsort(columns[i])]) for i in {*totals, *derived} - {j})
-        if any((step >= 0).sum() > _FEWEST and not (step < 0).any() for step in steps):
+        if any(np.isfinite(d).sum() > _FEWEST and (d < 0).any() != (d > 0).any() for d in steps):
             derived[j] = "graded"
     return derived
 

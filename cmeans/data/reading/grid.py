@@ -1,11 +1,10 @@
 """Every row of a file as text, before it is known which rows are data."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +22,7 @@ class Grid:
     declared_classes: frozenset[int] = frozenset()  # columns that the format calls nominal
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[str]], declared_header: int | None = None) -> Grid:
+    def of(cls, rows: Sequence[Sequence[str]], declared_header: int | None = None) -> Self:
         check_lines(len(rows), max(map(len, rows)))
         columns = [pa.array(column, pa.string()) for column in zip_longest(*rows, fillvalue="")]
         return cls(columns, declared_header=declared_header)
@@ -53,8 +52,7 @@ class Grid:
 
     def rows(self, rows: Sequence[int] | np.ndarray) -> list[list[str]]:
         """A few rows, each with as many cells as it was written with."""
-        even = [row for row in rows if row not in self.ragged]
-        places = self._places[even]
+        places = self._places[[row for row in rows if row not in self.ragged]]
         cells = zip(*(column.take(places).to_pylist() for column in self.columns), strict=True)
         written = (self.ragged[row] if row in self.ragged else next(cells) for row in rows)
         return [[cell.strip() for cell in row] for row in written]

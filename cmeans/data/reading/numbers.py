@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -37,7 +37,6 @@ _SHAPE = (
 # An accountant's negative number. (1,9) is a point, and (1,234) may be an amount.
 _OWED = rf"^({_CURRENCY}?) ?\(([^(),]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?)\)$"
 _NUMBER, _SIMPLE = re.compile(_SHAPE), re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
-_PROVES_MARK = re.compile(r"(?:(?<![0-9])0?|[0-9]{4})[.,][0-9]|[.,](?![0-9]{3}(?![0-9e]))[0-9]")
 _PLACES = 10.0 ** np.arange(7)
 _EITHER = re.compile("|".join(_DIGITS.values()))
 
@@ -74,11 +73,10 @@ class Column:
     text: pa.Array
     values: np.ndarray  # NaN where the cell is no number
     missing: np.ndarray
-    unit: str = ""
-    mark: str | None = None  # the decimal mark that the column's own cells prove
-    # Cells such as 1,234 are read both ways, until the decimal mark is settled.
-    twofold: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=int))
-    readings: dict[str, np.ndarray] = field(default_factory=dict)
+    unit: str
+    mark: str | None  # the decimal mark that the column's own cells prove
+    twofold: np.ndarray  # cells such as 1,234, which are read both ways until the mark is settled
+    readings: dict[str, np.ndarray]
 
     @cached_property
     def words(self) -> np.ndarray:
@@ -127,7 +125,8 @@ def _parse(text: pa.Array) -> Column:
         return column
     # Each distinct spelling is parsed once, which makes a column of classes nearly free.
     encoded = pc.utf8_trim_whitespace(text).dictionary_encode()
-    cells, index = _plain(encoded.dictionary), encoded.indices.to_numpy()
+    cells = pc.replace_substring(pc.utf8_normalize(encoded.dictionary, "NFKC"), "−", "-")
+    cells, index = pc.replace_substring_regex(cells, _OWED, r"-\1\2"), encoded.indices.to_numpy()
     missing = np.asarray(pc.is_in(pc.ascii_lower(cells), pa.array(MISSING)))[index]
     shaped = matches(cells, _SHAPE)
     unit, readings = "", np.full((2, len(cells)), np.nan)
@@ -143,36 +142,21 @@ def _parse(text: pa.Array) -> Column:
 
 def _parse_plain(text: pa.Array) -> Column | None:
     """The quick way, for a column of nothing but numbers with one mark, and missing values."""
-    head = "\n".join(text[:100].to_pylist())
-    mark, other = ",." if "," in head else ".,"
-    digits = _marks_swapped(text) if mark == "," else text
-    values = _floats(digits)
-    if values is None and _floats(_without_missing(digits[:50])) is not None:
-        values = _floats(digits := _without_missing(digits))
+    mark, digits = "," if "," in "".join(text[:100].to_pylist()) else ".", text
+    if mark == ",":  # a point must not pass for the decimal mark
+        digits = pc.replace_substring(pc.replace_substring(text, ".", "'"), ",", ".")
+    if (values := _floats(digits)) is None:
+        gaps = pc.is_in(pc.ascii_lower(pc.ascii_trim_whitespace(text)), pa.array(MISSING))
+        values = _floats(digits := pc.if_else(gaps, "nan", pc.ascii_trim_whitespace(digits)))
     if values is None:
         return None
-    column = Column(text, values, np.isnan(values))
-    if mark in head and _PROVES_MARK.search(head):
-        column.mark = mark
-    elif mark in head or (np.floor(values) < values).any():
-        at = pc.find_substring(digits, ".").fill_null(-1).to_numpy()
-        decimals = pc.binary_length(digits).fill_null(0).to_numpy() - at - 1
-        twofold = (at >= 0) & (decimals == 3) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
-        column.mark = mark if ((at >= 0) & ~twofold).any() else None
-        column.twofold, column.values = np.flatnonzero(twofold), values.copy()
-        column.readings = {mark: values[twofold], other: np.round(1000 * values[twofold])}
-    return column
-
-
-def _marks_swapped(text: pa.Array) -> pa.Array:
-    validity, offsets, data = text.buffers()
-    data = pa.py_buffer(data.to_pybytes().translate(bytes.maketrans(b",.", b".,")))
-    return pa.StringArray.from_buffers(len(text), offsets, data, validity, offset=text.offset)
-
-
-def _without_missing(text: pa.Array) -> pa.Array:
-    text = pc.ascii_trim_whitespace(text)
-    return pc.if_else(pc.is_in(pc.ascii_lower(text), pa.array(MISSING)), None, text)
+    at = pc.find_substring(digits, ".").to_numpy()
+    decimals = pc.binary_length(digits).to_numpy() - at - 1
+    sure = (decimals != 3) | (np.abs(values) < 1) | (np.abs(values) >= 1000)
+    proven = mark if sure[at >= 0].any() else None
+    twofold = np.flatnonzero((at >= 0) & (not proven))
+    both = dict.fromkeys(MARKS, np.round(1000 * values[twofold])) | {mark: values[twofold]}
+    return Column(text, values.copy(), np.isnan(values), "", proven, twofold, both)
 
 
 def _floats(text: pa.Array) -> np.ndarray | None:
@@ -204,10 +188,3 @@ def _under(digits: pa.Array, mark: str) -> np.ndarray:
     values = np.full(len(digits), np.nan)
     values[valid] = pc.cast(pc.replace_substring(bare, ",", "."), pa.float64()).to_numpy()
     return np.where(np.isinf(values), np.nan, values)
-
-
-def _plain(cells: pa.Array) -> pa.Array:
-    if not pc.all(pc.string_is_ascii(cells)).as_py():
-        cells = pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-")
-    owing = pc.any(pc.ends_with(cells, ")")).as_py()
-    return pc.replace_substring_regex(cells, _OWED, r"-\1\2") if owing else cells

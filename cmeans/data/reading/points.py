@@ -22,7 +22,7 @@ _MATRIX = r"(?=.*;)(?=.*\d,? -?\d)[-\d.,; ]+"  # 1 9; 3 5
 _WRAPPED = r"(?:(?:-?[\d.]+[,、] *)+\n)+(?:-?[\d.]+[,、] *)*-?[\d.]+"  # lines that end in a comma
 _DECIMAL_COMMAS = re.compile(r"\([-\d,]+(?:; ?[-\d,]+)+\)")
 _SPELLED = re.compile(rf"\bx ?= ?({_NUMBER})[,; ]+y ?= ?({_NUMBER})(?:[,; ]+z ?= ?({_NUMBER}))?")
-_WORD = re.compile(rf"{_NUMBER}(?!\w)|\w+")
+_WORD = re.compile(rf"{_NUMBER}(?!\w)|\w+[为是](?=[A-Za-z])|\w+")
 _BULLET = re.compile(
     r"(?m)^[ \t]*(?:[-*+–] +|[•·●▪◦①-⑳]|[(（]?(?:\d+|[a-h])[)）]"
     r"|\d+(?:\.(?!\d)|、(?=\D|.*[,， ]))) *"
@@ -40,22 +40,22 @@ def without_bullets(text: str) -> str:
 
 def read_points(text: str, decisions: Decisions) -> list[list[str]] | None:
     """A header and a row for each point, if most numbers stand as in A1(2, 10) or [1 9; 3 5]."""
-    if re.fullmatch(rf"(?:{_NUMBER}(?:,{_NUMBER})+(?:[; ]+|$)){{2,}}", text[:_HEAD].strip()):
-        text = ";".join(re.findall(r"[^\s;]+", text)).replace(",", " ")  # 1,9 3,5
-    widths = {len(re.findall(_NUMBER, line)) for line in text[:_HEAD].strip().split("\n")}
-    if re.fullmatch(_WRAPPED if len(widths) > 1 else _MATRIX, plain(text[:_HEAD])):
+    bare = plain(text) if len(text) <= _LONGEST else ""
+    wrapped = bare.split("\n") if re.fullmatch(_WRAPPED, bare) else []
+    if re.fullmatch(rf"(?:{_NUMBER}(?:,(?!0\d){_NUMBER})+(?:[; ]+|$)){{2,}}", bare):  # 1,9 3,5
+        text = re.sub(r"[^\s;；]+", lambda point: f"({point[0]})", text)
+    elif re.fullmatch(_MATRIX, bare) or len({len(_WORD.findall(line)) for line in wrapped}) > 1:
         text = f"[{text}]"
-    if len(text) > _LONGEST or not _split(text[:_HEAD])[1]:
+    if not bare or not _split(text[:_HEAD])[1]:
         return None
     glue, points = _split(text)
     start, end = _without_centers(glue, points)
     if skipped := [f"({', '.join(point)})" for point in points[:start] + points[end:]]:
         decisions.notes.append(Message("reading.centers", value=excerpt(" ".join(skipped))))
     glue, points = glue[start : end + 1], points[start:end]
-    broken = re.search(r"\w{0,9}\(-?[\d./]+ *,.*", "\n".join(glue))
     if fractions := [number for point in points for number in point if "/" in number]:
         raise InputError("reading.fraction", value=excerpt(fractions[0]))
-    if points and broken:
+    if points and (broken := re.search(r"\w{0,9}\(-?[\d./]+ *,.*", "\n".join(glue))):
         raise InputError("reading.odd_point", value=excerpt(broken[0]), count=len(points[0]))
     if len(points) < 2:
         return [["x1"], *([number] for number in points[0])] if points and points[0][2:] else None
@@ -124,7 +124,7 @@ def _in_a_run(glue: list[str], points: list[list[str]]) -> list[list[str]]:
     """Points that follow one another, each with the word before it if all have one."""
     words = [_WORD.findall(part) for part in glue[: len(points)]]
     for at, (before, point) in enumerate(zip(words, points, strict=True)):
-        numbers = {one.rstrip(".") for one in before if re.fullmatch(_NUMBER, one)} - {f"{at + 1}"}
+        numbers = {float(w.split("/")[0]) for w in before if re.fullmatch(_NUMBER, w)} - {at + 1}
         if at and (len(before) > _MOST_WORDS or numbers or len(point) != len(points[0])):
             value = excerpt(f"{' '.join(before)} ({', '.join(point)})")
             raise InputError("reading.odd_point", value=value, count=len(points[0]))

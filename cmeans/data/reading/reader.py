@@ -55,9 +55,8 @@ def read(raw: bytes, **overrides: Any) -> Table:
     cells = pa.table(texts, names=names).to_pandas().set_axis(lines)
     with np.errstate(all="ignore"):  # sums of numbers near the float limit
         columns = parse_columns(texts, grid.separator, decisions)
-        kept = _samples(
-            find_totals(written, columns) & np.isin(lines, grid.filled), cells, decisions
-        )
+        totals = find_totals(written, columns) & np.isin(lines, grid.filled)
+        kept = _samples(totals, cells, decisions)
         if len(kept) < len(lines):
             columns = parse_columns([text.take(kept) for text in texts], grid.separator, decisions)
         found, *parts, groups = assign_roles(written, columns, grid.declared_classes)
@@ -99,10 +98,8 @@ def _series(column: Column, kind: str) -> Any:
     # An id with letters in it, or with more digits than a float holds, stays text.
     if not column.numeric or (kind == "id" and (len(column.words) or np.nanmax(values) > 2**53)):
         return pc.if_else(column.missing, None, pc.utf8_trim_whitespace(column.text)).to_pandas()
-    if not (values[:100] != np.floor(values[:100])).any() and np.abs(values).max() <= 2**53:
-        whole = values.astype(np.int64)
-        if (whole == values).all():
-            return whole
+    if (values == np.floor(values)).all() and np.abs(values).max() <= 2**53:
+        return values.astype(np.int64)
     return values if values.flags.writeable else values.copy()
 
 
@@ -121,10 +118,8 @@ def _on_strays(parsed: dict[str, Column], kinds: dict[str, str]) -> list[Message
         words, values = column.words, column.values
         mostly_words = kinds[name] == "text" and 5 * np.isfinite(values).sum() >= len(values)
         if len(words) and (kinds[name] in ("feature", "sparse", "mixed") or mostly_words):
-            listed = [
-                Message("reading.cell", row=at + 1, value=excerpt(column.text[at].as_py()))
-                for at in words[: _LISTED + 1]
-            ]
+            first = {at + 1: excerpt(column.text[at].as_py()) for at in words[: _LISTED + 1]}
+            listed = [Message("reading.cell", row=row, value=cell) for row, cell in first.items()]
             key = "reading.mostly_words" if mostly_words else "reading.strays"
             notes.append(Message(key, name=excerpt(name), count=len(words), cells=_some(listed)))
     return notes

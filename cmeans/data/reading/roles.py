@@ -127,10 +127,9 @@ def _is_id(one: _Profile, table: list[_Profile], named: bool) -> bool:
     """By its name, by its spelling, or by the way in which it tells the rows apart."""
     name, first = one.name, one is table[0]
     called = says.ID.fullmatch(name) or says.NO_MEASURE.fullmatch(name)
-    if one.digits > 15 or (called and (one.whole or (first and one.unique))):
+    ranks = says.RANK.fullmatch(name) and one.within(1, one.n)  # a world ranking is a measurement
+    if ranks or one.digits > 15 or (called and (one.whole or (first and one.unique))):
         return True
-    if says.RANK.fullmatch(name) and one.within(1, one.n):
-        return True  # a rank within this table; a world ranking is a measurement
     if not one.whole or says.AXIS.fullmatch(name):
         return False
     if one.digits > 2 and any(cell[0] == "0" for cell in one.head):

@@ -36,7 +36,9 @@ _RAGGED, _HEADED = 0.9, 1.2  # weights of a row that ends early, and of a split 
 
 
 def split_table(text: str, decisions: Decisions, hint: str = "", quote: str = '"') -> Grid:
-    text = _without_empty_tail(text)
+    # A spreadsheet can save a million rows of bare separators below its data.
+    end = text.find("\n", len(text.rstrip(",;\t \n")))
+    text = text + "\n" if end < 0 else text[: end + 1]
     sample = _sample(text)
     given = decisions.given(
         "separator", tuple(SEPARATORS), hint if hint and hint in SEPARATORS else None
@@ -50,14 +52,6 @@ def split_table(text: str, decisions: Decisions, hint: str = "", quote: str = '"
         decisions.ask("separator", sample[-1], ("", ","))
     check_lines(text.count("\n"), width)
     return replace(_split(text, separator, width, quote), separator=separator)
-
-
-def _without_empty_tail(text: str) -> str:
-    """A spreadsheet can save a million rows of bare separators below its data."""
-    if text.endswith("\n") and text[-2:-1].isalnum():
-        return text  # spares a copy
-    end = text.find("\n", len(text.rstrip(",;\t \n")))
-    return text + "\n" if end < 0 else text[: end + 1]
 
 
 def _sample(text: str) -> list[str]:
@@ -86,8 +80,6 @@ def _trial(sample: list[str], separator: str, quote: str) -> tuple[float, int]:
     General sniffers look for even rows, which decimal commas, prose and padding all fake. Here
     the right separator is the one that puts most digits into numbers, in rows of one length.
     """
-    if separator not in (" ", "") and not any(separator in line for line in sample):
-        return 0, 1
     split = (_cells(line, separator, quote) for line in sample)
     rows = aligned.split_sample(sample) if separator == " " else list(split)
     digits = [sum(sum(map(str.isdigit, cell)) for cell in row if is_number(cell)) for row in rows]

@@ -34,8 +34,6 @@ def encoding_title(encoding: str) -> str:
 def read_text(raw: bytes, decisions: Decisions) -> Grid:
     """What is no part of the table is blanked, not removed, so lines keep the file's numbers."""
     text = _decode(raw, decisions)
-    if not text or text.isspace():
-        raise InputError("reading.empty")
     head = text[:_HEAD]
     if re.match(r"(?i)\s*<(!|\?xml|(html|table|meta|head|body|style|div)\b)", head):
         return Grid.of(read_markup(text))
@@ -95,7 +93,9 @@ def _unwrap(text: str) -> str:
         return re.sub(r"(?m)^ *\||\| *$|\*\*", "", _MARKDOWN_RULE.sub("", text))
     lines = [line for line in head.split("\n", 20)[:20] if line]
     quoted = all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in lines)
-    if quoted and re.search(r"[,;]\D.", lines[0]):  # a CSV that Excel opened as one column
+    if (
+        lines and quoted and re.search(r"[,;]\D.", lines[0])
+    ):  # a CSV that Excel opened as one column
         return re.sub(r'(?m)^"|"$', "", text).replace('""', '"')
     if all(re.fullmatch(r"[^;]+\d; *", line) for line in lines[1:-1] or lines):  # MATLAB's rows
         return re.sub(r"(?m)^\w* ?=? ?\[|\]?; *$|\]$", "", text)

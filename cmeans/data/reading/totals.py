@@ -16,8 +16,7 @@ _MOST_ROWS = 500  # of a table in which every row is examined, and of the group 
 _EDGE, _MOST_FOOTERS = 2, 6  # rows examined at each end of a longer table; rows of statistics
 _MOST_COLUMNS, _KEY_COLUMNS = 6, 2  # examined for numbers or for words; first ones, for ids
 _PROOF, _SUPPORT = 16, 3  # bits of evidence that tell against a row alone, and beside a hint
-_RATINGS = 11  # values of a scale, whose ends ordinary samples reach
-_COMMON = 0.1  # a value that this share of the samples has is no evidence
+_COMMON, _RATINGS = 0.1, 11  # no evidence: a value that this share has, a scale of so few values
 
 
 def find_totals(names: list[str], columns: list[Column]) -> np.ndarray:

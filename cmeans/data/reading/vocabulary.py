@@ -28,7 +28,9 @@ UNIT_NAME = re.compile(
     r"|(?i:units?|years?|yrs?|days?|hours?|min|sec|points?|pts|ppm|lbs?|in|ft|mph|deg|kcal|pcs|k\$)"
     r"|单位|[万亿千]?[元人吨个件次户]|年|天|小时|分钟|秒|克|毫米|公顷|平方(?:米|公里)"
 )
-CENTERS = re.compile(r"(?i)\b(?:cent(?:er|re|roid)|seed|init|start)|中心|质心|初始")
+CENTERS = re.compile(
+    r"(?i)\b(?:cent(?:er|re|roid)|seed|init|start(?:ing| from| with| at))|中心|质心|初始"
+)
 PROGRAM = re.compile(  # a line of code. A list that is assigned to a name is data.
     r"\s*(?:(?:import|from|def|return|function|using|#include) [\w<]|(?:for|while|if) .*[:{]$"
     r"|[\w.]{3,}\([^()]*[a-z]|(?:\w+ )?[a-z_]+ *= *(?:[\d.]+ *;? *$|(?!c\(|np\.ar)[a-zA-Z]))"
@@ -67,9 +69,9 @@ ROW = re.compile(
     r"|row ?(?:names?)?|roll|sl"
     r"|obs|observation|sample|subject|student|case|record|customer|patient|point|样本|样品|序|学生"
 )
-RANK = re.compile(r"(?:.* )?(?:rank(?:ing)?|position|place)|.*(?:排名|名次)")
+RANK = re.compile(r"(?:.* )?rank(?:ing)?|class position|.*(?:排名|名次)")
 TOTAL = re.compile(r"(?:.* )?(?:total|sum|average|overall)(?: .*)?|.*(?:总[分评成]|合计|平均).*")
-GRADE = re.compile(r"(?:.* )?(?:gpa|grade(?: points?)?)|.*绩点")
+GRADE = re.compile(r"(?:.* )?(?:gpa|grade(?: points?)?|position|pos|place)|.*绩点")
 NAME = re.compile(r"(?:.* )?name|.*(?:姓名|名称|名字)")
 AXIS = re.compile(r"[xyz] ?\d*|(?:feature|特征) ?\d*")
 DATE = re.compile(r"(?:.* )?(?:date|datetime|timestamp)|date .*|.*(?:日期|时间戳|年月)")
