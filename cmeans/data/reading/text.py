@@ -92,10 +92,8 @@ def _unwrap(text: str) -> str:
     if _MARKDOWN_RULE.search(head):
         return re.sub(r"(?m)^ *\||\| *$|\*\*", "", _MARKDOWN_RULE.sub("", text))
     lines = [line for line in head.split("\n", 20)[:20] if line]
-    quoted = all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in lines)
-    if (
-        lines and quoted and re.search(r"[,;]\D.", lines[0])
-    ):  # a CSV that Excel opened as one column
+    quoted = lines and all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in lines)
+    if quoted and re.search(r"[,;]\D.", lines[0]):  # a CSV that Excel opened as one column
         return re.sub(r'(?m)^"|"$', "", text).replace('""', '"')
     if all(re.fullmatch(r"[^;]+\d; *", line) for line in lines[1:-1] or lines):  # MATLAB's rows
         return re.sub(r"(?m)^\w* ?=? ?\[|\]?; *$|\]$", "", text)
