@@ -168,6 +168,14 @@ def test_a_run_that_goes_away_under_an_open_worksheet_and_share_leaves_no_error(
     assert until_true(tab, also=on("watch", data="points")).seen["drawn"] == 0
 
 
+def test_drawing_begins_cleanly_while_before_and_after_is_shown(tab):
+    tab.open("/?view=both_equal")
+    tab.choose("Data", "Type or draw points…")
+    expect(tab.action("spray")).to_be_visible()
+    until_true(tab, also=on("watch", data="points"))
+    expect(tab.player.locator(".cm-scene")).to_have_count(1)
+
+
 def test_the_drawing_script_is_fetched_again_after_each_kind_of_failure(tab):
     failures = [
         lambda route: route.fulfill(status=502),

@@ -40,7 +40,7 @@ export class Lesson extends Player {
   }
 
   async update(spec) {
-    await this.drawing;
+    while (this.drawing) await this.drawing;
     const turned = spec.lesson.at !== this.spec?.lesson.at;
     if (turned) {
       // Slides may share a run, and each still opens at its own step with its own view.

@@ -73,7 +73,7 @@ export class Player extends Clock {
   }
 
   async update(spec) {
-    await this.drawing;
+    while (this.drawing) await this.drawing;
     const before = this.spec;
     const resume = spec.id === before?.id ? this.step : null;
     Object.assign(this, { spec, words: spec.words, path: location.pathname });
@@ -102,7 +102,8 @@ export class Player extends Clock {
         scene.surface.frameAs(spec);
         scene.invalidate();
       }
-    if (spec.mode && (spec.request !== before?.request || resume === null)) this.setMode(spec.mode);
+    if (spec.mode && (spec.request !== before?.request || resume === null))
+      await this.setMode(spec.mode);
     await this.refresh();
     if (spec.autoplay && resume === null) this.toggle();
   }
@@ -271,7 +272,7 @@ export class Player extends Clock {
   }
 
   async rearrange(change) {
-    await this.drawing;
+    while (this.drawing) await this.drawing;
     change();
     this.arrange();
     await this.refresh();
@@ -288,7 +289,7 @@ export class Player extends Clock {
 
   setMode(mode) {
     if (this.mode === "edit" && !mode) this.zoomBy(null);
-    this.rearrange(() => {
+    return this.rearrange(() => {
       Object.assign(this, { mode, placed: mode === "place" ? [] : null });
       Object.assign(this.scene, { placed: this.placed, editing: mode === "edit" });
       if (mode === "place") this.tick = 0;
@@ -337,7 +338,7 @@ export class Player extends Clock {
 
   /** Zoom every panel by a factor, or with null go back to the whole picture. */
   async zoomBy(factor) {
-    await this.drawing;
+    while (this.drawing) await this.drawing;
     for (const { scene } of this.panels) {
       if (factor) scene.surface.zoomBy(factor);
       else scene.surface.home();
@@ -363,10 +364,12 @@ export class Player extends Clock {
     savePicture(this.scene, this.words, format);
   }
 
-  destroy() {
+  /** Plotly fails if a plot is taken away while it is drawn, so every such change waits. */
+  async destroy() {
     this.pause();
-    clearTimeout(this.remembering);
     this.watcher.disconnect();
+    while (this.drawing) await this.drawing;
+    clearTimeout(this.remembering);
     for (const { scene } of this.panels) scene.destroy();
     this.curve.destroy();
     this.node.remove();
