@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from cmeans.data.reading.sizes import MB
 from cmeans.experiment import Experiment
@@ -15,6 +16,8 @@ from cmeans.text import InputError
 from cmeans.ui.upload_store import Upload
 
 SWEEP_SECONDS = 5
+RELOAD_SECONDS = 20  # a visitor who is gone for longer is away
+AWAY_SHARE = 0.25  # of the budget, for the tables of all who are away
 MOST_TABLES = 4  # the one in use, and those before it
 HELD_CHARACTERS = 1_000_000
 
@@ -119,6 +122,14 @@ class Shelves:
                 if not kept:
                     shelf.owner.forget()
 
+    def _surplus(self, shelves: list[Shelf], now: float) -> list[Shelf]:
+        """Those away whose tables exceed their share. The last to leave always stays."""
+        away = [one for one in shelves if one.uploads and now - self._seen[one] > RELOAD_SECONDS]
+        away.sort(key=self._seen.__getitem__, reverse=True)
+        weights = accumulate(_weight(shelf.uploads) for shelf in away)
+        room = AWAY_SHARE * limits().uploads_mb * MB
+        return [shelf for shelf, held in list(zip(away, weights, strict=True))[1:] if held > room]
+
     def sweep(self) -> int:
         """Empty the shelves of visitors who would be gone too long by the next sweep."""
         now = self._clock()
@@ -126,6 +137,7 @@ class Shelves:
             self._seen.update({shelf: now for shelf in self._seen if shelf.owner.is_present()})
             patience = max(60 * limits().upload_minutes - SWEEP_SECONDS, 0)
             gone = [shelf for shelf, seen in self._seen.items() if now - seen > patience]
+            gone += self._surplus([shelf for shelf in self._seen if shelf not in gone], now)
             for shelf in gone:
                 del self._seen[shelf]
         tables = sum(len(shelf.uploads) for shelf in gone)

@@ -111,3 +111,15 @@ def test_only_clearing_forgets_the_points():
     assert shelf.made == {"points": drawn}
     shelf.note(empty, cleared=True)
     assert not shelf
+
+
+def test_visitors_who_are_away_keep_only_a_share_of_the_budget(monkeypatch):
+    monkeypatch.setenv("CMEANS_UPLOADS_MB", "5")  # a quarter of it holds two tables
+    now = [0]
+    shelves, visitors = Shelves(lambda: now[0]), []
+    for now[0] in (0, 10, 20, 30, 95):
+        visitors.append(Visitor().upload(shelves, "a"))
+        visitors[-1].present = False
+    now[0] = 100
+    shelves.sweep()
+    assert [bool(visitor.titles) for visitor in visitors] == [False, False, True, True, True]
