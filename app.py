@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from cmeans.ui import shell, upload
-from cmeans.ui.companion import companion, position_of
-from cmeans.ui.data_panel import data_panel
-from cmeans.ui.downloads import result_buttons
-from cmeans.ui.run_panel import run_panel
-from cmeans.ui.share import share_panel
-from cmeans.ui.verdict import verdict
-from cmeans.ui.watch import watch_player
+from cmeans.ui import shell
+from cmeans.ui.export.downloads import result_buttons
+from cmeans.ui.export.share import share_panel
+from cmeans.ui.player.companion import companion, position_of
+from cmeans.ui.player.verdict import verdict
+from cmeans.ui.player.watch import watch_player
+from cmeans.ui.sidebar.data_panel import data_panel
+from cmeans.ui.sidebar.run_panel import run_panel
+from cmeans.ui.upload import panel as upload
 from cmeans.ui.widgets import fold
 from cmeans.ui.worksheet import worksheet
 from cmeans.view.result import result

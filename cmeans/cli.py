@@ -58,7 +58,7 @@ def main() -> None:
 
     from streamlit.web import cli
 
-    from cmeans.ui import startup
+    from cmeans.ui.runtime import startup
 
     print("Loading the kernels; the first start compiles them, which takes a minute.", flush=True)
     startup.prepare()

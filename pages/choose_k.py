@@ -3,12 +3,13 @@
 import streamlit as st
 
 from cmeans.analysis.choosing import MEASURES
-from cmeans.ui import choosing, shell
-from cmeans.ui.data_panel import data_panel
-from cmeans.ui.downloads import csv_button
-from cmeans.ui.share import link_box
+from cmeans.ui import shell
+from cmeans.ui.choose_k import curves as choosing
+from cmeans.ui.export.downloads import csv_button
+from cmeans.ui.export.share import link_box
+from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.widgets import fold
-from cmeans.view.choosing import scores_frame, scores_table
+from cmeans.view.choose_k.curves import scores_frame, scores_table
 
 with shell.page("choose_k") as page:
     t = page.t

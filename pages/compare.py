@@ -4,13 +4,13 @@ import streamlit as st
 
 from cmeans.experiment import comparison
 from cmeans.ui import compare, shell
-from cmeans.ui.companion import companion, position_of
-from cmeans.ui.data_panel import data_panel
-from cmeans.ui.run_panel import run_panel
-from cmeans.ui.share import link_box
+from cmeans.ui.export.share import link_box
+from cmeans.ui.player.companion import companion, position_of
+from cmeans.ui.sidebar.data_panel import data_panel
+from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.widgets import fold
-from cmeans.view.comparison import endings
-from cmeans.view.player import player_id
+from cmeans.view.compare.comparison import endings
+from cmeans.view.player.spec import player_id
 
 with shell.page("compare") as page:
     t, first = page.t, page.experiment

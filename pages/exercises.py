@@ -4,8 +4,9 @@ import streamlit as st
 
 from cmeans.analysis.exercises import Assignment
 from cmeans.text import InputError
-from cmeans.ui import exercises, shell
-from cmeans.ui.exercise_maker import maker
+from cmeans.ui import shell
+from cmeans.ui.exercises import problem as exercises
+from cmeans.ui.exercises.maker import maker
 from cmeans.ui.widgets import fold, refuse
 
 with shell.page("exercises") as page:

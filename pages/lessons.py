@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from cmeans.ui import shell
-from cmeans.ui.companion import companion, position_of
+from cmeans.ui.export.share import bare, link_box
 from cmeans.ui.lessons import show_slide, slide_links
-from cmeans.ui.share import bare, link_box
+from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.widgets import fold
 from cmeans.ui.worksheet import worksheet
 

@@ -1,7 +1,7 @@
 import pytest
 
 from cmeans import cli
-from cmeans.ui import share
+from cmeans.ui.export import share
 
 
 def test_a_plain_start_passes_flags_through_and_names_no_address():

@@ -11,7 +11,7 @@ import pytest
 
 from cmeans.analysis.choosing import MEASURES
 from cmeans.analysis.exercises import METHODS, TEXTBOOK
-from cmeans.analysis.success import SUCCESSES
+from cmeans.analysis.starts.success import SUCCESSES
 from cmeans.analysis.suggestion import VOTERS
 from cmeans.data.examples import EXAMPLES
 from cmeans.data.reading.decisions import KEYS as DECISIONS
@@ -26,8 +26,8 @@ from cmeans.experiment.comparison import KINDS
 from cmeans.experiment.link import GIVEN_STARTS
 from cmeans.text import catalog
 from cmeans.ui.shell import PAGES
-from cmeans.view.captions import SYMBOLS
 from cmeans.view.lessons import LESSONS, PLACES
+from cmeans.view.player.captions import SYMBOLS
 from tests.keys import HOLE, Source
 
 ROOT = Path(__file__).parents[1]
@@ -79,7 +79,7 @@ VALUES = {
     "downloads.phases.{}": PHASES,
     "exercises.ask.{}.stay": ["transfer"],
     "exercises.credit.{}": [data for data, _ in TEXTBOOK.values()],
-    "exercises.make.{}": spelled(r'\("(\w+)", _\w+\)', "cmeans/ui/exercise_maker.py"),
+    "exercises.make.{}": spelled(r'\("(\w+)", _\w+\)', "cmeans/ui/exercises/maker.py"),
     "exercises.mark.blank.{}": QUESTIONS,
     "exercises.mark.rho.{}": ("transfer", "stay"),
     "exercises.mark.slip.{}": SLIPS,
@@ -107,7 +107,7 @@ VALUES = {
     "reading.workbook.{}": spelled(r'Error": "(\w+)"|, "(\w+)"\)\n', "cmeans/*/*/workbook.py"),
     "reading.{}": (*EDGES, "label", "name"),
     "result.name.{}": SCORES,
-    "result.sheet.{}": spelled(r'"(\w+)": lambda', "cmeans/ui/downloads.py"),
+    "result.sheet.{}": spelled(r'"(\w+)": lambda', "cmeans/ui/export/downloads.py"),
     "scaling.name.{}": SCALES,
     "scaling.no_direction.{}": DIRECTIONS,
     "scaling.too_few.{}": DIRECTIONS,
@@ -121,9 +121,9 @@ VALUES = {
     "settings.{}_label": ("rows", "groups"),
     "shell.job.{}": ("stopped", "timed_out"),
     "shell.page.{}": PAGES,
-    "starts.card.from_{}": spelled(r'experiments\["(\w+)"\] =', "cmeans/ui/starts.py"),
-    "starts.column.{}": spelled(r"(?m)^        (\w+)=", "cmeans/view/starts_tables.py"),
-    "starts.figure.{}": spelled(r'(?m)^        "(\w+)": \(', "cmeans/view/outcomes.py"),
+    "starts.card.from_{}": spelled(r'experiments\["(\w+)"\] =', "cmeans/ui/starts/outcomes.py"),
+    "starts.column.{}": spelled(r"(?m)^        (\w+)=", "cmeans/view/starts/tables.py"),
+    "starts.figure.{}": spelled(r'(?m)^        "(\w+)": \(', "cmeans/view/starts/outcomes.py"),
     "starts.group.{}": ("near", "bad", "other_k"),
     "starts.meaning.best.{}": CRITERIA,
     "starts.meaning.{}": ("interval", "mean_excess", "iterations"),
@@ -138,7 +138,7 @@ VALUES = {
     "upload.option.{}.{}": [(key, one) for key, options in OPTIONS.items() for one in options],
     "upload.part.{}": ("feature", "label", "name", "group", "unused"),
     "upload.{}": ("gaps", "sparse"),
-    "verdict.cure.{}": spelled(r'Stage\.of\("(\w+)"', "cmeans/analysis/verdict.py"),
+    "verdict.cure.{}": spelled(r'PlannedStage\.of\("(\w+)"', "cmeans/analysis/verdict.py"),
     "verdict.{}": spelled(r'Verdict\("(\w+)"', "cmeans/*/verdict.py") - {"own"},
     "worksheet.code.{}": spelled(r'[( ]"([a-z_]+) [a-z ]+"[,)]', "cmeans/view/*/pseudocode.py"),
 }  # fmt: skip
@@ -164,7 +164,7 @@ def missing(keys):
 @pytest.fixture(scope="module")
 def keys():
     # These two groups of files each share a helper that completes their keys.
-    worksheet, captions = "cmeans/view/worksheet/*.py", "cmeans/view/*captions.py"
+    worksheet, captions = "cmeans/view/worksheet/*.py", "cmeans/view/player/*captions.py"
     found = {
         key if key in KEYS or key.startswith("worksheet.") else f"worksheet.{key}"
         for key in Source(code(worksheet)).keys(TOPICS)

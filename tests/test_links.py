@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cmeans import InputError
 from cmeans.data.examples import EXAMPLES, Source
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS, Partition, Rows
-from cmeans.experiment import Experiment, Query, Stage, from_query, to_query, with_example
+from cmeans.experiment import Experiment, PlannedStage, Query, from_query, to_query, with_example
 from cmeans.experiment.link import knob_params
 
 PINNED = json.loads(Path(__file__).with_name("pinned_links.json").read_text("utf-8"))
@@ -47,7 +47,7 @@ starts = st.one_of(
     st.lists(st.integers(0, 2), min_size=1, max_size=9).map(lambda of: Partition(tuple(of))),
 )
 stages = st.builds(
-    Stage.of,
+    PlannedStage.of,
     st.sampled_from(list(ALGORITHMS)),
     tol=st.none() | st.floats(0, 10),
     max_iter=st.integers(1, 999),

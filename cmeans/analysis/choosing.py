@@ -7,11 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from cmeans.analysis import validity
-from cmeans.analysis.gap import Gap, noise_curves, noise_sets, refitted
-from cmeans.analysis.grain import Grain
-from cmeans.analysis.islands import has_islands
-from cmeans.analysis.solutions import Solution, distinct_count, search_rows, seeded_rows, solutions
+from cmeans.analysis.choose_k import validity
+from cmeans.analysis.choose_k.gap import Gap, noise_curves, noise_sets, refitted
+from cmeans.analysis.choose_k.grain import Grain
+from cmeans.analysis.choose_k.islands import has_islands
+from cmeans.analysis.choose_k.solutions import (
+    Solution,
+    distinct_count,
+    search_rows,
+    seeded_rows,
+    solutions,
+)
 from cmeans.data.dataset import Dataset
 from cmeans.engine import fit
 from cmeans.limits import limits

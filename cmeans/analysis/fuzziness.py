@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from cmeans.data.dataset import Dataset
 from cmeans.engine.stream import sample_rows
-from cmeans.experiment import Experiment, Stage
+from cmeans.experiment import Experiment, PlannedStage
 
 LOWER = (2.0, 1.5, 1.3, 1.2, 1.1, 1.05, 1.02, 1.01)
 CLEAR = 0.6  # each center must have a sample with this membership; a merged one has 0.5 at most
@@ -26,7 +26,7 @@ def with_lower_m(
         earlier.pop()
     rows, slow = sample_rows(dataset.n, MOST_CHECKED, 0, "memberships"), None
     for lower in (value for value in LOWER if value < m):
-        trial = replace(experiment, stages=(*earlier, Stage.of("fuzzy", m=lower)))
+        trial = replace(experiment, stages=(*earlier, PlannedStage.of("fuzzy", m=lower)))
         history = trial.record(dataset, should_stop)
         if history.stop_reason == "time":
             break

@@ -6,15 +6,15 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from cmeans.analysis.success import ROUNDING
+from cmeans.analysis.starts.success import ROUNDING
 from cmeans.engine import ALGORITHMS, History, Stage
-from cmeans.experiment import Stage as Planned
+from cmeans.experiment import PlannedStage
 
 Measure = tuple[str, float | None]  # a criterion's name and its m; J_m is another sum for each m
 JC: Measure = ("jc", None)
 
 
-def measures_of(stages: Iterable[Stage | Planned]) -> set[Measure]:
+def measures_of(stages: Iterable[Stage | PlannedStage]) -> set[Measure]:
     return {(ALGORITHMS[s.algorithm].criterion, s.settings.get("m")) for s in stages}
 
 

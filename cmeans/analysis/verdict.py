@@ -11,9 +11,8 @@ import numpy as np
 
 from cmeans.analysis.fuzziness import with_lower_m
 from cmeans.data.dataset import Dataset
-from cmeans.engine import ALGORITHMS, History, helpful_transfer, removal_costs
-from cmeans.engine.collapse import distinct_centers
-from cmeans.experiment import Experiment, Stage
+from cmeans.engine import ALGORITHMS, History, distinct_centers, helpful_transfer, removal_costs
+from cmeans.experiment import Experiment, PlannedStage
 
 SAME = 1e-9  # two values of J_c this close, relatively, are one
 
@@ -22,7 +21,7 @@ SAME = 1e-9  # two values of J_c this close, relatively, are one
 class Verdict:
     kind: str  # an entry of verdict.toml, or "own" where J_c is not the criterion
     facts: dict[str, Any] = field(default_factory=dict)
-    cure: Stage | None = None
+    cure: PlannedStage | None = None
     center: int | None = None  # the one to point out
     instead: Experiment | None = None  # a cure that is another run, and not a further stage
 
@@ -37,14 +36,14 @@ def collapse(
     last = history.stages[-1]
     if not last.merged:
         return None
-    had_its_time = last.n_iter >= Stage.of(last.algorithm).settings["max_iter"]
+    had_its_time = last.n_iter >= PlannedStage.of(last.algorithm).settings["max_iter"]
     if last.stop_reason != "converged" and not had_its_time:
         return None
     facts = {"k": history.k, "count": distinct_centers(history.k, last.merged)}
     center = last.merged[0][0]
     if cured := with_lower_m(dataset, experiment, should_stop):
         return Verdict("merged", facts | {"m": last.settings["m"]}, None, center, cured)
-    return Verdict("inseparable", facts, Stage.of("transfer"), center)
+    return Verdict("inseparable", facts, PlannedStage.of("transfer"), center)
 
 
 def flaw(
@@ -56,19 +55,21 @@ def flaw(
     if last.stop_reason == "time":
         return Verdict("cut_short")
     if last.stop_reason == "cycle":
-        return Verdict("cycle", cure=Stage.of("batch"))
+        return Verdict("cycle", cure=PlannedStage.of("batch"))
     if last.stop_reason not in ("converged", "empty"):
         stops = ("tol", "jc_tol", "max_iter", "first_pass", "start_k")
         kept = {name: value for name, value in last.settings.items() if name not in stops}
-        return Verdict("cut_short", cure=Stage.of(last.algorithm, **kept))
+        return Verdict("cut_short", cure=PlannedStage.of(last.algorithm, **kept))
     if ALGORITHMS[last.algorithm].criterion != "jc":
         return Verdict("own")
     if len(empty):
         facts = {"cluster": int(final.ids[empty[0]]) + 1}
-        return Verdict("empty", facts, Stage.of("transfer"), int(empty[0]))
+        return Verdict("empty", facts, PlannedStage.of("transfer"), int(empty[0]))
     if move := helpful_transfer(X, final.labels, history.k, should_stop=should_stop):
         gain = move.stay - move.go
-        return Verdict("transfer", {"sample": move.sample, "gain": gain}, Stage.of("transfer"))
+        return Verdict(
+            "transfer", {"sample": move.sample, "gain": gain}, PlannedStage.of("transfer")
+        )
     return None
 
 
@@ -79,7 +80,7 @@ def standing(X: np.ndarray, history: History, best: History) -> Verdict:
     values = {"jc": history.jc, "best": best.jc}
     if history.jc < best.jc:
         return Verdict("better", values | {"excess": 1 - history.jc / best.jc})
-    cure = None if history.algorithm == "swap" else Stage.of("swap")
+    cure = None if history.algorithm == "swap" else PlannedStage.of("swap")
     if best.jc == 0:
         return Verdict("above_zero", {"best": 0.0}, cure)
     facts = values | {"excess": history.jc / best.jc - 1}

@@ -232,7 +232,7 @@ def _weighing(cursor: Cursor) -> np.ndarray:
 
 def finish(job: Job, earlier: History | None = None) -> History:
     """Run a job's algorithm, and put its steps after those of `earlier`."""
-    stop_reason, n_iter = ALGORITHMS[job.algorithm].run(job)
+    stop_reason, n_iter = ALGORITHMS[job.algorithm].rule(job)
     stages, tracks = ((), ()) if earlier is None else (earlier.stages, earlier._tracks)
     first_step = 0 if earlier is None else len(earlier)
     merged = merged_centers(job.X, job.centers) if ALGORITHMS[job.algorithm].memberships else ()

@@ -14,13 +14,18 @@ from cmeans.engine.settings import SETTINGS, check_name
 from cmeans.text import InputError
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Algorithm:
     name: str
-    run: Callable[[Job], tuple[str, int]]  # records its steps; returns (stop_reason, n_iter)
+    rule: Callable[[Job], tuple[str, int]]  # records its steps; returns (stop_reason, n_iter)
     settings: dict[str, Any]  # each is in SETTINGS; here are the defaults
-    criterion: str = "jc"  # "jc", "jm" or "l1"; the last two are given to `Job.record`
-    core: bool = False
+    phases: tuple[str, ...]  # that its steps can have, after the start
+    criterion: str  # what it lowers: "jc", or a name of its own such as "jm"
+    metric: str  # by which a center is nearest: "euclidean" or "city_block"
+    effort: int  # about how many runs of batch one run of it costs
+    core: bool = False  # whether it is one of the three C-means methods
+    weighs_sizes: bool = False  # whether its visits compare ρ values, and not plain distances
+    uses_seed: bool = False  # whether it draws random numbers after the start
     # (X, centers, settings) → n × k, with X and the centers measured from the same origin
     memberships: Callable[[np.ndarray, np.ndarray, Mapping[str, Any]], np.ndarray] | None = None
     # The setting that gives the number of starting centers, if that may differ from k.
@@ -40,26 +45,83 @@ class Algorithm:
 
 
 _BATCH = {"max_iter": 300, "tol": None, "jc_tol": None, "empty": "keep"}
-_FROM_THE_DATA = dict.fromkeys(("start_k", "min_size", "max_std", "min_distance"))
 _SWEEPS = {"max_iter": 300, "order": "rows", "record_stays": False}
+_FROM_THE_DATA = dict.fromkeys(("start_k", "min_size", "max_std", "min_distance"))
 
-ALGORITHMS: dict[str, Algorithm] = {
-    algorithm.name: algorithm
-    for algorithm in (
-        Algorithm("batch", Job.solve, _BATCH, core=True),
-        Algorithm("sequential", Job.solve, _SWEEPS | {"first_pass": "batch"}, core=True),
-        Algorithm("transfer", Job.solve, _SWEEPS, core=True),
-        Algorithm("swap", Job.solve, {"max_iter": 300}),
-        Algorithm("fuzzy", fuzzy, {"m": 2.0, "max_iter": 300}, "jm", memberships=memberships),
-        Algorithm("medians", medians, _BATCH, "l1"),
-        Algorithm(
-            "isodata",
-            isodata,
-            _FROM_THE_DATA | {"max_merges": 2, "max_iter": 300},
-            start_size="start_k",
-        ),
-    )
-}
+_ROWS = (
+    Algorithm(
+        name="batch",
+        rule=Job.solve,
+        settings=_BATCH,
+        phases=("assign", "update"),
+        criterion="jc",
+        metric="euclidean",
+        effort=1,
+        core=True,
+    ),
+    Algorithm(
+        name="sequential",
+        rule=Job.solve,
+        settings=_SWEEPS | {"first_pass": "batch"},
+        phases=("assign", "update", "move", "stay", "sweep"),
+        criterion="jc",
+        metric="euclidean",
+        effort=1,
+        core=True,
+    ),
+    Algorithm(
+        name="transfer",
+        rule=Job.solve,
+        settings=_SWEEPS,
+        phases=("assign", "update", "move", "stay", "sweep"),
+        criterion="jc",
+        metric="euclidean",
+        effort=1,
+        core=True,
+        weighs_sizes=True,
+    ),
+    Algorithm(
+        name="swap",
+        rule=Job.solve,
+        settings={"max_iter": 300},
+        phases=("assign", "update", "move", "sweep", "swap"),
+        criterion="jc",
+        metric="euclidean",
+        effort=100,
+        weighs_sizes=True,
+        uses_seed=True,
+    ),
+    Algorithm(
+        name="fuzzy",
+        rule=fuzzy,
+        settings={"m": 2.0, "max_iter": 300},
+        phases=("assign", "update"),
+        criterion="jm",
+        metric="euclidean",
+        effort=20,
+        memberships=memberships,
+    ),
+    Algorithm(
+        name="medians",
+        rule=medians,
+        settings=_BATCH,
+        phases=("assign", "update"),
+        criterion="l1",
+        metric="city_block",
+        effort=5,
+    ),
+    Algorithm(
+        name="isodata",
+        rule=isodata,
+        settings=_FROM_THE_DATA | {"max_merges": 2, "max_iter": 300},
+        phases=("assign", "update", "delete", "split", "merge"),
+        criterion="jc",
+        metric="euclidean",
+        effort=10,
+        start_size="start_k",
+    ),
+)
+ALGORITHMS: dict[str, Algorithm] = {row.name: row for row in _ROWS}
 
 
 def find_algorithm(name: Any) -> Algorithm:

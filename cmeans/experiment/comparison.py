@@ -59,4 +59,4 @@ def apply(first: Experiment, changes: Changes) -> Experiment:
     if size and own.get("k", first.k) not in (first.k, size):
         own.setdefault("init", "random")  # the given start is for another k
     order = {"order": changes["order"]} if "order" in changes else {}
-    return first.using(changes.get("algorithm"), **order).but(**own)
+    return first.using(changes.get("algorithm"), **order).restarted_with(**own)

@@ -14,7 +14,7 @@ import numpy as np
 from cmeans.data.examples import EXAMPLES, Source
 from cmeans.data.scaling import SCALES
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS, Partition, Rows
-from cmeans.experiment.model import MAX_STAGES, Experiment, Stage, Start
+from cmeans.experiment.model import MAX_STAGES, Experiment, PlannedStage, Start
 from cmeans.experiment.params import (
     MAX_POINTS,
     Choice,
@@ -168,12 +168,12 @@ def _read_source(query: Query, name: str) -> Source:
     return Source(name, scale=query.get("scale", Choice(SCALES), "none"), **knobs)
 
 
-def _read_stage(query: Query, position: int, algorithm: str) -> Stage:
+def _read_stage(query: Query, position: int, algorithm: str) -> PlannedStage:
     settings = {
         name: query.get(_prefix(position) + name, setting_param(algorithm, name), default)
         for name, default in ALGORITHMS[algorithm].settings.items()
     }
-    return Stage.of(algorithm, **settings)
+    return PlannedStage.of(algorithm, **settings)
 
 
 def _read_start(query: Query) -> Start:

@@ -22,12 +22,12 @@ UNSEEDED = ("first", "ward", "centers", "rows", "groups")
 
 
 @dataclass(frozen=True)
-class Stage:
+class PlannedStage:
     algorithm: str
     pairs: tuple[tuple[str, Any], ...]
 
     @classmethod
-    def of(cls, algorithm: str, **settings: Any) -> Stage:
+    def of(cls, algorithm: str, **settings: Any) -> PlannedStage:
         """A stage with every setting filled in. Settings of other algorithms are passed over."""
         defaults = ALGORITHMS[algorithm].settings
         filled = {name: settings.get(name, default) for name, default in defaults.items()}
@@ -43,7 +43,7 @@ class Stage:
 class Experiment:
     source: Source
     k: int
-    stages: tuple[Stage, ...]
+    stages: tuple[PlannedStage, ...]
     init: Start = "random"
     seed: int = 0
     run: int = 0
@@ -76,10 +76,10 @@ class Experiment:
 
     def using(self, algorithm: str | None = None, **settings: Any) -> Experiment:
         """With another algorithm or other settings. Those that still apply are kept."""
-        stage = Stage.of(algorithm or self.algorithm, **{**self.settings, **settings})
-        return self.but(stages=(stage,))
+        stage = PlannedStage.of(algorithm or self.algorithm, **{**self.settings, **settings})
+        return self.restarted_with(stages=(stage,))
 
-    def but(self, **fields: Any) -> Experiment:
+    def restarted_with(self, **fields: Any) -> Experiment:
         """With other fields. It is another run, so what continued this one is dropped."""
         return replace(self, **{"stages": self.stages[:1], **fields})
 
@@ -87,11 +87,11 @@ class Experiment:
         """From given centers, in the units of the clustering space."""
         k = self.k if "start_k" in self.settings else len(centers)
         given = self.using(start_k=None)
-        return given.but(init=as_points(centers), k=k)
+        return given.restarted_with(init=as_points(centers), k=k)
 
     def then(self, algorithm: str, **settings: Any) -> Experiment:
         """The same timeline, continued with another stage."""
-        return replace(self, stages=(*self.stages, Stage.of(algorithm, **settings)))
+        return replace(self, stages=(*self.stages, PlannedStage.of(algorithm, **settings)))
 
     def record(self, dataset: Dataset, should_stop: Callable[[], bool] | None = None) -> History:
         if dataset.n > MAX_STAYS and any(s.settings.get("record_stays") for s in self.stages):

@@ -16,13 +16,14 @@ from cmeans.experiment.comparison import Changes
 from cmeans.experiment.link import SEED
 from cmeans.limits import limits
 from cmeans.text import InputError
-from cmeans.ui import jobs, runs, state
-from cmeans.ui.playing import play
-from cmeans.ui.position import spell_colors
+from cmeans.ui import runs
+from cmeans.ui.player.playing import play
+from cmeans.ui.player.position import spell_colors
+from cmeans.ui.runtime import jobs, state
 from cmeans.ui.shell import Page, link_to
 from cmeans.ui.widgets import bound, button, refuse
-from cmeans.view.comparison import LETTERS, compared
-from cmeans.view.player import Run
+from cmeans.view.compare.comparison import LETTERS, compared
+from cmeans.view.player.spec import ShownRun
 
 # Few samples, so that one outlier drags a mean far enough to see from the back of a room.
 OUTLIER_EXAMPLE = {
@@ -53,7 +54,7 @@ def kinds(page: Page, kind: str, changes: list[Changes]) -> None:
 
 def compare_player(
     page: Page, dataset: Dataset, experiments: Sequence[Experiment], beside: DeltaGenerator
-) -> list[Run]:
+) -> list[ShownRun]:
     """Plays the runs on one clock, once all of them are there."""
     t = page.t
     histories, message = [], t("shell.job.working" if dataset.n else "starts.no_points")
@@ -115,7 +116,7 @@ def _fields(page: Page, experiment: Experiment, key: str, edit: Any) -> None:
         menu("order", order, "settings.setting.order", SETTINGS["order"].choices, "choice.order")
 
 
-def watch_links(page: Page, shown: Sequence[Run]) -> None:
+def watch_links(page: Page, shown: Sequence[ShownRun]) -> None:
     with st.container(horizontal=True):
         for letter, run in zip(LETTERS, shown, strict=False):
             label = page.t("compare.watch", run=letter)

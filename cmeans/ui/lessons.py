@@ -11,17 +11,17 @@ import streamlit as st
 from cmeans.data.examples import Points, as_points
 from cmeans.experiment.params import Matrix, Number
 from cmeans.text import Words
-from cmeans.ui import jobs, state
-from cmeans.ui.cache import cached
-from cmeans.ui.drawing import moved_centers
-from cmeans.ui.mount import mount
-from cmeans.ui.position import Position
+from cmeans.ui.player.drawing import moved_centers
+from cmeans.ui.player.position import Position
+from cmeans.ui.player.watch import Shown
+from cmeans.ui.runtime import jobs, state
+from cmeans.ui.runtime.cache import cached
+from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page, link_to
-from cmeans.ui.watch import Shown
 from cmeans.ui.widgets import md
 from cmeans.view.lessons import LESSONS, PLACES, Place, Slide, lesson_spec, run_labels
 from cmeans.view.packing import pack
-from cmeans.view.player import player_id
+from cmeans.view.player.spec import player_id
 from cmeans.view.projection import project
 
 # A class turns to a slide all at once. One visitor prepares it, and the rest find it cached.
@@ -113,6 +113,6 @@ def slide_links(page: Page, prepared: Prepared) -> None:
             query = page.link(trial.experiment, **look)
             link_to("watch", md(label), query)
         if slide.page:
-            query = page.link(prepared.shown.experiment.but(), axes=None, view=None)
+            query = page.link(prepared.shown.experiment.restarted_with(), axes=None, view=None)
             label = md(t(f"lessons.link.{slide.page}"))
             link_to(slide.page, label, query)

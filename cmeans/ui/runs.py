@@ -10,9 +10,9 @@ from cmeans.data.examples import Source
 from cmeans.engine import History
 from cmeans.experiment import Experiment
 from cmeans.experiment.params import Choice, Several
-from cmeans.ui import jobs
-from cmeans.ui.cache import cached
-from cmeans.ui.pool import Job
+from cmeans.ui.runtime import jobs
+from cmeans.ui.runtime.cache import cached
+from cmeans.ui.runtime.pool import Job
 from cmeans.ui.shell import Page
 from cmeans.view.projection import Projection, axis_choices, project, usual_axes
 

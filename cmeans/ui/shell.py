@@ -16,10 +16,10 @@ from streamlit.delta_generator import DeltaGenerator
 from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.params import Param
 from cmeans.text import LANGUAGES, InputError, Message, Words
-from cmeans.ui import controls, keeping, session, startup, state
-from cmeans.ui.delivery import deliver
-from cmeans.ui.mount import mount
-from cmeans.ui.tab import serve_tab
+from cmeans.ui.runtime import controls, keeping, session, startup, state
+from cmeans.ui.runtime.delivery import deliver
+from cmeans.ui.runtime.mount import mount
+from cmeans.ui.runtime.tab import serve_tab
 from cmeans.ui.widgets import bound, md, refuse
 
 PAGES = {
@@ -126,7 +126,7 @@ def _rerun_on_reconnect() -> None:
 
 @cache
 def _styles() -> str:
-    sheets = sorted(Path(__file__).parent.glob("*.css"))
+    sheets = sorted(Path(__file__).parent.rglob("*.css"))
     return "<style>" + "".join(path.read_text("utf-8") for path in sheets) + "</style>"
 
 

@@ -17,7 +17,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.text import InputError, Message, Words
-from cmeans.ui import controls, session, state
+from cmeans.ui.runtime import controls, session, state
 from cmeans.view.figures import SYMBOL
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import streamlit as st
 
-from cmeans.ui.companion import picked_sample
-from cmeans.ui.mount import mount
-from cmeans.ui.position import Position
+from cmeans.ui.player.companion import picked_sample
+from cmeans.ui.player.position import Position
+from cmeans.ui.player.watch import Shown
+from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
-from cmeans.ui.watch import Shown
-from cmeans.view.captions import Narrator
 from cmeans.view.markup import tag
+from cmeans.view.player.captions import Narrator
 from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudocode
 
 

@@ -9,9 +9,9 @@ from cmeans.data.dataset import Dataset, Grouping
 from cmeans.data.scaling import original_units
 from cmeans.engine import History
 from cmeans.text import Words, number, percent
-from cmeans.view.captions import stop_sentence, symbol_of
-from cmeans.view.family_captions import thresholds
 from cmeans.view.markup import Html, explained, swatch, table, tag
+from cmeans.view.player.captions import stop_sentence, symbol_of
+from cmeans.view.player.family_captions import thresholds
 from cmeans.view.projection import digits_needed
 
 MOST_COLUMNS = 30

@@ -8,7 +8,7 @@ from cmeans.analysis.best import BEST_START
 from cmeans.analysis.verdict import Verdict
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
-from cmeans.experiment import Experiment, Stage
+from cmeans.experiment import Experiment, PlannedStage
 from cmeans.experiment.model import MAX_STAGES
 from cmeans.text import Words, apart, number
 from cmeans.view.packing import Spec
@@ -43,6 +43,6 @@ def cure_of(found: Verdict, experiment: Experiment, history: History, t: Words) 
         longer = experiment.then(found.cure.algorithm, **found.cure.settings)
         return Cure(t(f"verdict.cure.{name}"), longer, len(history) - 1)
     if "best" in found.facts and found.kind != "better":
-        search = Experiment(experiment.source, history.k, (Stage.of("swap"),), BEST_START)
+        search = Experiment(experiment.source, history.k, (PlannedStage.of("swap"),), BEST_START)
         return Cure(t("verdict.cure.best"), search)
     return None

@@ -11,10 +11,10 @@ import pytest
 from sklearn.metrics import silhouette_score
 
 import cmeans
-from cmeans.analysis import solutions as solving
+from cmeans.analysis.choose_k import solutions as solving
+from cmeans.analysis.choose_k.grain import Grain
+from cmeans.analysis.choose_k.islands import has_islands
 from cmeans.analysis.choosing import MEASURES, curves_of, explore, go_on, silhouette_rows
-from cmeans.analysis.grain import Grain
-from cmeans.analysis.islands import has_islands
 from cmeans.analysis.suggestion import suggest
 from cmeans.data.dataset import Dataset
 from cmeans.data.selection import select
@@ -65,8 +65,8 @@ def test_iris_curves_pass_through_the_known_figures():
 
 
 def test_jc_never_rises_even_when_the_search_is_poor(monkeypatch):
-    stage = solving.Stage.of("batch", max_iter=1)
-    monkeypatch.setattr(solving.Stage, "of", lambda *_, **__: stage)
+    stage = solving.PlannedStage.of("batch", max_iter=1)
+    monkeypatch.setattr(solving.PlannedStage, "of", lambda *_, **__: stage)
     monkeypatch.setattr(solving, "BEST_START", "random")
     data = dataset("grid")
     found = list(solving.solutions(data, 30))

@@ -11,14 +11,14 @@ from cmeans.analysis import scores
 from cmeans.analysis.verdict import collapse
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
-from cmeans.experiment import Experiment, Stage
+from cmeans.experiment import Experiment, PlannedStage
 from cmeans.text import LANGUAGES, words
-from cmeans.view.captions import stop_sentence
+from cmeans.view.player.captions import stop_sentence
 from cmeans.view.verdict import cure_of, told
 
 pytestmark = pytest.mark.filterwarnings("error")  # the app's own runs never warn
 CLASSES = np.repeat(range(5), 40)
-FUZZY = Experiment(Source(), 5, (Stage.of("fuzzy"),))
+FUZZY = Experiment(Source(), 5, (PlannedStage.of("fuzzy"),))
 
 
 def wide(d, seed=0):
@@ -59,7 +59,9 @@ def test_tight_clusters_beside_a_huge_one_are_not_merged():
 
 
 @pytest.mark.parametrize("d", [50, 200])
-@pytest.mark.parametrize("before", [(), (Stage.of("swap"),), (Stage.of("fuzzy", max_iter=3),)])
+@pytest.mark.parametrize(
+    "before", [(), (PlannedStage.of("swap"),), (PlannedStage.of("fuzzy", max_iter=3),)]
+)
 def test_the_lower_m_that_is_offered_finds_the_clusters(d, before):
     dataset = wide(d)
     experiment = Experiment(Source(), 5, (*before, *FUZZY.stages), "greedy-k-means++")

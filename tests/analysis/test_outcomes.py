@@ -8,18 +8,26 @@ import pytest
 from scipy.stats import binomtest
 from sklearn.cluster import KMeans
 
-from cmeans.analysis import scores, series
-from cmeans.analysis.basins import Sweep, grid
+from cmeans.analysis import scores
 from cmeans.analysis.best import best_found
-from cmeans.analysis.methods import compare_methods, judge
-from cmeans.analysis.outcomes import MOST_DRAWN, Outcome, line_up, survey, tally, worth_drawing
-from cmeans.analysis.series import Ends
-from cmeans.analysis.success import Rate, Standard, chance_within, contender, tries_for
+from cmeans.analysis.starts import series
+from cmeans.analysis.starts.basins import Sweep, grid
+from cmeans.analysis.starts.methods import compare_methods, judge
+from cmeans.analysis.starts.outcomes import (
+    MOST_DRAWN,
+    Outcome,
+    line_up,
+    survey,
+    tally,
+    worth_drawing,
+)
+from cmeans.analysis.starts.series import Ends
+from cmeans.analysis.starts.success import Rate, Standard, chance_within, contender, tries_for
 from cmeans.engine import ALGORITHMS, partition_key
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
-from cmeans.view.basins import BasinMap
-from cmeans.view.outcomes import cards
+from cmeans.view.starts.basins import BasinMap
+from cmeans.view.starts.outcomes import cards
 
 IRIS = json.loads((Path(__file__).parents[1] / "answers" / "iris.json").read_text())
 
@@ -63,7 +71,7 @@ def test_outcomes_are_the_partitions_of_single_runs_whatever_their_numbering(alg
     dataset, experiment = setting(data="gaussians-2d", algorithm=algorithm, seed=5)
     truth = scores.class_means(dataset.X, dataset.classes)
     found = last(survey(dataset, experiment, 30, truth=truth))
-    singles = [experiment.but(run=run).record(dataset) for run in range(30)]
+    singles = [experiment.restarted_with(run=run).record(dataset) for run in range(30)]
     counted = Counter(as_sets(single.labels) for single in singles)
     assert sorted(found.tally.count) == sorted(counted.values())
     assert found.ends.criterion == pytest.approx([single.criterion for single in singles])
@@ -119,7 +127,7 @@ def test_the_best_found_joins_the_gallery_only_if_no_start_reached_it():
     assert lineup.outcomes[0].source == "best"
     assert lineup.standard.best == pytest.approx(IRIS["lowest_jc"]["10"])
 
-    three = experiment.but(k=3)
+    three = experiment.restarted_with(k=3)
     lineup = line_up(last(survey(dataset, three, 50)), three, {"best": best_found(dataset.X, 3)})
     assert "best" not in [outcome.source for outcome in lineup.outcomes]
 
@@ -156,7 +164,7 @@ def test_methods_share_their_starts():
     transfer = batch.using("transfer")
     found = last(compare_methods(dataset.X, {batch: 20, transfer: 7}))
     for experiment, total in ((batch, 20), (transfer, 7)):
-        singles = [experiment.but(run=run).record(dataset) for run in range(total)]
+        singles = [experiment.restarted_with(run=run).record(dataset) for run in range(total)]
         assert found[experiment].n_iter.tolist() == [single.n_iter for single in singles]
 
 
@@ -199,7 +207,7 @@ def test_the_grid_runs_row_by_row_and_widens_a_sliver():
 def test_the_best_start_keeps_its_card_beside_the_searchs_and_the_users():
     dataset, experiment = setting(data="iris", k=10)
     found = last(survey(dataset, experiment, 1000))
-    own = experiment.but(init="first").record(dataset)
+    own = experiment.restarted_with(init="first").record(dataset)
     lineup = line_up(found, experiment, {"best": best_found(dataset.X, 10), "own": own})
     assert len(lineup.outcomes) == MOST_DRAWN
     assert lineup.outcomes[0].source == "best"
@@ -210,7 +218,9 @@ def test_the_best_start_keeps_its_card_beside_the_searchs_and_the_users():
 def test_a_watched_run_that_beats_the_search_is_the_best_found():
     dataset, watched = setting(data="gaussians-2d", k=8, seed=1, then="transfer_swap")
     others = {"best": best_found(dataset.X, 8), "watched": watched.record(dataset)}
-    lineup = line_up(last(survey(dataset, watched.but(), 10)), watched.but(), others)
+    lineup = line_up(
+        last(survey(dataset, watched.restarted_with(), 10)), watched.restarted_with(), others
+    )
     assert lineup.standard.best == others["watched"].jc < others["best"].jc
     assert lineup.outcomes[0].source == "watched"
 
@@ -221,7 +231,7 @@ def test_any_run_with_a_cards_outcome_ends_in_the_cards_colors(query):
     lineup = line_up(last(survey(dataset, experiment, 40)), experiment, {})
     drawn = zip(lineup.outcomes, cards(dataset, lineup, "J_c", words("en")), strict=True)
     painted = {outcome.partition: card.colors[card.labels].tolist() for outcome, card in drawn}
-    histories = [experiment.but(run=run).record(dataset) for run in range(40)]
+    histories = [experiment.restarted_with(run=run).record(dataset) for run in range(40)]
     played = [(h, Outcome.of(0, h, 4)) for h in histories if partition_key(h.labels) in painted]
     assert len(played) > len(painted) > 1
     for history, outcome in played:

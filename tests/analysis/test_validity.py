@@ -10,10 +10,10 @@ from sklearn import metrics
 from sklearn.cluster import KMeans
 
 import cmeans
-from cmeans.analysis import validity
+from cmeans.analysis.choose_k import validity
+from cmeans.analysis.choose_k.gap import box_sides
+from cmeans.analysis.choose_k.hierarchy import cut, ward_tree
 from cmeans.analysis.choosing import curves_of
-from cmeans.analysis.gap import box_sides
-from cmeans.analysis.hierarchy import cut, ward_tree
 from cmeans.data.dataset import Dataset
 
 

@@ -17,7 +17,7 @@ from cmeans.experiment import Query, comparison, from_query
 from cmeans.experiment.params import spell
 from cmeans.text import words
 from cmeans.view.lessons import PLACES, Place
-from cmeans.view.player import player_id
+from cmeans.view.player.spec import player_id
 from tests.browser.driver import PATIENCE_MS
 
 # Controls are known by the class that Streamlit makes of their key, less its random ending.

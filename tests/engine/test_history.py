@@ -11,7 +11,7 @@ from pytest import approx
 from sklearn.datasets import make_blobs
 
 from cmeans import fit, restarts
-from cmeans.engine import ALGORITHMS, Algorithm
+from cmeans.engine import ALGORITHMS
 from tests.engine import naive
 
 X = np.random.default_rng(0).random((400, 3))
@@ -147,7 +147,7 @@ def test_an_algorithm_written_in_python(monkeypatch):
         job.record("update", 1, centers=job.X.mean(axis=0, keepdims=True), criterion=9)
         return "cycle", 1
 
-    entry = Algorithm("halve", halve, {"tol": None}, "l1")
+    entry = replace(ALGORITHMS["medians"], name="halve", rule=halve, settings={"tol": None})
     entry = replace(entry, memberships=lambda X, centers, settings: X - centers.T)
     monkeypatch.setitem(ALGORITHMS, "halve", entry)
     history = fit([1000, 1001, 1005], None, "halve", [1000, 1005])

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from cmeans import Rows, fit
-from cmeans.engine import helpful_transfer, transfer_costs
-from cmeans.engine.orders import ORDERS, visiting_order
+from cmeans.engine import ORDERS, helpful_transfer, transfer_costs, visiting_order
 from tests.engine import naive
 
 

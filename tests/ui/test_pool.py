@@ -4,8 +4,8 @@ import time
 import numpy as np
 
 from cmeans.limits import limits
-from cmeans.ui import cache, pool
-from cmeans.ui.pool import Job
+from cmeans.ui.runtime import cache, pool
+from cmeans.ui.runtime.pool import Job
 
 
 def until_stopped(job):

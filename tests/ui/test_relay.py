@@ -6,9 +6,9 @@ from sklearn.metrics import silhouette_score
 import cmeans
 from cmeans.analysis.choosing import Curves, curves_of
 from cmeans.data.dataset import Dataset
-from cmeans.ui import choosing
-from cmeans.ui.choosing import Relay, advance
-from cmeans.ui.pool import Job
+from cmeans.ui.choose_k import curves as choosing
+from cmeans.ui.choose_k.curves import Relay, advance
+from cmeans.ui.runtime.pool import Job
 
 
 def test_a_class_shares_one_search_and_one_who_leaves_does_not_end_it():

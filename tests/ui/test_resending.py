@@ -1,4 +1,4 @@
-from cmeans.ui.resending import Sent
+from cmeans.ui.runtime.resending import Sent
 
 
 def test_the_server_counts_only_on_messages_that_the_run_before_kept_alive():

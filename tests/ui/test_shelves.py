@@ -6,8 +6,8 @@ import pytest
 
 from cmeans import InputError
 from cmeans.experiment import Query, from_query
-from cmeans.ui.shelves import HELD_CHARACTERS, SWEEP_SECONDS, Owner, Shelf, Shelves
-from cmeans.ui.upload_store import Upload
+from cmeans.ui.runtime.shelves import HELD_CHARACTERS, SWEEP_SECONDS, Owner, Shelf, Shelves
+from cmeans.ui.upload.store import Upload
 
 RAW = b"x,y\n" + b"1.5,2\n3,4\n" * 4_000  # a little over half a megabyte once it is read
 

@@ -14,7 +14,7 @@ from cmeans.data.examples import EXAMPLES
 from cmeans.engine import ALGORITHMS, STARTS
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
-from cmeans.view.captions import Narrator, last_steps
+from cmeans.view.player.captions import Narrator, last_steps
 from cmeans.view.verdict import cure_of, told
 
 NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[+−]\d+)?)"
@@ -246,7 +246,7 @@ def test_a_swap_explains_its_rise_and_the_iterations_are_numbered_through():
 def test_wards_start_says_when_it_takes_a_sample():
     for n in (2000, 2001):
         experiment, dataset, history = run_of(data="noise", n=n, init="ward", max_iter=1)
-        other = experiment.but(seed=1).record(dataset)
+        other = experiment.restarted_with(seed=1).record(dataset)
         differs = not np.array_equal(history[0].centers, other[0].centers)
         said = Narrator(history, dataset, EN, "ward").sentence(history[0], 0)
         assert differs == experiment.is_seeded(n) == ("2,000 samples" in said) == (n > 2000)

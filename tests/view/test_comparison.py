@@ -10,9 +10,9 @@ from cmeans.analysis.matching import disagreements
 from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Query, comparison, from_query
 from cmeans.text import digits_apart, number, words
-from cmeans.view.comparison import compared, endings
-from cmeans.view.curve import Ghost, chart
-from cmeans.view.player import player
+from cmeans.view.compare.comparison import compared, endings
+from cmeans.view.player.curve import Ghost, chart
+from cmeans.view.player.spec import player
 from cmeans.view.projection import project
 
 
@@ -92,7 +92,7 @@ def test_a_heading_names_the_seed_where_it_matters(link, named):
 
 def test_an_earlier_run_is_drawn_only_by_the_charts_own_criterion():
     fuzzy = from_query(Query({"algorithm": "fuzzy"}))
-    dataset, earlier = fuzzy.source.load(), [fuzzy.but(seed=1), fuzzy.using(m=3.0)]
+    dataset, earlier = fuzzy.source.load(), [fuzzy.restarted_with(seed=1), fuzzy.using(m=3.0)]
     ghosts = [Ghost.of(e, e.record(dataset)) for e in [*earlier, fuzzy.using("batch")]]
     lines = chart([fuzzy.record(dataset)], ghosts, words("en"))["ghosts"]
     assert [line["y"] for line in lines] == [ghosts[0].criteria, (), ()]

@@ -11,7 +11,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.scaling import rescale
 from cmeans.data.selection import select
 from cmeans.text import words
-from cmeans.view.downloads import (
+from cmeans.view.export.downloads import (
     centers_frame,
     csv_bytes,
     fits_workbook,

@@ -6,7 +6,7 @@ import pytest
 from cmeans import example, fit
 from cmeans.data.examples import Source
 from cmeans.text import LANGUAGES, number, words
-from cmeans.view.captions import Narrator
+from cmeans.view.player.captions import Narrator
 
 EIGHT = ((0, 0), (1, 1), (2, 2), (4, 3), (5, 3), (4, 4), (5, 4), (6, 5))
 

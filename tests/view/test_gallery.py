@@ -3,8 +3,8 @@ import pytest
 
 from cmeans.data.dataset import Dataset
 from cmeans.view.gallery import MOST_DOTS, Card, gallery
-from cmeans.view.outcomes import marks_for, share_text, value_text
 from cmeans.view.projection import project
+from cmeans.view.starts.outcomes import marks_for, share_text, value_text
 
 
 @pytest.mark.parametrize(("n", "d"), [(40, 1), (40, 2), (30_000, 2), (8_000, 3), (200, 13)])

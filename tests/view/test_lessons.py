@@ -20,8 +20,8 @@ from cmeans.text import LANGUAGES, catalog, words
 from cmeans.view.lessons import LESSONS, PLACES, Place, lesson_spec
 from cmeans.view.lessons.basics import partitions
 from cmeans.view.lessons.failures import PROLINE
+from cmeans.view.lessons.many_starts import NEAR
 from cmeans.view.lessons.slide import trial
-from cmeans.view.lessons.starts import NEAR
 from cmeans.view.packing import pack
 from cmeans.view.projection import project
 

@@ -9,19 +9,19 @@ from hypothesis import strategies as st
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
 from cmeans.engine import ALGORITHMS
-from cmeans.experiment import Experiment, Query, Stage, from_query
+from cmeans.experiment import Experiment, PlannedStage, Query, from_query
 from cmeans.text import words
 from cmeans.view import bundle
-from cmeans.view.curve import value_axis
 from cmeans.view.packing import pack
-from cmeans.view.player import Run, player
+from cmeans.view.player.curve import value_axis
+from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.projection import project
 from cmeans.view.result import result
 
 
 def spec_of(dataset, experiment, lang="en", **options):
     history = experiment.record(dataset)
-    runs = [Run(experiment, history)]
+    runs = [ShownRun(experiment, history)]
     return history, player(dataset, project(dataset), runs, words(lang), **options)
 
 
@@ -47,7 +47,9 @@ def test_frames_replay_every_step_and_each_has_its_words(seed, algorithm, lang, 
         X, tuple("abcde"[: X.shape[1]]), classes=np.arange(len(X)) % 1, class_names=("p",)
     )
     k = int(rng.integers(len(np.unique(X, axis=0)))) + 1
-    stage = Stage.of(algorithm, empty=empty, first_pass=first, record_stays=True, max_iter=20)
+    stage = PlannedStage.of(
+        algorithm, empty=empty, first_pass=first, record_stays=True, max_iter=20
+    )
     history, spec = spec_of(dataset, Experiment(Source(), k, (stage,), init, seed), lang)
     for step, (frame, labels) in zip(
         history, replay(spec["runs"][0]["frames"], len(X)), strict=True

@@ -10,8 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from cmeans.analysis.exercises.rounding import mean_places, places_for
-from cmeans.engine import Rows, Step, transfer_costs
-from cmeans.engine.distances import TIE
+from cmeans.engine import TIE, Rows, Step, transfer_costs
 from cmeans.experiment.model import Performed
 from cmeans.text import Message
 

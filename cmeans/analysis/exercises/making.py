@@ -18,7 +18,7 @@ from cmeans.analysis.exercises.exercise import (
     are_close,
     decimals_of,
 )
-from cmeans.analysis.exercises.start import StartReader
+from cmeans.analysis.exercises.typed_start import StartReader
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Points, Source, as_points, axis_names
 from cmeans.data.reading import Table
@@ -26,7 +26,7 @@ from cmeans.engine import Rows
 from cmeans.engine.stream import uniforms
 from cmeans.experiment import Experiment, Query
 from cmeans.experiment.link import SEED, knob_params
-from cmeans.experiment.model import Stage
+from cmeans.experiment.model import PlannedStage
 from cmeans.experiment.params import MAX_POINTS, Choice, Matrix, Number, Several, Text
 from cmeans.text import InputError
 
@@ -91,7 +91,9 @@ class Assignment:
 
 
 def _exercise(source: Source, n: int, start: Rows | Points, *methods: str) -> Exercise:
-    stages = tuple(Stage.of(method, record_stays=n <= _EVERY_VISIT_UP_TO) for method in methods)
+    stages = tuple(
+        PlannedStage.of(method, record_stays=n <= _EVERY_VISIT_UP_TO) for method in methods
+    )
     k = len(start.rows if isinstance(start, Rows) else start)
     return Exercise.of(Experiment(source, k, stages, start))
 
@@ -184,7 +186,7 @@ def from_run(dataset: Dataset, experiment: Experiment, method: str) -> Assignmen
     if not dataset.n:
         raise InputError("exercises.refuse.no_table")
     _check_size(dataset.n, dataset.d)
-    X, centers = dataset.X, experiment.but().record(dataset)[0].centers
+    X, centers = dataset.X, experiment.restarted_with().record(dataset)[0].centers
     ranges = np.ptp(X, axis=0)
     span = float(ranges.max()) or 1.0
     # Each column keeps three digits of its own range.

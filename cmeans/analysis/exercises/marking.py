@@ -12,8 +12,7 @@ from cmeans.analysis.exercises.exercise import Exercise, Question
 from cmeans.analysis.exercises.rounding import honest_costs, places_for, square_places
 from cmeans.analysis.exercises.typed import judge, readings
 from cmeans.analysis.matching import match
-from cmeans.engine.distances import TIE
-from cmeans.engine.transfer import join_factor, leave_factor
+from cmeans.engine import TIE, join_factor, leave_factor
 from cmeans.text import Message, apart, number
 
 NOBODY = -1  # as the sample that moves

@@ -12,7 +12,7 @@ from cmeans.view.exercises.problem import known_state
 from cmeans.view.exercises.record import answer_lines, heading
 from cmeans.view.packing import Spec
 from cmeans.view.palette import css_color
-from cmeans.view.player import section
+from cmeans.view.player.spec import section
 
 
 def form(assignment: Assignment, marked: Marked, t: Words) -> Spec:

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cmeans.text import Words
-from cmeans.view.lessons import basics, failures, how_many, starts, traps
+from cmeans.view.lessons import basics, failures, how_many, traps
+from cmeans.view.lessons import many_starts as starts
 from cmeans.view.lessons.slide import Slide
 from cmeans.view.packing import Spec
-from cmeans.view.player import Run, player, section
+from cmeans.view.player.spec import ShownRun, player, section
 from cmeans.view.projection import Projection
 
 LESSONS: tuple[tuple[Callable[[Words], Slide], ...], ...] = (
@@ -58,7 +59,7 @@ def run_labels(place: Place, slide: Slide, t: Words) -> list[str]:
 def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) -> Spec:
     labels = run_labels(place, slide, t)
     runs = [
-        Run(trial.experiment, trial.history, label)
+        ShownRun(trial.experiment, trial.history, label)
         for trial, label in zip(slide.trials, labels, strict=True)
     ]
     first = slide.trials[0]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from cmeans.analysis.choosing import Curves, explore
 from cmeans.analysis.suggestion import suggest
 from cmeans.text import Words, percent
-from cmeans.view.choosing import measure_chart
+from cmeans.view.choose_k.curves import measure_chart
 from cmeans.view.lessons.slide import Slide, Trial, trial
 from cmeans.view.packing import Spec
 

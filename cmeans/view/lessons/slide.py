@@ -13,7 +13,7 @@ from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.model import Performed
 from cmeans.text import InputError, percent
 from cmeans.view.packing import Spec
-from cmeans.view.player import USUAL_VIEW
+from cmeans.view.player.spec import USUAL_VIEW
 
 CELLS = (*USUAL_VIEW, "cells")
 LINES = (*USUAL_VIEW, "lines")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cmeans.view.captions import symbol_of
 from cmeans.view.markup import Html, tag
+from cmeans.view.player.captions import symbol_of
 from cmeans.view.worksheet.sheet import (
     MOST_CLUSTERS,
     MOST_FEATURES,

@@ -1,6 +1,6 @@
 """Each algorithm in a few lines, with those of the present step lit."""
 
-from cmeans.view.captions import last_steps
+from cmeans.view.player.captions import last_steps
 from cmeans.view.worksheet.sheet import Sheet
 
 # A line is an entry of `worksheet.code`, followed by the phases that light it.

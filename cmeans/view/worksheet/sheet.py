@@ -13,8 +13,8 @@ import numpy as np
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History, Step
 from cmeans.text import Words, number
-from cmeans.view.captions import stage_at
 from cmeans.view.markup import Html, swatch, tag
+from cmeans.view.player.captions import stage_at
 from cmeans.view.projection import digits_needed
 
 ALL_ROWS_UP_TO = 30

@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cmeans.engine import Step, Visit
-from cmeans.engine.distances import TIE
-from cmeans.engine.transfer import join_factor, leave_factor
+from cmeans.engine import TIE, Step, Visit, join_factor, leave_factor
 from cmeans.text import apart
 from cmeans.view.markup import Html, tag
 from cmeans.view.worksheet.batch import distance_lines

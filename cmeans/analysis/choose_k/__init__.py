@@ -1,0 +1,1 @@
+"""The measures behind Choose k. `analysis.choosing` gathers them into curves."""

@@ -1,0 +1,99 @@
+"""Tibshirani, Walther and Hastie's gap statistic: J_c against that of uniform noise."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmeans.analysis.best import BEST_START
+from cmeans.analysis.choose_k.grain import Grain
+from cmeans.analysis.choose_k.solutions import distinct_count
+from cmeans.engine import restarts
+from cmeans.engine.stream import uniforms
+
+# How many standard deviations of the noise make a rise in the gap real. It is high because the
+# k that is tested was picked for standing out.
+CLEAR = 4.0
+# A smaller rise, however steady, may come from a box that is slightly off the noise's own.
+LEAST_RISE = 0.05
+# From a dip, the gap of noise climbs a little too.
+LEAST_CLIMB = 0.35
+_STARTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """Each array has an entry for every k from 1."""
+
+    values: np.ndarray
+    errors: np.ndarray
+    beats_noise: np.ndarray  # whether J_c has fallen from k = 1 by clearly more than noise's does
+    climbs: bool  # whether it does so from any k, as it does on long, thin clusters
+
+    @classmethod
+    def of(cls, jcs: np.ndarray, noise_jcs: np.ndarray, grain: Grain, n: int) -> "Gap":
+        """`noise_jcs` has a row for each set of noise. The sets and the data have n samples."""
+        logs, allowance = np.log(noise_jcs), np.sqrt(1 + 1 / len(noise_jcs))
+        with np.errstate(divide="ignore"):
+            values, fair = logs.mean(axis=0) - np.log([jcs, grain.unrounded(jcs, n)])
+        # From the row's k to the column's. Widened as Student's t is, since the sets are few.
+        chance = (1 + 2 / len(logs)) * (logs[:, None] - logs[:, :, None]).std(axis=0, ddof=1)
+        with np.errstate(invalid="ignore"):
+            rises = np.triu(fair - fair[:, None], 1)
+        clear = rises > np.maximum(CLEAR * chance, LEAST_RISE)
+        clear[:, grain.finest(len(jcs)) :] = False
+        climbs = bool((rises[clear] > LEAST_CLIMB).any())
+        return cls(values, allowance * logs.std(axis=0), clear[0], climbs)
+
+    @property
+    def choice(self) -> int:
+        """The paper's rule: the first k with Gap(k) ≥ Gap(k + 1) − s(k + 1), or else the last."""
+        holds = self.values[:-1] >= (self.values - self.errors)[1:]
+        return int(np.append(holds, True).argmax()) + 1
+
+    def peak(self, top: int) -> int | None:
+        """The least k within one error of the highest gap up to `top`, if that k beats noise.
+
+        The paper's rule stops at the first dip, long before the peak of a set like S1.
+        """
+        highest = self.values[:top].argmax()
+        index = int(np.argmax(self.values >= self.values[highest] - self.errors[highest]))
+        return index + 1 if self.beats_noise[index] else None
+
+
+def noise_sets(n: int) -> int:
+    """Small sets of noise vary more, and cost less."""
+    return min(max(3_000 // n, 10), 100)
+
+
+def box_sides(X: np.ndarray) -> np.ndarray:
+    """The sides of the smaller box around X: along the features, or along the principal axes."""
+    X = X - X[0]
+    X = X[:, X.any(axis=0)]
+    left, lengths, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    upright, turned = np.ptp(X, axis=0), np.ptp(left, axis=0) * lengths
+    with np.errstate(divide="ignore"):
+        flat = len(turned) < len(upright)
+        return turned if flat or np.log(turned).sum() < np.log(upright).sum() else upright
+
+
+def noise_curves(
+    X: np.ndarray, top: int, should_stop: Callable[[], bool] = bool, first: int = 0
+) -> Iterator[list[float]]:
+    """J_c for k from 1 to `top`, on one set of noise in X's box after another."""
+    sides = box_sides(X)
+    for number in range(first, noise_sets(len(X))):
+        noise = uniforms(0, number, "gap", (len(X), len(sides))) * sides
+        jcs = []
+        for k in range(1, top + 1):
+            if should_stop():
+                return
+            jcs.append(restarts(noise, k, _STARTS, "transfer", BEST_START).jc.min())
+        yield jcs
+
+
+def refitted(X: np.ndarray, centers: Sequence[np.ndarray]) -> np.ndarray:
+    """J_c on a sample, from centers found on all the data: the noise is fitted to itself too."""
+    distinct = distinct_count(X, len(centers) + 1)
+    runs = (restarts(X, None, 1, "transfer", c).jc[0] if len(c) < distinct else 0 for c in centers)
+    return np.fromiter(runs, float)

@@ -1,0 +1,84 @@
+"""A good partition for each k, with the experiment that ends at exactly that partition."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmeans.analysis.best import BEST_START, best_found
+from cmeans.analysis.matching import match
+from cmeans.data.dataset import Dataset
+from cmeans.data.examples import Source
+from cmeans.engine import History, count_distinct, swap_prospects
+from cmeans.engine.stream import sample_rows
+from cmeans.experiment import Experiment, PlannedStage
+
+_JC_TOL = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    experiment: Experiment  # its source is left open: equal numbers share their solutions
+    labels: np.ndarray
+    centers: np.ndarray
+    jc: float
+    colors: np.ndarray  # each cluster's place in the palette, which it keeps as k grows
+
+    @property
+    def k(self) -> int:
+        return len(self.centers)
+
+
+def seeded_rows(X: np.ndarray, values: int, least: int, most: int) -> np.ndarray:
+    """The rows of a sample that holds about so many values. Small data is taken whole."""
+    size = max(least, min(values // X.shape[1], most))
+    return sample_rows(len(X), size, 0, "choose k")
+
+
+def distinct_count(X: np.ndarray, most: int) -> int:
+    """The number of distinct samples, counted no further than `most`."""
+    return count_distinct(np.ascontiguousarray(X), most)
+
+
+def search_rows(X: np.ndarray, top: int) -> np.ndarray:
+    """Where `swap` searches. On large data that is a sample, and batch goes on from there."""
+    rows = seeded_rows(X, 1_000_000, 2_000, 20_000)
+    return rows if distinct_count(X[rows], top) == top else np.arange(len(X))
+
+
+def solutions(
+    dataset: Dataset, top: int, should_stop: Callable[[], bool] = bool, last: Solution | None = None
+) -> Iterator[Solution]:
+    """For each k after `last`, up to `top`, with a J_c that never rises. A stop ends it early."""
+    X = dataset.X
+    sample = X[search_rows(X, top)]
+    for k in range(last.k + 1 if last else 1, top + 1):
+        experiment = Experiment(Source(), k, (PlannedStage.of("swap"),), BEST_START)
+        if len(sample) < len(X):
+            start = best_found(sample, k, should_stop).centers
+            experiment = experiment.using("batch", jc_tol=_JC_TOL).starting_at(start)
+        history = experiment.record(dataset, should_stop)
+        if len(sample) < len(X) and _is_misplaced(X, history):
+            experiment = experiment.using("swap").starting_at(history.centers)
+            history = experiment.record(dataset, should_stop)
+        if last is not None and history.jc > last.jc:
+            experiment = experiment.starting_at(_one_more(X, last))
+            history = experiment.record(dataset, should_stop)
+        if should_stop():
+            return
+        labels = history.labels.astype(np.min_scalar_type(-k))
+        colors = np.arange(k) if last is None else match(labels, last.colors[last.labels], k)
+        last = Solution(experiment, labels, history.centers, history.jc, colors)
+        yield last
+
+
+def _is_misplaced(X: np.ndarray, history: History) -> bool:
+    """Whether moving a center would surely pay, as when the sample missed a small, far group."""
+    costs, gains = swap_prospects(X, history.labels, history.k)
+    return bool(gains.max() > costs.min())
+
+
+def _one_more(X: np.ndarray, solution: Solution) -> np.ndarray:
+    """Its centers and the worst-placed sample: a start that is already below its J_c."""
+    errors = np.square(X - solution.centers[solution.labels]).sum(axis=1)
+    return np.vstack([solution.centers, X[errors.argmax()]])

@@ -1,0 +1,1 @@
+"""What many starts show: their outcomes, their odds, the methods compared, and the basin map."""

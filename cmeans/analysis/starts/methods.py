@@ -1,0 +1,51 @@
+"""Start methods against algorithms: each pair is restarted, and judged by its own criterion."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmeans.analysis.starts.series import Ends, Series, ShouldStop, never, work_through
+from cmeans.analysis.starts.success import Rate, Standard, criterion_of, lowest, rounding_of
+from cmeans.experiment import Experiment
+
+
+def compare_methods(
+    X: np.ndarray,
+    counts: Mapping[Experiment, int],
+    should_stop: ShouldStop = never,
+    truth: np.ndarray | None = None,
+    kept: Mapping[Experiment, Ends] | None = None,
+) -> Iterator[tuple[dict[Experiment, Ends], float]]:
+    """Restart each experiment so many times. Yields all that is known, and the share done."""
+    ended = kept or {}
+    series = {
+        e: Series.of_restarts(X, e, n, should_stop, truth, ended.get(e)) for e, n in counts.items()
+    }
+    for share in work_through(*series.values(), should_stop=should_stop):
+        yield {experiment: one.ends() for experiment, one in series.items() if one.done}, share
+
+
+@dataclass(frozen=True)
+class Record:
+    best: float
+    rate: Rate
+    mean_excess: float | None
+    mean_iterations: float
+
+
+def judge(
+    found: Mapping[Experiment, Ends], known: list[tuple[str, float]], success: str
+) -> dict[Experiment, Record]:
+    """`known` pairs criteria with values that were reached elsewhere."""
+    reached = known + [(criterion_of(e), lowest(ends)) for e, ends in found.items()]
+
+    def record(experiment: Experiment, ends: Ends) -> Record:
+        best = min(value for name, value in reached if name == criterion_of(experiment))
+        standard = Standard(best, rounding_of(experiment))
+        rate = Rate.of(standard.met(ends, success))
+        return Record(best, rate, standard.mean_excess(ends), float(ends.n_iter.mean()))
+
+    return {experiment: record(experiment, ends) for experiment, ends in found.items()}

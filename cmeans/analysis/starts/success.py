@@ -1,0 +1,105 @@
+"""When a run counts as a success, and how sure a rate of success is."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmeans.analysis.best import BEST_START
+from cmeans.analysis.starts.series import Ends
+from cmeans.analysis.verdict import SAME
+from cmeans.engine import ALGORITHMS
+from cmeans.experiment import Experiment, PlannedStage
+
+SUCCESSES = ("near", "exact", "classes")
+NEARLY = 1e-3
+# The relative difference below which two values are the same. J_m is only approached.
+ROUNDING = {"jc": SAME, "l1": SAME, "jm": 1e-6}
+STOP_RULES = ("max_iter", "tol", "jc_tol")
+Z_95 = 1.959963984540054
+
+
+def criterion_of(experiment: Experiment) -> str:
+    return ALGORITHMS[experiment.algorithm].criterion
+
+
+def rounding_of(experiment: Experiment) -> float:
+    return ROUNDING[criterion_of(experiment)]
+
+
+def contender(experiment: Experiment, swapped: np.ndarray) -> Experiment:
+    """The run that challenges all restarts: swap's own, or else one from swap's final centers."""
+    plain = experiment.restarted_with(seed=0, run=0)
+    if criterion_of(experiment) == "jc":
+        return plain.restarted_with(stages=(PlannedStage.of("swap"),), init=BEST_START)
+    settings = {name: value for name, value in plain.settings.items() if name not in STOP_RULES}
+    return plain.restarted_with(stages=(PlannedStage.of(plain.algorithm, **settings),)).starting_at(
+        swapped
+    )
+
+
+def lowest(ends: Ends) -> float:
+    """The least criterion of the comparable runs."""
+    return float(ends.criterion[ends.comparable].min(initial=math.inf))
+
+
+@dataclass(frozen=True)
+class Standard:
+    """The best found, which runs are measured against."""
+
+    best: float
+    rounding: float
+
+    def excess(self, values: np.ndarray | float) -> np.ndarray:
+        """How far above the best, as a fraction of it. Above a best of 0, that is infinite."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            above = np.divide(values, self.best) - 1
+        return np.where(above > self.rounding, above, 0.0)
+
+    def met(self, ends: Ends, success: str) -> np.ndarray:
+        """Which runs succeed, by one of SUCCESSES."""
+        if success == "classes":
+            return ends.centroid_index == 0
+        allowed = NEARLY if success == "near" else 0.0
+        return ends.comparable & (self.excess(ends.criterion) <= allowed)
+
+    def mean_excess(self, ends: Ends) -> float | None:
+        values = ends.criterion[ends.comparable]
+        return float(self.excess(values).mean()) if len(values) else None
+
+
+@dataclass(frozen=True)
+class Rate:
+    hits: int
+    count: int
+
+    @classmethod
+    def of(cls, met: np.ndarray) -> Rate:
+        return cls(int(met.sum()), len(met))
+
+    @property
+    def share(self) -> float:
+        return self.hits / self.count
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which stays honest at 0% and 100%."""
+        misses, square = self.count - self.hits, Z_95**2
+        middle = (self.hits + square / 2) / (self.count + square)
+        half = Z_95 * math.sqrt(self.hits * misses / self.count + square / 4)
+        half /= self.count + square
+        return (middle - half if self.hits else 0.0, middle + half if misses else 1.0)
+
+
+def chance_within(share: float, tries: np.ndarray) -> np.ndarray:
+    """The chance that at least one of so many independent starts succeeds."""
+    return 1 - (1 - share) ** tries
+
+
+def tries_for(share: float, chance: float) -> int | None:
+    """The fewest starts with at least that chance of one success, if any number will do."""
+    if share in (0, 1):
+        return int(share) or None
+    return math.ceil(math.log1p(-chance) / math.log1p(-share) - 1e-9)

@@ -1,0 +1,1 @@
+"""The parts of the Choose k page."""

@@ -1,0 +1,1 @@
+"""The buttons that share a link and download files."""

@@ -1,0 +1,40 @@
+"""The buttons that download tables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from cmeans.ui.player.watch import Shown
+from cmeans.ui.runtime.delivery import download_button
+from cmeans.ui.shell import Page
+from cmeans.ui.upload import panel as upload
+from cmeans.view.export import downloads
+
+
+def csv_button(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
+    download_button(label, f"cmeans-{name}.csv", lambda: downloads.csv_bytes(frame()))
+
+
+def result_buttons(page: Page, shown: Shown) -> None:
+    t, dataset, history = page.t, shown.dataset, shown.history
+    table = upload.table() if shown.experiment.source.name == "upload" else None
+    end = history[-1]  # its ids are the numbers on screen, which have gaps after ISODATA
+    frames: dict[str, Callable[[], pd.DataFrame]] = {
+        "table": lambda: downloads.labeled_frame(t, dataset, end.ids[end.labels], table),
+        "centers": lambda: downloads.centers_frame(t, dataset, end.centers, end.labels, end.ids),
+        "steps": lambda: downloads.steps_frame(t, history, dataset),
+    }
+
+    def workbook() -> bytes:
+        return downloads.xlsx_bytes({t(f"result.sheet.{n}"): make() for n, make in frames.items()})
+
+    with st.container(horizontal=True):
+        for name, frame in frames.items():
+            csv_button(t("result.csv", name=t(f"result.sheet.{name}")), name, frame)
+        if downloads.fits_workbook(dataset, history, table):
+            download_button(t("result.workbook"), "cmeans.xlsx", workbook)
+        else:
+            st.caption(t("result.no_workbook"))

@@ -1,0 +1,107 @@
+"""The link to what is on screen with its QR code, and the run as files and as code."""
+
+from __future__ import annotations
+
+import io
+import ipaddress
+import os
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+import numpy as np
+import streamlit as st
+
+from cmeans.experiment import Experiment, Query
+from cmeans.experiment.link import VERSION
+from cmeans.ui.player.position import Position, spell_colors
+from cmeans.ui.player.watch import Shown
+from cmeans.ui.runtime import state
+from cmeans.ui.runtime.delivery import download_button
+from cmeans.ui.runtime.mount import mount
+from cmeans.ui.shell import Page
+from cmeans.view.export import offline as export
+from cmeans.view.markup import Html, tag
+from cmeans.view.player.spec import ShownRun, player, section
+
+QR_CHARACTERS = 2_900
+
+
+def page_url(name: str) -> str:
+    """Where others reach a page: below CMEANS_PUBLIC_URL, or else as this visitor did."""
+    if public := os.environ.get("CMEANS_PUBLIC_URL"):
+        return f"{public.rstrip('/')}/{'' if name == 'watch' else name}"
+    return st.context.url or "http://localhost/"
+
+
+def is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or "localhost"
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def bare(page: Page) -> Page:
+    """The page with an empty query, for a link that holds nothing but its own options."""
+    return replace(page, query=Query({}))
+
+
+def address(page: Page, query: dict[str, str]) -> str:
+    return f"{page_url(page.name)}?{urlencode({'v': VERSION, **query})}"
+
+
+def link_box(
+    page: Page, experiment: Experiment | None, *, pictures: bool = False, **options: Any
+) -> None:
+    """The link to this page and its QR code, with `options` added to its settings."""
+    t = page.t
+    query = page.link(experiment, **options)
+    link = address(page, query)
+    words = section(t.lang, "share.ui.")
+    too_large = any(text.startswith(state.HELD) for text in query.values())
+    offered = None if too_large else link
+    mount({"kind": "share", "link": offered, "words": words, "pictures": pictures}, "share")
+    if query.get("data") == "upload":
+        st.caption(t("share.no_file"))
+    if too_large:
+        st.warning(t("share.too_large", limit=state.LINK_CHARACTERS))
+    elif is_local(link):
+        st.caption(t("share.local"))
+    elif len(link) > QR_CHARACTERS:
+        st.caption(t("share.too_long_for_qr"))
+    else:
+        st.html(_qr_code(link, t("share.qr")))
+
+
+def _qr_code(link: str, label: str) -> Html:
+    import segno
+
+    code = segno.make_qr(link, error="L")
+    width = code.symbol_size()[0]
+    source = code.png_data_uri(scale=max(3, 330 // width))
+    return tag("img", src=source, alt=label, class_="cm-qr", style="max-width:100%")
+
+
+def share_panel(page: Page, shown: Shown, position: Position) -> None:
+    t, dataset, experiment = page.t, shown.dataset, shown.experiment
+    link_box(page, experiment, pictures=True, colors=spell_colors(shown.colors), **position.options)
+
+    def offline_copy() -> bytes:
+        runs = [ShownRun(experiment, shown.history, colors=shown.colors)]
+        spec = player(dataset, shown.projection, runs, t, step=position.step) | position.options
+        return export.offline_page(spec, experiment, dataset.n, t)
+
+    def samples() -> bytes:
+        buffer = io.BytesIO()
+        np.save(buffer, dataset.X)
+        return buffer.getvalue()
+
+    code = export.python_code(experiment, dataset, t)
+    with st.container(horizontal=True):
+        download_button(t("share.html"), "cmeans-run.html", offline_copy)
+        if "samples.npy" in code:
+            download_button(t("share.samples"), "samples.npy", samples)
+    st.caption(t("share.code"))
+    st.code(code, wrap_lines=True)

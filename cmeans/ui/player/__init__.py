@@ -1,0 +1,1 @@
+"""The player on a page, and what a visitor does in it."""

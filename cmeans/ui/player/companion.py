@@ -1,0 +1,56 @@
+"""An invisible mount that brings a player its verdict, and brings Python the player's step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from cmeans.experiment import Query
+from cmeans.ui.player.position import Position
+from cmeans.ui.runtime import session
+from cmeans.ui.runtime.mount import mount
+from cmeans.ui.shell import Page
+from cmeans.view.packing import Spec
+
+
+@dataclass
+class Report:
+    """What a player last said. It speaks only while its `companion` asks."""
+
+    run: str = ""
+    position: Position = field(default_factory=Position)
+    sample: int | None = None  # the one last picked in the plot
+
+
+def companion(
+    run: str,
+    *,
+    report: bool,
+    verdict: Spec | None = None,
+    cure: Callable[[], None] | None = None,
+) -> None:
+    """Tell the player of `run` its verdict, and whether to report its position."""
+
+    def heard(event: dict[str, Any]) -> None:
+        if event["kind"] == "position":
+            mine = session.own(Report)
+            mine.run, mine.sample = event["run"], event["sample"]
+            mine.position = Position.read(Query(event["link"]))
+        elif cure is not None and event["run"] == run:
+            cure()
+
+    spec = {"kind": "companion", "id": run, "report": report, "verdict": verdict}
+    mount(spec, "cm-unseen-companion", heard)
+
+
+def position_of(page: Page, run: str, steps: int) -> Position:
+    """The position last reported for `run`, or else the one in the URL."""
+    mine = session.own(Report)
+    position = mine.position if mine.run == run else Position.read(page.query)
+    return replace(position, step=min(position.step or 0, steps - 1))
+
+
+def picked_sample(run: str) -> int | None:
+    mine = session.own(Report)
+    return mine.sample if mine.run == run else None

@@ -1,0 +1,61 @@
+"""A page's main player: its runs are turned into frames, as a job if there are many."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from cmeans.analysis.matching import disagreements
+from cmeans.data.dataset import Dataset
+from cmeans.ui.player.position import Position
+from cmeans.ui.runtime import jobs
+from cmeans.ui.runtime.cache import cached
+from cmeans.ui.runtime.mount import mount
+from cmeans.ui.runtime.pool import Job
+from cmeans.ui.shell import Page
+from cmeans.view.packing import pack
+from cmeans.view.player.curve import Ghost
+from cmeans.view.player.frames import MOST_FRAMES
+from cmeans.view.player.spec import ShownRun, player
+from cmeans.view.projection import Projection
+
+FRAME_SIZE = 5_000  # the fixed cost of a frame, in the units of a job's size
+
+
+def play(
+    page: Page,
+    dataset: Dataset,
+    projection: Projection,
+    runs: Sequence[ShownRun],
+    message: str,
+    *,
+    ghosts: Sequence[Ghost] = (),
+    on_event: Callable[[Any], object] | None = None,
+    **abilities: Any,
+) -> None:
+    """With no runs, the samples stand beside `message`. `abilities` are added to the spec."""
+    t, position = page.t, Position.read(page.query)
+    picture = ("player", dataset.token, projection.axes, t.lang)
+
+    def build(job: Job[bytes]) -> bytes:
+        options: dict[str, Any] = {
+            "ghosts": ghosts,
+            "message": message,
+            "give_way": job.should_stop,
+        }
+        if len(runs) > 1:
+            options["disputed"] = disagreements([run.history.labels for run in runs])
+        spec = player(dataset, projection, runs, t, step=position.step, **options)
+        return pack(spec | position.options | {"linked": True, **abilities})
+
+    def samples_alone() -> bytes:
+        return pack(player(dataset, projection, [], t, message=t("shell.job.working")))
+
+    shown = tuple((run.experiment, len(run.history), run.colors) for run in runs)
+    earlier = tuple(ghost.experiment for ghost in ghosts)
+    question = (*picture, shown, earlier, message, position, *abilities.items())
+    frames = sum(min(len(run.history), MOST_FRAMES) for run in runs)
+    job = jobs.ask("frames", question, build, frames * (dataset.n + FRAME_SIZE))
+    mount(job.value or cached(picture, samples_alone), f"player-{page.name}", on_event)
+    with page.notices:
+        jobs.show(job, t, quiet=True)

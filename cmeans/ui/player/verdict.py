@@ -1,0 +1,67 @@
+"""The verdict that Watch's player shows at its last step, and the cure behind its button."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from cmeans.analysis.verdict import Verdict, collapse, flaw, standing
+from cmeans.data.examples import Source
+from cmeans.text import InputError, Words
+from cmeans.ui import runs
+from cmeans.ui.player.watch import Shown
+from cmeans.ui.runtime import jobs, state
+from cmeans.ui.runtime.cache import cached
+from cmeans.ui.runtime.pool import Job
+from cmeans.view.packing import Spec
+from cmeans.view.verdict import cure_of, told
+
+M_TRIALS = 5  # about how many runs it takes to find a lower m
+
+
+def verdict(shown: Shown, t: Words) -> tuple[Spec | None, Callable[[], None] | None]:
+    """What the player shows, and the callback of its button.
+
+    Call this after the player is mounted: the search for the best may take a while.
+    """
+    found = _judge(shown, t)
+    if found is None or found.kind == "own":
+        return None, None
+    spec = told(found, shown.dataset, t)
+    if (cure := cure_of(found, shown.experiment, shown.history, t)) is None:
+        return spec, None
+
+    def apply() -> None:
+        cured = replace(cure.experiment, source=shown.experiment.source)
+        state.change(lambda _: cured, step=cure.step)
+        state.ask_player(autoplay=True)
+
+    return spec | {"cure": cure.label}, apply
+
+
+def _judge(shown: Shown, t: Words) -> Verdict | None:
+    dataset, history = shown.dataset, shown.history
+    shared = replace(shown.experiment, source=Source())
+    run = (dataset.fingerprint, shared, len(history))
+    size = dataset.X.size * history.k
+    if history.stages[-1].merged:
+        size = M_TRIALS * runs.size_of(dataset, shared)
+
+    def look(job: Job[list[Verdict | None]]) -> list[Verdict | None]:
+        merged = collapse(dataset, shared, history, job.should_stop)
+        return [merged or flaw(dataset.X, history, job.should_stop)]
+
+    job = jobs.ask("flaw", ("flaw", *run), look, size)
+    jobs.show(job, t, quiet=True)
+    if job.value is None or job.ended_by:
+        return None
+    if job.value[0] is not None:
+        return job.value[0]
+    try:
+        best = runs.best(dataset, history.k)
+    except InputError:  # given centers may outnumber the distinct samples
+        return None
+    jobs.show(best, t, quiet=True)
+    if (found := best.value) is None:
+        return Verdict("searching")
+    return cached(("standing", *run, found.jc), lambda: standing(dataset.X, history, found))

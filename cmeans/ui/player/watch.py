@@ -1,0 +1,109 @@
+"""Watch's player: the run on screen, the earlier ones behind it, and what the user does in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cmeans.data.dataset import Dataset
+from cmeans.engine import History
+from cmeans.experiment import Experiment
+from cmeans.experiment.params import MAX_POINTS
+from cmeans.text import InputError
+from cmeans.ui import runs
+from cmeans.ui.player.drawing import moved_centers, set_points
+from cmeans.ui.player.playing import play
+from cmeans.ui.player.position import read_colors
+from cmeans.ui.runtime import jobs, session, state
+from cmeans.ui.shell import Page
+from cmeans.ui.sidebar.editors import Blank
+from cmeans.ui.widgets import refuse
+from cmeans.view.describe import run_id
+from cmeans.view.player.curve import Ghost
+from cmeans.view.player.spec import ShownRun, player_id
+from cmeans.view.projection import Projection
+
+GHOSTS = 5
+
+
+@dataclass(frozen=True)
+class Shown:
+    dataset: Dataset
+    projection: Projection
+    experiment: Experiment
+    history: History
+    colors: tuple[int, ...] | None = None
+
+    @property
+    def id(self) -> str:
+        return player_id(self.dataset, [self.experiment])
+
+
+def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown | None:
+    """Runs the page's experiment and plays it. A refusal goes `beside` the controls too."""
+    t, experiment = page.t, page.experiment
+    projection = runs.projection_of(dataset, runs.axes_of(page, dataset))
+    history, message = None, t("shell.job.working" if dataset.n else "settings.no_points")
+    try:
+        if dataset.n:
+            job = runs.record(dataset, experiment)
+            history = job.value
+            with page.notices:
+                jobs.show(job, t)
+    except InputError as error:
+        refuse(error, t, beside)
+        message = t.show(error.message)
+    ghosts = _earlier_runs(dataset, experiment, history)
+    colors = read_colors(page.query, experiment.k)
+    editable = _is_editable(dataset, experiment)
+    play(
+        page,
+        dataset,
+        projection,
+        [] if history is None else [ShownRun(experiment, history, colors=colors)],
+        message,
+        ghosts=ghosts,
+        on_event=lambda event: _act(event, dataset, projection, experiment),
+        movable=projection.is_whole_plane and history is not None,
+        editable=editable,
+        drawn=editable and experiment.source.name == "points",
+        k=experiment.k if history is None else int(history.ks[0]),
+        **state.player_request(),
+    )
+    return None if history is None else Shown(dataset, projection, experiment, history, colors)
+
+
+def _is_editable(dataset: Dataset, experiment: Experiment) -> bool:
+    features = dataset.d if dataset.n else session.own(Blank).features
+    is_plain = dataset.scale == "none" and experiment.source.name != "upload"
+    return is_plain and features == 2 and dataset.n <= MAX_POINTS
+
+
+def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | None) -> list[Ghost]:
+    """The last runs on this data, newest first, after noting the present one."""
+    data, ghosts = st.session_state.get("ghosts", (None, []))
+    earlier = [g for g in ghosts if data == dataset.fingerprint and g.experiment != experiment]
+    present = [Ghost.of(experiment, history)] if history is not None and len(history) > 1 else []
+    st.session_state["ghosts"] = (dataset.fingerprint, present + earlier[:GHOSTS])
+    return earlier[:GHOSTS]
+
+
+def _act(
+    event: dict[str, Any], dataset: Dataset, projection: Projection, shown: Experiment
+) -> None:
+    """An event can come from a picture that the run after it was about to replace."""
+    match event:
+        case {"kind": "place" | "drag"} if event["run"] == player_id(dataset, [shown]):
+            centers = moved_centers(event, projection, lambda: runs.record(dataset, shown).value)
+            if centers is not None:
+                state.change(lambda old: old.starting_at(centers))
+        case {"kind": "points", "points": points} if _is_editable(dataset, shown):
+            set_points(np.array(points, float).reshape(-1, 2), dataset, projection)
+        case {"kind": "recall", "run": wanted}:
+            ghosts = {run_id(ghost.experiment): ghost for ghost in st.session_state["ghosts"][1]}
+            if found := ghosts.get(wanted):
+                state.change(lambda _: found.experiment, step=found.steps[-1])

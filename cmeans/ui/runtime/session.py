@@ -1,0 +1,94 @@
+"""One visitor's session, and all that the app needs of Streamlit's run behind its public API.
+
+Streamlit may end a run wherever `st.session_state` is touched. What `own` keeps is reached
+without it, so a change is never left half made.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Iterator
+from concurrent import futures
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_run_context import (
+    SCRIPT_RUN_CONTEXT_ATTR_NAME,
+    ThreadState,
+)
+
+from cmeans.ui.runtime.resending import Sent
+
+T = TypeVar("T")
+GLANCE_SECONDS = 0.03
+
+
+@dataclass
+class _Visit:
+    parts: dict[type, Any] = field(default_factory=dict)
+
+
+_visits: WeakValueDictionary[str, _Visit] = WeakValueDictionary()
+
+
+def context() -> Any:
+    """Streamlit's record of the run in progress."""
+    return get_script_run_ctx()
+
+
+def begin() -> None:
+    """Call this first in every run. The visit lives as long as Streamlit's session."""
+    run = context()
+    _visits[run.session_id] = st.session_state.setdefault("visit", _Visit())
+    run.cached_message_hashes = own(Sent).begin_run(run.cached_message_hashes)
+
+
+def own(kind: type[T]) -> T:
+    """This visitor's one object of that class, made when it is first needed."""
+    parts = _visits[context().session_id].parts
+    if kind not in parts:
+        parts[kind] = kind()
+    return parts[kind]
+
+
+def script() -> str:
+    """Which page's elements are being drawn. Streamlit makes this part of a widget's identity."""
+    return ThreadState.get().active_script_hash or ""
+
+
+def on_every_page() -> AbstractContextManager[None]:
+    """What is drawn in here stays in the browser, and can be used, while the page changes."""
+    return context().run_with_active_hash(context().pages_manager.main_script_hash)
+
+
+@contextmanager
+def posing_as(session_id: str) -> Iterator[None]:
+    """In a thread that runs no page: have Streamlit file things under this name."""
+    thread = threading.current_thread()
+    setattr(thread, SCRIPT_RUN_CONTEXT_ATTR_NAME, SimpleNamespace(session_id=session_id))
+    try:
+        yield
+    finally:
+        delattr(thread, SCRIPT_RUN_CONTEXT_ATTR_NAME)
+
+
+def wait(future: Future[Any], seconds: float = float("inf")) -> bool:
+    """Whether the work ended in time. If the visitor asks for another run, this one ends."""
+    deadline = time.monotonic() + seconds
+    while not future.done() and (left := deadline - time.monotonic()) > 0:
+        futures.wait([future], min(left, GLANCE_SECONDS))
+        context().yield_check()
+    return future.done()
+
+
+def rerun() -> None:
+    """Run the page again, unless the visitor has already asked for something newer."""
+    context().yield_check()
+    st.rerun()

@@ -1,0 +1,191 @@
+"""The visitor's settings. The session holds them, and the address bar follows.
+
+The browser sends its address with every click, but that lags by a round trip. So it counts only
+when the visitor went there: by a link, by Back or Forward, or by opening the page.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import secrets
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+import streamlit as st
+
+from cmeans.experiment import Experiment, Query, from_query, is_run_param, to_query
+from cmeans.experiment.params import Choice, spell
+from cmeans.text import LANGUAGES, Message, Words, words
+from cmeans.ui.runtime import controls, keeping, session
+
+LINK_CHARACTERS = 6_000  # common proxies refuse a request line above 8 kB
+HELD = "held-"
+POSITION = ("step", "view", "zoom", "camera")  # the player writes these into the address itself
+RECENT = 64
+Settings = frozenset[tuple[str, str]]
+Going = tuple[str, dict[str, str], str]  # a link that the browser is to follow, and its own name
+
+
+@dataclass
+class Address:
+    page: str = ""
+    query: dict[str, str] = field(default_factory=dict)  # as the address bar should show it
+    unpublished: bool = False
+    recent: deque[Settings] = field(default_factory=lambda: deque(maxlen=RECENT))
+    # The links on screen that lead to another run, each with what it asks of the player.
+    links: dict[tuple[str, Settings], dict[str, Any]] = field(default_factory=dict)
+    going: Going | None = None
+    request: dict[str, Any] = field(default_factory=dict)
+    requests: int = 0
+    problems: list[Message] = field(default_factory=list)
+
+
+def _settings(query: Mapping[str, str]) -> Settings:
+    return frozenset(pair for pair in query.items() if pair[0] not in POSITION)
+
+
+def arrive(page: str) -> None:
+    """Take the browser's address if the visitor went there. Call it before `controls.act`."""
+    mine = session.own(Address)
+    sent = dict(parse_qsl(session.context().query_string, keep_blank_values=True))
+    settings, moved = _settings(sent), page != mine.page
+    followed = mine.links.get((page, settings)) if moved else None
+    went_back = session.context().is_history_navigation
+    # An address that was on its way when the visitor left may have replaced the one asked for.
+    mine.unpublished |= went_back or (moved and bool(mine.page))
+    if moved:
+        mine.page, mine.links, mine.going, mine.request = page, {}, None, {}
+    is_old = settings in mine.recent and not (moved and settings == _settings(mine.query))
+    if went_back or followed is not None or not is_old:
+        _set(mine, sent)
+        mine.request = {}
+    mine.unpublished |= settings != _settings(mine.query)
+    if followed and not went_back:
+        ask_player(**followed)
+    _note(mine, settings)
+
+
+def _set(mine: Address, query: dict[str, str]) -> None:
+    mine.query, mine.problems, mine.going = query, [], None
+    controls.forget_refusals()
+
+
+def _note(mine: Address, settings: Settings) -> None:
+    if settings in mine.recent:
+        mine.recent.remove(settings)
+    mine.recent.append(settings)
+
+
+def publish() -> None:
+    """Bring the address bar up to date."""
+    mine = session.own(Address)
+    _note(mine, _settings(mine.query))
+    if mine.unpublished:
+        st.query_params.from_dict(mine.query)
+        mine.unpublished = False
+
+
+def read() -> dict[str, str]:
+    """The settings, with the values that are too long for the address bar."""
+    held, gone = keeping.shelf().held, lost()
+    query = session.own(Address).query
+    return {name: held.get(text, text) for name, text in query.items() if name not in gone}
+
+
+def lost() -> list[str]:
+    """The settings whose long values this tab does not have."""
+    held, query = keeping.shelf().held, session.own(Address).query
+    return [name for name, text in query.items() if text.startswith(HELD) and text not in held]
+
+
+def language(query: Query | None = None) -> Words:
+    browser = "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
+    query = query or Query(session.own(Address).query)
+    return words(query.get("lang", Choice(LANGUAGES), browser))
+
+
+def for_url(query: Mapping[str, str]) -> dict[str, str]:
+    """Values too long for a link stay with the tab, and the URL holds their names."""
+    shown = dict(query)
+    while sum(map(len, shown.values())) > 1000 and len(urlencode(shown)) > LINK_CHARACTERS:
+        name = max(shown, key=lambda candidate: len(shown[candidate]))
+        if len(shown[name]) < 100:
+            break
+        token = HELD + hashlib.sha256(shown[name].encode()).hexdigest()[:12]
+        keeping.shelf().hold(token, shown[name])
+        shown[name] = token
+    return shown
+
+
+def merged(
+    query: Mapping[str, str], experiment: Experiment | None, **options: Any
+) -> dict[str, str]:
+    """A query with another experiment and other options. None removes an option."""
+    run, dropped = {}, set(POSITION)
+    if experiment is not None:
+        run, before = to_query(experiment), from_query(Query(query))
+        dropped |= set(filter(is_run_param, query))
+        dropped |= {"colors"} if experiment.restarted_with() != before.restarted_with() else set()
+        dropped |= {"look_k"} if experiment.source != before.source else set()
+    kept = {name: text for name, text in query.items() if name not in dropped}
+    kept |= {name: spell(value) for name, value in options.items()}
+    return run | {name: text for name, text in kept.items() if options.get(name, "") is not None}
+
+
+def experiment() -> Experiment:
+    return from_query(Query(read()))
+
+
+def change(edit: Callable[[Experiment], Experiment] | None = None, **options: Any) -> None:
+    """For controls: edit the experiment, and set or remove options of the page."""
+    mine = session.own(Address)
+    edited = edit(experiment()) if edit else None
+    _set(mine, for_url(merged(read(), edited, **options)))
+    mine.unpublished = True
+    if edited is not None:
+        mine.request = {}
+        keeping.shelf().note(edited, cleared=True)
+
+
+def report(found: list[Message]) -> list[Message]:
+    """Bad values leave the URL. Returns all the problems since the last change."""
+    mine = session.own(Address)
+    mine.problems += [problem for problem in found if problem not in mine.problems]
+    if bad := {problem.values.get("name") for problem in found} & mine.query.keys():
+        mine.query = {name: text for name, text in mine.query.items() if name not in bad}
+        mine.unpublished = True
+        publish()
+    return mine.problems
+
+
+def offer(page: str, query: dict[str, str], **request: Any) -> None:
+    """Note a link on screen that leads to settings of its own."""
+    links = session.own(Address).links
+    links.setdefault((page, _settings(query)), {}).update(request)
+    if len(links) > RECENT:
+        del links[next(iter(links))]
+
+
+def visit(page: str, run: Experiment, *, autoplay: bool = False, **options: Any) -> None:
+    """For controls: go to another page, with this experiment. Back returns to the present one."""
+    query = for_url(merged(read(), run, **options))
+    offer(page, query, autoplay=autoplay)
+    session.own(Address).going = (page, query, secrets.token_hex(4))
+
+
+def going() -> Going | None:
+    return session.own(Address).going
+
+
+def ask_player(**request: Any) -> None:
+    """Have Watch's player take a ``mode``, or ``autoplay``. Its serial number makes it act once."""
+    mine = session.own(Address)
+    mine.requests += 1
+    mine.request = {**request, "request": mine.requests}
+
+
+def player_request() -> dict[str, Any]:
+    return session.own(Address).request

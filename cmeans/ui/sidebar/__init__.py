@@ -1,0 +1,1 @@
+"""The sidebar's panels: the data, the algorithm and the start."""

@@ -1,0 +1,188 @@
+"""The sidebar's first part: which data, its knobs, its scale and the axes on screen."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from cmeans.data.dataset import Dataset
+from cmeans.data.examples import EXAMPLES, axis_names
+from cmeans.data.scaling import SCALES, dominant_feature
+from cmeans.experiment import Experiment, with_example
+from cmeans.experiment.link import SEED, knob_params
+from cmeans.text import InputError, percent
+from cmeans.ui import runs
+from cmeans.ui.runtime import keeping, state
+from cmeans.ui.runtime.cache import cached
+from cmeans.ui.shell import Page, sidebar
+from cmeans.ui.sidebar import editors
+from cmeans.ui.upload import actions as upload_session
+from cmeans.ui.upload import panel as upload
+from cmeans.ui.widgets import bound, button, fold, md, refuse
+from cmeans.view.projection import axis_choices, axis_name
+
+SIZES = (10, 20, 30, 60, 100, 150, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
+FEWEST_TO_SCALE = 5  # samples; fewer have no spread to speak of
+UNLIKE_UNITS = 0.99  # one feature's share of the variance, at ten times the spread of the rest
+
+
+def data_panel(page: Page) -> Dataset | None:
+    """The data of the page's experiment, or None after saying why there is none."""
+    t, source = page.t, page.experiment.source
+    with sidebar():
+        st.logo(_logo(t("shell.title")), icon_image=_BLANK, size="large")
+        names = {name: t(f"data.name.{name}") for name in EXAMPLES}
+        menu = (t("settings.data"), names)
+        bound(st.selectbox, "data", source.name, _choose, *menu, format_func=names.get)
+        with st.container():
+            dataset = _load(page)
+        if box := fold(t("settings.adjust"), "data"):
+            with box:
+                _adjust(page)
+                if dataset is not None and dataset.d == 3:
+                    _axes(page, dataset)
+        if dataset is not None and dataset.d > 3:
+            _axes(page, dataset)
+    if dataset is not None and dataset.n and _asks_for_scale(page, dataset):
+        return None
+    return dataset
+
+
+_BLANK = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="32"></svg>'
+
+
+def _logo(title: str) -> str:
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="180" height="32">'
+        '<circle cx="8" cy="21" r="6" fill="#0072b2"/>'
+        '<circle cx="21" cy="22" r="5" fill="#e08e00"/>'
+        '<circle cx="15" cy="10" r="5" fill="#009e73"/><text x="34" y="23" fill="#4f72e8" '
+        f'font-family="system-ui, sans-serif" font-size="18" font-weight="700">{title}</text></svg>'
+    )
+
+
+def _load(page: Page) -> Dataset | None:
+    t, source = page.t, page.experiment.source
+    if (teaches := f"data.teaches.{source.name}") in t:
+        st.caption(md(t(teaches)))
+    if source.name == "points":
+        editors.points(page, _set_source)
+    try:
+        return upload.controls(page) if source.name == "upload" else runs.dataset_of(source)
+    except InputError as error:
+        refuse(error, t)
+        refuse(error, t, page.notices)
+        return None
+
+
+def _choose(name: str) -> None:
+    """The user's own points, Gaussians or table come back as they were left."""
+
+    def edit(experiment: Experiment) -> Experiment:
+        fresh, left = with_example(experiment, name), keeping.shelf().made.get(name)
+        return fresh if left is None else fresh.restarted_with(source=left.source, k=left.k)
+
+    state.change(edit, axes=None)
+    if name == "points":
+        state.ask_player(mode="edit")
+    if name == "upload" and upload_session.current() is None:
+        upload_session.status().expects_table = False
+
+
+def _new_samples() -> None:
+    _set_source(data_seed=(state.experiment().source.data_seed + 1) % int(SEED.high))
+
+
+def _set_scale(scale: str) -> None:
+    if state.experiment().source.name == "upload":
+        upload_session.settle_scale()
+    if scale != state.experiment().source.scale:
+        _set_source(scale=scale)
+
+
+def _set_source(**knobs: Any) -> None:
+    def edit(experiment: Experiment) -> Experiment:
+        old, new = experiment.source, replace(experiment.source, **knobs)
+        changed = experiment.restarted_with(source=new)
+        same_space = {"data_seed", "outliers", "spread", "points", "names"}.issuperset(knobs)
+        same_space &= [len(row) for row in old.points[:1]] == [len(row) for row in new.points[:1]]
+        if not isinstance(changed.init, str) and not (same_space or knobs.keys() == {"scale"}):
+            changed = changed.restarted_with(init="random")
+        if "scale" in knobs and changed.start_name == "centers":
+            changed = changed.restarted_with(init="random")
+        if "clusters" in knobs and experiment.k == old.clusters:
+            changed = changed.restarted_with(k=new.clusters)
+        return changed
+
+    state.change(edit, **({"axes": None} if {"dim", "points"} & knobs.keys() else {}))
+
+
+def _adjust(page: Page) -> None:
+    t, source = page.t, page.experiment.source
+    knobs, params = EXAMPLES[source.name].knobs, knob_params()
+
+    def knob(widget: Any, name: str, *args: Any, **kwargs: Any) -> None:
+        if name in knobs and (name == "outliers" or not source.gaussians):
+            label, value = t(f"settings.knob.{name}"), getattr(source, name)
+            apply = lambda new: _set_source(**{name: new})  # noqa: E731
+            bound(widget, f"knob-{name}", value, apply, label, *args, **kwargs)
+
+    least = 20 if source.name == "grid" else source.clusters
+    sizes = sorted({source.n, *(n for n in SIZES if least <= n <= params["n"].high)})
+    knob(st.segmented_control, "dim", (2, 3), format_func="{}D".format, required=True)
+    knob(st.select_slider, "n", sizes)
+    knob(st.slider, "clusters", 1, max(12, source.clusters))
+    knob(st.slider, "spread", params["spread"].low, params["spread"].high, step=0.05)
+    knob(st.slider, "outliers", 0, max(20, source.outliers))
+    if "gaussians" in knobs:
+        editors.gaussians(page, _set_source)
+    if "data_seed" in knobs:
+        button(t("settings.new_data"), "new-data", _new_samples, width="stretch")
+    scales = {scale: t(f"scaling.name.{scale}") for scale in SCALES}
+    menu = (_set_scale, t("settings.scale"), scales)
+    bound(st.selectbox, "scale", source.scale, *menu, format_func=scales.get)
+
+
+def _axes(page: Page, dataset: Dataset) -> None:
+    t = page.t
+    names = {axis: t.show(axis_name(dataset, axis)) for axis in axis_choices(dataset)}
+    bound(
+        st.multiselect,
+        "axes",
+        list(runs.axes_of(page, dataset)),
+        lambda axes: state.change(axes=tuple(axes) or None),
+        t("settings.axes"),
+        names,
+        format_func=names.get,
+        max_selections=3,
+    )
+
+
+def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
+    """Offers z-scores where one feature drowns the rest. A table in unlike units must answer."""
+    t, name = page.t, page.experiment.source.name
+    # Generated points have the same unit on every axis.
+    if name not in ("upload", "wine", "points") or dataset.n < FEWEST_TO_SCALE:
+        return False
+    found = cached(("dominant", dataset.token), lambda: dominant_feature(dataset) or ())
+    if not found:
+        return False
+    facts = {"feature": dataset.features[found[0]], "share": percent(found[1])}
+    table = upload_session.current() if name == "upload" else None
+    is_unlike = found[1] >= UNLIKE_UNITS and tuple(dataset.features) != axis_names(dataset.d)[:3]
+    if table is None or table.scale_chosen or not is_unlike:
+        with page.notices.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(md(t("settings.dominant", **facts)), width="content")
+            button(t("settings.use_zscores"), "zscores", lambda: _set_scale("zscore"))
+        return False
+    with page.notices.container(border=True, key="cm-question"):
+        st.markdown(f"**{md(t('settings.ask_scale'))}**")
+        st.markdown(md(t("settings.ask_scale_why", **facts)))
+        with st.container(horizontal=True):
+            button(
+                t("settings.use_zscores"), "zscores", lambda: _set_scale("zscore"), type="primary"
+            )
+            button(t("settings.as_they_are"), "as-they-are", lambda: _set_scale("none"))
+    return True

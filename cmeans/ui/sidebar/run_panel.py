@@ -1,0 +1,149 @@
+"""The sidebar's second part: the algorithm, k, the start, and the rest under "More"."""
+
+from __future__ import annotations
+
+import unicodedata
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cmeans.data.dataset import Dataset
+from cmeans.engine import ALGORITHMS, SETTINGS
+from cmeans.experiment import Experiment
+from cmeans.experiment.link import SEED, setting_param, size_of_start
+from cmeans.experiment.params import spell
+from cmeans.limits import limits
+from cmeans.text import InputError
+from cmeans.ui.runtime import state
+from cmeans.ui.shell import Page, sidebar
+from cmeans.ui.sidebar import start_panel
+from cmeans.ui.widgets import bound, fold, md
+
+STAYS_UP_TO = 500
+SLIDERS = {"m": (1.1, 5.0)}
+
+
+def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
+    """Draws the controls, and returns the place beside them for a refusal of the run."""
+    t, experiment = page.t, page.experiment
+    with sidebar():
+        core = [n for n, entry in ALGORITHMS.items() if entry.core or n == experiment.algorithm]
+        _algorithms(page, "settings.algorithm_label", core)
+        field = (t("settings.k"), 1, limits().max_k)
+        bound(st.number_input, "k", experiment.k, lambda k: _set_k(k, dataset), *field)
+        beside = st.container(key="cm-refusal")
+        start_panel.menu(page, dataset)
+        if box := fold(t("settings.more"), "more"):
+            with box:
+                _more(page, dataset)
+    return beside
+
+
+def _algorithms(page: Page, label: str, names: list[str]) -> None:
+    t, current = page.t, page.experiment.algorithm
+    bound(
+        st.radio,
+        label,
+        current if current in names else None,
+        _set_algorithm,
+        t(label),
+        names,
+        format_func=lambda name: t(f"settings.algorithm.{name}"),
+        captions=[md(t(f"settings.known_as.{name}")) for name in names],
+    )
+
+
+def _set_algorithm(name: str) -> None:
+    """Only ISODATA can start from other than k centers, so for the rest, given centers set k."""
+
+    def edit(experiment: Experiment) -> Experiment:
+        changed, size = experiment.using(name), size_of_start(experiment.init)
+        return (
+            changed.restarted_with(k=size)
+            if size and "start_k" not in changed.settings
+            else changed
+        )
+
+    state.change(edit)
+
+
+def _set_k(k: int, dataset: Dataset | None) -> None:
+    """A given start stays if it has k centers. Otherwise the visitor may place them anew."""
+    before = state.experiment()
+    fits = "start_k" in before.settings or size_of_start(before.init) in (None, k)
+    state.change(
+        lambda experiment: experiment.restarted_with(
+            k=k, init=experiment.init if fits else "random"
+        )
+    )
+    if not fits and before.start_name == "centers" and dataset is not None and dataset.d <= 2:
+        state.ask_player(mode="place")
+
+
+def _more(page: Page, dataset: Dataset | None) -> None:
+    t, experiment = page.t, page.experiment
+    others = [name for name, entry in ALGORITHMS.items() if not entry.core]
+    _algorithms(page, "settings.other_algorithms", others)
+    for name, value in experiment.settings.items():
+        small = dataset is not None and dataset.n <= STAYS_UP_TO
+        counted = name == "start_k" and not isinstance(experiment.init, str)
+        if not counted and (name != "record_stays" or small or value):
+            _setting(page, name, value)
+    start_panel.others(page, dataset)
+    for name in ("seed", "run"):
+        bound(
+            st.number_input,
+            name,
+            getattr(experiment, name),
+            partial(_set_field, name),
+            t(f"settings.{name}"),
+            0,
+            int(SEED.high),
+            help=t("settings.run_help") if name == "run" else None,
+        )
+
+
+def _set_field(name: str, value: int) -> None:
+    state.change(lambda experiment: experiment.restarted_with(**{name: value}))
+
+
+def _setting(page: Page, name: str, value: Any) -> None:
+    t, setting = page.t, SETTINGS[name]
+    param = setting_param(page.experiment.algorithm, name)
+    label, key = md(t(f"settings.setting.{name}")), f"setting-{name}"
+
+    def apply(new: Any) -> None:
+        if new is not None:
+            setting.check(new)
+        # A slider is moved to see its effect, so its run opens at the end.
+        step = 2 * page.experiment.settings["max_iter"] if name in SLIDERS else None
+        state.change(lambda experiment: experiment.using(**{name: new}), step=step)
+
+    def typed(text: str) -> None:
+        try:
+            new = param.read(unicodedata.normalize("NFKC", text).strip() or "auto")
+        except InputError:
+            raise
+        except ValueError:
+            example = "0.01" if setting.kind is float else "5"
+            raise InputError("settings.bad_setting", value=text[:20], example=example) from None
+        apply(new)
+
+    if setting.kind is bool:
+        bound(st.toggle, key, value, apply, label)
+    elif setting.kind is str:
+        names = {choice: t(f"settings.choice.{name}.{choice}") for choice in setting.choices}
+        bound(st.selectbox, key, value, apply, label, names, format_func=names.get)
+    elif name in SLIDERS:
+        low, high = SLIDERS[name]
+        bound(st.slider, key, value, apply, label, min(low, value), max(high, value), step=0.1)
+    elif param.optional:  # a number field that has a value cannot be emptied
+        empty = t("settings.off" if name.endswith("tol") else "settings.auto")
+        text = "" if value is None else spell(value)
+        bound(
+            st.text_input, key, text, typed, label, placeholder="k" if name == "start_k" else empty
+        )
+    else:
+        bound(st.number_input, key, value, apply, label, int(setting.low), int(param.high))

@@ -1,0 +1,109 @@
+"""The Starts page's basin map."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from cmeans.analysis.starts.basins import Sweep, grid
+from cmeans.analysis.starts.outcomes import Outcome, tally
+from cmeans.analysis.starts.success import lowest
+from cmeans.experiment import Experiment
+from cmeans.experiment.params import Number
+from cmeans.limits import limits
+from cmeans.ui import runs
+from cmeans.ui.export.downloads import csv_button
+from cmeans.ui.runtime import jobs, state
+from cmeans.ui.runtime.cache import cached
+from cmeans.ui.runtime.mount import mount
+from cmeans.ui.starts.outcomes import Lab, anonymous, ask_in_parts, run_size
+from cmeans.ui.widgets import bound, md
+from cmeans.view.describe import describe
+from cmeans.view.packing import pack
+from cmeans.view.starts.basins import BasinMap
+from cmeans.view.starts.outcomes import sampling_note
+from cmeans.view.starts.tables import basins_frame
+
+SIDES = (10, 15, 25, 50, 100, 200)
+USUAL_SIDE = 100
+USUAL_SIZE = 800_000_000  # a few seconds at most
+
+
+def basin_map(lab: Lab) -> None:
+    t, dataset, own = lab.page.t, lab.dataset, lab.page.experiment.restarted_with()
+    if dataset.d != 2:
+        st.info(md(t("starts.basins.not_2d", count=dataset.d)))
+        return
+    plain, projection = anonymous(own), runs.projection_of(dataset)
+    start = runs.record(dataset, plain.using(max_iter=1), "basins-start")
+    with st.container():
+        jobs.show(start, t)
+    if start.value is None:
+        return
+    centers = start.value[0].centers
+    caption = st.container()
+    left, right = st.columns([2, 1], gap="medium")
+    with right:
+        swept, side = _controls(lab, plain, len(centers))
+    sentences = [t("starts.basins.caption", center=swept + 1, run=describe(own, t, dataset.n))]
+    caption.markdown(md(t("common.space").join(sentences + sampling_note(dataset, t))))
+    positions = grid(projection.bounds(projection(centers)), side)
+    sweep = Sweep(centers, swept, projection.back(positions))
+    question = (dataset.fingerprint, plain, swept, side)
+    job = ask_in_parts(
+        "basins",
+        question,
+        lambda should_stop, kept: sweep.run(dataset.X, plain, should_stop, kept),
+        side**2 * run_size(dataset, plain),
+    )
+    with right.container():
+        jobs.show(job, t)
+    if (ends := job.value) is None:
+        return
+    standard = replace(lab.lineup.standard, best=min(lab.lineup.standard.best, lowest(ends)))
+    found = tally(ends, standard.rounding)
+    picture = BasinMap(found, lab.lineup, standard, lab.symbol, t)
+
+    def clicked(event: dict[str, Any]) -> None:
+        row, column = event["index"]
+        chosen = own.starting_at(sweep.start(row * side + column))
+        history = runs.record(dataset, chosen).value  # Watch takes this job over
+        lab.play(chosen, None if history is None else Outcome.of("own", history, own.k))
+
+    with left:
+        seen = (dataset.token, t.lang, len(ends), standard, *picture.marks.items())
+        key = ("basin map", question, seen)
+        mount(cached(key, lambda: pack(picture.figure(projection, sweep))), "basins", clicked)
+    with right:
+        st.html(picture.legend())
+        csv_button(
+            t("starts.csv.basins"),
+            "basins",
+            lambda: basins_frame(sweep, ends, found, standard, lab.symbol, t),
+        )
+
+
+def _controls(lab: Lab, experiment: Experiment, centers: int) -> tuple[int, int]:
+    """The center that is swept, and the number of positions along each side."""
+    page, t = lab.page, lab.page.t
+    largest = max(2, min(SIDES[-1], int(limits().max_restarts ** 0.5)))
+    sides = [side for side in SIDES if side <= largest] or [largest]
+    affordable = min((USUAL_SIZE / run_size(lab.dataset, experiment)) ** 0.5, USUAL_SIDE)
+    usual = max((side for side in sides if side <= affordable), default=sides[0])
+    side = page.option("positions", Number(2, largest), usual)
+    swept = min(page.option("swept", Number(1, limits().max_k), 1), centers)
+    with st.container(horizontal=True, wrap=False):
+        menu = (t("starts.basins.swept"), range(1, centers + 1))
+        bound(st.selectbox, "swept", swept, lambda new: state.change(swept=new), *menu)
+        bound(
+            st.selectbox,
+            "positions",
+            side,
+            lambda new: state.change(positions=new),
+            t("starts.basins.positions"),
+            sorted({side, *sides}),
+            format_func=lambda n: f"{n} × {n}",
+        )
+    return swept - 1, side

@@ -1,0 +1,103 @@
+"""The Starts page's heat map of start methods against algorithms."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from cmeans.analysis.starts.methods import compare_methods, judge
+from cmeans.analysis.starts.success import contender, criterion_of
+from cmeans.engine import ALGORITHMS, STARTS
+from cmeans.experiment import Experiment
+from cmeans.experiment.link import size_of_start
+from cmeans.experiment.model import UNSEEDED
+from cmeans.experiment.params import Choice, Several
+from cmeans.limits import limits
+from cmeans.text import number
+from cmeans.ui.export.downloads import csv_button
+from cmeans.ui.runtime import jobs, state
+from cmeans.ui.starts.outcomes import Lab, anonymous, ask_in_parts, count_of, data_key, run_size
+from cmeans.ui.widgets import bound, md
+from cmeans.view.player.captions import symbol_of
+from cmeans.view.starts.odds import heat_map
+from cmeans.view.starts.tables import methods_frame
+
+
+def methods_map(lab: Lab) -> None:
+    t, dataset = lab.page.t, lab.dataset
+    rows = _cells(lab.page.experiment, _algorithms(lab))
+    if lab.swapped is None:
+        st.caption(md(t("starts.methods.waiting")))
+        return
+    counts = _counts(lab, rows)
+    rivals = [contender(e, lab.swapped.centers) for e in rows[0] if criterion_of(e) != "jc"]
+    plan = dict.fromkeys(rivals, 1) | counts
+    job = ask_in_parts(
+        "methods",
+        (data_key(dataset, lab.truth), *plan.items()),
+        lambda should_stop, kept: compare_methods(dataset.X, plan, should_stop, lab.truth, kept),
+        sum(count * run_size(dataset, experiment) for experiment, count in plan.items()),
+    )
+    with st.container():
+        jobs.show(job, t)
+    if (found := job.value) is None:
+        return
+    known = [("jc", lab.swapped.jc), (criterion_of(lab.page.experiment), lab.lineup.standard.best)]
+    judged = judge(found, known, lab.success)
+    records = {experiment: judged[experiment] for experiment in counts if experiment in judged}
+    shown = {symbol_of(e.algorithm): record.best for e, record in records.items()}
+    bests = [f"{symbol} = {number(best, 6)}" for symbol, best in shown.items()]
+    done = sorted({r.rate.count for e, r in records.items() if e.start_name not in UNSEEDED})
+    starts = "–".join(f"{count:,}" for count in dict.fromkeys(done[:1] + done[-1:])) or "0"
+    rule = t(f"starts.rule.{lab.success}", symbol=" / ".join(shown))
+    sizes = {e.settings.get("start_k") or e.k for e in rows[0]}
+    key = "starts.methods.caption" if len(sizes) == 1 else "starts.methods.caption_sizes"
+    caption = [rule, t(key, starts=starts, bests=bests)]
+    st.caption(md(t("common.space").join(caption)))
+    st.html(heat_map(rows, records, dataset.n, t))
+    csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(records, t))
+
+
+def _algorithms(lab: Lab) -> list[str]:
+    t, own = lab.page.t, lab.page.experiment.algorithm
+    usual = [name for name, entry in ALGORITHMS.items() if entry.core or name == own]
+    given = lab.page.option("against", Several(Choice(ALGORITHMS), len(ALGORITHMS)), ())
+    chosen = [name for name in ALGORITHMS if name in given] or usual
+    bound(
+        st.pills,
+        f"against-{t.lang}",
+        chosen,
+        lambda names: state.change(against=tuple(names) or None),
+        t("starts.methods.algorithms"),
+        list(ALGORITHMS),
+        selection_mode="multi",
+        format_func=lambda name: t(f"settings.algorithm.{name}"),
+        label_visibility="collapsed",
+    )
+    return chosen
+
+
+def _cells(own: Experiment, algorithms: list[str]) -> list[list[Experiment]]:
+    """The random methods, the fixed ones, and last the start that the user gave."""
+    inits = sorted(STARTS, key=lambda name: name in UNSEEDED)
+    given = [] if isinstance(own.init, str) else [own.init]
+    return [
+        [anonymous(own.using(name).restarted_with(init=init, run=0)) for name in algorithms]
+        for init in (*inits, *given)
+        if init in STARTS or _fits(own, algorithms)
+    ]
+
+
+def _fits(own: Experiment, algorithms: list[str]) -> bool:
+    """Whether every algorithm takes the given start, which for ISODATA need not have k centers."""
+    return size_of_start(own.init) == own.k or all(ALGORITHMS[a].start_size for a in algorithms)
+
+
+def _counts(lab: Lab, rows: list[list[Experiment]]) -> dict[Experiment, int]:
+    """A fixed start runs once. The whole map stays within the limit on restarts."""
+    cells = [experiment for row in rows for experiment in row]
+    fixed = sum(experiment.start_name in UNSEEDED for experiment in cells)
+    most = max(1, (limits().max_restarts - fixed) // (len(cells) - fixed))
+    return {
+        e: 1 if e.start_name in UNSEEDED else min(count_of(lab.page, lab.dataset, e), most)
+        for e in cells
+    }

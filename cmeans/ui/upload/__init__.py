@@ -1,0 +1,1 @@
+"""Bringing a table, and choosing its samples."""

@@ -1,0 +1,151 @@
+"""This visitor's tables, and the actions that change them. One that fails changes nothing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from starlette.formparsers import MultiPartParser
+from streamlit.typing import UploadedFile
+
+from cmeans.data.reading.decisions import ROW_KEYS, excerpt
+from cmeans.data.reading.sizes import MB
+from cmeans.limits import limits
+from cmeans.text import InputError, Message
+from cmeans.ui.runtime import controls, keeping, session, state
+from cmeans.ui.upload.store import Upload
+
+UPLOADER = "upload-file"
+# What an answer makes meaningless: row 5 of one sheet is nothing to another.
+_RESETS = {
+    "sheet": ("samples", *ROW_KEYS, "decimal", "totals"),
+    "samples": ROW_KEYS,
+    "first_row": ("header", "last_row"),
+}
+# Streamlit's server would otherwise pass a file above 1 MB through the disk.
+MultiPartParser.spool_max_size = (limits().max_file_mb + 1) * MB
+
+
+@dataclass
+class UploadStatus:
+    """What the session itself holds, which is none of the data."""
+
+    expects_table: bool = True  # then the page must explain why there is none
+    tables: int = 0  # in the names of controls, so that each new table closes and empties them
+
+
+def status() -> UploadStatus:
+    return session.own(UploadStatus)
+
+
+def current() -> Upload | None:
+    return next(iter(keeping.shelf().uploads), None)
+
+
+def earlier() -> tuple[Upload, ...]:
+    return keeping.shelf().uploads[1:]
+
+
+def take_file(file: UploadedFile | None) -> None:
+    if not isinstance(file, UploadedFile):
+        return
+    controls.retire(UPLOADER)
+    # Streamlit would keep its own copy, outside the budget, for as long as the session lives.
+    context = session.context()
+    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+    try:
+        _take(file.name, file.getvalue())
+    except InputError as error:
+        raise InputError("shelf.refused", name=excerpt(file.name, 60), why=error.message) from None
+
+
+def refuse_large(name: str, size: int) -> None:
+    facts = {"size": -(-size // MB), "limit": limits().max_file_mb}
+    controls.refuse(UPLOADER, Message("shelf.too_large", name=excerpt(name, 60), **facts))
+
+
+def take_text(text: str) -> None:
+    if not text.strip():
+        raise InputError("shelf.nothing_pasted")
+    _take(Message("upload.pasted"), text.encode(errors="replace"))
+
+
+def _take(title: str, raw: bytes) -> None:
+    """A file that is here already comes back with its choices."""
+    shelf = keeping.shelf()
+    if known := next((upload for upload in shelf.uploads if upload.raw == raw), None):
+        return bring_back(known, title)
+    keeping.shelves.check_room(shelf, len(raw))
+    return _put_first(Upload.of(title, raw), shelf.uploads)
+
+
+def bring_back(upload: Upload, title: str) -> None:
+    uploads = keeping.shelf().uploads
+    named = upload if title == upload.title else replace(upload, title=title)
+    if upload is current():
+        _revise(upload, named)
+        status().tables += 1
+    elif upload in uploads:
+        _put_first(named, uploads, upload)
+        if (run := upload.left_at) is not None:
+            state.change(lambda _: run)
+
+
+def _put_first(upload: Upload, uploads: tuple[Upload, ...], was: Upload | None = None) -> None:
+    before = [replace(old, left_at=state.experiment()) for old in uploads[:1]]
+    others = [old for old in uploads[1:] if old is not was]
+    keeping.shelves.put(keeping.shelf(), [upload, *before, *others])
+    status().expects_table, status().tables = True, status().tables + 1
+    controls.forget_refusals()
+    if before:  # the first file keeps all settings, since a link may be made for it
+        _forget_space()
+        state.change(lambda old: old.restarted_with(source=replace(old.source, scale="none")))
+
+
+def reread(key: str | None, value: Any = None) -> None:
+    """Overrule one of the reader's decisions, or with no key, take all of them back."""
+    if before := current():
+        dropped = _RESETS.get(key, ()) if key else before.overrides
+        overrides = {name: one for name, one in before.overrides.items() if name not in dropped}
+        upload = Upload.of(before.title, before.raw, **overrides | ({key: value} if key else {}))
+        if upload.table.kinds == before.table.kinds:
+            upload = replace(upload, choices=before.choices, scale_chosen=before.scale_chosen)
+        _revise(before, upload)
+
+
+def choose(key: str, value: Any) -> None:
+    """Set ``features``, ``label``, ``name`` or ``missing``. The class is never also a feature."""
+    if before := current():
+        choices = {"features": before.chosen("features"), **before.choices, key: value}
+        if key == "label":
+            choices["features"] = [name for name in choices["features"] if name != value]
+        elif before.chosen("label") in choices["features"]:
+            choices["label"] = None
+        _revise(before, replace(before, choices=choices))
+
+
+def settle_scale() -> None:
+    if (before := current()) and not before.scale_chosen:
+        _revise(before, replace(before, scale_chosen=True))
+
+
+def remove() -> None:
+    keeping.shelves.put(keeping.shelf(), ())
+    status().expects_table = False
+    _forget_space()
+
+
+def _revise(before: Upload, after: Upload) -> None:
+    keeping.shelves.put(keeping.shelf(), [after, *earlier()])
+    if before.chosen("features") != after.chosen("features"):
+        _forget_space()
+
+
+def _forget_space() -> None:
+    """Placed centers and chosen axes belong to the features that they were made for."""
+    state.change(
+        lambda old: old if isinstance(old.init, str) else old.restarted_with(init="random"),
+        axes=None,
+        look_k=None,
+        colors=None,
+    )

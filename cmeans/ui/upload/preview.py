@@ -1,0 +1,208 @@
+"""The table as it was read, its columns' parts, and each decision with a way to change it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from cmeans.data.reading import Decision, Table
+from cmeans.data.reading.decisions import excerpt
+from cmeans.data.reading.numbers import MARKS
+from cmeans.data.reading.separators import SEPARATORS
+from cmeans.data.reading.text import encoding_title
+from cmeans.data.selection import MISSING, MOST_GROUPINGS, usual_features
+from cmeans.text import InputError, Message, Words
+from cmeans.ui.shell import Page
+from cmeans.ui.upload import actions as session
+from cmeans.ui.upload.store import Upload
+from cmeans.ui.widgets import bound, button, fold, md
+from cmeans.view import markup
+
+ANCHOR = "your-table"
+_FIRST_ROWS, _LEFT_OUT_ROWS, _COLUMNS, _WARNINGS = 5, 3, 40, 6
+_MANY = 0.2  # the share of rows whose loss is worth a word above the picture
+_ON_PARTS = ("reading.label", "reading.name", "reading.left_out.")
+
+
+def preview(page: Page) -> None:
+    """Under Watch's player."""
+    t, upload = page.t, session.current()
+    if upload is None or upload.table.questions:
+        return
+    _offer_to_fill(page, upload)
+    st.html(markup.tag("div", id=ANCHOR))
+    if box := fold(t("upload.table"), f"table-{session.status().tables}", expanded=True):
+        with box:
+            _remarks(t, [*_samples_notes(upload), *_warnings(upload.table)], st.markdown)
+            st.html(_as_read(t, upload))
+            left, right = st.columns(2, gap="large")
+            with left:
+                _columns(t, upload)
+            with right:
+                _decisions(t, upload)
+
+
+def _offer_to_fill(page: Page, upload: Upload) -> None:
+    """Above the picture, while blanks cost many rows, or cost columns, and nothing was chosen."""
+    t, table = page.t, upload.table
+    total, sparse = len(table.frame), [*table.kinds.values()].count("sparse")
+    lost = total - len(_used_rows(upload))
+    if "missing" in upload.choices or (lost < max(2, _MANY * total) and sparse < 2):
+        return
+    costs = {"gaps": lost, "sparse": sparse}
+    texts = [t(f"upload.{key}", count=count, total=total) for key, count in costs.items() if count]
+    with page.notices.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.caption(md(t("common.space").join(texts)), width="content")
+        for way, label in (("zero", "upload.missing.zero"), ("drop", "upload.leave_out")):
+            button(t(label), f"upload-{way}", partial(_fill, way))
+
+
+def _fill(way: str) -> None:
+    """The features follow the way of filling, until the user picks their own."""
+    if upload := session.current():
+        usual = upload.chosen("features") == usual_features(upload.table, upload.chosen("missing"))
+        session.choose("missing", way)
+        if usual:
+            session.choose("features", usual_features(upload.table, way))
+
+
+def size(t: Words, upload: Upload) -> str:
+    rows, features = len(upload.table.cells), len(upload.chosen("features"))
+    samples = len(_used_rows(upload))
+    parts = [t("upload.samples", count=samples), t("upload.features", count=features)]
+    return " · ".join(parts + [t("upload.left_out", count=rows - samples)] * (samples < rows))
+
+
+def _used_rows(upload: Upload) -> np.ndarray:
+    """Where the samples stand in the table's cells. A refusal is shown by the sidebar."""
+    with suppress(InputError):
+        return upload.table.kept[upload.samples.rows]
+    return upload.table.kept
+
+
+def _samples_notes(upload: Upload) -> tuple[Message, ...]:
+    with suppress(InputError):
+        return upload.samples.notes
+    return ()
+
+
+def _warnings(table: Table) -> list[Message]:
+    return [note for note in table.remarks if not note.key.startswith(_ON_PARTS)][:_WARNINGS]
+
+
+def _remarks(t: Words, notes: Iterable[Message], show: Any) -> None:
+    if lines := [md(t.show(note)) for note in notes]:
+        show("  \n".join(lines))
+
+
+def written(table: Table) -> markup.Html:
+    """The first rows as the file has them."""
+    cells = table.cells.iloc[:3, :_COLUMNS]
+    rows = (["", *map(excerpt, texts)] for _, *texts in cells.itertuples())
+    return markup.table(["", *map(excerpt, cells.columns)], rows)
+
+
+def _as_read(t: Words, upload: Upload) -> markup.Html:
+    """The first rows, some that are left out, and the last, under the samples' numbers."""
+    table, used = upload.table, np.zeros(len(upload.table.cells), dtype=bool)
+    used[_used_rows(upload)] = True
+    left_out = np.flatnonzero(~used)[:_LEFT_OUT_ROWS]
+    shown = np.unique([*range(min(_FIRST_ROWS, len(used))), *left_out, len(used) - 1])
+    names = list(table.kinds)[:_COLUMNS]
+    parts = dict.fromkeys(table.groups[:MOST_GROUPINGS], "group")
+    parts |= {upload.chosen("name"): "name", upload.chosen("label"): "label"}
+    parts |= dict.fromkeys(upload.chosen("features"), "feature")
+    header = [
+        markup.tag(
+            "span",
+            excerpt(name),
+            markup.tag("small", t(f"upload.part.{parts.get(name, 'unused')}")),
+            class_=f"cm-{parts.get(name, 'unused')}-column",
+        )
+        for name in names
+    ]
+    columns = [_cells(table, name, shown, parts.get(name) == "feature") for name in names]
+    numbers = np.zeros(len(used), dtype=int)  # a total is no row of data, and has no number
+    numbers[table.kept] = np.arange(len(table.kept)) + 1
+    rows: list[list[object]] = []
+    for i, at in enumerate(shown):
+        if i and at > shown[i - 1] + 1:
+            rows.append(["⋮", *[""] * len(names)])
+        cells = [numbers[at] or "", *(column[i] for column in columns)]
+        rows.append([cell if used[at] else markup.tag("s", cell) for cell in cells])
+    if more := len(table.kinds) - len(names):
+        header.append(markup.text(t("upload.more_columns", count=more)))
+    return markup.tag("div", markup.table([t("upload.row"), *header], rows), class_="cm-preview")
+
+
+def _cells(table: Table, name: str, shown: np.ndarray, is_feature: bool) -> list[str]:
+    """A feature shows the number that is clustered; everything else shows its text."""
+    texts = [excerpt(text) for text in table.cells[name].iloc[shown]]
+    if not is_feature:
+        return texts
+    places = np.searchsorted(table.kept, shown).clip(max=len(table.kept) - 1)
+    values = table.frame[name].iloc[places]
+    return [
+        text if table.kept[place] != at
+        else markup.tag("mark", text or "–") if np.isnan(value)
+        else f"{value:.12g}"
+        for text, at, place, value in zip(texts, shown, places, values, strict=True)
+    ]  # fmt: skip
+
+
+def _columns(t: Words, upload: Upload) -> None:
+    table = upload.table
+
+    def field(widget: Any, key: str, options: list[Any], **kwargs: Any) -> None:
+        apply = _fill if key == "missing" else partial(session.choose, key)
+        label = t(f"upload.choose.{key}")
+        bound(widget, f"upload-{key}", upload.chosen(key), apply, label, options, **kwargs)
+
+    field(st.multiselect, "features", table.numeric, wrap=True, placeholder=t("upload.no_features"))
+    with st.container(horizontal=True):
+        for key in ("label", "name"):
+            names = {None: t("upload.none")} | {name: name for name in table.kinds}
+            field(st.selectbox, key, list(names), format_func=names.get)
+    candidates = {*upload.chosen("features"), *usual_features(table, "zero")}
+    if table.frame[[*candidates]].isna().any(axis=None):
+        ways = {way: t(f"upload.missing.{way}") for way in MISSING}
+        field(st.radio, "missing", list(ways), format_func=ways.get, horizontal=True)
+    if all(upload.chosen(key) == getattr(table, key) for key in ("features", "label", "name")):
+        _remarks(t, [note for note in table.remarks if note.key.startswith(_ON_PARTS)], st.caption)
+
+
+def _decisions(t: Words, upload: Upload) -> None:
+    with st.container(gap="xsmall"):
+        for decision in upload.table.decisions.values():
+            if len(decision.options) > 1:
+                with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                    st.markdown(md(t.show(decision.message)), width="stretch")
+                    _control(t, decision)
+    if upload.overrides:
+        button(t("upload.undo"), "upload-undo", partial(session.reread, None), type="tertiary")
+
+
+def _control(t: Words, decision: Decision) -> None:
+    key, options = decision.key, decision.options
+    label = t(f"upload.change.{key}")
+    look: dict[str, Any] = {"label_visibility": "collapsed", "width": 150}
+    if isinstance(options, range):
+        apply = lambda line: session.reread(key, line - 1)  # noqa: E731
+        ends = (options[0] + 1, options[-1] + 1)
+        bound(st.number_input, f"upload-{key}", decision.value + 1, apply, label, *ends, **look)
+    else:
+        names = {option: _option_name(t, key, option) for option in options}
+        menu = (partial(session.reread, key), label, names)
+        bound(st.selectbox, f"upload-{key}", decision.value, *menu, format_func=names.get, **look)
+
+
+def _option_name(t: Words, key: str, option: Any) -> str:
+    if key in ("sheet", "encoding"):
+        return encoding_title(option) if key == "encoding" else option
+    spelled = {"separator": SEPARATORS, "decimal": MARKS}.get(key, {}).get(option, option)
+    return t(f"upload.option.{key}.{spelled}")

@@ -1,0 +1,1 @@
+"""The Choose k page's charts and sentences."""

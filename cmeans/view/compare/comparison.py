@@ -1,0 +1,65 @@
+"""Runs side by side: headings that say what differs, matched colors, and a table of the ends."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cmeans.analysis.matching import colors_by_id, match
+from cmeans.analysis.ranking import Ranking
+from cmeans.analysis.scores import purity
+from cmeans.data.dataset import Dataset
+from cmeans.engine import History
+from cmeans.experiment import Experiment
+from cmeans.text import Words, number, percent
+from cmeans.view.compare.conclusion import LETTERS, digits_of
+from cmeans.view.describe import traits
+from cmeans.view.markup import Html, table
+from cmeans.view.player.captions import stop_sentence, symbol_of
+from cmeans.view.player.spec import ShownRun
+
+
+def compared(
+    experiments: Sequence[Experiment], histories: Sequence[History], t: Words
+) -> list[ShownRun]:
+    n = len(histories[0].labels)
+    described = [traits(experiment, t, n) for experiment in experiments]
+    orders = {one["order"] for one in described if "order" in one}
+    runs = []
+    for letter, experiment, history, own in zip(
+        LETTERS, experiments, histories, described, strict=False
+    ):
+        differs = [
+            text
+            for name, text in own.items()
+            if (len(orders) > 1 if name == "order" else any(o.get(name) != text for o in described))
+        ]
+        label = " · ".join([letter, *(differs or [own["algorithm"]])])
+        runs.append(ShownRun(experiment, history, label, _colors(history, histories[0])))
+    return runs
+
+
+def _colors(history: History, first: History) -> tuple[int, ...] | None:
+    """Clusters take the colors of those that they end up as in the first run."""
+    if history is first:
+        return None
+    ids, theirs = history[-1].ids, first[-1].ids
+    spare = int(theirs.max()) + 1
+    places = np.concatenate([theirs, np.arange(spare, spare + history.k)])
+    matched = places[match(history.labels, first.labels, history.k)]
+    return colors_by_id(ids, matched, int(history.ks.max()))
+
+
+def endings(dataset: Dataset, runs: Sequence[ShownRun], t: Words) -> Html:
+    header = ["", t("result.name.J_c"), t("compare.steps")]
+    header += [] if dataset.classes is None else [t("result.name.purity")]
+    rows, digits = [], max(6, digits_of(Ranking.of([run.history for run in runs])))
+    for run in runs:
+        history, symbol = run.history, symbol_of(run.history.algorithm)
+        own = "" if symbol == "J_c" else f" ({symbol} {number(history.criterion, digits)})"
+        row = [run.label, number(history.jc, digits) + own, f"{len(history) - 1:,}"]
+        if dataset.classes is not None:
+            row.append(percent(purity(history.labels, dataset.classes), 2))
+        rows.append([*row, stop_sentence(history, t)])
+    return table([*header, t("compare.why")], rows)

@@ -1,0 +1,1 @@
+"""What a visitor takes away: tables, the offline player, and Python code."""

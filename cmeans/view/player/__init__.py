@@ -1,0 +1,1 @@
+"""What the player is sent: frames, captions and the curve."""

@@ -1,0 +1,125 @@
+"""The axes of the criterion's curve, and the earlier runs that are drawn faintly behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmeans.analysis.ranking import JC, Measure, Ranking, measures_of
+from cmeans.analysis.starts.success import ROUNDING
+from cmeans.engine import History
+from cmeans.experiment import Experiment
+from cmeans.text import Words, digits_apart, number
+from cmeans.view.describe import describe, run_id
+from cmeans.view.packing import Spec
+from cmeans.view.player.captions import SYMBOLS, symbol_of
+
+DWARFS = 4  # an early drop this many times all that follows is left off the scale
+LOG_ABOVE = 40
+
+
+@dataclass(frozen=True)
+class Ghost:
+    """What is kept of an earlier run."""
+
+    experiment: Experiment
+    steps: tuple[int, ...]
+    jcs: tuple[float, ...]
+    criteria: tuple[float, ...]
+    n: int  # of the samples
+
+    @classmethod
+    def of(cls, experiment: Experiment, history: History) -> Ghost:
+        last = len(history) - 1
+        steps = np.unique(np.r_[1 : min(last, 40), np.linspace(1, last, 40).astype(int)])
+        columns = steps, history.jcs[steps], history.criteria[steps]
+        at, jcs, criteria = (tuple(column.tolist()) for column in columns)
+        return cls(experiment, at, jcs, criteria, len(history.labels))
+
+
+def value_axis(curves: Sequence[np.ndarray], finals: Sequence[float]) -> tuple[float, float, bool]:
+    """The least and greatest values on the scale, and whether it is logarithmic."""
+    low = min([*(float(curve.min()) for curve in curves), *finals], default=0.0)
+    high = max([*map(_highest_on_scale, curves), *finals], default=1.0)
+    return low, high, low > 0 and high > LOG_ABOVE * low
+
+
+def _highest_on_scale(curve: np.ndarray) -> float:
+    for skipped in (2, 1):
+        rest = curve[skipped:]
+        if len(rest) >= 4 and curve[skipped - 1] - rest.max() > DWARFS * np.ptp(rest) > 0:
+            return float(rest.max() + 0.3 * np.ptp(rest))
+    return float(curve.max())
+
+
+def chart(histories: Sequence[History], ghosts: Sequence[Ghost], t: Words) -> Spec:
+    """Curves of different runs always show one criterion, so that the lowest is the lowest.
+
+    A single run with a criterion of its own has J_c beside it, on a second scale.
+    """
+    measures = measures_of(stage for history in histories for stage in history.stages) - {JC}
+    if len(histories) > 1 and Ranking.of(histories).criterion == "jc":
+        measures = set()
+    others = sorted({SYMBOLS[criterion] for criterion, _ in measures})
+    lines = _ghosts(ghosts, measures, t)
+    jcs = [history.jcs[1:] for history in histories]
+    own = [history.criteria[_has_own_criterion(history)] for history in histories]
+    scale, beside = _scale(own if others else jcs, lines), None
+    if others and len(histories) == 1:
+        beside = _scale(jcs, [])
+        # Two curves that each filled their scale would lie on top of each other.
+        beside["range"][0] = beside["range"][0] / 4 if beside["log"] else 0.0
+    longest = max((len(history) - 1 for history in histories), default=1)
+    title = t("common.comma").join(t(f"player.criterion.{name}") for name in others or ["J_c"])
+    title = t("player.log", title=title) if scale["log"] else title
+    return {
+        "title": t("player.beside", title=title) if beside else title,
+        "stepTitle": t("player.step_axis"),
+        "steps": max(
+            [longest, 1, *(min(line["x"][-1], 2 * longest) for line in lines if line["x"])]
+        ),
+        **scale,
+        "beside": beside,
+        "counts": None if beside else _counts(histories, t),
+        "ghosts": lines,
+    }
+
+
+def _has_own_criterion(history: History) -> np.ndarray:
+    """For each step, whether it is judged by something other than J_c."""
+    own = np.zeros(len(history), bool)
+    for stage in history.stages:
+        own[max(stage.first_step, 1) :] = symbol_of(stage.algorithm) != "J_c"
+    return own
+
+
+def _scale(curves: Sequence[np.ndarray], ghosts: Sequence[Spec]) -> Spec:
+    finals = [ghost["y"][-1] for ghost in ghosts if ghost["y"]]
+    low, high, log = value_axis([curve for curve in curves if len(curve)], finals)
+    margin = 0.06 * ((high - low) or high or 1)
+    ends = [low / 1.25, high * 1.25] if log else [low - margin, high + margin]
+    return {"range": ends, "ceiling": high, "log": log}
+
+
+def _counts(histories: Sequence[History], t: Words) -> Spec | None:
+    """The second axis, for a single run whose number of clusters may change."""
+    if len(histories) != 1 or all(stage.algorithm != "isodata" for stage in histories[0].stages):
+        return None
+    return {"most": histories[0].ks.max(), "title": t("player.cluster_count")}
+
+
+def _ghosts(ghosts: Sequence[Ghost], measures: set[Measure], t: Words) -> list[Spec]:
+    """`measures` are the chart's, other than J_c. A run that has others keeps only its button."""
+    owns = [len(measures) == 1 and measures_of(g.experiment.stages) == measures for g in ghosts]
+    curves = [g.criteria if own else g.jcs for g, own in zip(ghosts, owns, strict=True)]
+    digits, lines = digits_apart((curve[-1] for curve in curves), ROUNDING["jm"], 5), []
+    for ghost, own, values in zip(ghosts, owns, curves, strict=True):
+        drawn, final = own or not measures, number(values[-1], digits)
+        ending = f"{symbol_of(ghost.experiment.algorithm) if own else 'J_c'} = {final}"
+        hint = t("player.recall", run=describe(ghost.experiment, t, ghost.n), jc=ending)
+        line = {"x": ghost.steps if drawn else (), "y": values if drawn else (), "own": own}
+        label = final if drawn else ending
+        lines.append({"id": run_id(ghost.experiment), "label": label, "hint": hint, **line})
+    return lines

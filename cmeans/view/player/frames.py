@@ -1,0 +1,150 @@
+"""A history as the player's frames: one for each step, or for each group of steps."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from cmeans.analysis.scores import confusion
+from cmeans.engine import History, Step, Visit
+from cmeans.text import apart, number
+from cmeans.view.packing import Spec
+from cmeans.view.player.captions import Narrator, say, symbol_of, weighs_sizes
+from cmeans.view.projection import Projection
+
+MOST_FRAMES = 2_000
+MOST_MEMBERSHIPS = 8_000_000  # bytes in the browser, over all frames
+MOST_CLASSES = 100
+
+
+def frame_steps(history: History, shown: int, wanted: int | None = None) -> np.ndarray:
+    """The steps that get a frame. Moves are grouped first, and `wanted` is never skipped."""
+    most, fuzzy = MOST_FRAMES, any(stage.algorithm == "fuzzy" for stage in history.stages)
+    if fuzzy:
+        most = min(most, max(12, MOST_MEMBERSHIPS // (shown * history.k)))
+    steps = np.arange(len(history))
+    if len(steps) <= most:
+        return steps
+    visits = np.isin(history.phases, ("move", "stay"))
+    # A fuzzy run does most of its moving early on, and then creeps.
+    others = _thin(steps[~visits], most // 2 if visits.any() else most, bias=2 if fuzzy else 1)
+    musts = [0, 1, 2, steps[-1], min(wanted or 0, steps[-1])]
+    musts += [max(stage.first_step - 1, 0) for stage in history.stages]
+    return np.unique(np.concatenate([musts, others, _thin(steps[visits], most - len(others))]))
+
+
+def _thin(steps: np.ndarray, most: int, bias: int = 1) -> np.ndarray:
+    if len(steps) <= most:
+        return steps
+    return steps[(np.linspace(0, 1, most) ** bias * (len(steps) - 1)).astype(int)]
+
+
+def frames(
+    narrator: Narrator, projection: Projection, steps: np.ndarray, by_jc: bool = False
+) -> Iterator[Spec]:
+    """Each frame holds only the labels that changed since the one before.
+
+    With `by_jc`, the curve gets J_c even from an algorithm that has a criterion of its own.
+    """
+    history = narrator.history
+    drawn = _Drawn(narrator, projection)
+    since = 0
+    for step, following in zip(history.walk(steps), [*steps[1:], None], strict=True):
+        assigned = not math.isnan(step.jc)
+        own = not by_jc and symbol_of(step.algorithm) != "J_c"
+        yield (
+            {
+                "step": step.index,
+                "iteration": step.iteration,
+                "title": narrator.title(step),
+                "text": narrator.sentence(step, since),
+                "score": narrator.score(step, since),
+                "next": _next(narrator, step.index, following),
+                "jc": step.jc if assigned else None,
+                "value": (step.criterion if own else step.jc) if assigned else None,
+                "centers": projection(step.centers).ravel(),
+                "sizes": step.sizes.astype(np.int32) if assigned else None,
+                "cells": projection.is_whole_plane and _has_cells(step),
+                **({"own": True} if own else {}),
+                **drawn.advance(step),
+                **_visit(step, narrator, projection),
+            }
+        )
+        since = step.index
+
+
+def _next(narrator: Narrator, index: int, following: int | None) -> str:
+    """What the forward button says."""
+    if following is None:
+        return narrator.t("captions.next.none")
+    phase = narrator.history.phases[following] if following - index == 1 else "group"
+    return say(narrator.t, narrator.stage_at(following).algorithm, f"next.{phase}")
+
+
+def _has_cells(step: Step) -> bool:
+    """Whether samples go to their nearest center, by the usual distance, around this step."""
+    weighed = step.phase in ("move", "stay", "sweep") and step.algorithm != "sequential"
+    return step.algorithm != "medians" and not weighed
+
+
+class _Drawn:
+    """What the browser has been told so far, so that only changes are sent."""
+
+    def __init__(self, narrator: Narrator, projection: Projection) -> None:
+        self.dataset, self.shown = narrator.dataset, projection.shown
+        self.labels = np.full(len(self.shown), -1, np.int16)
+        self.ids: list[int] = []
+        self.percents: np.ndarray | None = None
+
+    def advance(self, step: Step) -> Spec:
+        ids = [int(cluster) for cluster in step.ids]
+        frame: Spec = {} if ids == self.ids else {"ids": ids}
+        labels = np.array([*ids, -1], np.int16)[step.labels[self.shown]]
+        changed = np.flatnonzero(labels != self.labels)
+        frame["to"] = labels[changed]
+        if len(changed) < len(labels):
+            frame["changed"] = changed.astype(np.uint16)
+        self.ids, self.labels = ids, labels
+        classes, count = self.dataset.classes, len(self.dataset.class_names)
+        if classes is not None and count <= MOST_CLASSES and step.phase != "start":
+            table = confusion(step.labels, classes, len(ids), count)
+            frame["majority"] = table.argmax(axis=1).astype(np.uint8)
+        return frame | self._memberships(step)
+
+    def _memberships(self, step: Step) -> Spec:
+        memberships = step.memberships_of(self.shown)
+        if memberships is None:
+            self.percents = None
+            return {}
+        percents = np.rint(100 * memberships).astype(np.uint8).ravel()
+        change = percents if self.percents is None else percents - self.percents
+        self.percents = percents
+        return {"fuzzy": True, "shares": change} if change.any() else {"fuzzy": True}
+
+
+def _visit(step: Step, narrator: Narrator, projection: Projection) -> Spec:
+    """The visited sample, tied to the centers as they stood when it was weighed."""
+    visit = step.event
+    if not isinstance(visit, Visit):
+        return {}
+    x, moved = narrator.dataset.X[visit.sample], step.phase == "move"
+
+    def tie(center: int, gained: int, size: int, text: str, chosen: bool) -> Spec:
+        z = step.centers[center]
+        before = z + gained * (z - x) / size if moved and size else z
+        point = projection(before).tolist()
+        return {"center": center, "point": point, "text": text, "chosen": chosen}
+
+    ties = []
+    if visit.target is not None and visit.source is None:
+        ties = [tie(visit.target, 1, visit.n_target, f"d² = {number(visit.d_target)}", True)]
+    elif visit.target is not None and visit.source is not None and visit.n_source > 1:
+        names = ("ρ_ii", "ρ_il") if weighs_sizes(step, visit) else ("d²", "d²")
+        stay, go = apart(visit.stay, visit.go)
+        ties = [
+            tie(visit.source, -1, visit.n_source, f"{names[0]} = {stay}", not moved),
+            tie(visit.target, 1, visit.n_target, f"{names[1]} = {go}", moved),
+        ]
+    return {"visit": {"point": projection(x).tolist(), "ties": ties}}

@@ -1,0 +1,178 @@
+"""Everything that the player is sent: the samples, the runs, the curve and the words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from cmeans.analysis.ranking import Ranking
+from cmeans.data.dataset import Dataset
+from cmeans.engine import History
+from cmeans.experiment import Experiment
+from cmeans.text import Words, catalog, number
+from cmeans.view.compare.conclusion import conclusion, digits_of
+from cmeans.view.describe import describe, run_id
+from cmeans.view.packing import Spec
+from cmeans.view.player import curve
+from cmeans.view.player.captions import Narrator
+from cmeans.view.player.frames import MOST_CLASSES, frame_steps, frames
+from cmeans.view.projection import Projection
+
+VIEW_OPTIONS = ("trails", "equal", "cells", "lines", "classes", "wrong", "both")
+USUAL_VIEW = ("equal", "trails")
+HOVER_FEATURES = 13
+EXACT_UP_TO = 2_000  # more samples travel in single precision, which is finer than any pixel
+
+
+@dataclass(frozen=True)
+class ShownRun:
+    experiment: Experiment
+    history: History
+    label: str = ""  # its heading, beside other runs
+    colors: tuple[int, ...] | None = None  # the palette's place for each cluster, if not its own
+
+
+@cache
+def section(lang: str, prefix: str) -> dict[str, str]:
+    """Templates for the browser to show, without their prefix."""
+    entries = catalog(lang).items()
+    return {key.removeprefix(prefix): text for key, text in entries if key.startswith(prefix)}
+
+
+def player(
+    dataset: Dataset,
+    projection: Projection,
+    runs: Sequence[ShownRun],
+    t: Words,
+    *,
+    step: int | None = None,
+    view: Sequence[str] | None = None,
+    ghosts: Sequence[curve.Ghost] = (),
+    disputed: np.ndarray | None = None,
+    layout: str = "full",
+    message: str = "",
+    give_way: Callable[[], object] = bool,
+) -> Spec:
+    """One run, or several on one clock. With none, the samples are shown beside `message`.
+
+    `disputed` names samples to mark at the end, and `layout` is "full" or "compact". A job
+    passes `give_way`, which is called between frames. The result only plays; the caller adds what
+    lets the user act (``movable``, ``editable``, ``mode``).
+    """
+    histories = [run.history for run in runs]
+    ranking = Ranking.of(histories) if len(runs) > 1 else None
+    specs = [_run(dataset, projection, run, t, step, give_way, ranking) for run in runs]
+    specs = specs or [_no_run(message, t)]
+    centers = np.concatenate([frame["centers"] for spec in specs for frame in spec["frames"]])
+    bounds = projection.bounds(centers.reshape(-1, len(projection.axes)))
+    notes = [t.show(note) for note in projection.notes]
+    notes += dict.fromkeys(
+        t("player.grouped", steps=spec["steps"], frames=len(spec["frames"]))
+        for spec in specs
+        if len(spec["frames"]) < spec["steps"]
+    )
+    chart = curve.chart(histories, ghosts, t)
+    plot = _plot(dataset, projection, t) | {"bounds": bounds}
+    missing = {
+        "cells": not any(frame["cells"] for spec in specs for frame in spec["frames"]),
+        "classes": plot["classes"] is None,
+        "wrong": plot["classes"] is None,
+        "both": len(runs) != 1,
+        "equal": len(projection.axes) == 1,
+    }
+    marked = () if disputed is None else np.flatnonzero(np.isin(projection.shown, disputed))
+    return {
+        "kind": "player",
+        "id": player_id(dataset, [run.experiment for run in runs]),
+        "lang": t.lang,
+        "words": section(t.lang, "player.ui."),
+        "glossary": section(t.lang, "player.glossary."),
+        "plot": plot,
+        "runs": specs,
+        "chart": chart,
+        "notes": notes,
+        "step": step,
+        "view": view,
+        "usualView": USUAL_VIEW,
+        "options": [name for name in VIEW_OPTIONS if not missing.get(name)],
+        "disputed": np.array(marked, np.uint16),
+        "conclusion": None if disputed is None else conclusion(histories, len(disputed), t),
+        "layout": layout,
+    }
+
+
+def player_id(dataset: Dataset, experiments: Sequence[Experiment]) -> str:
+    """The player keeps its step for as long as this stays the same."""
+    return run_id(dataset.fingerprint, *experiments)
+
+
+def _run(
+    dataset: Dataset,
+    projection: Projection,
+    run: ShownRun,
+    t: Words,
+    step: int | None,
+    give_way: Callable[[], object],
+    ranking: Ranking | None,
+) -> Spec:
+    digits, by_jc = (digits_of(ranking), ranking.criterion == "jc") if ranking else (4, False)
+    narrator = Narrator(run.history, dataset, t, run.experiment.start_name, digits)
+    made, steps = [], frame_steps(run.history, len(projection.shown), step)
+    for frame in frames(narrator, projection, steps, by_jc):
+        made.append(frame)
+        give_way()
+    for frame in made[1:2]:
+        frame["short"] = number(frame["value"])
+    label = run.label or describe(run.experiment, t, dataset.n)
+    return {"label": label, "steps": len(run.history), "colors": run.colors, "frames": made}
+
+
+def _no_run(message: str, t: Words) -> Spec:
+    nothing = {"centers": np.empty(0), "changed": np.empty(0, np.uint16), "to": np.empty(0, "i2")}
+    words = {"title": t("player.no_run"), "text": message, "score": "", "next": "—"}
+    frame = {"step": 0, "ids": [], "jc": None, "value": None, "cells": False, **nothing, **words}
+    return {"steps": 0, "frames": [frame]}
+
+
+def _plot(dataset: Dataset, projection: Projection, t: Words) -> Spec:
+    shown = projection.shown
+    columns = list(projection.samples.T)
+    if len(shown) > EXACT_UP_TO:
+        columns = [_single(column, 1e-3 * np.ptp(column)) for column in columns]
+    values: list[Spec] = []
+    for feature in range(min(dataset.d, HOVER_FEATURES)):
+        raw, name = dataset.raw[shown, feature], t.show(dataset.features[feature])
+        raw = _single(raw) if len(shown) > EXACT_UP_TO else raw
+        same = [axis for axis, column in enumerate(columns) if np.array_equal(column, raw)]
+        values.append({"name": name, "axis": same[0]} if same else {"name": name, "data": raw})
+    sampled, more = len(shown) < dataset.n, dataset.d - HOVER_FEATURES
+    rows = dataset.rows[shown] if dataset.rows is not None else shown if sampled else None
+    classes = dataset.classes if len(dataset.class_names) <= MOST_CLASSES else None
+    return {
+        "id": run_id(dataset.fingerprint, projection.axes),
+        "dims": len(columns),
+        "coords": columns,
+        "axes": [t.show(title) for title in projection.titles],
+        "values": values,
+        "moreValues": t("player.more_values", count=more) if more > 0 else None,
+        "shown": shown.astype(np.int32) if sampled else None,
+        "rows": None if rows is None else rows.astype(np.int32),
+        "names": None if dataset.names is None else [dataset.name(sample) for sample in shown],
+        "classes": None if classes is None else classes[shown].astype(np.int16),
+        "classNames": [] if classes is None else [t.show(name) for name in dataset.class_names],
+    }
+
+
+def _single(values: np.ndarray, tolerance: float | None = None) -> np.ndarray:
+    """In single precision, if that is within `tolerance` or else keeps every digit written."""
+    size = np.abs(values).max()
+    if not 1e-30 < size < 1e30:
+        return values
+    single = values.astype(np.float32)
+    if tolerance is not None:
+        return single if np.abs(single - values).max() <= tolerance / 100 else values
+    written = values.round(5 - int(np.floor(np.log10(size))))
+    return single if np.allclose(written, values, rtol=1e-13, atol=0) else values

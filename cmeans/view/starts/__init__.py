@@ -1,0 +1,1 @@
+"""The Starts page's cards, charts and tables."""

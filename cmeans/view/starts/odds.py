@@ -1,0 +1,161 @@
+"""The odds of restarts: where they end, how many it takes, and which method does best."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from cmeans.analysis.starts.methods import Record
+from cmeans.analysis.starts.outcomes import Lineup
+from cmeans.analysis.starts.success import Rate, chance_within, tries_for
+from cmeans.experiment import Experiment
+from cmeans.experiment.model import UNSEEDED
+from cmeans.text import Words, number, percent
+from cmeans.view.figures import chart, literal
+from cmeans.view.markup import Html, explained, table, tag
+from cmeans.view.packing import Spec
+from cmeans.view.starts.outcomes import (
+    DARK,
+    GRAY,
+    SURE,
+    excess_text,
+    groups_of,
+    interval_text,
+    marks_for,
+    share_text,
+)
+
+BINS = 30
+TRIES = (10, 1_000)  # the least and the most that the curve shows
+LEAST_SPAN = 0.3
+HEIGHT = 300
+TICKS = {"exponentformat": "e", "minexponent": 6}
+MARGIN = {"l": 8, "r": 12, "t": 8, "b": 8}
+
+
+def distribution(lineup: Lineup, symbol: str, t: Words) -> Spec:
+    """A histogram of the final criterion, stacked in the colors of the gallery's outcomes."""
+    ends, tally, best = lineup.survey.ends, lineup.survey.tally, lineup.standard.best
+    values = tally.value[tally.of_run] if ends.converged.all() else ends.criterion
+    low = min(best, values.min())
+    width = max(values.max() - low, low / 100) / (BINS - 1) or 1.0
+    bins = np.round((values - low) / width).astype(int)
+
+    def bars(runs: np.ndarray, name: str, color: str) -> Spec:
+        filled, counts = np.unique(bins[runs], return_counts=True)
+        shares = counts / len(ends)
+        return {
+            "type": "bar",
+            "x": low + filled * width,
+            "y": shares,
+            "width": 0.92 * width,
+            "marker": {"color": color},
+            "text": [name if len(name) == 1 and share > 0.06 else "" for share in shares],
+            "textposition": "inside",
+            "textangle": 0,
+            "constraintext": "none",
+            "textfont": {"color": DARK},
+            "hovertext": [literal(f"{name}: {share_text(share)}") for share in shares],
+            "hoverinfo": "text",
+        }
+
+    marks = marks_for(groups_of(lineup))
+    data = [bars(ends.partition == np.uint64(key), *mark) for key, mark in marks.items()]
+    rest = ~np.isin(ends.partition, np.array([*marks], np.uint64))
+    data.append(bars(rest, t("starts.others"), GRAY))
+    layout: Spec = {
+        "barmode": "stack",
+        "margin": MARGIN | {"t": 22},
+        "xaxis": _axis(t("starts.odds.final", symbol=symbol))
+        | {"range": [low - width, low + BINS * width], "showgrid": False, **TICKS},
+        "yaxis": _axis(t("starts.odds.share")) | {"tickformat": "~%", "rangemode": "tozero"},
+    }
+    if best < math.inf:
+        where = {"x": best, "y": 1, "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+        text = "▾ " + literal(t("starts.odds.best"))
+        layout["annotations"] = [{**where, "text": text, "showarrow": False, "xshift": -5}]
+    return chart(data, layout, label=t("starts.odds.distribution"), height=HEIGHT)
+
+
+def chance(rate: Rate, t: Words) -> Spec:
+    """The chance of one success within r starts, in the band that the rate's interval gives."""
+    needed = tries_for(rate.share, SURE)
+    most = int(np.clip(1.3 * (needed or rate.count), *TRIES))
+    tries = np.arange(1, most + 1)
+    low, high = (chance_within(share, tries) for share in rate.interval)
+    middle = chance_within(rate.share, tries)
+    edge = {"x": tries, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}
+    hover = [
+        literal(t("starts.odds.within", count=int(r), chance=percent(share)))
+        for r, share in zip(tries, middle, strict=True)
+    ]
+    data: list[Spec] = [
+        edge | {"y": low},
+        edge | {"y": high, "fill": "tonexty", "fillcolor": "rgba(90,120,230,0.2)"},
+        {
+            "x": tries,
+            "y": middle,
+            "mode": "lines+markers" if most <= 40 else "lines",
+            "line": {"color": "@accent", "width": 2.5},
+            "hovertext": hover,
+            "hoverinfo": "text",
+        },
+    ]
+    layout = {
+        "margin": MARGIN | {"t": 22},
+        "hovermode": "x",
+        "xaxis": _axis(t("starts.odds.tries")) | ({"dtick": 1} if most <= 12 else {}),
+        "yaxis": _axis(t("starts.odds.chance")) | {"tickformat": ".0%", "range": [-0.02, 1.04]},
+    }
+    return chart(data, layout, label=t("starts.odds.curve"), height=HEIGHT)
+
+
+def _axis(title: str) -> Spec:
+    return {"title": {"text": literal(title), "standoff": 6}}
+
+
+def heat_map(
+    rows: list[list[Experiment]], records: Mapping[Experiment, Record], n: int, t: Words
+) -> Html:
+    """A row for each start method and a column for each algorithm, shaded by its success."""
+
+    # The shades are stretched over the rates that occur, but not so far as to show mere noise.
+    shares = [r.rate.share for e, r in records.items() if e.start_name not in UNSEEDED] or [0, 1]
+    span = max(max(shares) - min(shares), LEAST_SPAN)
+    palest = max(0, max(shares) - span)
+
+    def cell(experiment: Experiment) -> Html:
+        if experiment not in records:
+            return tag("div", "…", class_="cm-heat-cell")
+        record = records[experiment]
+        rate, excess = record.rate, record.mean_excess
+        shade = np.clip((rate.share - palest) / span, 0, 1)
+        if experiment.start_name in UNSEEDED:
+            big, small = t("starts.methods.yes" if rate.hits else "starts.methods.no"), ""
+        else:
+            big, small = share_text(rate.share), interval_text(rate)
+        above = "—" if excess is None else excess_text(excess)
+        return tag(
+            "div",
+            tag("p", tag("b", big), tag("small", small)),
+            tag(
+                "p",
+                tag("span", t("starts.methods.above", value=above)),
+                tag("span", t("starts.methods.steps", value=number(record.mean_iterations, 2))),
+            ),
+            class_="cm-heat-cell",
+            style=f"background:rgb(26 160 110 / {0.72 * shade:.2f})",
+        )
+
+    def heading(experiment: Experiment) -> Html:
+        note = t("starts.methods.seeded" if experiment.is_seeded(n) else "starts.methods.fixed")
+        fixed = [tag("small", note)] * (experiment.start_name in UNSEEDED)
+        return tag("span", t(f"settings.start.{experiment.start_name}"), *fixed)
+
+    header = ["", *(t(f"settings.algorithm.{e.algorithm}") for e in rows[0])]
+    body = table(header, ([heading(row[0]), *map(cell, row)] for row in rows))
+    names = ("interval", "mean_excess", "iterations")
+    terms = (explained(t(f"starts.term.{n}"), "", t(f"starts.meaning.{n}")) for n in names)
+    return tag("div", body, tag("div", *terms, class_="cm-figures cm-terms"), class_="cm-heat")

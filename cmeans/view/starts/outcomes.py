@@ -1,0 +1,177 @@
+"""The outcomes of restarts as cards, and the figures and sentences around them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from itertools import cycle
+from string import ascii_uppercase
+
+import numpy as np
+
+from cmeans.analysis import scores
+from cmeans.analysis.starts.outcomes import Lineup, Outcome
+from cmeans.analysis.starts.success import NEARLY, Rate, Standard, tries_for
+from cmeans.analysis.verdict import SAME
+from cmeans.data.dataset import Dataset
+from cmeans.text import Words, digits_apart, number, percent
+from cmeans.view.gallery import MOST_DOTS, Card
+from cmeans.view.markup import Html, explained, tag
+
+Mark = tuple[str, str]  # an outcome's letter and color, the same in every chart
+# Green is kept for the nearly best. All are light enough to carry dark letters and dots.
+GREENS = ("#4db88c", "#a8dc9c", "#6fd6c6", "#86bb5c", "#cbe08a")
+PALE_GREEN, GRAY = "#d5efdc", "#c3c8d2"
+HUES = ("#f5a843", "#ad8fe3", "#ec7a73", "#72b0ef", "#f3d95c", "#ee9fd0", "#bf9473", "#8391dc",
+        "#ffc9ae", "#cf6fa6", "#bcdcfa", "#dcc8f5", "#d9803f", "#5fa8bf",
+        "#c2ac4e", "#fbeab5")  # fmt: skip
+DARK = "#11141b"
+SURE = 0.99
+MOST_TRUE_CLUSTERS = 100
+
+
+def group_of(standard: Standard, value: float, comparable: bool) -> str:
+    return "other_k" if not comparable else "near" if standard.excess(value) <= NEARLY else "bad"
+
+
+def marks_for(outcomes: Iterable[tuple[int, str]]) -> dict[int, Mark]:
+    """Marks for the first pairs of a partition and its group, while letters and hues last."""
+    greens, hues = cycle(GREENS), iter(HUES)
+    pairs = dict(outcomes).items()
+    colors = {key: next(greens if group == "near" else hues, "") for key, group in pairs}
+    colored = [key for key, color in colors.items() if color]
+    lettered = zip(colored, ascii_uppercase, strict=False)
+    return {key: (letter, colors[key]) for key, letter in lettered}
+
+
+def groups_of(lineup: Lineup) -> list[tuple[int, str]]:
+    standard = lineup.standard
+    return [(o.partition, group_of(standard, o.value, o.comparable)) for o in lineup.outcomes]
+
+
+def share_text(share: float) -> str:
+    """A share that is neither 0 nor 1 never reads as one."""
+    if share in (0, 1):
+        return percent(share, 0)
+    return percent(share, max(1, -math.floor(math.log10(100.001 * min(share, 1 - share)))))
+
+
+def excess_text(excess: float) -> str:
+    if excess == 0 or math.isinf(excess):
+        return "+∞" if excess else "0%"
+    return f"+{number(100 * excess, 2)}%"
+
+
+def distance_text(standard: Standard, value: float, comparable: bool, t: Words) -> str:
+    if not comparable:
+        return t("starts.card.other_k")
+    excess = float(standard.excess(value))
+    return excess_text(excess) if excess else t("starts.card.best")
+
+
+def value_text(value: float, others: Iterable[float]) -> str:
+    """With enough digits to tell it from the others."""
+    return number(value, max((digits_apart((value, other), SAME) for other in others), default=4))
+
+
+def cards(dataset: Dataset, lineup: Lineup, symbol: str, t: Words) -> list[Card]:
+    standard, groups = lineup.standard, groups_of(lineup)
+    marks, values = marks_for(groups), [outcome.value for outcome in lineup.outcomes]
+    total = len(lineup.survey.ends)
+    truth = None if dataset.classes is None else scores.class_means(dataset.X, dataset.classes)
+
+    def card(outcome: Outcome, group: str) -> Card:
+        count = lineup.survey.tally.count_of(outcome.partition)
+        often = t("starts.card.often", share=share_text(count / total), hits=count)
+        lines = [often if count else t("starts.card.never"), *_scores(dataset, truth, outcome, t)]
+        if not outcome.comparable:
+            lines.insert(0, t("starts.card.clusters", count=len(outcome.centers)))
+        if outcome.merged:
+            lines.append(t("starts.card.merged"))
+        if isinstance(outcome.source, str):
+            lines.append(t(f"starts.card.from_{outcome.source}"))
+        return Card(
+            outcome.source,
+            outcome.labels,
+            outcome.centers,
+            lineup.places(outcome),
+            title=f"{symbol} {value_text(outcome.value, values)}",
+            lines=lines,
+            badge=distance_text(standard, outcome.value, outcome.comparable, t),
+            highlight=outcome.partition == lineup.own,
+            group=t(f"starts.group.{group}"),
+            tone={"near": "good", "bad": "bad"}.get(group, ""),
+            share=count / total,
+            mark=marks[outcome.partition],
+        )
+
+    return [card(o, group) for o, (_, group) in zip(lineup.outcomes, groups, strict=True)]
+
+
+def _scores(dataset: Dataset, truth: np.ndarray | None, outcome: Outcome, t: Words) -> list[str]:
+    if dataset.classes is None or truth is None or not len(truth):
+        return []
+    purity = percent(scores.purity(outcome.labels, dataset.classes), 2)
+    ari = number(round(scores.adjusted_rand(outcome.labels, dataset.classes), 3), 3)
+    second = t("starts.card.ari", value=ari)
+    if len(truth) <= MOST_TRUE_CLUSTERS:
+        second += " · " + t("starts.card.ci", value=scores.centroid_index(outcome.centers, truth))
+    return [t("starts.card.purity", value=purity), second]
+
+
+def interval_text(rate: Rate) -> str:
+    low, high = rate.interval
+    return f"{share_text(low).removesuffix('%')}–{share_text(high)}"
+
+
+def headline(lineup: Lineup, success: str, symbol: str, t: Words) -> Html:
+    """The rate of success, the number of outcomes, the best found, and the restarts needed."""
+    found, best = lineup.survey, lineup.standard.best
+    rate = Rate.of(lineup.standard.met(found.ends, success))
+    tries = tries_for(rate.share, SURE)
+    counted = t("starts.meaning.rate", hits=rate.hits, total=rate.count, range=interval_text(rate))
+    rule = t(f"starts.rule.{success}", symbol=symbol)
+    figures = {
+        "rate": (share_text(rate.share), t("common.space").join([rule, counted])),
+        "outcomes": (f"{len(found.tally):,}", t("starts.meaning.outcomes")),
+        "best": (number(best, 6) if best < math.inf else "—", t(f"starts.meaning.best.{symbol}")),
+        "tries": (f"{tries:,}" if tries else "—", t("starts.meaning.tries")),
+    }
+    made = (explained(t(f"starts.figure.{n}", symbol=symbol), *f) for n, f in figures.items())
+    return tag("div", *made, class_="cm-figures cm-headline")
+
+
+def sampling_note(dataset: Dataset, t: Words) -> list[str]:
+    return [t("player.sampled", shown=MOST_DOTS, n=dataset.n)] * (dataset.n > MOST_DOTS)
+
+
+def footnotes(dataset: Dataset, lineup: Lineup, symbol: str, notes: list[str], t: Words) -> Html:
+    """The outcomes that are not drawn, other things to know, and what the scores mean."""
+    sentences = [*_tail(lineup, symbol, t), *notes]
+    if cut := int((~lineup.survey.ends.converged).sum()):
+        sentences.append(t("starts.cut_short", count=cut))
+    if any(outcome.merged for outcome in lineup.outcomes):
+        sentences.append(t("starts.merged"))
+    if not lineup.survey.tally.comparable.all():
+        sentences.append(t("starts.other_k"))
+    names = [symbol, *(("purity", "ari", "ci") if dataset.classes is not None else ())]
+    terms = [explained(t(f"starts.term.{n}"), "", t(f"player.glossary.{n}")) for n in names]
+    terms.insert(1, explained(t("starts.term.excess"), "", t("starts.meaning.excess")))
+    glossary = tag("div", *terms, class_="cm-figures cm-terms")
+    return tag("div", tag("p", t("common.space").join(sentences)), glossary, class_="cm-footnotes")
+
+
+def _tail(lineup: Lineup, symbol: str, t: Words) -> list[str]:
+    tally, total = lineup.survey.tally, len(lineup.survey.ends)
+    drawn = np.array([outcome.partition for outcome in lineup.outcomes], np.uint64)
+    rest = ~np.isin(tally.partition, drawn)
+    near = tally.comparable & (lineup.standard.excess(tally.value) <= NEARLY)
+    groups = {"near": near, "bad": tally.comparable & ~near, "other_k": ~tally.comparable}
+    sentences = []
+    for group, members in groups.items():
+        if len(values := tally.value[rest & members]):
+            share = share_text(tally.count[rest & members].sum() / total)
+            span = "–".join(dict.fromkeys([number(values.min()), number(values.max())]))
+            facts = {"count": len(values), "share": share, "symbol": symbol, "range": span}
+            sentences.append(t(f"starts.tail.{group}", **facts))
+    return sentences
