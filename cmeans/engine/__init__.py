@@ -1,36 +1,37 @@
 """The clustering engine: it runs the algorithms and records their steps."""
 
+from cmeans.engine.algorithms.fuzzy import SETTLED, Shared
+from cmeans.engine.algorithms.transfer import join_factor, leave_factor
 from cmeans.engine.collapse import MergedCentersWarning, distinct_centers
 from cmeans.engine.diagnosis import (
     helpful_transfer,
     removal_costs,
     swap_prospects,
     transfer_costs,
+    weigh_visit,
 )
-from cmeans.engine.distances import TIE
-from cmeans.engine.events import (
+from cmeans.engine.fitting import Restarts, fit, restarts, sweep_start
+from cmeans.engine.record.events import (
     Assigned,
     Deleted,
     Merged,
-    Shared,
     Split,
     Swapped,
     Swept,
     Updated,
     Visit,
 )
-from cmeans.engine.fitting import Restarts, fit, partition_key, restarts, sweep_start
-from cmeans.engine.fuzzy import SETTLED
-from cmeans.engine.history import History, Stage, Step
-from cmeans.engine.init import WARD_SAMPLES, Partition, Rows
-from cmeans.engine.orders import ORDERS, visiting_order
-from cmeans.engine.settings import SETTINGS, Setting
-from cmeans.engine.start_table import START_METHODS, StartMethod
-from cmeans.engine.starts import STARTS, count_distinct
-from cmeans.engine.state import STOP_REASONS
-from cmeans.engine.table import ALGORITHMS, Algorithm
-from cmeans.engine.tape import PHASES
-from cmeans.engine.transfer import join_factor, leave_factor
+from cmeans.engine.record.history import History, Stage, Step
+from cmeans.engine.run.orders import ORDERS, visiting_order
+from cmeans.engine.run.series import partition_key
+from cmeans.engine.settings import Setting
+from cmeans.engine.starts.methods import count_distinct
+from cmeans.engine.starts.reading import Partition, Rows
+from cmeans.engine.starts.table import START_METHODS, STARTS, StartMethod
+from cmeans.engine.starts.ward import WARD_SAMPLES
+from cmeans.engine.stops import STOP_REASONS
+from cmeans.engine.table import ALGORITHMS, PHASES, SETTINGS, Algorithm
+from cmeans.engine.ties import TIE
 from cmeans.engine.warm import warm_up
 
 __all__ = [
@@ -77,4 +78,5 @@ __all__ = [
     "transfer_costs",
     "visiting_order",
     "warm_up",
+    "weigh_visit",
 ]

@@ -1,20 +1,15 @@
-"""A partition with the running sums of its clusters.
+"""The partition: which cluster each sample is in, and where the centers are."""
 
-Each sum is kept as a rounded part and the error of that rounding. So a mean comes out
-correctly rounded, whichever samples have come and gone, and a history can work its centers
-out from its labels and need not store them.
-"""
-
-from typing import Any
+from typing import Self
 
 import numpy as np
 
-from cmeans.engine.distances import fill
+from cmeans.engine.clock import Clock, count_work
+from cmeans.engine.fast.arrays import copy
+from cmeans.engine.fast.distances import same_point, squared_distance
+from cmeans.engine.fast.sums import Sums, add_to_sum, clear_sum, divide_sum, has_shrunk
 from cmeans.engine.jit import Floats, Ints, Matrix, Struct, helper, inline
-from cmeans.engine.jit.lanes import WIDTH, doubles, fma, load, magnitude, store, total
-
-# Sums are taken afresh once a cluster's values have shrunk to this share of what they were.
-_SHRUNK = 1e-6
+from cmeans.engine.ties import TIE, is_less
 
 
 class Clusters(Struct):
@@ -25,92 +20,107 @@ class Clusters(Struct):
     labels: Ints  # −1 for a sample that is in no cluster yet
     sizes: Ints
     centers: Matrix
-    sums: Matrix
-    errors: Matrix  # what rounding has cut from the sums
-    mass: Floats  # Σ |x| over each cluster's members and features
-    peak_mass: Floats
-    changed: Ints  # whether the members have changed since the center was their mean
+    sums: Sums
+    rows: Ints  # the sample that each center was put on, or −1
+    changed: Ints  # for each cluster, whether its members have changed since its center was set
+    settled: bool  # whether all centers are the means of their members
 
-    def __init__(self, X: np.ndarray, k: int) -> None:
+    def prepare(self, X: np.ndarray, k: int) -> Self:
         n, d = X.shape
-        super().__init__(X=X, n=n, d=d, k=k)
-        self.reserve(np.zeros, labels=n, sizes=k, changed=k, mass=k, peak_mass=k)
-        self.reserve(np.zeros, centers=(k, d), sums=(k, d), errors=(k, d))
+        self.set(X=X, n=n, d=d, k=k)
+        self.reserve(np.zeros, labels=n, sizes=k, centers=(k, d), rows=k, changed=k)
+        self.sums.prepare(k, d)
+        return self
 
 
 @inline
-def _two_sum(a: Any, b: Any) -> tuple[Any, Any]:
-    """a + b, and exactly what rounding cut from it (Knuth)."""
-    rounded = a + b
-    part = rounded - a
-    return rounded, (a - (rounded - part)) + (b - part)
+def distance_to(clusters: Clusters, x: int, j: int) -> float:
+    """‖x − z_j‖²."""
+    return squared_distance(clusters.X[x], clusters.centers[j], clusters.d)
+
+
+@helper
+def nearest_center(clusters: Clusters, clock: Clock, x: int) -> int:
+    """The plain search. It goes downward, so that the lowest index has the last word in a tie."""
+    nearest, least = 0, np.inf
+    for j in range(clusters.k - 1, -1, -1):
+        distance = distance_to(clusters, x, j)
+        least = min(least, distance)
+        if distance <= least * (1 + TIE):
+            nearest = j
+    count_work(clock, clusters.k * (clusters.d + 4))
+    return nearest
 
 
 @inline
-def _count_in(clusters: Clusters, i: int, j: int, sign: int) -> None:
-    x, sums, errors = clusters.X[i], clusters.sums[j], clusters.errors[j]
-    mass, whole = 0.0, clusters.d & -WIDTH
-    if whole:
-        masses = doubles(0.0)
-        for f in range(0, whole, WIDTH):
-            values = load(x, f)
-            rounded, cut = _two_sum(load(sums, f), values * sign)
-            store(sums, f, rounded)
-            store(errors, f, load(errors, f) + cut)
-            masses = masses + magnitude(values)
-        mass = total(masses)
-    for f in range(whole, clusters.d):
-        value = x[f]
-        sums[f], error = _two_sum(sums[f], value * sign)
-        errors[f] += error
-        mass += magnitude(value)
-    if sign < 0:
-        clusters.peak_mass[j] = max(clusters.peak_mass[j], clusters.mass[j])
-    clusters.mass[j] += mass * sign
+def _count_in(clusters: Clusters, x: int, j: int, sign: int) -> None:
+    add_to_sum(clusters.sums, j, clusters.X[x], clusters.d, sign)
     clusters.sizes[j] += sign
     clusters.changed[j] = True
 
 
 @inline
-def relabel(clusters: Clusters, i: int, target: int) -> None:
-    """Put sample i into the cluster `target`. The centers stay where they are."""
-    if clusters.labels[i] >= 0:
-        _count_in(clusters, i, clusters.labels[i], -1)
-    _count_in(clusters, i, target, 1)
-    clusters.labels[i] = target
+def relabel(clusters: Clusters, x: int, j: int) -> None:
+    """Put sample x into cluster j. The centers stay where they are."""
+    if clusters.labels[x] >= 0:
+        _count_in(clusters, x, clusters.labels[x], -1)
+    _count_in(clusters, x, j, 1)
+    clusters.labels[x] = j
 
 
 @helper
 def recount(clusters: Clusters, first: int, last: int) -> None:
-    """Take the sums of the clusters first..last−1 afresh from the labels."""
+    """Take the sizes and sums of the clusters first..last−1 afresh from the labels."""
     for j in range(first, last):
-        fill(clusters.sums[j], 0.0, clusters.d)
-        fill(clusters.errors[j], 0.0, clusters.d)
+        clear_sum(clusters.sums, j, clusters.d)
         clusters.sizes[j] = 0
-        clusters.mass[j] = clusters.peak_mass[j] = 0.0
-    for i in range(clusters.n):
-        if first <= clusters.labels[i] < last:
-            _count_in(clusters, i, clusters.labels[i], 1)
+    for x in range(clusters.n):
+        if first <= clusters.labels[x] < last:
+            _count_in(clusters, x, clusters.labels[x], 1)
 
 
 @inline
-def _quotient(rounded: Any, error: Any, size: float, share: float) -> Any:
-    rounded, error = _two_sum(rounded, error)
-    guess = rounded * share
-    return fma(fma(guess, -size, rounded) + error, share, guess)
-
-
-@inline
-def move_to_mean(clusters: Clusters, j: int) -> None:
-    """Make center j the mean of its members. With no members it stays put."""
-    if clusters.mass[j] < _SHRUNK * clusters.peak_mass[j]:
+def take_mean(clusters: Clusters, j: int) -> None:
+    """z_j = (the sum of cluster j's members) / n_j. With no members, the center stays put."""
+    if has_shrunk(clusters.sums, j):
         recount(clusters, j, j + 1)
     clusters.changed[j] = False
-    size = float(clusters.sizes[j])
-    if size:
-        center, sums, errors = clusters.centers[j], clusters.sums[j], clusters.errors[j]
-        share, whole = 1 / size, clusters.d & -WIDTH
-        for f in range(0, whole, WIDTH):
-            store(center, f, _quotient(load(sums, f), load(errors, f), size, share))
-        for f in range(whole, clusters.d):
-            center[f] = _quotient(sums[f], errors[f], size, share)
+    if clusters.sizes[j]:
+        divide_sum(clusters.sums, j, float(clusters.sizes[j]), clusters.centers[j], clusters.d)
+
+
+@helper
+def take_means(clusters: Clusters) -> None:
+    """Make all centers the means of the labels, whatever was there before."""
+    recount(clusters, 0, clusters.k)
+    for j in range(clusters.k):
+        take_mean(clusters, j)
+
+
+@helper
+def put_center(clusters: Clusters, j: int, x: int) -> None:
+    """Put center j on sample x."""
+    copy(clusters.X[x], clusters.centers[j], clusters.d)
+    clusters.rows[j] = x
+
+
+@inline
+def has_empty(clusters: Clusters) -> bool:
+    empty = 0
+    for j in range(clusters.k):
+        empty += clusters.sizes[j] == 0
+    return empty > 0
+
+
+@helper
+def take_farthest(clusters: Clusters, distances: Floats) -> int:
+    """The sample with the largest of `distances`. It and its equals are struck out of them."""
+    largest, found = 0.0, 0
+    for x in range(clusters.n):
+        largest = max(largest, distances[x])
+    while is_less(distances[found], largest) and found < clusters.n - 1:
+        found += 1
+    for x in range(clusters.n):
+        if same_point(clusters.X[x], clusters.X[found], clusters.d):
+            distances[x] = -1.0
+    return found

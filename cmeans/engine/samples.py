@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from cmeans.engine.fast.float32 import scale_for
 from cmeans.engine.jit import Floats, Struct, kernel
 from cmeans.engine.jit.lanes import WIDTH, doubles, greater, load, magnitude, most, store, total
-from cmeans.engine.rough import scale_for
 from cmeans.text import InputError, Message
 
 _SMALLEST = 1e-140
@@ -77,8 +77,10 @@ class Samples:
         table = table.reshape(len(table), -1)
         origin = _origin(table)
         X = np.empty_like(table)
-        copy = _Copy(source=table, target=X, size=X.size, period=origin.size * WIDTH)
-        copy.origins = origin[None].repeat(WIDTH, axis=0)
+        copy = _Copy(
+            source=table.ravel(), target=X.ravel(), size=X.size, period=origin.size * WIDTH
+        )
+        copy.origins = origin[None].repeat(WIDTH, axis=0).ravel()
         largest = _subtract(copy)
         limit = largest_value(X.size)
         if not largest + np.abs(origin).max() <= limit:
@@ -96,7 +98,7 @@ class Samples:
 def _origin(table: np.ndarray) -> np.ndarray:
     """A typical value of each feature that lies far from 0 for its spread, and 0 for the rest.
 
-    The subtraction is exact for values near such an origin, so results come back unblurred.
+    The subtraction is exact for values near such an origin, so adding it back loses nothing.
     """
     some = np.sort(table[:: max(1, len(table) // 32)], axis=0)
     low, middle, high = (some[len(some) * quarter // 4] for quarter in (1, 2, 3))
@@ -114,17 +116,17 @@ class _Copy(Struct):
 
 
 @kernel
-def _subtract(job: _Copy) -> float:
+def _subtract(copy: _Copy) -> float:
     """Copy and check in one pass. Returns the largest magnitude, or NaN if one is not finite."""
-    target, whole, place = job.target, job.size & -WIDTH, 0
-    peaks = poison = doubles(0.0)
+    target, whole, place = copy.target, copy.size & -WIDTH, 0
+    peaks = nans = doubles(0.0)  # a value times 0 is NaN unless the value is finite
     for at in range(0, whole, WIDTH):
-        values = load(job.source, at) - load(job.origins, place)
+        values = load(copy.source, at) - load(copy.origins, place)
         store(target, at, values)
-        peaks, poison = greater(peaks, magnitude(values)), poison + values * 0.0
-        place = place + WIDTH if place + WIDTH < job.period else 0
-    largest, nan = most(peaks), total(poison)
-    for at in range(whole, job.size):
-        target[at] = job.source[at] - job.origins[place + at - whole]
+        peaks, nans = greater(peaks, magnitude(values)), nans + values * 0.0
+        place = place + WIDTH if place + WIDTH < copy.period else 0
+    largest, nan = most(peaks), total(nans)
+    for at in range(whole, copy.size):
+        target[at] = copy.source[at] - copy.origins[place + at - whole]
         largest, nan = max(largest, magnitude(target[at])), nan + target[at] * 0.0
     return largest + nan

@@ -1,4 +1,4 @@
-"""The settings that algorithms take, and the checks on what a caller gives."""
+"""The checks on what a caller gives. The settings themselves are listed in `table.py`."""
 
 import math
 import numbers
@@ -8,8 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from cmeans.engine.orders import ORDERS
-from cmeans.engine.state import EMPTY_RULES
 from cmeans.text import InputError
 
 
@@ -59,23 +57,3 @@ class Setting:
             key = "engine.not_above" if self.above else "engine.not_at_least"
             raise InputError(key, name=self.name, value=shown(value), low=self.low)
         return float(value)
-
-
-SETTINGS: dict[str, Setting] = {
-    setting.name: setting
-    for setting in (
-        Setting("max_iter", int, low=1),
-        Setting("tol", float, optional=True),
-        Setting("jc_tol", float, optional=True),
-        Setting("empty", str, EMPTY_RULES),
-        Setting("order", str, ORDERS),
-        Setting("first_pass", str, ("batch", "online")),
-        Setting("record_stays", bool),
-        Setting("m", float, low=1, above=True),
-        Setting("start_k", int, low=1, optional=True),
-        Setting("min_size", int, low=1, optional=True),
-        Setting("max_std", float, optional=True),
-        Setting("min_distance", float, optional=True),
-        Setting("max_merges", int),
-    )
-}

@@ -8,12 +8,13 @@ import hashlib
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
+
+from cmeans.engine.jit import Struct, inline
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
-@register_jitable
+@inline
 def bits(key: Any, position: Any) -> Any:
     """The 64 bits at `position` of the stream `key`. Both are uint64, or arrays of it."""
     z = key + (position + np.uint64(1)) * _GOLDEN
@@ -22,10 +23,35 @@ def bits(key: Any, position: Any) -> Any:
     return z ^ (z >> np.uint64(31))
 
 
-@register_jitable
+@inline
 def uniform(key: Any, run: Any, position: Any) -> Any:
     """The number in [0, 1) at `position` of one run's stream."""
     return (bits(bits(key, run), position) >> np.uint64(11)) * 2.0**-53
+
+
+class Stream(Struct):
+    """The numbers of one run, drawn one after another by compiled code."""
+
+    key: int
+    run: int
+    position: int
+
+
+@inline
+def rewind(stream: Stream, run: int) -> None:
+    stream.run, stream.position = run, 0
+
+
+@inline
+def draw(stream: Stream) -> float:
+    """The next number in [0, 1)."""
+    stream.position += 1
+    return uniform(np.uint64(stream.key), np.uint64(stream.run), np.uint64(stream.position - 1))
+
+
+@inline
+def draw_index(stream: Stream, count: int) -> int:
+    return int(draw(stream) * count)
 
 
 def stream_key(seed: int, purpose: str) -> int:

@@ -1,4 +1,4 @@
-"""The one table of algorithms, which drives the API, the menus and the tests."""
+"""The one table of algorithms and their settings, which drives the API, the menus and the tests."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,30 +6,61 @@ from typing import Any
 
 import numpy as np
 
-from cmeans.engine.fuzzy import fuzzy, memberships
-from cmeans.engine.isodata import isodata
-from cmeans.engine.job import Job
-from cmeans.engine.medians import medians
-from cmeans.engine.settings import SETTINGS, check_name
+from cmeans.engine.algorithms import batch, fuzzy, isodata, medians, sequential, swap, transfer
+from cmeans.engine.record.recorder import LiveStage
+from cmeans.engine.run.orders import ORDERS
+from cmeans.engine.run.series import CompiledRule
+from cmeans.engine.run.settings import EMPTY_RULES
+from cmeans.engine.run.sweeps import VisitRule, prepare_sweeps, unweighted
+from cmeans.engine.run.trials import prepare_trials
+from cmeans.engine.settings import Setting, check_name
 from cmeans.text import InputError
+
+SETTINGS: dict[str, Setting] = {
+    setting.name: setting
+    for setting in (
+        Setting("max_iter", int, low=1),
+        Setting("tol", float, optional=True),
+        Setting("jc_tol", float, optional=True),
+        Setting("empty", str, EMPTY_RULES),
+        Setting("order", str, ORDERS),
+        Setting("first_pass", str, ("batch", "online")),
+        Setting("record_stays", bool),
+        Setting("m", float, low=1, above=True),
+        Setting("start_k", int, low=1, optional=True),
+        Setting("min_size", int, low=1, optional=True),
+        Setting("max_std", float, optional=True),
+        Setting("min_distance", float, optional=True),
+        Setting("max_merges", int),
+    )
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Algorithm:
     name: str
-    rule: Callable[[Job], tuple[str, int]]  # records its steps; returns (stop_reason, n_iter)
+    rule: Callable[[LiveStage], tuple[str, int]]  # records its steps; returns (stop_reason, n_iter)
     settings: dict[str, Any]  # each is in SETTINGS; here are the defaults
     phases: tuple[str, ...]  # that its steps can have, after the start
     criterion: str  # what it lowers: "jc", or a name of its own such as "jm"
     metric: str  # by which a center is nearest: "euclidean" or "city_block"
     effort: int  # about how many runs of batch one run of it costs
     core: bool = False  # whether it is one of the three C-means methods
-    weighs_sizes: bool = False  # whether its visits compare ρ values, and not plain distances
+    visits: VisitRule | None = None  # the file that decides a visit, if it has `move` steps
     uses_seed: bool = False  # whether it draws random numbers after the start
     # (X, centers, settings) → n × k, with X and the centers measured from the same origin
     memberships: Callable[[np.ndarray, np.ndarray, Mapping[str, Any]], np.ndarray] | None = None
     # The setting that gives the number of starting centers, if that may differ from k.
     start_size: str | None = None
+
+    def factors(self, size: int) -> tuple[float, float]:
+        """What a visit multiplies a squared distance by, to leave a cluster and to join it."""
+        return self.visits.factors(size) if self.visits else unweighted(size)
+
+    @property
+    def weighs_sizes(self) -> bool:
+        """Whether its visits compare ρ values, and not plain distances."""
+        return self.factors(2) != unweighted(2)
 
     def fill(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """All settings: those given, checked, and the defaults for the rest."""
@@ -51,7 +82,7 @@ _FROM_THE_DATA = dict.fromkeys(("start_k", "min_size", "max_std", "min_distance"
 _ROWS = (
     Algorithm(
         name="batch",
-        rule=Job.solve,
+        rule=CompiledRule(batch.batch),
         settings=_BATCH,
         phases=("assign", "update"),
         criterion="jc",
@@ -61,7 +92,8 @@ _ROWS = (
     ),
     Algorithm(
         name="sequential",
-        rule=Job.solve,
+        rule=CompiledRule(sequential.sequential, prepare_sweeps),
+        visits=sequential,
         settings=_SWEEPS | {"first_pass": "batch"},
         phases=("assign", "update", "move", "stay", "sweep"),
         criterion="jc",
@@ -71,39 +103,39 @@ _ROWS = (
     ),
     Algorithm(
         name="transfer",
-        rule=Job.solve,
+        rule=CompiledRule(transfer.transfer, prepare_sweeps),
+        visits=transfer,
         settings=_SWEEPS,
         phases=("assign", "update", "move", "stay", "sweep"),
         criterion="jc",
         metric="euclidean",
         effort=1,
         core=True,
-        weighs_sizes=True,
     ),
     Algorithm(
         name="swap",
-        rule=Job.solve,
+        rule=CompiledRule(swap.swap, prepare_trials),
+        visits=transfer,
         settings={"max_iter": 300},
         phases=("assign", "update", "move", "sweep", "swap"),
         criterion="jc",
         metric="euclidean",
         effort=100,
-        weighs_sizes=True,
         uses_seed=True,
     ),
     Algorithm(
         name="fuzzy",
-        rule=fuzzy,
+        rule=fuzzy.fuzzy,
         settings={"m": 2.0, "max_iter": 300},
         phases=("assign", "update"),
         criterion="jm",
         metric="euclidean",
         effort=20,
-        memberships=memberships,
+        memberships=fuzzy.memberships,
     ),
     Algorithm(
         name="medians",
-        rule=medians,
+        rule=medians.medians,
         settings=_BATCH,
         phases=("assign", "update"),
         criterion="l1",
@@ -112,7 +144,7 @@ _ROWS = (
     ),
     Algorithm(
         name="isodata",
-        rule=isodata,
+        rule=isodata.isodata,
         settings=_FROM_THE_DATA | {"max_merges": 2, "max_iter": 300},
         phases=("assign", "update", "delete", "split", "merge"),
         criterion="jc",
@@ -122,6 +154,7 @@ _ROWS = (
     ),
 )
 ALGORITHMS: dict[str, Algorithm] = {row.name: row for row in _ROWS}
+PHASES = ("start", *dict.fromkeys(phase for row in _ROWS for phase in row.phases))
 
 
 def find_algorithm(name: Any) -> Algorithm:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from cmeans.engine.diagnosis import helpful_transfer, swap_prospects
-from cmeans.engine.fitting import fit, partition_key
+from cmeans.engine.fitting import fit
+from cmeans.engine.run.series import partition_key
 from cmeans.engine.table import ALGORITHMS
 
 

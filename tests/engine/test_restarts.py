@@ -42,6 +42,7 @@ def test_a_restart_is_exactly_the_fit_of_its_number(algorithm, init):
         {"empty": "stop", "max_iter": 4},
         {"algorithm": "sequential", "first_pass": "online", "order": "shuffled"},
         {"algorithm": "transfer", "order": "clusters", "record_stays": True},
+        {"algorithm": "sequential", "first_pass": "online", "order": "clusters"},
     ],
 )
 @pytest.mark.parametrize("init", ["uniform", "random"])

@@ -1,11 +1,18 @@
 """How the engine is compiled. Nothing in this package knows about clustering."""
 
-from cmeans.engine.jit.compiler import helper, inline, kernel
+from cmeans.engine.jit.compiler import helper, inline, kernel, one_of
+from cmeans.engine.jit.loops import Listed, lanes_in, listed
 from cmeans.engine.jit.struct import (
+    Callback,
     Floats,
     Hashes,
+    IntMatrix,
     Ints,
+    LaneMatrix,
+    LaneRow,
     Matrix,
+    SingleLaneMatrix,
+    SingleLaneRow,
     SingleMatrix,
     Singles,
     Struct,
@@ -13,10 +20,17 @@ from cmeans.engine.jit.struct import (
 )
 
 __all__ = [
+    "Callback",
     "Floats",
     "Hashes",
+    "IntMatrix",
     "Ints",
+    "LaneMatrix",
+    "LaneRow",
+    "Listed",
     "Matrix",
+    "SingleLaneMatrix",
+    "SingleLaneRow",
     "SingleMatrix",
     "Singles",
     "Struct",
@@ -24,4 +38,7 @@ __all__ = [
     "helper",
     "inline",
     "kernel",
+    "lanes_in",
+    "listed",
+    "one_of",
 ]

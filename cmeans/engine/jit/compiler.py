@@ -1,107 +1,95 @@
-"""The decorators that compile the engine, and the folder that keeps the result.
+"""The decorators that compile the engine.
 
-None uses fastmath or threads, so a run gives the same numbers on every machine.
+Every function stays a plain Python function, which compiled code may also call. Only a `kernel`
+runs machine code when Python calls it, and with NUMBA_DISABLE_JIT=1 not even that. Nothing uses
+fastmath or threads, so a run gives the same numbers on every machine, compiled or not.
 """
 
-import atexit
-import hashlib
-import os
-import shutil
-import tempfile
-from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import cache, partial, wraps
+from inspect import signature
+from typing import Any, ParamSpec, TypeVar
 
 import numba
-from numba import extending, types
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.core.registry import CPUDispatcher
-from numba.misc.appdirs import user_cache_dir
+import numpy as np
+from numba import types
+from numba.extending import lower_builtin, type_callable
+
+from cmeans.engine.jit.cache import cached_on_disk
+from cmeans.engine.jit.internals import compile_for_linking
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+# From the types of the arguments: the signature, and a function that writes the LLVM code.
+Build = Callable[..., tuple[Any, Any]]
 
 
-@cache
-def cache_folder() -> Path:
-    """Numba misses a change to a callee in another file, so the name covers all the sources."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_bytes())
-    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("cmeans-lab", appauthor=False)
-    folder = Path(root) / f"engine-{digest.hexdigest()[:16]}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        # A private folder, because whoever can write to the cache can run code here.
-        folder = Path(tempfile.mkdtemp(prefix="cmeans-lab-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
-
-
-def kernel(function: Callable[..., Any]) -> Any:
-    """Compile a function that Python calls. It is cached on disk and releases the GIL."""
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A door from Python into compiled code. It is cached on disk and releases the GIL."""
     config: Any = numba.config
-    others, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
-    try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
-    finally:
-        config.CACHE_DIR = others
+    if config.DISABLE_JIT:
+        return np.errstate(all="ignore")(function)  # machine code does not warn of 0/0 either
+    # Only at the first call, when all the functions that it uses are defined.
+    compiled = cache(partial(cached_on_disk, function, nogil=True, error_model="numpy"))
+
+    @wraps(function)
+    def call(*args: P.args, **keywords: P.kwargs) -> R:
+        return compiled()(*args, **keywords)
+
+    return call
 
 
-class _Unfinished(JITCodeLibrary):
-    """Code that is only ever linked into a kernel, and is optimized there, once.
-
-    Numba would optimize and assemble it again at each level of calls, which triples the wait.
-    """
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
+def _widened(kind: Any) -> Any:
+    """So that a function is compiled once, and not for each constant and width of integer."""
+    kind = types.unliteral(kind)
+    return types.int64 if kind == types.int32 else kind
 
 
-class _HelperCompiler(Compiler):
-    def compile_extra(self, function: Any) -> Any:
-        context = self.state.targetctx
-        self.state.flags.no_compile = True
-        self.state.library = _Unfinished(context.codegen(), function.__qualname__)
-        # With no machine code there is no entry point, but callers look the code up by one.
-        result = super().compile_extra(function)._replace(entry_point=object())
-        context.insert_user_function(result.entry_point, result.fndesc, [result.library])
-        return result
+def intrinsic(build: Build) -> Callable[[F], F]:
+    """Where compiled code calls the function, `build` writes the code that stands for its body."""
+
+    def register(function: F) -> F:
+        def find_signature(*kinds: Any) -> Any:
+            return build(*map(_widened, kinds))[0]
+
+        def generate(context: Any, builder: Any, called: Any, args: Any) -> Any:
+            return build(*called.args)[1](context, builder, called, args)
+
+        find_signature.pysig = signature(function)  # type: ignore[attr-defined]
+        type_callable(function)(lambda context: find_signature)
+        lower_builtin(function, types.VarArg(types.Any))(generate)
+        return function
+
+    return register
 
 
-class _Helper(CPUDispatcher):
-    def add_overload(self, result: Any) -> None:
-        self.overloads[tuple(result.signature.args)] = result
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        """Compile once for all kinds of integer, and not for each width and each constant."""
-        plain = [types.unliteral(arg) for arg in args]
-        wide = [types.int64 if arg == types.int32 else arg for arg in plain]
-        return super().get_call_template(tuple(wide), kws)
+def helper(function: F) -> F:
+    """A function that is compiled into the kernels that call it. It cannot make new arrays."""
+    return intrinsic(partial(compile_for_linking, function, False))(function)
 
 
-def helper(function: Callable[..., Any], *, forceinline: bool = False) -> Any:
-    """Compile a function that only compiled code calls. It cannot allocate arrays."""
-    options = {
-        "nopython": True,
-        "error_model": "numpy",
-        "forceinline": forceinline,
-        "no_cpython_wrapper": True,
-        "no_cfunc_wrapper": True,
-        "_nrt": False,
-    }
-    return _Helper(function, targetoptions=options, pipeline_class=_HelperCompiler)
-
-
-def inline(function: Callable[..., Any]) -> Any:
+def inline(function: F) -> F:
     """A `helper` that is small and hot enough to be copied into its callers."""
-    return helper(function, forceinline=True)
+    return intrinsic(partial(compile_for_linking, function, True))(function)
 
 
-def intrinsic(function: Callable[..., Any]) -> Any:
-    """Numba's own, whose type stubs wrongly ask callers for the typing context too."""
-    return extending.intrinsic(function)
+def one_of(functions: Sequence[Callable[[Any], None]]) -> Callable[[int, Any], None]:
+    """A helper that does `functions[index](argument)`, which compiled code cannot say."""
+    first, *rest = functions
+    others = one_of(rest) if rest else _none_of
+
+    def choose(index: int, argument: Any) -> None:
+        if index == 0:
+            first(argument)
+        else:
+            others(index - 1, argument)
+
+    # Machine code is linked by name, so different code needs a different name.
+    choose.__qualname__ = "_or_".join(function.__name__ for function in functions)
+    return helper(choose)
+
+
+@helper
+def _none_of(index: int, argument: Any) -> None:
+    raise IndexError("no such function")

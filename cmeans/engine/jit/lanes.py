@@ -1,259 +1,155 @@
-"""Arithmetic on 8 float64 or 16 float32 values at once, in the vector registers of any CPU.
+"""Arithmetic on WIDTH float64 or WIDE float32 values at once, in any CPU's vector registers.
 
 Compilers vectorize a sum or a minimum only if they may reorder it, and then results depend
 on the CPU. Here the order is written out. `+ - * /` and the functions below take lanes,
 numbers or both; a number counts for all lanes, and numbers alone give a number.
+
+In plain Python, lanes are short NumPy arrays, and each body gives what the machine code gives.
 """
 
-import operator
+import math
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model, type_callable
+import numpy as np
 
+from cmeans.engine.jit import vectors
 from cmeans.engine.jit.compiler import intrinsic
 
-WIDTH = 8  # of float64 lanes
-WIDE = 16  # of float32 lanes
+WIDTH, WIDE = vectors.WIDTH, vectors.WIDE
+ALL_LANES = 2**WIDE - 1  # as a mask
+Lanes = Any
 
 
-class _Lanes(types.Type):
-    def __init__(self, element: Any, vector: Any) -> None:
-        super().__init__(f"Lanes({element})")
-        self.element, self.vector = element, vector
+def _alike(*values: Any) -> list[Any]:
+    """In the precision of the lanes among them."""
+    kind = next((value.dtype.type for value in values if np.ndim(value)), np.float64)
+    return [kind(value) for value in values]
 
 
-_DOUBLES = _Lanes(types.float64, ir.VectorType(ir.DoubleType(), WIDTH))
-_SINGLES = _Lanes(types.float32, ir.VectorType(ir.FloatType(), WIDE))
+@intrinsic(partial(vectors.spread, vectors.DOUBLES))
+def doubles(number: float) -> Lanes:
+    return np.full(WIDTH, number, np.float64)
 
 
-@register_model(_Lanes)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, kind.vector)
+@intrinsic(partial(vectors.spread, vectors.SINGLES))
+def singles(number: float) -> Lanes:
+    return np.full(WIDE, number, np.float32)
 
 
-def _lanes_among(*kinds: Any) -> Any:
-    return next((kind for kind in kinds if isinstance(kind, _Lanes)), None)
+def _fused(a: Any, b: Any, c: Any) -> Any:
+    """For one lane, by way of exact fractions."""
+    if not (math.isfinite(a) and math.isfinite(b)):
+        return a * b + c
+    if not math.isfinite(c):
+        return c
+    exact, kind = Fraction(float(a)) * Fraction(float(b)) + Fraction(float(c)), type(a)
+    try:
+        near = float(exact)
+    except OverflowError:
+        return kind(math.inf if exact > 0 else -math.inf)
+    if kind is np.float32 and near != exact and not np.float64(near).view(np.int64) & 1:
+        # Rounding twice could go wrong on a tie, unless the first rounding is to an odd number.
+        near = math.nextafter(near, math.inf if exact > near else -math.inf)
+    return kind(near) if exact else a * b + c
 
 
-def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    choice = ir.Constant(ir.VectorType(cgutils.int32_t, len(lanes)), lanes)
-    return builder.shuffle_vector(vector, vector, choice)
-
-
-def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
-    if given == wanted or not isinstance(wanted, _Lanes):
-        return context.cast(builder, value, given, wanted)
-    number = context.cast(builder, value, given, wanted.element)
-    first = builder.insert_element(wanted.vector(None), number, cgutils.int32_t(0))
-    return _shuffle(builder, first, [0] * wanted.vector.count)
-
-
-def _generate(emit: Any, context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    wanted = _lanes_among(*signature.args) or signature.return_type
-    pairs = zip(args, signature.args, strict=True)
-    return emit(builder, *(_convert(context, builder, *pair, wanted) for pair in pairs))
-
-
-def _each(emit: Callable[..., Any], *kinds: Any) -> Any:
-    """The signature and the code of an operation that treats each lane alike."""
-    return (_lanes_among(*kinds) or types.float64)(*kinds), partial(_generate, emit)
-
-
-def _llvm(name: str, builder: Any, *values: Any) -> Any:
-    kind = values[0].type
-    suffix = f"v{kind.count}{kind.element.intrinsic_name}" if hasattr(kind, "count") else "f64"
-    shape = ir.FunctionType(kind, [kind] * len(values))
-    function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}.{suffix}")
-    return builder.call(function, values)
-
-
-def _choose(builder: Any, a: Any, b: Any, if_less: Any, otherwise: Any) -> Any:
-    return builder.select(builder.fcmp_ordered("<", a, b), if_less, otherwise)
-
-
-def _lesser(builder: Any, a: Any, b: Any) -> Any:
-    return _choose(builder, a, b, a, b)
-
-
-def _greater(builder: Any, a: Any, b: Any) -> Any:
-    return _choose(builder, b, a, a, b)
-
-
-for _operator, _emit in [
-    (operator.add, ir.IRBuilder.fadd),
-    (operator.sub, ir.IRBuilder.fsub),
-    (operator.mul, ir.IRBuilder.fmul),
-    (operator.truediv, ir.IRBuilder.fdiv),
-]:
-    type_callable(_operator)(lambda context: lambda a, b: _lanes_among(a, b))
-    for _kinds in [(_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes)]:
-        lower_builtin(_operator, *_kinds)(partial(_generate, _emit))
-
-
-@intrinsic
-def doubles(typing: Any, number: Any) -> Any:
-    return _DOUBLES(number), partial(_generate, lambda builder, lanes: lanes)
-
-
-@intrinsic
-def singles(typing: Any, number: Any) -> Any:
-    return _SINGLES(number), partial(_generate, lambda builder, lanes: lanes)
-
-
-@intrinsic
-def fma(typing: Any, a: Any, b: Any, c: Any) -> Any:
+@intrinsic(partial(vectors.builtin, "fma"))
+def fma(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
     """a·b + c, rounded once, as IEEE 754 defines it for every CPU."""
-    return _each(partial(_llvm, "fma"), a, b, c)
+    lanes = np.broadcast(*_alike(a, b, c))
+    results = [_fused(*lane) for lane in lanes]
+    return np.array(results) if lanes.ndim else results[0]
 
 
-@intrinsic
-def root(typing: Any, a: Any) -> Any:
-    return _each(partial(_llvm, "sqrt"), a)
+@intrinsic(partial(vectors.builtin, "sqrt"))
+def root(a: Lanes) -> Lanes:
+    return np.sqrt(*_alike(a))
 
 
-@intrinsic
-def magnitude(typing: Any, a: Any) -> Any:
-    return _each(partial(_llvm, "fabs"), a)
+@intrinsic(partial(vectors.builtin, "fabs"))
+def magnitude(a: Lanes) -> Lanes:
+    return np.abs(*_alike(a))
 
 
-@intrinsic
-def lesser(typing: Any, a: Any, b: Any) -> Any:
-    return _each(_lesser, a, b)
+@intrinsic(vectors.where_less)
+def where_less(a: Lanes, b: Lanes, if_less: Lanes, otherwise: Lanes) -> Lanes:
+    a, b, if_less, otherwise = _alike(a, b, if_less, otherwise)
+    chosen: Any = np.where(a < b, if_less, otherwise)
+    return chosen if chosen.ndim else chosen[()]
 
 
-@intrinsic
-def greater(typing: Any, a: Any, b: Any) -> Any:
-    return _each(_greater, a, b)
+@intrinsic(vectors.lesser)
+def lesser(a: Lanes, b: Lanes) -> Lanes:
+    return where_less(a, b, a, b)
 
 
-@intrinsic
-def where_less(typing: Any, a: Any, b: Any, if_less: Any, otherwise: Any) -> Any:
-    return _each(_choose, a, b, if_less, otherwise)
+@intrinsic(vectors.greater)
+def greater(a: Lanes, b: Lanes) -> Lanes:
+    return where_less(b, a, a, b)
 
 
-@intrinsic
-def less_mask(typing: Any, a: Any, b: Any) -> Any:
-    """An integer whose bit i tells whether a < b in lane i."""
-
-    def emit(builder: Any, a: Any, b: Any) -> Any:
-        flags = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(a.type.count))
-        return builder.zext(flags, ir.IntType(64))
-
-    return types.int64(a, b), partial(_generate, emit)
+@intrinsic(vectors.less_mask)
+def less_mask(a: Lanes, b: Lanes) -> int:
+    """An integer whose bit i tells whether a < b in lane i. `lanes_in` goes through them."""
+    return sum(1 << lane for lane in np.flatnonzero(np.less(*_alike(a, b))).tolist())
 
 
-@intrinsic
-def first_lane(typing: Any, mask: Any) -> Any:
-    """The lowest bit that is set in a mask. `mask &= mask - 1` clears it."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], cgutils.true_bit)
-
-    return types.int64(types.int64), generate
+def _fold(combine: Callable[[Lanes, Lanes], Lanes], lanes: Lanes) -> Any:
+    """Combine all lanes into a number, half against half."""
+    while half := len(lanes) // 2:
+        lanes = combine(lanes[:half], lanes[half:])
+    return lanes[0]
 
 
-def _fold(emit: Callable[..., Any], kind: _Lanes) -> Any:
-    """The signature and the code that combine all lanes into a number, half against half."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = args[0]
-        while half := lanes.type.count // 2:
-            parts = (_shuffle(builder, lanes, [*range(at, at + half)]) for at in (0, half))
-            lanes = emit(builder, *parts)
-        return builder.extract_element(lanes, cgutils.int32_t(0))
-
-    return kind.element(kind), generate
+@intrinsic(vectors.least)
+def least(lanes: Lanes) -> float:
+    return _fold(lesser, lanes)
 
 
-@intrinsic
-def least(typing: Any, lanes: Any) -> Any:
-    return _fold(_lesser, lanes)
+@intrinsic(vectors.most)
+def most(lanes: Lanes) -> float:
+    return _fold(greater, lanes)
 
 
-@intrinsic
-def most(typing: Any, lanes: Any) -> Any:
-    return _fold(_greater, lanes)
+@intrinsic(vectors.total)
+def total(lanes: Lanes) -> float:
+    return _fold(np.add, lanes)
 
 
-@intrinsic
-def total(typing: Any, lanes: Any) -> Any:
-    return _fold(ir.IRBuilder.fadd, lanes)
+@intrinsic(vectors.zeros_for)
+def zeros_for(row: np.ndarray) -> Lanes:
+    """Zeros, in the kind of lanes that this row of lanes holds."""
+    return np.zeros_like(row[0])
 
 
-def _lanes_for(array: Any) -> _Lanes:
-    return _DOUBLES if array.dtype == types.float64 else _SINGLES
+@intrinsic(vectors.numbers_in)
+def numbers_in(row: np.ndarray, at: int) -> np.ndarray:
+    """The lanes row[at] as an array, in which single numbers can be read and written."""
+    return row[at]
 
 
-@intrinsic
-def width(typing: Any, array: Any) -> Any:
-    """How many lanes `load` takes from this array."""
-    return types.int64(array), lambda *_: cgutils.intp_t(_lanes_for(array).vector.count)
-
-
-@intrinsic
-def zeros_for(typing: Any, array: Any) -> Any:
-    """Zeros, in the kind of lanes that `load` takes from this array."""
-    return _lanes_for(array)(array), lambda *_: _lanes_for(array).vector(None)
-
-
-def _place(builder: Any, array: Any, at: Any, kind: _Lanes) -> Any:
-    vector = ir.VectorType(array.type.pointee, kind.vector.count)
-    return builder.bitcast(builder.gep(array, [at]), vector.as_pointer())
-
-
-@intrinsic
-def load(typing: Any, array: Any, at: Any) -> Any:
+@intrinsic(vectors.load)
+def load(array: np.ndarray, at: int) -> Lanes:
     """The lanes that begin at array[at]. An array of int32 gives float32 lanes."""
-    kind = _lanes_for(array)
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = builder.load(_place(builder, args[0], args[1], kind), align=4)
-        return builder.sitofp(lanes, kind.vector) if array.dtype == types.int32 else lanes
-
-    return kind(array, types.int64), generate
+    kind, count = (np.float64, WIDTH) if array.dtype == np.float64 else (np.float32, WIDE)
+    return array[at + np.arange(count)].astype(kind)
 
 
-@intrinsic
-def store(typing: Any, array: Any, at: Any, lanes: Any) -> Any:
+@intrinsic(vectors.store)
+def store(array: np.ndarray, at: int, lanes: Lanes) -> None:
     """Write lanes from array[at] on. Into an array of float32, float64 lanes are rounded."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        place = _place(builder, args[0], args[1], lanes)
-        builder.store(builder.fptrunc(args[2], place.type.pointee), place, align=4)
-        return context.get_dummy_value()
-
-    return types.none(array, types.int64, lanes), generate
+    array[at + np.arange(len(lanes))] = lanes
 
 
-@intrinsic
-def gather(typing: Any, rows: Any, at: Any) -> Any:
-    """The value at `at` of each of a tuple of WIDTH rows."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = _DOUBLES.vector(None)
-        for lane, row in enumerate(cgutils.unpack_tuple(builder, args[0])):
-            value = builder.load(builder.gep(row, [args[1]]))
-            lanes = builder.insert_element(lanes, value, cgutils.int32_t(lane))
-        return lanes
-
-    return _DOUBLES(rows, types.int64), generate
+@intrinsic(vectors.gather)
+def gather(rows: tuple[np.ndarray, ...], at: int) -> Lanes:
+    """The value at `at` of each of WIDTH rows."""
+    return np.array([row[at] for row in rows])
 
 
-@intrinsic
-def prefetch(typing: Any, array: Any, at: Any) -> Any:
-    """Ask for the cache line of array[at], which will soon be read."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        place = builder.bitcast(builder.gep(args[0], [args[1]]), cgutils.voidptr_t)
-        shape = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])
-        return context.get_dummy_value()
-
-    return types.none(array, types.int64), generate
+@intrinsic(vectors.prefetch)
+def prefetch(array: np.ndarray, at: int) -> None:
+    """Ask the CPU for the cache line of array[at], which will soon be read. It changes nothing."""

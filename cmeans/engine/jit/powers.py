@@ -1,13 +1,15 @@
 """Powers on lanes. A library's `pow` takes one value at a time, and varies by CPU."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 
 from cmeans.engine.jit.compiler import inline, intrinsic
-from cmeans.engine.jit.lanes import WIDTH, _each, doubles, fma, greater, where_less
+from cmeans.engine.jit.lanes import WIDTH, Lanes, doubles, fma, greater, where_less
+from cmeans.engine.jit.vectors import each
 
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _BITS = ir.VectorType(ir.IntType(64), WIDTH)
@@ -29,44 +31,48 @@ def _recentered(builder: Any, x: Any) -> Any:
     return builder.add(builder.bitcast(x, _BITS), _all(_ONE - _ROOT_HALF))
 
 
-@intrinsic
-def _mantissa(typing: Any, lanes: Any) -> Any:
-    """x / 2^e, for the whole e that puts it between √½ and √2."""
-
-    def emit(builder: Any, x: Any) -> Any:
-        fraction = builder.and_(_recentered(builder, x), _all(2**52 - 1))
-        return builder.bitcast(builder.add(fraction, _all(_ROOT_HALF)), _VECTOR)
-
-    return _each(emit, lanes)
+def _emit_exponent(builder: Any, x: Any) -> Any:
+    biased = builder.lshr(_recentered(builder, x), _all(52))
+    rounder = builder.bitcast(_VECTOR([_ROUNDER] * WIDTH), _BITS)
+    shifted = builder.bitcast(builder.or_(biased, rounder), _VECTOR)
+    return builder.fsub(shifted, _VECTOR([_ROUNDER + 1023] * WIDTH))
 
 
-@intrinsic
-def _exponent(typing: Any, lanes: Any) -> Any:
-    """That e."""
-
-    def emit(builder: Any, x: Any) -> Any:
-        biased = builder.lshr(_recentered(builder, x), _all(52))
-        rounder = builder.bitcast(_VECTOR([_ROUNDER] * WIDTH), _BITS)
-        shifted = builder.bitcast(builder.or_(biased, rounder), _VECTOR)
-        return builder.fsub(shifted, _VECTOR([_ROUNDER + 1023] * WIDTH))
-
-    return _each(emit, lanes)
+def _emit_mantissa(builder: Any, x: Any) -> Any:
+    fraction = builder.and_(_recentered(builder, x), _all(2**52 - 1))
+    return builder.bitcast(builder.add(fraction, _all(_ROOT_HALF)), _VECTOR)
 
 
-@intrinsic
-def _two_to(typing: Any, lanes: Any) -> Any:
-    """2^e, given e + _ROUNDER."""
+def _emit_two_to(builder: Any, rounded: Any) -> Any:
+    biased = builder.add(builder.bitcast(rounded, _BITS), _all(1023))
+    return builder.bitcast(builder.shl(biased, _all(52)), _VECTOR)
 
-    def emit(builder: Any, rounded: Any) -> Any:
-        biased = builder.add(builder.bitcast(rounded, _BITS), _all(1023))
-        return builder.bitcast(builder.shl(biased, _all(52)), _VECTOR)
 
-    return _each(emit, lanes)
+@intrinsic(partial(each, _emit_exponent))
+def _exponent(x: Lanes) -> Lanes:
+    """The whole e that puts x / 2^e between √½ and √2, for x from _SMALLEST up."""
+    fraction, exponent = np.frexp(x)
+    return exponent - 1.0 * (fraction < math.sqrt(0.5))
+
+
+@intrinsic(partial(each, _emit_mantissa))
+def _mantissa(x: Lanes) -> Lanes:
+    """x / 2^e, for that e."""
+    return np.ldexp(x, -_exponent(x).astype(int))
+
+
+@intrinsic(partial(each, _emit_two_to))
+def _two_to(rounded: Lanes) -> Lanes:
+    """2^e, given e + _ROUNDER. For e = −1023, where it would be below _SMALLEST, it is 0."""
+    exponent = (rounded - _ROUNDER).astype(int)
+    return np.ldexp(1.0 * (exponent > -1023), exponent)
 
 
 @inline
-def power(x: Any, exponent: float) -> Any:
+def power(x: Lanes, exponent: float) -> Lanes:
     """x^exponent, for lanes from 0 to 1 and a positive exponent. What underflows is 0."""
+    if exponent == 1:
+        return x
     mantissa = _mantissa(x)
     s, series = (mantissa - 1.0) / (mantissa + 1.0), doubles(0.0)
     for term in _LOG2_SERIES:

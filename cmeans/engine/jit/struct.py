@@ -5,18 +5,19 @@ index and no reference count. A kernel therefore has one signature, whatever it 
 """
 
 import ctypes
+import hashlib
 import operator
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, get_type_hints
 
 import numpy as np
+from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
-from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
     NativeValue,
     lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
     models,
     register_model,
     type_callable,
@@ -24,6 +25,8 @@ from numba.extending import (
 )
 
 from cmeans.engine.jit.compiler import intrinsic
+from cmeans.engine.jit.internals import type_fields
+from cmeans.engine.jit.vectors import DOUBLES, SINGLES, WIDE, WIDTH
 
 
 class _Rows(types.Type):
@@ -40,45 +43,65 @@ Ints = Annotated[np.ndarray, types.CPointer(types.int32), np.dtype(np.int32)]
 Hashes = Annotated[np.ndarray, types.CPointer(types.uint64), np.dtype(np.uint64)]
 Matrix = Annotated[np.ndarray, _Rows(types.float64), np.dtype(np.float64)]
 SingleMatrix = Annotated[np.ndarray, _Rows(types.float32), np.dtype(np.float32)]
+IntMatrix = Annotated[np.ndarray, _Rows(types.int32), np.dtype(np.int32)]
+# Each entry of these is a whole set of lanes (lanes.py). They come from `reserve` only.
+LaneRow = Annotated[np.ndarray, types.CPointer(DOUBLES), np.dtype((np.float64, WIDTH))]
+LaneMatrix = Annotated[np.ndarray, _Rows(DOUBLES), np.dtype((np.float64, WIDTH))]
+SingleLaneRow = Annotated[np.ndarray, types.CPointer(SINGLES), np.dtype((np.float32, WIDE))]
+SingleLaneMatrix = Annotated[np.ndarray, _Rows(SINGLES), np.dtype((np.float32, WIDE))]
+Callback = Callable[[], object]  # for `call_python`
 
 _CACHE_LINE = 64
-_SCALARS = {
+_PLAIN = {
     int: (types.int64, ctypes.c_int64),
-    bool: (types.int64, ctypes.c_int64),
+    bool: (types.boolean, ctypes.c_bool),
     float: (types.float64, ctypes.c_double),
+    Callback: (types.voidptr, ctypes.py_object),
 }
 
 
 class _StructType(types.Type):
-    def __init__(self, name: str, fields: dict[str, tuple[Any, int]]) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, fields: dict[str, tuple[Any, int]], read_only: bool) -> None:
+        # The layout is in the name, so that cached code is never used on another one.
+        super().__init__(name + hashlib.sha256(repr(fields).encode()).hexdigest()[:12])
         self.fields = fields  # name → (Numba type, offset in bytes)
+        self.read_only = read_only
 
 
 class Struct:
-    """Subclass it and annotate the fields: int, bool, float or one of the array types above."""
+    """Subclass it and annotate the fields: int, bool, float, a type from above, or a Struct.
+
+    A field that is a Struct is a *part*. It lies inside the whole, so reaching it costs nothing.
+    Compiled code cannot set the fields of a class that says `read_only=True`.
+    """
 
     _numba_type_: ClassVar[Any]
     _layout: ClassVar[Any]
     _dtypes: ClassVar[dict[str, np.dtype]]
+    _parts: ClassVar[dict[str, Any]]
 
-    def __init_subclass__(cls) -> None:
-        kinds, slots, cls._dtypes = {}, [], {}
+    def __init_subclass__(cls, read_only: bool = False) -> None:
+        kinds, slots, cls._dtypes, cls._parts = {}, [], {}, {}
         for name, hint in get_type_hints(cls, include_extras=True).items():
-            if hint in _SCALARS:
-                kinds[name], slot = _SCALARS[hint]
+            if hint in _PLAIN:
+                kinds[name], slot = _PLAIN[hint]
                 slots.append((name, slot))
+            elif isinstance(hint, type) and issubclass(hint, Struct):
+                kinds[name], cls._parts[name] = hint._numba_type_, hint
+                slots.append((name, hint._layout))
             elif not name.startswith("_"):
                 kinds[name], cls._dtypes[name] = hint.__metadata__
                 slots += [(name, ctypes.c_int64), (name + "_length", ctypes.c_int64)]
         cls._layout = type("Layout", (ctypes.Structure,), {"_fields_": slots, "__slots__": ()})
         fields = {name: (kind, getattr(cls._layout, name).offset) for name, kind in kinds.items()}
-        cls._numba_type_ = _StructType(cls.__name__, fields)
+        cls._numba_type_ = _StructType(cls.__name__, fields, read_only)
 
     def __init__(self, **values: Any) -> None:
-        memory = self._layout()
-        vars(self).update(_memory=memory, _address=ctypes.addressof(memory), _reserved={})
+        self._lie_in(self._layout())
         self.set(**values)
+
+    def _lie_in(self, memory: Any) -> None:
+        self.__dict__.update(_memory=memory, _address=ctypes.addressof(memory), _reserved={})
 
     def set(self, **values: Any) -> None:
         memory, dtypes = self._memory, self._dtypes
@@ -86,7 +109,7 @@ class Struct:
             if name in dtypes:
                 if value.dtype != dtypes[name] or not value.flags.c_contiguous:
                     raise TypeError(f"{name} must be a contiguous array of {dtypes[name]}")
-                vars(self)[name] = value  # which also keeps it alive
+                self.__dict__[name] = value  # which also keeps it alive
                 setattr(memory, name, value.ctypes.data)
                 setattr(memory, name + "_length", value.shape[-1])
             else:
@@ -96,33 +119,43 @@ class Struct:
         """Give these arrays their room in one block from `make` (np.empty or np.zeros).
 
         That costs a fraction of making each, which counts on small data. Each begins at a cache
-        line, so that no load of lanes straddles two, and is padded to the end of one.
+        line, so that no load of lanes straddles two.
         """
-        memory, offsets, size = self._memory, [], 0
+        memory, dtypes, offsets, size = self._memory, self._dtypes, [], 0
         for name, shape in shapes.items():
-            rows, length = shape if isinstance(shape, tuple) else (1, shape)
-            setattr(memory, name + "_length", length)
+            if isinstance(shape, tuple):
+                setattr(memory, name + "_length", shape[1])
+                shape = shape[0] * shape[1]
             offsets.append(size)
-            size += (rows * length * self._dtypes[name].itemsize + _CACHE_LINE - 1) & -_CACHE_LINE
+            size += (shape * dtypes[name].itemsize + _CACHE_LINE - 1) & -_CACHE_LINE
         block = make(size + _CACHE_LINE, np.uint8)
-        address = block.ctypes.data
-        skip = -address % _CACHE_LINE
-        for (name, shape), offset in zip(shapes.items(), offsets, strict=True):
+        address = ctypes.addressof(ctypes.c_char.from_buffer(block.data))
+        skip, reserved = -address % _CACHE_LINE, self._reserved
+        for name, offset in zip(shapes, offsets, strict=True):
             setattr(memory, name, address + skip + offset)
-            self._reserved[name] = shape, block, skip + offset
+            reserved[name] = shapes[name], block, skip + offset
 
     def __getattr__(self, name: str) -> Any:
-        if name not in self._dtypes:
+        value: Any
+        if name in self._parts:
+            value = object.__new__(self._parts[name])
+            value._lie_in(getattr(self._memory, name))
+        elif name in self._dtypes:
+            if name not in self._reserved:
+                raise AttributeError(f"{name} has been given no array")
+            shape, block, offset = self._reserved[name]
+            value = np.ndarray(shape, self._dtypes[name], block, offset)
+        else:
             return getattr(self._memory, name)
-        shape, block, offset = self._reserved[name]
-        array = vars(self)[name] = np.ndarray(shape, self._dtypes[name], block, offset)
-        return array
+        self.__dict__[name] = value
+        return value
 
     def __setattr__(self, name: str, value: Any) -> None:
         self.set(**{name: value})
 
 
 register_model(_StructType)(models.OpaqueModel)
+type_fields(_StructType, lambda kind, name: kind.fields.get(name, [None])[0])
 
 
 @register_model(_Rows)
@@ -139,34 +172,34 @@ def _unbox(kind: Any, struct: Any, c: Any) -> Any:
     return NativeValue(address)
 
 
-@infer_getattr
-class _Fields(AttributeTemplate):
-    key = _StructType
-
-    def generic_resolve(self, kind: _StructType, name: str) -> Any:  # type: ignore[override]
-        return kind.fields[name][0] if name in kind.fields else None
-
-
-def _field(context: Any, builder: Any, kind: _StructType, address: Any, name: str) -> Any:
+def _place(context: Any, builder: Any, kind: _StructType, address: Any, name: str) -> Any:
     field, offset = kind.fields[name]
-    place = builder.gep(address, [cgutils.intp_t(offset)])
-    return builder.bitcast(place, context.get_value_type(field).as_pointer())
+    place = builder.gep(address, [ir.IntType(64)(offset)])
+    if isinstance(field, _StructType):
+        return place
+    return builder.bitcast(place, context.get_data_type(field).as_pointer())
 
 
 @lower_getattr_generic(_StructType)
 def _get(context: Any, builder: Any, kind: _StructType, address: Any, name: str) -> Any:
-    value = builder.load(_field(context, builder, kind, address, name))
-    if not isinstance(kind.fields[name][0], types.Number):
-        # Only Python replaces an array, so a loop need not fetch its address again.
+    field, place = kind.fields[name][0], _place(context, builder, kind, address, name)
+    if isinstance(field, _StructType):
+        return place
+    value = builder.load(place)
+    if kind.read_only or isinstance(field, types.CPointer | _Rows):
+        # Only Python changes these, so a loop need not fetch them again.
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return value
+    return context.data_model_manager[field].from_data(builder, value)
 
 
 @lower_setattr_generic(_StructType)
 def _set(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     kind, given = signature.args
-    value = context.cast(builder, args[1], given, kind.fields[name][0])
-    builder.store(value, _field(context, builder, kind, args[0], name))
+    field = kind.fields[name][0]
+    if kind.read_only or not isinstance(field, types.Number | types.Boolean):
+        raise TypeError(f"compiled code cannot set {name}")
+    value = context.cast(builder, args[1], given, field)
+    context.pack_value(builder, field, value, _place(context, builder, kind, args[0], name))
 
 
 @type_callable(operator.getitem)
@@ -181,18 +214,19 @@ def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.gep(first, [builder.mul(index, length)])
 
 
-@intrinsic
-def call_python(typing: Any, identity: Any) -> Any:
-    """Call the living Python object with this `id`. What it raises leaves the kernel."""
+def _call_with_the_gil(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    api = context.get_python_api(builder)
+    lock = api.gil_ensure()
+    result = api.call_function_objargs(args[0], ())
+    is_true = builder.icmp_unsigned("==", result, api.get_c_object("_Py_TrueStruct"))
+    api.decref(result)
+    api.gil_release(lock)
+    with builder.if_then(builder.icmp_unsigned("==", result, result.type(None)), likely=False):
+        context.call_conv.return_exc(builder)
+    return is_true
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        api = context.get_python_api(builder)
-        lock = api.gil_ensure()
-        result = api.call_function_objargs(builder.inttoptr(args[0], api.pyobj), ())
-        api.decref(result)
-        api.gil_release(lock)
-        with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
-            context.call_conv.return_exc(builder)
-        return context.get_dummy_value()
 
-    return types.none(types.int64), generate
+@intrinsic(lambda callback: (types.boolean(callback), _call_with_the_gil))
+def call_python(callback: Callback) -> bool:
+    """Call a Struct's callback, and tell whether it gave True. What it raises leaves the kernel."""
+    return callback() is True

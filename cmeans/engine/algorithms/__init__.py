@@ -1,0 +1,1 @@
+"""One file for each rule, in the words of the lecture. Begin with `batch.py`."""

@@ -1,0 +1,1 @@
+"""What makes the rules quick and keeps their sums exact. None of it changes a step."""

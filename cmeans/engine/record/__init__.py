@@ -1,0 +1,1 @@
+"""The history of a run: how its steps are recorded, stored and read."""

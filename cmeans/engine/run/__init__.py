@@ -1,0 +1,1 @@
+"""A compiled run: its state, and the verbs in which the rules are written."""

@@ -1,0 +1,1 @@
+"""The starting centers: the methods that choose them, and those that a caller gives."""

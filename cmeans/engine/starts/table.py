@@ -1,0 +1,72 @@
+"""The one table of start methods, which drives the API, the menus and the tests."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmeans.engine.fast.arrays import fill
+from cmeans.engine.jit import helper, kernel, one_of
+from cmeans.engine.run.state import Run
+from cmeans.engine.samples import Samples
+from cmeans.engine.starts import methods
+from cmeans.engine.starts.ward import WARD_SAMPLES, ward_centers
+from cmeans.engine.stream import rewind
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartMethod:
+    name: str
+    place: Callable[[Run], None]  # a helper that sets the centers of a run
+    # (samples, k, seed) → a matrix that `place` finds in `run.start.given`; the same for all runs
+    given: Callable[[Samples, int, int], np.ndarray] | None = None
+    seeded_above: float  # the seed changes the start on more samples than this
+    effort: int = 0  # about how many runs of batch it costs
+
+    def is_seeded(self, n: int) -> bool:
+        return n > self.seeded_above
+
+
+_ROWS = (
+    StartMethod(name="random", place=methods.random_samples, seeded_above=0),
+    StartMethod(name="first", place=methods.first_samples, seeded_above=math.inf),
+    StartMethod(name="partition", place=methods.random_partition, seeded_above=0),
+    StartMethod(
+        name="uniform",
+        place=methods.uniform_in_box,
+        given=lambda samples, k, seed: samples.box,
+        seeded_above=0,
+    ),
+    StartMethod(name="farthest", place=methods.farthest_first, seeded_above=0),
+    StartMethod(name="k-means++", place=methods.plus_plus, seeded_above=0),
+    StartMethod(name="greedy-k-means++", place=methods.greedy_plus_plus, seeded_above=0),
+    StartMethod(
+        name="ward",
+        place=methods.given_centers,
+        given=ward_centers,
+        seeded_above=WARD_SAMPLES,
+        effort=100,
+    ),
+)
+START_METHODS: dict[str, StartMethod] = {row.name: row for row in _ROWS}
+STARTS = tuple(START_METHODS)
+
+# Compiled code knows a method by its place in this list.
+_PLACERS = list(dict.fromkeys([methods.given_centers, *(row.place for row in _ROWS)]))
+_place_by, method_number = one_of(_PLACERS), _PLACERS.index
+GIVEN = method_number(methods.given_centers)
+
+
+@helper
+def place_centers(run: Run, number: int) -> None:
+    """Choose the centers for the run of this number, and leave every sample unassigned."""
+    clusters = run.clusters
+    rewind(run.start.stream, number)
+    fill(clusters.rows, -1, clusters.k)
+    _place_by(run.start.method, run)
+    fill(clusters.labels, -1, clusters.n)
+    clusters.settled = False
+
+
+place_once = kernel(place_centers)
