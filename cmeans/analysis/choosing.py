@@ -1,7 +1,7 @@
 """The curves for choosing k: ``curves_of(dataset)``, or `explore` to have them as they come."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from cmeans.analysis.choose_k.solutions import (
     seeded_rows,
     solutions,
 )
+from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.data.dataset import Dataset
 from cmeans.engine import fit
 from cmeans.limits import limits
@@ -91,35 +92,31 @@ def curves_of(dataset: Dataset, top: int | None = None) -> Curves:
 
 
 def explore(
-    dataset: Dataset, top: int | None = None, should_stop: Callable[[], bool] = bool
+    dataset: Dataset, top: int | None = None, pause_or_stop: PauseOrStop = never
 ) -> Iterator[Curves]:
-    """Ever fuller curves. Once `should_stop` is true, no more follow."""
+    """Ever fuller curves. Once `pause_or_stop` is true, no more follow."""
     X = dataset.X
     curves = Curves(usual_top(X) if top is None else max(2, min(top, most_k(X))))
-    return go_on(curves, dataset, should_stop)
+    return go_on(curves, dataset, pause_or_stop)
 
 
-def go_on(
-    curves: Curves, dataset: Dataset, should_stop: Callable[[], bool] = bool
-) -> Iterator[Curves]:
+def go_on(curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop = never) -> Iterator[Curves]:
     """These curves, and then ever fuller ones. Nothing that they hold is computed again."""
     yield curves
     for part in (_with_solutions, _with_gap, _with_fuzzy):
-        for fuller in part(curves, dataset, should_stop):
+        for fuller in part(curves, dataset, pause_or_stop):
             curves = fuller
             yield curves
-        if should_stop():
+        if pause_or_stop():
             return
 
 
-def with_silhouettes(
-    curves: Curves, X: np.ndarray, should_stop: Callable[[], bool] = bool
-) -> Curves:
+def with_silhouettes(curves: Curves, X: np.ndarray, pause_or_stop: PauseOrStop = never) -> Curves:
     """With those of every k that is solved, or unchanged if it is stopped."""
     if not (waiting := curves.solutions[1 + len(curves.silhouettes) :]):
         return curves
     rows = silhouette_rows(X)
-    found = validity.silhouettes(X[rows], [each.labels[rows] for each in waiting], should_stop)
+    found = validity.silhouettes(X[rows], [each.labels[rows] for each in waiting], pause_or_stop)
     if found is None:
         return curves
     for each, values in zip(waiting, found, strict=True):
@@ -135,24 +132,24 @@ def _noting(curves: Curves, rows: np.ndarray, n: int, *measures: str) -> Curves:
 
 
 def _with_solutions(
-    curves: Curves, dataset: Dataset, should_stop: Callable[[], bool]
+    curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop
 ) -> Iterator[Curves]:
     X, top = dataset.X, curves.top
     curves = _noting(curves, silhouette_rows(X), len(X), "silhouette")
     curves = replace(curves, grain=curves.grain or Grain.of(X[_light_rows(X, top)]))
     # Silhouettes cost the same for one k as for many, so they wait unless the solutions are slow.
     batch = USUAL_TOP if len(search_rows(X, top)) == len(X) else 5
-    for solution in solutions(dataset, top, should_stop, *curves.solutions[-1:]):
+    for solution in solutions(dataset, top, pause_or_stop, *curves.solutions[-1:]):
         k = solution.k
         scores = validity.anova_scores(X, solution.labels) if k > 1 else {}
         curves = curves.adding(k, {"elbow": solution.jc, **scores})
         curves = replace(curves, solutions=(*curves.solutions, solution), progress=0.6 * k / top)
         yield curves
         if k % batch == 0 and k < top:
-            curves = with_silhouettes(curves, X, should_stop)
+            curves = with_silhouettes(curves, X, pause_or_stop)
             yield curves
-    if not should_stop():
-        yield with_silhouettes(curves, X, should_stop)
+    if not pause_or_stop():
+        yield with_silhouettes(curves, X, pause_or_stop)
 
 
 def _light_rows(X: np.ndarray, top: int, least: int = 2) -> np.ndarray:
@@ -161,14 +158,12 @@ def _light_rows(X: np.ndarray, top: int, least: int = 2) -> np.ndarray:
     return rows if distinct_count(X[rows], least) == least else np.arange(len(X))
 
 
-def _with_gap(
-    curves: Curves, dataset: Dataset, should_stop: Callable[[], bool]
-) -> Iterator[Curves]:
+def _with_gap(curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop) -> Iterator[Curves]:
     if curves.gap is not None or (grain := curves.grain) is None:
         return
     rows = _light_rows(dataset.X, curves.top)
     sample, sets = dataset.X[rows], noise_sets(len(rows))
-    for jcs in noise_curves(sample, curves.top, should_stop, len(curves.noise)):
+    for jcs in noise_curves(sample, curves.top, pause_or_stop, len(curves.noise)):
         noise = (*curves.noise, jcs)
         curves = replace(curves, noise=noise, progress=0.6 + 0.3 * len(noise) / sets)
         yield curves
@@ -184,15 +179,13 @@ def _against_noise(curves: Curves, sample: np.ndarray, grain: Grain) -> Curves:
     return replace(curves, scores=scores, gap=gap, islands=islands)
 
 
-def _with_fuzzy(
-    curves: Curves, dataset: Dataset, should_stop: Callable[[], bool]
-) -> Iterator[Curves]:
+def _with_fuzzy(curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop) -> Iterator[Curves]:
     rows = _light_rows(dataset.X, curves.top, curves.top)
     curves, sample = _noting(curves, rows, dataset.n, "coefficient", "entropy"), dataset.X[rows]
     for solution in curves.solutions[1 + len(curves.scores.get("entropy", ())) :]:
-        settings: dict[str, Any] = {"max_iter": _FUZZY_ITERATIONS, "should_stop": should_stop}
+        settings: dict[str, Any] = {"max_iter": _FUZZY_ITERATIONS, "should_stop": pause_or_stop}
         end = fit(sample, None, "fuzzy", solution.centers, **settings)[-1]
-        if should_stop() or end.memberships is None:
+        if pause_or_stop() or end.memberships is None:
             return
         curves = curves.adding(solution.k, validity.fuzzy_scores(end.memberships))
         yield replace(curves, progress=1 - 0.1 * (curves.top - solution.k) / curves.top)

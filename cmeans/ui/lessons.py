@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,9 +22,6 @@ from cmeans.view.lessons import LESSONS, PLACES, Place, Slide, lesson_spec, run_
 from cmeans.view.packing import pack
 from cmeans.view.player.spec import player_id
 from cmeans.view.projection import project
-
-# A class turns to a slide all at once. One visitor prepares it, and the rest find it cached.
-_preparing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -58,7 +54,8 @@ def show_slide(page: Page) -> Prepared | None:
     t = page.t
     lesson = page.option("lesson", Number(0, len(LESSONS) - 1), 0)
     place = Place(lesson, page.option("part", Number(1, len(LESSONS[lesson])), 1))
-    job = jobs.ask("lesson", ("lesson", place, t.lang), lambda _: _shared(place, t), size=0)
+    question = ("lesson", place, t.lang)
+    job = jobs.ask("lesson", question, lambda _: _prepare(place, place.slide(t), t), size=0)
     with page.notices:
         jobs.show(job, t)
     if job.value is None:
@@ -66,20 +63,15 @@ def show_slide(page: Page) -> Prepared | None:
     prepared = job.value
     moved = prepared.slide.moved
     if moved and (centers := page.option("placed", Centers(prepared.shown.history.k), None)):
-        key: tuple[Any, ...] = ("lesson", place, t.lang, centers)
+        key: tuple[Any, ...] = (*question, centers)
         prepared = cached(key, lambda: _prepare(place, moved(centers), t))
     packed, position = prepared.packed, replace(Position.read(page.query), view=None)
     if position != Position():
         options = {name: value for name, value in position.options.items() if value is not None}
-        key = ("lesson", place, t.lang, prepared.id, position)
+        key = (*question, prepared.id, position)
         packed = cached(key, lambda: _pack(place, prepared.slide, prepared.shown, t, **options))
     mount(packed, "lesson-player", lambda event: _act(event, prepared.shown))
     return prepared
-
-
-def _shared(place: Place, t: Words) -> Prepared:
-    with _preparing:
-        return cached(("lesson", place, t.lang), lambda: _prepare(place, place.slide(t), t))
 
 
 def _prepare(place: Place, slide: Slide, t: Words) -> Prepared:

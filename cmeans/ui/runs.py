@@ -12,7 +12,7 @@ from cmeans.experiment import Experiment
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui.runtime import jobs
 from cmeans.ui.runtime.cache import cached
-from cmeans.ui.runtime.pool import Job
+from cmeans.ui.runtime.jobs import Job
 from cmeans.ui.shell import Page
 from cmeans.view.projection import Projection, axis_choices, project, usual_axes
 
@@ -46,10 +46,14 @@ def size_of(dataset: Dataset, experiment: Experiment) -> int:
 def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[History]:
     question = ("run", dataset.fingerprint, replace(experiment, source=Source()))
     size = size_of(dataset, experiment)
-    return jobs.ask(name, question, lambda job: experiment.record(dataset, job.should_stop), size)
+    return jobs.ask(
+        name, question, lambda work: experiment.record(dataset, work.pause_or_stop), size
+    )
 
 
 def best(dataset: Dataset, k: int) -> Job[History]:
     """The best found on this data, which all visitors share."""
     question, size = ("best", dataset.fingerprint, k), dataset.X.size * k * _EFFORT["swap"]
-    return jobs.ask("best", question, lambda job: best_found(dataset.X, k, job.should_stop), size)
+    return jobs.ask(
+        "best", question, lambda work: best_found(dataset.X, k, work.pause_or_stop), size
+    )

@@ -1,6 +1,6 @@
 """Tibshirani, Walther and Hastie's gap statistic: J_c against that of uniform noise."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from cmeans.analysis.best import BEST_START
 from cmeans.analysis.choose_k.grain import Grain
 from cmeans.analysis.choose_k.solutions import distinct_count
+from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.engine import restarts
 from cmeans.engine.stream import uniforms
 
@@ -78,7 +79,7 @@ def box_sides(X: np.ndarray) -> np.ndarray:
 
 
 def noise_curves(
-    X: np.ndarray, top: int, should_stop: Callable[[], bool] = bool, first: int = 0
+    X: np.ndarray, top: int, pause_or_stop: PauseOrStop = never, first: int = 0
 ) -> Iterator[list[float]]:
     """J_c for k from 1 to `top`, on one set of noise in X's box after another."""
     sides = box_sides(X)
@@ -86,7 +87,7 @@ def noise_curves(
         noise = uniforms(0, number, "gap", (len(X), len(sides))) * sides
         jcs = []
         for k in range(1, top + 1):
-            if should_stop():
+            if pause_or_stop():
                 return
             jcs.append(restarts(noise, k, _STARTS, "transfer", BEST_START).jc.min())
         yield jcs

@@ -1,12 +1,13 @@
 """A good partition for each k, with the experiment that ends at exactly that partition."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from cmeans.analysis.best import BEST_START, best_found
 from cmeans.analysis.matching import match
+from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
 from cmeans.engine import History, count_distinct, swap_prospects
@@ -47,7 +48,7 @@ def search_rows(X: np.ndarray, top: int) -> np.ndarray:
 
 
 def solutions(
-    dataset: Dataset, top: int, should_stop: Callable[[], bool] = bool, last: Solution | None = None
+    dataset: Dataset, top: int, pause_or_stop: PauseOrStop = never, last: Solution | None = None
 ) -> Iterator[Solution]:
     """For each k after `last`, up to `top`, with a J_c that never rises. A stop ends it early."""
     X = dataset.X
@@ -55,16 +56,16 @@ def solutions(
     for k in range(last.k + 1 if last else 1, top + 1):
         experiment = Experiment(Source(), k, (PlannedStage.of("swap"),), BEST_START)
         if len(sample) < len(X):
-            start = best_found(sample, k, should_stop).centers
+            start = best_found(sample, k, pause_or_stop).centers
             experiment = experiment.using("batch", jc_tol=_JC_TOL).starting_at(start)
-        history = experiment.record(dataset, should_stop)
+        history = experiment.record(dataset, pause_or_stop)
         if len(sample) < len(X) and _is_misplaced(X, history):
             experiment = experiment.using("swap").starting_at(history.centers)
-            history = experiment.record(dataset, should_stop)
+            history = experiment.record(dataset, pause_or_stop)
         if last is not None and history.jc > last.jc:
             experiment = experiment.starting_at(_one_more(X, last))
-            history = experiment.record(dataset, should_stop)
-        if should_stop():
+            history = experiment.record(dataset, pause_or_stop)
+        if pause_or_stop():
             return
         labels = history.labels.astype(np.min_scalar_type(-k))
         colors = np.arange(k) if last is None else match(labels, last.colors[last.labels], k)

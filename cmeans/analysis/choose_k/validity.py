@@ -1,9 +1,11 @@
 """How good a partition is, judged from the samples alone. NaN stands for "not defined"."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+
+from cmeans.analysis.pausing import PauseOrStop, never
 
 _BLOCK = 64  # samples at a time, so that their distances stay in the processor's cache
 
@@ -53,7 +55,7 @@ def anova_scores(X: np.ndarray, labels: np.ndarray) -> dict[str, float]:
 
 
 def silhouettes(
-    X: np.ndarray, partitions: Sequence[np.ndarray], should_stop: Callable[[], bool] = bool
+    X: np.ndarray, partitions: Sequence[np.ndarray], pause_or_stop: PauseOrStop = never
 ) -> np.ndarray | None:
     """Rousseeuw's silhouette of every sample, one row for each partition. None if stopped.
 
@@ -70,7 +72,7 @@ def silhouettes(
     firsts = np.cumsum([0, *labels.max(axis=1) + 1])[:-1]
     result = np.empty(labels.shape)
     for start in range(0, len(X), _BLOCK):
-        if should_stop():
+        if pause_or_stop():
             return None
         block = slice(start, start + _BLOCK)
         sums = in_cluster @ (in_group @ cdist(X, X[block]))

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cmeans.analysis.starts.series import Ends, Series, ShouldStop, never, work_through
+from cmeans.analysis.pausing import PauseOrStop, never
+from cmeans.analysis.starts.series import Ends, Series, work_through
 from cmeans.engine import Restarts, restarts, sweep_start
 from cmeans.experiment import Experiment
 
@@ -40,12 +41,12 @@ class Sweep:
         self,
         X: np.ndarray,
         experiment: Experiment,
-        should_stop: ShouldStop = never,
+        pause_or_stop: PauseOrStop = never,
         kept: Ends | None = None,
     ) -> Iterator[tuple[Ends, float]]:
         """Yields the ends of the positions so far, and the share that is done."""
         given = experiment.starting_at(self.centers)
-        options = {"seed": given.seed, "should_stop": should_stop, **given.settings}
+        options = {"seed": given.seed, "should_stop": pause_or_stop, **given.settings}
 
         def make(first: int, n: int, keep_centers: bool) -> Restarts:
             options["keep_centers"] = keep_centers
@@ -56,5 +57,5 @@ class Sweep:
             return sweep_start(X, *moved, given.algorithm, run=given.run, **options)
 
         series = Series(given, len(self.positions), make, kept=kept)
-        for share in work_through(series, should_stop=should_stop):
+        for share in work_through(series, pause_or_stop=pause_or_stop):
             yield series.ends(), share

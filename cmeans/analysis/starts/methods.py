@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cmeans.analysis.starts.series import Ends, Series, ShouldStop, never, work_through
+from cmeans.analysis.pausing import PauseOrStop, never
+from cmeans.analysis.starts.series import Ends, Series, work_through
 from cmeans.analysis.starts.success import Rate, Standard, criterion_of, lowest, rounding_of
 from cmeans.experiment import Experiment
 
@@ -15,16 +16,17 @@ from cmeans.experiment import Experiment
 def compare_methods(
     X: np.ndarray,
     counts: Mapping[Experiment, int],
-    should_stop: ShouldStop = never,
+    pause_or_stop: PauseOrStop = never,
     truth: np.ndarray | None = None,
     kept: Mapping[Experiment, Ends] | None = None,
 ) -> Iterator[tuple[dict[Experiment, Ends], float]]:
     """Restart each experiment so many times. Yields all that is known, and the share done."""
     ended = kept or {}
     series = {
-        e: Series.of_restarts(X, e, n, should_stop, truth, ended.get(e)) for e, n in counts.items()
+        e: Series.of_restarts(X, e, n, pause_or_stop, truth, ended.get(e))
+        for e, n in counts.items()
     }
-    for share in work_through(*series.values(), should_stop=should_stop):
+    for share in work_through(*series.values(), pause_or_stop=pause_or_stop):
         yield {experiment: one.ends() for experiment, one in series.items() if one.done}, share
 
 

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from cmeans.analysis.matching import colors_by_id, match
-from cmeans.analysis.starts.series import Ends, Series, ShouldStop, never, work_through
+from cmeans.analysis.pausing import PauseOrStop, never
+from cmeans.analysis.starts.series import Ends, Series, work_through
 from cmeans.analysis.starts.success import NEARLY, Standard, lowest, rounding_of
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History, partition_key
@@ -94,25 +95,25 @@ def survey(
     dataset: Dataset,
     experiment: Experiment,
     count: int,
-    should_stop: ShouldStop = never,
+    pause_or_stop: PauseOrStop = never,
     truth: np.ndarray | None = None,
     kept: Survey | None = None,
 ) -> Iterator[tuple[Survey, float]]:
     """The runs 0 to count − 1. Yields all that is known so far, and the share that is done."""
     ended = None if kept is None else kept.ends
     series = Series.of_restarts(
-        dataset.X, experiment.restarted_with(run=0), count, should_stop, truth, ended
+        dataset.X, experiment.restarted_with(run=0), count, pause_or_stop, truth, ended
     )
     drawn = {int(outcome.source): outcome for outcome in (kept.drawn if kept else ())}
 
     def replay(run: int, is_best: bool) -> Outcome | None:
-        # The best is replayed even after a stop, which must still be polled to give way.
+        # The best run is replayed even after a stop, but it still pauses for other work.
         history = experiment.restarted_with(run=run).record(
-            dataset, lambda: should_stop() and not is_best
+            dataset, lambda: pause_or_stop() and not is_best
         )
         return None if history.stop_reason == "time" else Outcome.of(run, history, experiment.k)
 
-    for share in work_through(series, should_stop=should_stop):
+    for share in work_through(series, pause_or_stop=pause_or_stop):
         ends = series.ends()
         outcomes = tally(ends, rounding_of(experiment))
         runs = outcomes.run[worth_drawing(outcomes)].tolist()

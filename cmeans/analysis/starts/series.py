@@ -8,18 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.scores import centroid_index
 from cmeans.engine import ALGORITHMS, Restarts, restarts
 from cmeans.experiment import Experiment
 
-ShouldStop = Callable[[], bool]
 CHUNK_SECONDS = 0.1
 REPORT_SECONDS = 0.4
 GROWTH = 16  # the most by which a chunk may exceed the one before, whose speed is only a guess
-
-
-def never() -> bool:
-    return False
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +62,13 @@ class Series:
         X: np.ndarray,
         experiment: Experiment,
         count: int,
-        should_stop: ShouldStop = never,
+        pause_or_stop: PauseOrStop = never,
         truth: np.ndarray | None = None,
         kept: Ends | None = None,
     ) -> Series:
         """The experiment's own run, and those whose numbers follow."""
         how = (experiment.algorithm, experiment.init, experiment.seed)
-        options = {"should_stop": should_stop, **experiment.settings}
+        options = {"should_stop": pause_or_stop, **experiment.settings}
 
         def make(first: int, n: int, keep: bool) -> Restarts:
             first += experiment.run
@@ -108,10 +104,10 @@ class Series:
         return np.array(facts, np.int16)
 
 
-def work_through(*series: Series, should_stop: ShouldStop = never) -> Iterator[float]:
+def work_through(*series: Series, pause_or_stop: PauseOrStop = never) -> Iterator[float]:
     """Advance them in turn. Now and then, and at the end, yield the share that is done."""
     total, reported = sum(one.count for one in series), time.monotonic()
-    while (unfinished := [one for one in series if one.done < one.count]) and not should_stop():
+    while (unfinished := [one for one in series if one.done < one.count]) and not pause_or_stop():
         if time.monotonic() - reported > REPORT_SECONDS and any(one.done for one in series):
             yield sum(one.done for one in series) / total
             reported = time.monotonic()

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -30,7 +29,7 @@ from cmeans.ui import runs
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.runtime.pool import Job
+from cmeans.ui.runtime.pool import Work
 from cmeans.ui.shell import Page
 from cmeans.ui.widgets import bound, button, fold, md, set_fold
 from cmeans.view.choose_k import closeup
@@ -38,52 +37,21 @@ from cmeans.view.choose_k import curves as choosing
 from cmeans.view.markup import tag
 from cmeans.view.packing import Spec, pack
 
-SMALL = 10_000  # values in the data; up to here, no step of the search is long
 
+def advance(work: Work[Curves], dataset: Dataset, top: int) -> Curves:
+    """The search, from what the work holds. If it is cut short, each solved k has a silhouette."""
 
-class Relay:
-    """One search that many jobs advance in turn, so that a class on one link pays for it once."""
+    def pause_or_give_up() -> bool:
+        return work.pause_or_stop() and work.ended_by == "dropped"
 
-    def __init__(self, X: np.ndarray, known: Curves) -> None:
-        self._dataset, self._lock = Dataset(X, ()), threading.Lock()
-        self._latest, self._steps = known, go_on(known, self._dataset)
-        self.nbytes = 2 * X.nbytes + 5 * len(X) * known.top  # for the cache: what it will hold
-
-    def __iter__(self) -> Iterator[Curves]:
-        while self._latest.progress < 1:
-            with self._lock:
-                if self._latest.progress < 1:
-                    self._latest = next(self._steps)
-            yield self._latest
-        yield self._latest
-
-    def pause(self) -> Curves:
-        """What there is, with its silhouettes, for a job that leaves. Others go on from there."""
-        with self._lock:
-            self._latest = with_silhouettes(self._latest, self._dataset.X)
-            self._steps = go_on(self._latest, self._dataset)
-            return self._latest
-
-
-def advance(job: Job[Curves], dataset: Dataset, top: int) -> Curves:
-    """The search, from what the job holds. If it is cut short, each solved k has its silhouette."""
-
-    def is_dropped() -> bool:
-        return job.should_stop() and job.ended_by == "dropped"
-
-    known, relay = job.value or Curves(top), None
-    if dataset.X.size <= SMALL:
-        relay = cached(("relay", dataset.fingerprint, top), lambda: Relay(dataset.X, known))
-    for curves in relay or go_on(known, dataset, job.should_stop):
-        if curves.progress >= known.progress:  # a relay that others began anew may be behind
-            # New scores redraw the page, while progress alone only moves the bar.
-            job.report(None if curves.scores is known.scores else curves, curves.progress)
-            known = curves
-        if job.should_stop():
+    known = work.value or Curves(top)
+    for curves in go_on(known, dataset, work.pause_or_stop):
+        # New scores redraw the page, while progress alone only moves the bar.
+        work.report(None if curves.scores is known.scores else curves, curves.progress)
+        known = curves
+        if work.pause_or_stop():
             break
-    if relay and not is_dropped():
-        known = max(relay.pause(), known, key=lambda curves: curves.progress)
-    return with_silhouettes(known, dataset.X, is_dropped)
+    return with_silhouettes(known, dataset.X, pause_or_give_up)
 
 
 @dataclass(frozen=True)
@@ -113,13 +81,13 @@ def range_slider(page: Page, dataset: Dataset) -> int:
 def search(page: Page, dataset: Dataset, top: int) -> Found:
     """Shows the verdict on what is known so far, and the progress."""
     question = ("choose k", dataset.fingerprint, top)
-    work = partial(advance, dataset=dataset, top=top)
-    job = jobs.ask("choose_k", question, work, float("inf"), resumable=True)
-    working, curves = job.collected is not None, job.value or Curves(top)
+    compute = partial(advance, dataset=dataset, top=top)
+    job = jobs.ask("choose_k", question, compute, math.inf, resumable=True)
+    curves = job.value or Curves(top)
     suggestion = suggest(curves)
     # Side by side, so that the curves stay put when the progress bar goes.
     with st.container(horizontal=True, vertical_alignment="center", key="cm-choose-head"):
-        st.html(choosing.verdict(suggestion, curves, page.t, working=working))
+        st.html(choosing.verdict(suggestion, curves, page.t, working=job.running))
         jobs.show(job, page.t)
         wider = min(2 * top, most_k(dataset.X))
         if suggestion.reason in ("edge", "scattered") and curves.finest == top < wider:

@@ -11,7 +11,7 @@ from cmeans.ui.player.position import Position
 from cmeans.ui.runtime import jobs
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.runtime.pool import Job
+from cmeans.ui.runtime.pool import Work
 from cmeans.ui.shell import Page
 from cmeans.view.packing import pack
 from cmeans.view.player.curve import Ghost
@@ -37,11 +37,11 @@ def play(
     t, position = page.t, Position.read(page.query)
     picture = ("player", dataset.token, projection.axes, t.lang)
 
-    def build(job: Job[bytes]) -> bytes:
+    def build(work: Work[bytes]) -> bytes:
         options: dict[str, Any] = {
             "ghosts": ghosts,
             "message": message,
-            "give_way": job.should_stop,
+            "give_way": work.pause_or_stop,
         }
         if len(runs) > 1:
             options["disputed"] = disagreements([run.history.labels for run in runs])
@@ -51,8 +51,12 @@ def play(
     def samples_alone() -> bytes:
         return pack(player(dataset, projection, [], t, message=t("shell.job.working")))
 
-    shown = tuple((run.experiment, len(run.history), run.colors) for run in runs)
-    earlier = tuple(ghost.experiment for ghost in ghosts)
+    # An experiment alone does not name its history, which a visitor may have stopped.
+    shown = tuple(
+        (run.experiment, len(run.history), run.history.stop_reason, run.label, run.colors)
+        for run in runs
+    )
+    earlier = tuple((ghost.experiment, ghost.steps) for ghost in ghosts)
     question = (*picture, shown, earlier, message, position, *abilities.items())
     frames = sum(min(len(run.history), MOST_FRAMES) for run in runs)
     job = jobs.ask("frames", question, build, frames * (dataset.n + FRAME_SIZE))

@@ -12,7 +12,7 @@ from cmeans.ui import runs
 from cmeans.ui.player.watch import Shown
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
-from cmeans.ui.runtime.pool import Job
+from cmeans.ui.runtime.pool import Work
 from cmeans.view.packing import Spec
 from cmeans.view.verdict import cure_of, told
 
@@ -42,14 +42,15 @@ def verdict(shown: Shown, t: Words) -> tuple[Spec | None, Callable[[], None] | N
 def _judge(shown: Shown, t: Words) -> Verdict | None:
     dataset, history = shown.dataset, shown.history
     shared = replace(shown.experiment, source=Source())
-    run = (dataset.fingerprint, shared, len(history))
+    run = (dataset.fingerprint, shared, len(history), history.stop_reason)
     size = dataset.X.size * history.k
     if history.stages[-1].merged:
         size = M_TRIALS * runs.size_of(dataset, shared)
 
-    def look(job: Job[list[Verdict | None]]) -> list[Verdict | None]:
-        merged = collapse(dataset, shared, history, job.should_stop)
-        return [merged or flaw(dataset.X, history, job.should_stop)]
+    # In a list, because "no flaw" is an answer too, while a job's None means "not yet".
+    def look(work: Work[list[Verdict | None]]) -> list[Verdict | None]:
+        merged = collapse(dataset, shared, history, work.pause_or_stop)
+        return [merged or flaw(dataset.X, history, work.pause_or_stop)]
 
     job = jobs.ask("flaw", ("flaw", *run), look, size)
     jobs.show(job, t, quiet=True)

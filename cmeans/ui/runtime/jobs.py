@@ -2,74 +2,93 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
 from cmeans.limits import limits
 from cmeans.text import Words
-from cmeans.ui.runtime import cache, session, startup
+from cmeans.ui.runtime import pool, session, startup
 from cmeans.ui.runtime.controls import Controls
-from cmeans.ui.runtime.pool import Job
+from cmeans.ui.runtime.pool import Ending, Waiter, Work
 from cmeans.ui.widgets import button
 
 T = TypeVar("T")
-LIGHT = 2_000_000  # a job of at most this size takes milliseconds, so it needs no turn
-PATIENCE_SECONDS = 0.7
+LIGHT = 2_000_000  # work of at most this size takes milliseconds, so it needs no turn
+PATIENCE_SECONDS = 0.7  # so long a page waits for new work, before it shows a progress bar
 POLL_SECONDS = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Job(Generic[T]):
+    """What one run of a page knows of some work. It holds still while the page is drawn."""
+
+    name: str  # also in its buttons' names, so that a click on Stop is not lost if work restarts
+    waiter: Waiter[T]
+    resumable: bool
+    running: bool
+    reports: int
+    value: T | None  # the answer, or as much of it as there is
+    ended_by: Ending | None
+
+
+@dataclass
+class Waiters:
+    """One visitor's, by the name of the job."""
+
+    by_name: dict[str, Waiter[Any]] = field(default_factory=dict)
 
 
 def ask(
     name: str,
     question: Hashable,
-    work: Callable[[Job[T]], T],
+    compute: Callable[[Work[T]], T],
     size: float,
     *,
     resumable: bool = False,
 ) -> Job[T]:
     """This visitor's job of that name, finished if that takes only a moment.
 
-    `question` must determine the result, which is then shared through the cache. A new question
-    drops the old job. `size` is about samples × features × clusters × runs. Pass the job to
-    `show`, and draw `job.value` unless it is None. Errors of the work are raised here.
+    Pass the job to `show`, and draw `job.value` unless it is None. Errors of the work are raised
+    here. `size` is about samples × features × clusters × runs.
 
-    `resumable` work that was cut short can go on: it then finds its last result in `job.value`.
+    All who ask the same `question` get the result of one `compute`, whoever passed it. So the
+    question must hold everything that the result depends on, such as the language.
+
+    `resumable` work that was cut short can go on: it then finds its last result in `work.value`.
     """
-    held: dict[str, tuple[Hashable, Job[Any]]] = st.session_state.setdefault("jobs", {})
-    asked, job = held.get(name, (None, None))
-    so_far = job.value if job is not None and asked == question and resumable else None
-    if job is not None and (asked != question or job.ended_by == "dropped"):
-        held.pop(name)[1].stop("dropped")
-        job = None
-    if job is None:
-        job = Job(work, name, resumable)
-        job.value = cache.get(question)
-        if job.value is not None:
-            return job
-        job.value = so_far
-        if size <= LIGHT and startup.is_ready():
-            job.value = work(job)
-        else:
-            held[name] = (question, job)
-            session.wait(job.start(), PATIENCE_SECONDS)
-    job.want()
-    job.collected = job.reports if job.running else None
-    if job.collected is not None:
-        return job
-    if job.future is not None:
-        job.future.result()
-    if job.ended_by is None and cache.put(question, job.value):
-        held.pop(name, None)
-    else:
-        held[name] = (question, job)
+    mine = session.own(Waiters).by_name
+    waiter = mine.get(name)
+    earlier = waiter.work if waiter and waiter.work.question == question else None
+    if waiter is None or earlier is None or waiter.ended_by == "dropped":
+        if waiter is not None:
+            waiter.leave()
+        waiter = mine[name] = pool.join(
+            question,
+            compute,
+            in_place=size <= LIGHT and startup.is_ready(),
+            go_on_from=earlier if resumable else None,
+        )
+        session.wait(waiter.work.future, math.inf if waiter.work.in_place else PATIENCE_SECONDS)
+    waiter.keep_waiting()
+    work = waiter.work
+    # The work goes on meanwhile. Read in this order, the value is never older than what is said
+    # about it, and a value that was cut short always comes with the reason.
+    running = not work.future.done()
+    job = Job(name, waiter, resumable, running, work.reports, work.value, waiter.ended_by)
+    if not running and (work.is_cached or work.future.exception() is not None):
+        del mine[name]  # the next run finds the answer in the cache, or tries again
+        work.future.result()
     return job
 
 
 def show(job: Job[Any], t: Words, *, quiet: bool = False) -> None:
     """Progress and a stop button while a job runs, and a mark on a result that is unfinished."""
-    if job.collected is not None:
-        _follow(job, job.collected, t, quiet)
+    if job.running:
+        _follow(job.name, job.waiter, job.reports, t, quiet)
     elif job.ended_by == "dropped":
         session.rerun()
     elif job.ended_by and not quiet:
@@ -77,17 +96,20 @@ def show(job: Job[Any], t: Words, *, quiet: bool = False) -> None:
             st.warning(t(f"shell.job.{job.ended_by}", seconds=limits().job_seconds))
             if job.ended_by == "stopped" or job.resumable:
                 label = t("shell.job.go_on" if job.resumable else "shell.job.again")
-                button(label, f"again-{job.name}", lambda: setattr(job, "ended_by", "dropped"))
+                button(label, f"again-{job.name}", job.waiter.leave)  # the next run asks anew
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def _follow(job: Job[Any], reports: int, t: Words, quiet: bool) -> None:
-    job.want()
-    if not job.running or job.reports != reports or session.own(Controls).pressed:
+def _follow(name: str, waiter: Waiter[Any], reports_drawn: int, t: Words, quiet: bool) -> None:
+    """Runs again and again by itself, and reruns the whole page when there is news."""
+    waiter.keep_waiting()
+    work = waiter.work
+    if work.future.done() or work.reports != reports_drawn or session.own(Controls).pressed:
         session.rerun()
     if quiet:
         return
-    status = "waiting" if job.waiting else "working" if startup.is_ready() else "starting"
+    is_queued = work.turns.mostly_waiting
+    status = "waiting" if is_queued else "working" if startup.is_ready() else "starting"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(min(job.fraction or 0.0, 1.0), t(f"shell.job.{status}"))
-        button(t("shell.job.stop"), f"stop-{job.name}", job.stop)
+        st.progress(min(work.fraction, 1.0), t(f"shell.job.{status}"))
+        button(t("shell.job.stop"), f"stop-{name}", waiter.stop)

@@ -55,7 +55,7 @@ def basin_map(lab: Lab) -> None:
     job = ask_in_parts(
         "basins",
         question,
-        lambda should_stop, kept: sweep.run(dataset.X, plain, should_stop, kept),
+        lambda pause_or_stop, kept: sweep.run(dataset.X, plain, pause_or_stop, kept),
         side**2 * run_size(dataset, plain),
     )
     with right.container():

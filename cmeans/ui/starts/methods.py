@@ -34,7 +34,9 @@ def methods_map(lab: Lab) -> None:
     job = ask_in_parts(
         "methods",
         (data_key(dataset, lab.truth), *plan.items()),
-        lambda should_stop, kept: compare_methods(dataset.X, plan, should_stop, lab.truth, kept),
+        lambda pause_or_stop, kept: compare_methods(
+            dataset.X, plan, pause_or_stop, lab.truth, kept
+        ),
         sum(count * run_size(dataset, experiment) for experiment, count in plan.items()),
     )
     with st.container():

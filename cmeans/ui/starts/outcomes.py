@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 import streamlit as st
 
+from cmeans.analysis.pausing import PauseOrStop
 from cmeans.analysis.ranking import JC, measures_of
 from cmeans.analysis.scores import class_means
 from cmeans.analysis.starts.outcomes import Lineup, Outcome, line_up, survey
@@ -27,8 +28,9 @@ from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.player.position import spell_colors
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
+from cmeans.ui.runtime.jobs import Job
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.runtime.pool import Job
+from cmeans.ui.runtime.pool import Work
 from cmeans.ui.shell import Page
 from cmeans.ui.widgets import bound, md
 from cmeans.view.gallery import gallery
@@ -90,7 +92,7 @@ def anonymous(experiment: Experiment) -> Experiment:
 def ask_in_parts(
     name: str,
     question: tuple[Hashable, ...],
-    parts: Callable[[Callable[[], bool], T | None], Iterator[tuple[T, float]]],
+    parts: Callable[[PauseOrStop, T | None], Iterator[tuple[T, float]]],
     size: float,
 ) -> Job[T]:
     """A job whose work yields what it has so far, and the share that is done.
@@ -98,12 +100,12 @@ def ask_in_parts(
     `parts` is also given what a stopped job had, to go on from there.
     """
 
-    def work(job: Job[Any]) -> Any:
-        for value, share in parts(job.should_stop, job.value):
-            job.report(value, share)
-        return job.value
+    def compute(work: Work[Any]) -> Any:
+        for value, share in parts(work.pause_or_stop, work.value):
+            work.report(value, share)
+        return work.value
 
-    return jobs.ask(name, (name, *question), work, size, resumable=True)
+    return jobs.ask(name, (name, *question), compute, size, resumable=True)
 
 
 def data_key(dataset: Dataset, truth: np.ndarray | None) -> Hashable:
@@ -131,7 +133,7 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
     job = ask_in_parts(
         "starts",
         question,
-        lambda should_stop, kept: survey(dataset, plain, count, should_stop, truth, kept),
+        lambda pause_or_stop, kept: survey(dataset, plain, count, pause_or_stop, truth, kept),
         count * run_size(dataset, plain),
     )
     with page.notices:
@@ -152,7 +154,7 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
         )
         lab.play(run, outcome)
 
-    _cards(lab, question, visit)
+    _cards(lab, (question, *experiments.items()), visit)
     return lab
 
 
