@@ -8,10 +8,10 @@ from cmeans.ui.export.share import share_panel
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.player.verdict import verdict
 from cmeans.ui.player.watch import watch_player
+from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
-from cmeans.ui.upload import panel as upload
-from cmeans.ui.widgets import fold
+from cmeans.ui.upload.preview import preview
 from cmeans.ui.worksheet import worksheet
 from cmeans.view.result import result
 
@@ -21,7 +21,7 @@ with shell.page("watch") as page:
     beside = run_panel(page, dataset)
     shown = None if dataset is None else watch_player(page, dataset, beside)
     if page.experiment.source.name == "upload":
-        upload.preview(page)
+        preview(page)
     if shown is not None:
         position = position_of(page, shown.id, len(shown.history))
         if sheet := fold(t("worksheet.title"), "worksheet"):

@@ -7,8 +7,8 @@ from cmeans.ui import shell
 from cmeans.ui.choose_k import curves as choosing
 from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.export.share import link_box
+from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
-from cmeans.ui.widgets import fold
 from cmeans.view.choose_k.curves import scores_frame, scores_table
 
 with shell.page("choose_k") as page:

@@ -6,9 +6,9 @@ from cmeans.experiment import comparison
 from cmeans.ui import compare, shell
 from cmeans.ui.export.share import link_box
 from cmeans.ui.player.companion import companion, position_of
+from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
-from cmeans.ui.widgets import fold
 from cmeans.view.compare.comparison import endings
 from cmeans.view.player.spec import player_id
 

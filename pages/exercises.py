@@ -7,7 +7,7 @@ from cmeans.text import InputError
 from cmeans.ui import shell
 from cmeans.ui.exercises import problem as exercises
 from cmeans.ui.exercises.maker import maker
-from cmeans.ui.widgets import fold, refuse
+from cmeans.ui.runtime.widgets import fold, refuse
 
 with shell.page("exercises") as page:
     assignment, valid = Assignment.read(page.query), True

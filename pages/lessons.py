@@ -6,7 +6,7 @@ from cmeans.ui import shell
 from cmeans.ui.export.share import bare, link_box
 from cmeans.ui.lessons import show_slide, slide_links
 from cmeans.ui.player.companion import companion, position_of
-from cmeans.ui.widgets import fold
+from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.worksheet import worksheet
 
 with shell.page("lessons") as page:

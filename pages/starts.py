@@ -5,12 +5,12 @@ import streamlit as st
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui import shell
 from cmeans.ui.export.share import link_box
+from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.starts.basins import basin_map
 from cmeans.ui.starts.methods import methods_map
 from cmeans.ui.starts.outcomes import odds_charts, outcome_gallery
-from cmeans.ui.widgets import fold
 
 FOLDS = {"odds": odds_charts, "methods": methods_map, "basins": basin_map}
 

@@ -20,8 +20,8 @@ from cmeans.ui import runs
 from cmeans.ui.player.playing import play
 from cmeans.ui.player.position import spell_colors
 from cmeans.ui.runtime import jobs, state
+from cmeans.ui.runtime.widgets import bound, button, refuse
 from cmeans.ui.shell import Page, link_to
-from cmeans.ui.widgets import bound, button, refuse
 from cmeans.view.compare.comparison import LETTERS, compared
 from cmeans.view.player.spec import ShownRun
 

@@ -16,8 +16,8 @@ from cmeans.ui.player.watch import Shown
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
+from cmeans.ui.runtime.widgets import md
 from cmeans.ui.shell import Page, link_to
-from cmeans.ui.widgets import md
 from cmeans.view.lessons import LESSONS, PLACES, Place, Slide, lesson_spec, run_labels
 from cmeans.view.packing import pack
 from cmeans.view.player.spec import player_id

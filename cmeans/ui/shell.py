@@ -16,11 +16,11 @@ from streamlit.delta_generator import DeltaGenerator
 from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.params import Param
 from cmeans.text import LANGUAGES, InputError, Message, Words
-from cmeans.ui.runtime import controls, keeping, session, startup, state
+from cmeans.ui.runtime import controls, session, startup, state, tab_data
 from cmeans.ui.runtime.delivery import deliver
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.tab import serve_tab
-from cmeans.ui.widgets import bound, md, refuse
+from cmeans.ui.runtime.widgets import bound, md, refuse
 
 PAGES = {
     "watch": "app.py",
@@ -151,7 +151,7 @@ def _navigation(current: str, t: Words, link: dict[str, str]) -> None:
 
 
 def _report_problems(current: Page) -> None:
-    lost = state.lost() if keeping.has_answered() else []
+    lost = state.lost() if tab_data.has_answered() else []
     found = [*current.query.problems, *(Message("link.too_large", name=name) for name in lost)]
     for problem in state.report(found):
         current.notices.warning(md(current.t.show(problem)))

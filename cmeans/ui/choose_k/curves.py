@@ -30,8 +30,8 @@ from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.pool import Work
+from cmeans.ui.runtime.widgets import bound, button, fold, md, set_fold
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, button, fold, md, set_fold
 from cmeans.view.choose_k import closeup
 from cmeans.view.choose_k import curves as choosing
 from cmeans.view.markup import tag

@@ -16,8 +16,8 @@ from cmeans.ui import runs
 from cmeans.ui.exercises.problem import exercise_of
 from cmeans.ui.export.share import bare, link_box
 from cmeans.ui.runtime import state
+from cmeans.ui.runtime.widgets import button, md
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import button, md
 from cmeans.view.exercises import title
 
 MOST_CHARACTERS = 20_000

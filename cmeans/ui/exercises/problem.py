@@ -16,8 +16,8 @@ from cmeans.ui.player.watch import Shown
 from cmeans.ui.runtime import state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
+from cmeans.ui.runtime.widgets import bound, button, fold
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, button, fold
 from cmeans.ui.worksheet import worksheet
 from cmeans.view.describe import run_id
 from cmeans.view.exercises import form, hand_in, picture, statement

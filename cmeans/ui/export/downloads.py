@@ -10,7 +10,7 @@ import streamlit as st
 from cmeans.ui.player.watch import Shown
 from cmeans.ui.runtime.delivery import download_button
 from cmeans.ui.shell import Page
-from cmeans.ui.upload import panel as upload
+from cmeans.ui.upload import actions
 from cmeans.view.export import downloads
 
 
@@ -20,7 +20,8 @@ def csv_button(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None
 
 def result_buttons(page: Page, shown: Shown) -> None:
     t, dataset, history = page.t, shown.dataset, shown.history
-    table = upload.table() if shown.experiment.source.name == "upload" else None
+    upload = actions.current() if shown.experiment.source.name == "upload" else None
+    table = None if upload is None else upload.table
     end = history[-1]  # its ids are the numbers on screen, which have gaps after ISODATA
     frames: dict[str, Callable[[], pd.DataFrame]] = {
         "table": lambda: downloads.labeled_frame(t, dataset, end.ids[end.labels], table),

@@ -19,9 +19,9 @@ from cmeans.ui.player.drawing import moved_centers, set_points
 from cmeans.ui.player.playing import play
 from cmeans.ui.player.position import read_colors
 from cmeans.ui.runtime import jobs, session, state
+from cmeans.ui.runtime.widgets import refuse
 from cmeans.ui.shell import Page
 from cmeans.ui.sidebar.editors import Blank
-from cmeans.ui.widgets import refuse
 from cmeans.view.describe import run_id
 from cmeans.view.player.curve import Ghost
 from cmeans.view.player.spec import ShownRun, player_id

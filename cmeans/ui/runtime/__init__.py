@@ -1,1 +1,1 @@
-"""What every page runs on: its state, its controls, jobs, the cache and the component's mount."""
+"""What every page runs on: its state and controls, jobs, the cache, tab data and the mount."""

@@ -20,7 +20,7 @@ from streamlit import runtime
 from cmeans.text import Words
 from cmeans.ui.runtime import session
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.widgets import button
+from cmeans.ui.runtime.widgets import button
 
 KEPT_SECONDS = 120
 QUIET_SECONDS = 0.4  # a file that takes longer is announced

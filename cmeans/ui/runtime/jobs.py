@@ -14,7 +14,7 @@ from cmeans.text import Words
 from cmeans.ui.runtime import pool, session, startup
 from cmeans.ui.runtime.controls import Controls
 from cmeans.ui.runtime.pool import Ending, Waiter, Work
-from cmeans.ui.widgets import button
+from cmeans.ui.runtime.widgets import button
 
 T = TypeVar("T")
 LIGHT = 2_000_000  # work of at most this size takes milliseconds, so it needs no turn

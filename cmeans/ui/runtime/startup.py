@@ -1,13 +1,13 @@
 """Once for each server: load the kernels and the slow libraries, so that no visitor waits."""
 
+import functools
 import gc
 import importlib
 import threading
 import time
-from functools import cache
 
 from cmeans import engine
-from cmeans.ui.runtime import cache as results
+from cmeans.ui.runtime import cache
 
 SLOW_IMPORTS = (
     "sklearn.datasets",
@@ -20,7 +20,7 @@ SLOW_IMPORTS = (
 _ready = threading.Event()
 
 
-@cache
+@functools.cache
 def prepare() -> None:
     engine.warm_up()
     _ready.set()
@@ -35,13 +35,13 @@ def is_ready() -> bool:
     return _ready.is_set()
 
 
-def _keep_house() -> None:
+def _prepare_and_expire() -> None:
     prepare()
     while True:
         time.sleep(30)
-        results.expire()
+        cache.expire()
 
 
-@cache
+@functools.cache
 def begin() -> None:
-    threading.Thread(target=_keep_house, name="cmeans-housekeeping", daemon=True).start()
+    threading.Thread(target=_prepare_and_expire, name="cmeans-housekeeping", daemon=True).start()

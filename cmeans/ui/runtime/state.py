@@ -19,7 +19,7 @@ import streamlit as st
 from cmeans.experiment import Experiment, Query, from_query, is_run_param, to_query
 from cmeans.experiment.params import Choice, spell
 from cmeans.text import LANGUAGES, Message, Words, words
-from cmeans.ui.runtime import controls, keeping, session
+from cmeans.ui.runtime import controls, session, tab_data
 
 LINK_CHARACTERS = 6_000  # common proxies refuse a request line above 8 kB
 HELD = "held-"
@@ -90,14 +90,14 @@ def publish() -> None:
 
 def read() -> dict[str, str]:
     """The settings, with the values that are too long for the address bar."""
-    held, gone = keeping.shelf().held, lost()
+    held, gone = tab_data.current().long_values, lost()
     query = session.own(Address).query
     return {name: held.get(text, text) for name, text in query.items() if name not in gone}
 
 
 def lost() -> list[str]:
     """The settings whose long values this tab does not have."""
-    held, query = keeping.shelf().held, session.own(Address).query
+    held, query = tab_data.current().long_values, session.own(Address).query
     return [name for name, text in query.items() if text.startswith(HELD) and text not in held]
 
 
@@ -115,7 +115,7 @@ def for_url(query: Mapping[str, str]) -> dict[str, str]:
         if len(shown[name]) < 100:
             break
         token = HELD + hashlib.sha256(shown[name].encode()).hexdigest()[:12]
-        keeping.shelf().hold(token, shown[name])
+        tab_data.current().keep_long_value(token, shown[name])
         shown[name] = token
     return shown
 
@@ -147,7 +147,7 @@ def change(edit: Callable[[Experiment], Experiment] | None = None, **options: An
     mine.unpublished = True
     if edited is not None:
         mine.request = {}
-        keeping.shelf().note(edited, cleared=True)
+        tab_data.current().remember_run(edited, cleared=True)
 
 
 def report(found: list[Message]) -> list[Message]:

@@ -1,4 +1,4 @@
-"""The server's side of tab.js, which every page carries."""
+"""The server's side of tab.js, which fetches the drawing script and keeps the tab's ticket."""
 
 from __future__ import annotations
 
@@ -11,14 +11,16 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from cmeans.data.reading.decisions import excerpt
 from cmeans.data.reading.sizes import MB
 from cmeans.experiment import Experiment
 from cmeans.limits import limits
-from cmeans.text import Words
-from cmeans.ui.runtime import keeping, session, state
+from cmeans.text import Message, Words
+from cmeans.ui.runtime import controls, session, state, tab_data
 from cmeans.ui.runtime.mount import draw
-from cmeans.ui.upload import actions as upload_session
 from cmeans.view import bundle
+
+UPLOADER = "upload-file"  # the control whose files tab.js weighs before they are sent
 
 
 @st.cache_resource(show_spinner=False, validate=lambda served: served[0].exists())
@@ -31,25 +33,26 @@ def _served() -> tuple[Path, str, object]:
     return path, f"component/{declare_component('web', path=folder.name).name}/{path.name}", folder
 
 
-def _heard(event: dict[str, Any]) -> None:
+def _on_event(event: dict[str, Any]) -> None:
     match event:
         case {"kind": "ticket", "ticket": str(ticket)}:
-            keeping.claim(ticket)
+            tab_data.claim(ticket)
         case {"kind": "too_large", "name": str(name), "size": int(size)}:
-            upload_session.refuse_large(name, size)
+            facts = {"size": -(-size // MB), "limit": limits().max_file_mb}
+            controls.refuse(UPLOADER, Message("shelf.too_large", name=excerpt(name, 60), **facts))
 
 
 def serve_tab(t: Words, experiment: Experiment) -> None:
-    keeping.shelf().note(experiment)
-    no_table = experiment.source.name == "upload" and upload_session.current() is None
+    tab_data.current().remember_run(experiment)
+    no_table = experiment.source.name == "upload" and not tab_data.current().uploads
     data = {
         "script": _served()[1],
         "lang": t.html_lang,
         "offline": t("shell.offline"),
         "mostBytes": limits().max_file_mb * MB,
         "session": session.context().session_id[:8],
-        "ticket": keeping.ticket(),
-        "answered": keeping.has_answered(),
+        "ticket": tab_data.ticket(),
+        "answered": tab_data.has_answered(),
         "waiting": no_table or bool(state.lost()),
     }
-    draw("tab", data, "cm-tab", _heard)
+    draw("tab", data, "cm-tab", _on_event)

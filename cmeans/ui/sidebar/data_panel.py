@@ -14,13 +14,13 @@ from cmeans.experiment import Experiment, with_example
 from cmeans.experiment.link import SEED, knob_params
 from cmeans.text import InputError, percent
 from cmeans.ui import runs
-from cmeans.ui.runtime import keeping, state
+from cmeans.ui.runtime import state, tab_data
 from cmeans.ui.runtime.cache import cached
+from cmeans.ui.runtime.widgets import bound, button, fold, md, refuse
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import editors
-from cmeans.ui.upload import actions as upload_session
-from cmeans.ui.upload import panel as upload
-from cmeans.ui.widgets import bound, button, fold, md, refuse
+from cmeans.ui.upload import actions
+from cmeans.ui.upload.panel import upload_panel
 from cmeans.view.projection import axis_choices, axis_name
 
 SIZES = (10, 20, 30, 60, 100, 150, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
@@ -70,7 +70,7 @@ def _load(page: Page) -> Dataset | None:
     if source.name == "points":
         editors.points(page, _set_source)
     try:
-        return upload.controls(page) if source.name == "upload" else runs.dataset_of(source)
+        return upload_panel(page) if source.name == "upload" else runs.dataset_of(source)
     except InputError as error:
         refuse(error, t)
         refuse(error, t, page.notices)
@@ -81,14 +81,14 @@ def _choose(name: str) -> None:
     """The user's own points, Gaussians or table come back as they were left."""
 
     def edit(experiment: Experiment) -> Experiment:
-        fresh, left = with_example(experiment, name), keeping.shelf().made.get(name)
+        fresh, left = with_example(experiment, name), tab_data.current().own_runs.get(name)
         return fresh if left is None else fresh.restarted_with(source=left.source, k=left.k)
 
     state.change(edit, axes=None)
     if name == "points":
         state.ask_player(mode="edit")
-    if name == "upload" and upload_session.current() is None:
-        upload_session.status().expects_table = False
+    if name == "upload" and actions.current() is None:
+        actions.status().expects_table = False
 
 
 def _new_samples() -> None:
@@ -97,7 +97,7 @@ def _new_samples() -> None:
 
 def _set_scale(scale: str) -> None:
     if state.experiment().source.name == "upload":
-        upload_session.settle_scale()
+        actions.note_scale_chosen()
     if scale != state.experiment().source.scale:
         _set_source(scale=scale)
 
@@ -161,7 +161,7 @@ def _axes(page: Page, dataset: Dataset) -> None:
 
 
 def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
-    """Offers z-scores where one feature drowns the rest. A table in unlike units must answer."""
+    """Offer z-scores if one feature outweighs the rest. True if the page must wait for a reply."""
     t, name = page.t, page.experiment.source.name
     # Generated points have the same unit on every axis.
     if name not in ("upload", "wine", "points") or dataset.n < FEWEST_TO_SCALE:
@@ -170,7 +170,7 @@ def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
     if not found:
         return False
     facts = {"feature": dataset.features[found[0]], "share": percent(found[1])}
-    table = upload_session.current() if name == "upload" else None
+    table = actions.current() if name == "upload" else None
     is_unlike = found[1] >= UNLIKE_UNITS and tuple(dataset.features) != axis_names(dataset.d)[:3]
     if table is None or table.scale_chosen or not is_unlike:
         with page.notices.container(horizontal=True, vertical_alignment="center"):

@@ -18,8 +18,8 @@ from cmeans.experiment.params import MAX_POINTS
 from cmeans.limits import limits
 from cmeans.text import InputError, Words
 from cmeans.ui.runtime import session, state
+from cmeans.ui.runtime.widgets import bound, button, editable, md
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, button, editable, md
 
 
 @dataclass

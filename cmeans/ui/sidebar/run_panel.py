@@ -17,9 +17,9 @@ from cmeans.experiment.params import spell
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui.runtime import state
+from cmeans.ui.runtime.widgets import bound, fold, md
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import start_panel
-from cmeans.ui.widgets import bound, fold, md
 
 STAYS_UP_TO = 500
 SLIDERS = {"m": (1.1, 5.0)}

@@ -16,9 +16,9 @@ from cmeans.experiment.link import GIVEN_STARTS, SEED
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui.runtime import state
+from cmeans.ui.runtime.widgets import bound, button, fold
 from cmeans.ui.shell import Page
 from cmeans.ui.sidebar import editors
-from cmeans.ui.widgets import bound, button, fold
 
 IN_FRONT = ("random", "first", "k-means++", "centers")
 GROUPS_UP_TO = 1_000

@@ -18,8 +18,8 @@ from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
+from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.starts.outcomes import Lab, anonymous, ask_in_parts, run_size
-from cmeans.ui.widgets import bound, md
 from cmeans.view.describe import describe
 from cmeans.view.packing import pack
 from cmeans.view.starts.basins import BasinMap

@@ -15,8 +15,8 @@ from cmeans.limits import limits
 from cmeans.text import number
 from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.runtime import jobs, state
+from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.starts.outcomes import Lab, anonymous, ask_in_parts, count_of, data_key, run_size
-from cmeans.ui.widgets import bound, md
 from cmeans.view.player.captions import symbol_of
 from cmeans.view.starts.odds import heat_map
 from cmeans.view.starts.tables import methods_frame

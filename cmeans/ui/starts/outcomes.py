@@ -31,8 +31,8 @@ from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.jobs import Job
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.pool import Work
+from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, md
 from cmeans.view.gallery import gallery
 from cmeans.view.packing import pack
 from cmeans.view.player.captions import symbol_of

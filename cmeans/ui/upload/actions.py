@@ -10,13 +10,14 @@ from streamlit.typing import UploadedFile
 
 from cmeans.data.reading.decisions import ROW_KEYS, excerpt
 from cmeans.data.reading.sizes import MB
+from cmeans.experiment import Experiment
 from cmeans.limits import limits
 from cmeans.text import InputError, Message
-from cmeans.ui.runtime import controls, keeping, session, state
-from cmeans.ui.upload.store import Upload
+from cmeans.ui.runtime import controls, session, state, tab_data
+from cmeans.ui.runtime.tab import UPLOADER
+from cmeans.ui.runtime.upload import Upload
 
-UPLOADER = "upload-file"
-# What an answer makes meaningless: row 5 of one sheet is nothing to another.
+# The overrides that are dropped when another changes: row 5 of one sheet says nothing of the next.
 _RESETS = {
     "sheet": ("samples", *ROW_KEYS, "decimal", "totals"),
     "samples": ROW_KEYS,
@@ -30,8 +31,8 @@ MultiPartParser.spool_max_size = (limits().max_file_mb + 1) * MB
 class UploadStatus:
     """What the session itself holds, which is none of the data."""
 
-    expects_table: bool = True  # then the page must explain why there is none
-    tables: int = 0  # in the names of controls, so that each new table closes and empties them
+    expects_table: bool = True  # as after a link to an upload; the page then says why there is none
+    tables: int = 0  # brought so far. Controls have it in their names, so a new table resets them
 
 
 def status() -> UploadStatus:
@@ -39,11 +40,11 @@ def status() -> UploadStatus:
 
 
 def current() -> Upload | None:
-    return next(iter(keeping.shelf().uploads), None)
+    return next(iter(tab_data.current().uploads), None)
 
 
 def earlier() -> tuple[Upload, ...]:
-    return keeping.shelf().uploads[1:]
+    return tab_data.current().uploads[1:]
 
 
 def take_file(file: UploadedFile | None) -> None:
@@ -59,11 +60,6 @@ def take_file(file: UploadedFile | None) -> None:
         raise InputError("shelf.refused", name=excerpt(file.name, 60), why=error.message) from None
 
 
-def refuse_large(name: str, size: int) -> None:
-    facts = {"size": -(-size // MB), "limit": limits().max_file_mb}
-    controls.refuse(UPLOADER, Message("shelf.too_large", name=excerpt(name, 60), **facts))
-
-
 def take_text(text: str) -> None:
     if not text.strip():
         raise InputError("shelf.nothing_pasted")
@@ -72,15 +68,16 @@ def take_text(text: str) -> None:
 
 def _take(title: str, raw: bytes) -> None:
     """A file that is here already comes back with its choices."""
-    shelf = keeping.shelf()
-    if known := next((upload for upload in shelf.uploads if upload.raw == raw), None):
+    mine = tab_data.current()
+    if known := next((upload for upload in mine.uploads if upload.raw == raw), None):
         return bring_back(known, title)
-    keeping.shelves.check_room(shelf, len(raw))
-    return _put_first(Upload.of(title, raw), shelf.uploads)
+    tab_data.storage.check_room(mine, len(raw))
+    return _put_first(Upload.of(title, raw), mine.uploads)
 
 
 def bring_back(upload: Upload, title: str) -> None:
-    uploads = keeping.shelf().uploads
+    """Use an earlier table again, with the run that was last made on it."""
+    uploads = tab_data.current().uploads
     named = upload if title == upload.title else replace(upload, title=title)
     if upload is current():
         _revise(upload, named)
@@ -94,12 +91,11 @@ def bring_back(upload: Upload, title: str) -> None:
 def _put_first(upload: Upload, uploads: tuple[Upload, ...], was: Upload | None = None) -> None:
     before = [replace(old, left_at=state.experiment()) for old in uploads[:1]]
     others = [old for old in uploads[1:] if old is not was]
-    keeping.shelves.put(keeping.shelf(), [upload, *before, *others])
+    tab_data.storage.put(tab_data.current(), [upload, *before, *others])
     status().expects_table, status().tables = True, status().tables + 1
     controls.forget_refusals()
     if before:  # the first file keeps all settings, since a link may be made for it
-        _forget_space()
-        state.change(lambda old: old.restarted_with(source=replace(old.source, scale="none")))
+        _forget_features(unscale=True)
 
 
 def reread(key: str | None, value: Any = None) -> None:
@@ -124,28 +120,29 @@ def choose(key: str, value: Any) -> None:
         _revise(before, replace(before, choices=choices))
 
 
-def settle_scale() -> None:
+def note_scale_chosen() -> None:
     if (before := current()) and not before.scale_chosen:
         _revise(before, replace(before, scale_chosen=True))
 
 
 def remove() -> None:
-    keeping.shelves.put(keeping.shelf(), ())
+    tab_data.storage.put(tab_data.current(), ())
     status().expects_table = False
-    _forget_space()
+    _forget_features()
 
 
 def _revise(before: Upload, after: Upload) -> None:
-    keeping.shelves.put(keeping.shelf(), [after, *earlier()])
+    tab_data.storage.put(tab_data.current(), [after, *earlier()])
     if before.chosen("features") != after.chosen("features"):
-        _forget_space()
+        _forget_features()
 
 
-def _forget_space() -> None:
-    """Placed centers and chosen axes belong to the features that they were made for."""
-    state.change(
-        lambda old: old if isinstance(old.init, str) else old.restarted_with(init="random"),
-        axes=None,
-        look_k=None,
-        colors=None,
-    )
+def _forget_features(*, unscale: bool = False) -> None:
+    """Drop the settings that were made for other features, such as placed centers and the axes."""
+
+    def edit(run: Experiment) -> Experiment:
+        if unscale:
+            run = run.restarted_with(source=replace(run.source, scale="none"))
+        return run if isinstance(run.init, str) else run.restarted_with(init="random")
+
+    state.change(edit, axes=None, look_k=None, colors=None)

@@ -1,4 +1,4 @@
-"""Bringing a table: the uploader and pasting."""
+"""The sidebar's part for one's own table: the uploader, pasting, and the earlier tables."""
 
 from __future__ import annotations
 
@@ -7,57 +7,49 @@ import json
 import streamlit as st
 
 from cmeans.data.dataset import Dataset
-from cmeans.data.reading import Table
 from cmeans.data.reading.decisions import excerpt
 from cmeans.limits import limits
 from cmeans.text import Words
-from cmeans.ui.runtime import keeping
+from cmeans.ui.runtime import tab_data
+from cmeans.ui.runtime.tab import UPLOADER
+from cmeans.ui.runtime.upload import Upload
+from cmeans.ui.runtime.widgets import bound, button, fold, md
 from cmeans.ui.shell import PAGES, Page
-from cmeans.ui.upload import actions as session
-from cmeans.ui.upload import preview as upload_preview
-from cmeans.ui.upload.preview import preview
+from cmeans.ui.upload import actions
+from cmeans.ui.upload.preview import ANCHOR, size_text
 from cmeans.ui.upload.question import ask
-from cmeans.ui.upload.store import Upload
-from cmeans.ui.widgets import bound, button, fold, md
 from cmeans.view import markup
 
-__all__ = ["controls", "preview", "table"]
 
-
-def table() -> Table | None:
-    upload = session.current()
-    return None if upload is None else upload.table
-
-
-def controls(page: Page) -> Dataset | None:
+def upload_panel(page: Page) -> Dataset | None:
     """In the sidebar. Returns the scaled samples, or None while the page asks for something."""
-    t, upload = page.t, session.current()
+    t, upload = page.t, actions.current()
     # A phone folds the sidebar away, so what must be answered first stands in the page itself.
     if upload is None:
         with page.notices.container(border=True, key="cm-invitation"):
             _invite(t)
         return None
     st.markdown(f"**{md(_title(t, upload))}**")
-    if box := fold(t("upload.another"), f"another-{session.status().tables}"):
+    if box := fold(t("upload.another"), f"another-{actions.status().tables}"):
         with box:
             _inputs(t, 110)
-            for older in session.earlier()[1:]:
+            for older in actions.earlier()[1:]:
                 _back_to(t, older)
-            button(t("upload.remove"), "upload-remove", session.remove, type="tertiary")
+            button(t("upload.remove"), "upload-remove", actions.remove, type="tertiary")
     where = page.notices if page.name == "watch" else st.sidebar
     line = where.container(horizontal=True, vertical_alignment="center", key="cm-table-line")
     summary = line.empty()
     with line:
-        for older in session.earlier()[:1]:
+        for older in actions.earlier()[:1]:
             _back_to(t, older)
     if upload.table.questions:
         with page.notices.container(border=True, key="cm-question"):
             ask(t, upload)
         return None
     dataset = upload.scaled(page.experiment.source.scale)
-    size, invitation = upload_preview.size(t, upload), t("upload.to_columns")
+    size, invitation = size_text(t, upload), t("upload.to_columns")
     if page.name == "watch":
-        link = markup.tag("a", invitation, href=f"#{upload_preview.ANCHOR}")
+        link = markup.tag("a", invitation, href=f"#{ANCHOR}")
         summary.html(markup.tag("p", size, " · ", link, class_="cm-upload-size"), width="content")
     else:
         st.caption(md(size))
@@ -71,11 +63,11 @@ def _title(t: Words, upload: Upload) -> str:
 
 def _back_to(t: Words, upload: Upload) -> None:
     label, name = md(t("shelf.back_to", name=_title(t, upload))), f"back-to-{id(upload)}"
-    button(label, name, lambda: session.bring_back(upload, upload.title), type="tertiary")
+    button(label, name, lambda: actions.bring_back(upload, upload.title), type="tertiary")
 
 
 def _invite(t: Words) -> None:
-    if session.status().expects_table and keeping.has_answered():
+    if actions.status().expects_table and tab_data.has_answered():
         st.warning(md(t("upload.absent")))
     st.subheader(t("upload.title"), anchor=False)
     _inputs(t, 150)
@@ -83,18 +75,18 @@ def _invite(t: Words) -> None:
 
 
 def _inputs(t: Words, height: int) -> None:
-    most, text = limits().max_file_mb, f"upload-text-{session.status().tables}"
+    most, text = limits().max_file_mb, f"upload-text-{actions.status().tables}"
     # The uploader's own words are English only; upload.css puts these in their place.
     words = {"button": t("upload.browse"), "hint": t("upload.kinds", size=most)}
     rules = (f"--cm-{name}:{json.dumps(word, ensure_ascii=False)};" for name, word in words.items())
     st.html(f"<style>:root{{{''.join(rules)}}}</style>")
     label = t("upload.file")
-    bound(st.file_uploader, session.UPLOADER, None, session.take_file, label, max_upload_size=most)
-    with st.form(f"upload-paste-{session.status().tables}", border=False):
+    bound(st.file_uploader, UPLOADER, None, actions.take_file, label, max_upload_size=most)
+    with st.form(f"upload-paste-{actions.status().tables}", border=False):
         st.text_area(t("upload.paste"), key=text, height=height, placeholder=t("upload.example"))
         button(
             t("upload.use_text"),
             "upload-use-text",
-            lambda: session.take_text(st.session_state.get(text, "")),
+            lambda: actions.take_text(st.session_state.get(text, "")),
             widget=st.form_submit_button,
         )

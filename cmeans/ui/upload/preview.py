@@ -1,4 +1,4 @@
-"""The table as it was read, its columns' parts, and each decision with a way to change it."""
+"""The table as it was read, the use of each column, and the reader's decisions, all changeable."""
 
 from __future__ import annotations
 
@@ -17,26 +17,27 @@ from cmeans.data.reading.separators import SEPARATORS
 from cmeans.data.reading.text import encoding_title
 from cmeans.data.selection import MISSING, MOST_GROUPINGS, usual_features
 from cmeans.text import InputError, Message, Words
+from cmeans.ui.runtime.upload import Upload
+from cmeans.ui.runtime.widgets import bound, button, fold, md
 from cmeans.ui.shell import Page
-from cmeans.ui.upload import actions as session
-from cmeans.ui.upload.store import Upload
-from cmeans.ui.widgets import bound, button, fold, md
+from cmeans.ui.upload import actions
 from cmeans.view import markup
 
 ANCHOR = "your-table"
 _FIRST_ROWS, _LEFT_OUT_ROWS, _COLUMNS, _WARNINGS = 5, 3, 40, 6
 _MANY = 0.2  # the share of rows whose loss is worth a word above the picture
-_ON_PARTS = ("reading.label", "reading.name", "reading.left_out.")
+# The notes on what a column was taken for. They stand beside the controls that change it.
+_ON_COLUMNS = ("reading.label", "reading.name", "reading.left_out.")
 
 
 def preview(page: Page) -> None:
     """Under Watch's player."""
-    t, upload = page.t, session.current()
+    t, upload = page.t, actions.current()
     if upload is None or upload.table.questions:
         return
     _offer_to_fill(page, upload)
     st.html(markup.tag("div", id=ANCHOR))
-    if box := fold(t("upload.table"), f"table-{session.status().tables}", expanded=True):
+    if box := fold(t("upload.table"), f"table-{actions.status().tables}", expanded=True):
         with box:
             _remarks(t, [*_samples_notes(upload), *_warnings(upload.table)], st.markdown)
             st.html(_as_read(t, upload))
@@ -48,7 +49,7 @@ def preview(page: Page) -> None:
 
 
 def _offer_to_fill(page: Page, upload: Upload) -> None:
-    """Above the picture, while blanks cost many rows, or cost columns, and nothing was chosen."""
+    """Ask what blanks mean, if many rows or columns are left out for them and nobody has said."""
     t, table = page.t, upload.table
     total, sparse = len(table.frame), [*table.kinds.values()].count("sparse")
     lost = total - len(_used_rows(upload))
@@ -63,15 +64,15 @@ def _offer_to_fill(page: Page, upload: Upload) -> None:
 
 
 def _fill(way: str) -> None:
-    """The features follow the way of filling, until the user picks their own."""
-    if upload := session.current():
+    """Set how blanks are treated. The usual features change with it, but hand-picked ones stay."""
+    if upload := actions.current():
         usual = upload.chosen("features") == usual_features(upload.table, upload.chosen("missing"))
-        session.choose("missing", way)
+        actions.choose("missing", way)
         if usual:
-            session.choose("features", usual_features(upload.table, way))
+            actions.choose("features", usual_features(upload.table, way))
 
 
-def size(t: Words, upload: Upload) -> str:
+def size_text(t: Words, upload: Upload) -> str:
     rows, features = len(upload.table.cells), len(upload.chosen("features"))
     samples = len(_used_rows(upload))
     parts = [t("upload.samples", count=samples), t("upload.features", count=features)]
@@ -92,7 +93,7 @@ def _samples_notes(upload: Upload) -> tuple[Message, ...]:
 
 
 def _warnings(table: Table) -> list[Message]:
-    return [note for note in table.remarks if not note.key.startswith(_ON_PARTS)][:_WARNINGS]
+    return [note for note in table.remarks if not note.key.startswith(_ON_COLUMNS)][:_WARNINGS]
 
 
 def _remarks(t: Words, notes: Iterable[Message], show: Any) -> None:
@@ -100,7 +101,7 @@ def _remarks(t: Words, notes: Iterable[Message], show: Any) -> None:
         show("  \n".join(lines))
 
 
-def written(table: Table) -> markup.Html:
+def as_written(table: Table) -> markup.Html:
     """The first rows as the file has them."""
     cells = table.cells.iloc[:3, :_COLUMNS]
     rows = (["", *map(excerpt, texts)] for _, *texts in cells.itertuples())
@@ -159,7 +160,7 @@ def _columns(t: Words, upload: Upload) -> None:
     table = upload.table
 
     def field(widget: Any, key: str, options: list[Any], **kwargs: Any) -> None:
-        apply = _fill if key == "missing" else partial(session.choose, key)
+        apply = _fill if key == "missing" else partial(actions.choose, key)
         label = t(f"upload.choose.{key}")
         bound(widget, f"upload-{key}", upload.chosen(key), apply, label, options, **kwargs)
 
@@ -173,7 +174,9 @@ def _columns(t: Words, upload: Upload) -> None:
         ways = {way: t(f"upload.missing.{way}") for way in MISSING}
         field(st.radio, "missing", list(ways), format_func=ways.get, horizontal=True)
     if all(upload.chosen(key) == getattr(table, key) for key in ("features", "label", "name")):
-        _remarks(t, [note for note in table.remarks if note.key.startswith(_ON_PARTS)], st.caption)
+        _remarks(
+            t, [note for note in table.remarks if note.key.startswith(_ON_COLUMNS)], st.caption
+        )
 
 
 def _decisions(t: Words, upload: Upload) -> None:
@@ -184,7 +187,7 @@ def _decisions(t: Words, upload: Upload) -> None:
                     st.markdown(md(t.show(decision.message)), width="stretch")
                     _control(t, decision)
     if upload.overrides:
-        button(t("upload.undo"), "upload-undo", partial(session.reread, None), type="tertiary")
+        button(t("upload.undo"), "upload-undo", partial(actions.reread, None), type="tertiary")
 
 
 def _control(t: Words, decision: Decision) -> None:
@@ -192,12 +195,12 @@ def _control(t: Words, decision: Decision) -> None:
     label = t(f"upload.change.{key}")
     look: dict[str, Any] = {"label_visibility": "collapsed", "width": 150}
     if isinstance(options, range):
-        apply = lambda line: session.reread(key, line - 1)  # noqa: E731
+        apply = lambda line: actions.reread(key, line - 1)  # noqa: E731
         ends = (options[0] + 1, options[-1] + 1)
         bound(st.number_input, f"upload-{key}", decision.value + 1, apply, label, *ends, **look)
     else:
         names = {option: _option_name(t, key, option) for option in options}
-        menu = (partial(session.reread, key), label, names)
+        menu = (partial(actions.reread, key), label, names)
         bound(st.selectbox, f"upload-{key}", decision.value, *menu, format_func=names.get, **look)
 
 

@@ -7,21 +7,21 @@ from functools import partial
 import streamlit as st
 
 from cmeans.text import Words
-from cmeans.ui.upload import actions as session
-from cmeans.ui.upload import preview as upload_preview
-from cmeans.ui.upload.store import Upload
-from cmeans.ui.widgets import button, md
+from cmeans.ui.runtime.upload import Upload
+from cmeans.ui.runtime.widgets import button, md
+from cmeans.ui.upload import actions
+from cmeans.ui.upload.preview import as_written
 
 
 def ask(t: Words, upload: Upload) -> None:
     unclear = upload.table.questions[0]
     st.markdown(f"**{md(t.show(unclear.question))}**")
-    st.html(upload_preview.written(upload.table))
+    st.html(as_written(upload.table))
     with st.container(horizontal=True):
         for index, value in enumerate(unclear.answers):
             button(
                 md(t(f"upload.answer.{unclear.key}.{index}")),
                 f"upload-answer-{unclear.key}-{index}",
-                partial(session.reread, unclear.key, value),
+                partial(actions.reread, unclear.key, value),
                 type="primary" if value == unclear.value else "secondary",
             )

@@ -1,4 +1,4 @@
-"""Streamlit's widgets as controls (see controls.py), and text that stays text.
+"""Streamlit's widgets as controls (see controls.py), and `md`, which escapes Markdown.
 
 Pages draw every input through these. An `apply` or an action may raise `InputError`, which is then
 shown beside its control.
@@ -23,9 +23,29 @@ from cmeans.view.figures import SYMBOL
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit rewrites :emoji: codes and arrows even after an escape. A word joiner breaks them up.
 _SHORTHAND = re.compile(r"(:)(?=[\w+/-]+[:\[])|(?<!\S)([<>~-])(?=[-=>]+(?!\S))")
-_VALUE_KEYWORDS = {
-    **dict.fromkeys(("selectbox", "radio"), "index"),
-    **dict.fromkeys(("multiselect", "pills", "segmented_control"), "default"),
+
+
+@dataclass(frozen=True)
+class _Kind:
+    """How one kind of Streamlit's widgets differs from the rest."""
+
+    keyword: str | None = "value"  # by which it is told what to show; None if it cannot be told
+    has_options: bool = False  # as its first argument after the label
+    keeps_refused: bool = False  # whether bad input stays in it, to be mended
+    # Given a maximum, Streamlit would keep a larger number in the field, and explain it in English
+    # only. So the maximum is checked here, and passed on only once it is reached.
+    checks_maximum: bool = False
+
+
+_KINDS = {
+    "selectbox": _Kind("index", has_options=True),
+    "radio": _Kind("index", has_options=True),
+    "multiselect": _Kind("default", has_options=True),
+    "pills": _Kind("default", has_options=True),
+    "segmented_control": _Kind("default", has_options=True),
+    "number_input": _Kind(checks_maximum=True),
+    "text_input": _Kind(keeps_refused=True),
+    "file_uploader": _Kind(None),
 }
 
 
@@ -56,17 +76,15 @@ def bound(
     **kwargs: Any,
 ) -> None:
     """Draw a widget that shows `value`, and calls `apply` with what the user makes of it."""
-    kind = widget.__name__
-    keyword = _VALUE_KEYWORDS.get(kind, "value")
-    shown = list(args[0]).index(value) if keyword == "index" and value in args[0] else value
-    given = {} if kind == "file_uploader" else {keyword: shown}
-    options = args if keyword == "value" else list(map(kwargs.get("format_func", str), args[0]))
-    if kind == "number_input":
+    kind = _KINDS.get(widget.__name__, _Kind())
+    options = list(map(kwargs.get("format_func", str), args[0])) if kind.has_options else args
+    shown = list(args[0]).index(value) if kind.keyword == "index" and value in args[0] else value
+    given = {kind.keyword: shown} if kind.keyword else {}
+    if kind.checks_maximum:
         apply = partial(_up_to, args[1], apply)
-        # Streamlit would keep a larger number in the field, and explain it in English only.
         args = args if value >= args[1] else args[:1]
     control = controls.declare(name, apply)
-    copy = controls.copy_showing(name, value, (label, options), keep_refused=kind == "text_input")
+    copy = controls.copy_showing(name, value, (label, options), keep_refused=kind.keeps_refused)
     widget(label, *args, key=copy.key, **given, **kwargs)
     explain(control.refusal)
 
@@ -93,7 +111,7 @@ def button(
 
 @dataclass
 class Folds:
-    """Which are open. They stay so through a change of page."""
+    """Which expanders are open. They stay so through a change of page."""
 
     open: dict[tuple[str, str], bool] = field(default_factory=dict)
 

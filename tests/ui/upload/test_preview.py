@@ -1,8 +1,8 @@
 import re
 
 from cmeans.text import words
+from cmeans.ui.runtime.upload import Upload
 from cmeans.ui.upload.preview import _as_read
-from cmeans.ui.upload.store import Upload
 
 
 def test_the_preview_numbers_rows_as_the_samples_are_numbered():

@@ -3,7 +3,7 @@
 import ast
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 INPUTS = {
     "button", "checkbox", "color_picker", "data_editor", "download_button", "expander",
     "file_uploader", "form_submit_button", "multiselect", "number_input", "pills", "radio",

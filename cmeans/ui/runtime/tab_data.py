@@ -1,4 +1,4 @@
-"""This visitor's shelf, which a reloaded tab takes up again by showing its ticket."""
+"""The tables and points of this visitor's tab. After a reload, its ticket gets them back."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ import pyarrow as pa
 from streamlit import runtime
 
 from cmeans.ui.runtime import session
-from cmeans.ui.runtime.shelves import SWEEP_SECONDS, Owner, Shelf, Shelves
+from cmeans.ui.runtime.storage import SWEEP_SECONDS, Owner, Storage, TabData
 
-shelves = Shelves()
+storage = Storage()
 
 
 def _owner() -> Owner:
@@ -36,33 +36,34 @@ def _owner() -> Owner:
 
 
 @dataclass
-class Tab:
-    shelf: Shelf = field(default_factory=lambda: Shelf(_owner()))
+class ThisTab:
+    data: TabData = field(default_factory=lambda: TabData(_owner()))
     answered: bool = False  # whether the browser has said if it holds a ticket
 
 
-def shelf() -> Shelf:
-    return session.own(Tab).shelf
+def current() -> TabData:
+    return session.own(ThisTab).data
 
 
 def has_answered() -> bool:
-    return session.own(Tab).answered
+    return session.own(ThisTab).answered
 
 
 def claim(ticket: str) -> None:
-    mine = session.own(Tab)
-    if not mine.answered and not mine.shelf.uploads:
-        mine.shelf = shelves.claim(ticket, mine.shelf.owner) or mine.shelf
+    """The browser's answer, which is empty if it holds no ticket."""
+    mine = session.own(ThisTab)
+    if not mine.answered and not mine.data.uploads:
+        mine.data = storage.claim(ticket, mine.data.owner) or mine.data
     mine.answered = True
 
 
 def ticket() -> str | None:
     """What the browser must show after a reload, if there is anything to come back for."""
-    if not shelf():
+    if not current():
         return None
-    shelves.keep(shelf())
+    storage.keep(current())
     _begin_sweeping()
-    return shelf().ticket
+    return current().ticket
 
 
 @cache
@@ -70,9 +71,9 @@ def _begin_sweeping() -> None:
     def sweep() -> None:
         while True:
             time.sleep(SWEEP_SECONDS)
-            if shelves.sweep():
+            if storage.sweep():
                 time.sleep(1)  # for the sessions to close
                 gc.collect()
                 pa.default_memory_pool().release_unused()
 
-    threading.Thread(target=sweep, name="cmeans-shelves", daemon=True).start()
+    threading.Thread(target=sweep, name="cmeans-storage", daemon=True).start()
