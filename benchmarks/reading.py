@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.common import Row, duration, race
 from cmeans import InputError, read_table
-from cmeans.view.export.downloads import xlsx_bytes
+from cmeans.view.export.spreadsheets import xlsx_bytes
 
 ROWS = 100_000
 

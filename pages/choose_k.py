@@ -4,7 +4,10 @@ import streamlit as st
 
 from cmeans.analysis.choosing import MEASURES
 from cmeans.ui import shell
-from cmeans.ui.choose_k import curves as choosing
+from cmeans.ui.choose_k.closeup import closer_look
+from cmeans.ui.choose_k.curves import measures
+from cmeans.ui.choose_k.search import range_slider, search
+from cmeans.ui.choose_k.thumbnails import partitions
 from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.export.share import link_box
 from cmeans.ui.runtime.widgets import fold
@@ -14,13 +17,13 @@ from cmeans.view.choose_k.curves import scores_frame, scores_table
 with shell.page("choose_k") as page:
     t = page.t
     if (dataset := data_panel(page)) is not None:
-        found = choosing.search(page, dataset, choosing.range_slider(page, dataset))
-        choosing.measures(found, MEASURES[:3])
-        choosing.partitions(found)
-        choosing.closer_look(found)
+        found = search(page, dataset, range_slider(page, dataset))
+        measures(found, MEASURES[:3])
+        partitions(found)
+        closer_look(found)
         if more := fold(t("choose_k.more"), "measures"):
             with more:
-                choosing.measures(found, MEASURES[3:])
+                measures(found, MEASURES[3:])
         if numbers := fold(t("choose_k.numbers"), "scores"):
             with numbers:
                 st.html(scores_table(found.curves, found.suggestion, t))

@@ -5,16 +5,16 @@ import streamlit as st
 from cmeans.analysis.exercises import Assignment
 from cmeans.text import InputError
 from cmeans.ui import shell
-from cmeans.ui.exercises import problem as exercises
 from cmeans.ui.exercises.maker import maker
+from cmeans.ui.exercises.problem import menu, problem
 from cmeans.ui.runtime.widgets import fold, refuse
 
 with shell.page("exercises") as page:
     assignment, valid = Assignment.read(page.query), True
-    exercises.menu(page, assignment)
+    menu(page, assignment)
     with st.container():
         try:
-            exercises.problem(page, assignment)
+            problem(page, assignment)
         except InputError as error:
             refuse(error, page.t)
             valid = False

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cmeans.ui import shell
-from cmeans.ui.export.share import bare, link_box
+from cmeans.ui.export.share import link_box, without_settings
 from cmeans.ui.lessons import show_slide, slide_links
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.runtime.widgets import fold
@@ -22,6 +22,11 @@ with shell.page("lessons") as page:
             options = replace(position, view=None).options
             with share:
                 link_box(
-                    bare(page), None, lesson=place.lesson, part=place.part, placed=placed, **options
+                    without_settings(page),
+                    None,
+                    lesson=place.lesson,
+                    part=place.part,
+                    placed=placed,
+                    **options,
                 )
         companion(prepared.id, report=bool(sheet or share))

@@ -10,7 +10,8 @@ from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.starts.basins import basin_map
 from cmeans.ui.starts.methods import methods_map
-from cmeans.ui.starts.outcomes import odds_charts, outcome_gallery
+from cmeans.ui.starts.odds import odds_charts
+from cmeans.ui.starts.outcomes import outcome_gallery
 
 FOLDS = {"odds": odds_charts, "methods": methods_map, "basins": basin_map}
 
@@ -18,21 +19,21 @@ with shell.page("starts") as page:
     dataset = data_panel(page)
     run_panel(page, dataset)
     with st.container():
-        lab = None if dataset is None else outcome_gallery(page, dataset)
+        findings = None if dataset is None else outcome_gallery(page, dataset)
     unfolded = page.option("unfold", Several(Choice(FOLDS), len(FOLDS)), ())
     opened = []
     for name, draw in FOLDS.items():
         box = fold(page.t(f"starts.{name}.title"), name, expanded=name in unfolded)
         opened += [name] if box else []
-        if box and lab is not None:
+        if box and findings is not None:
             with box:
-                draw(lab)
+                draw(findings)
     if share := fold(page.t("share.fold"), "share"):
         with share:
             link_box(
                 page,
                 page.experiment,
                 unfold=tuple(opened) or None,
-                restarts=lab and lab.count,
-                success=lab and lab.success,
+                restarts=findings and findings.count,
+                success=findings and findings.success,
             )

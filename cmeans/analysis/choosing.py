@@ -9,8 +9,8 @@ import numpy as np
 
 from cmeans.analysis.choose_k import validity
 from cmeans.analysis.choose_k.gap import Gap, noise_curves, noise_sets, refitted
-from cmeans.analysis.choose_k.grain import Grain
 from cmeans.analysis.choose_k.islands import has_islands
+from cmeans.analysis.choose_k.resolution import Resolution
 from cmeans.analysis.choose_k.solutions import (
     Solution,
     distinct_count,
@@ -50,14 +50,14 @@ class Curves:
     silhouettes: dict[int, np.ndarray] = field(default_factory=dict)  # k → of each sampled row
     noise: tuple[list[float], ...] = ()  # J_c for each k, on each set of noise
     gap: Gap | None = None
-    grain: Grain | None = None  # known from the first solution on
-    islands: bool = False  # known with the gap
+    resolution: Resolution | None = None  # known from the first solution on
+    islands: bool = False  # whether the samples lie in separate groups; known with the gap
     progress: float = 0.0  # exactly 1 at the end
 
     @property
     def finest(self) -> int:
         """The highest k that a score may choose."""
-        return self.grain.finest(self.top) if self.grain else self.top
+        return self.resolution.finest(self.top) if self.resolution else self.top
 
     def is_whole(self, measure: str) -> bool:
         return self.top in self.scores.get(measure, ())
@@ -88,6 +88,7 @@ def silhouette_rows(X: np.ndarray) -> np.ndarray:
 
 
 def curves_of(dataset: Dataset, top: int | None = None) -> Curves:
+    """The finished curves, for k from 1 to `top`."""
     return deque(explore(dataset, top), maxlen=1)[0]
 
 
@@ -112,7 +113,7 @@ def go_on(curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop = never) 
 
 
 def with_silhouettes(curves: Curves, X: np.ndarray, pause_or_stop: PauseOrStop = never) -> Curves:
-    """With those of every k that is solved, or unchanged if it is stopped."""
+    """The curves with the silhouettes of every solved k, or unchanged if this is stopped."""
     if not (waiting := curves.solutions[1 + len(curves.silhouettes) :]):
         return curves
     rows = silhouette_rows(X)
@@ -126,7 +127,7 @@ def with_silhouettes(curves: Curves, X: np.ndarray, pause_or_stop: PauseOrStop =
     return curves
 
 
-def _noting(curves: Curves, rows: np.ndarray, n: int, *measures: str) -> Curves:
+def _with_sample_size(curves: Curves, rows: np.ndarray, n: int, *measures: str) -> Curves:
     sampled = dict.fromkeys(measures, len(rows)) if len(rows) < n else {}
     return replace(curves, sampled=curves.sampled | sampled)
 
@@ -135,8 +136,10 @@ def _with_solutions(
     curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop
 ) -> Iterator[Curves]:
     X, top = dataset.X, curves.top
-    curves = _noting(curves, silhouette_rows(X), len(X), "silhouette")
-    curves = replace(curves, grain=curves.grain or Grain.of(X[_light_rows(X, top)]))
+    curves = _with_sample_size(curves, silhouette_rows(X), len(X), "silhouette")
+    curves = replace(
+        curves, resolution=curves.resolution or Resolution.of(X[_small_sample_rows(X, top)])
+    )
     # Silhouettes cost the same for one k as for many, so they wait unless the solutions are slow.
     batch = USUAL_TOP if len(search_rows(X, top)) == len(X) else 5
     for solution in solutions(dataset, top, pause_or_stop, *curves.solutions[-1:]):
@@ -152,36 +155,39 @@ def _with_solutions(
         yield with_silhouettes(curves, X, pause_or_stop)
 
 
-def _light_rows(X: np.ndarray, top: int, least: int = 2) -> np.ndarray:
+def _small_sample_rows(X: np.ndarray, top: int, least: int = 2) -> np.ndarray:
     """For the measures that cluster many times over: a sample with `least` distinct points."""
     rows = seeded_rows(X, 50_000, max(200, 10 * top), 1_000)
     return rows if distinct_count(X[rows], least) == least else np.arange(len(X))
 
 
 def _with_gap(curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop) -> Iterator[Curves]:
-    if curves.gap is not None or (grain := curves.grain) is None:
+    if curves.gap is not None or (resolution := curves.resolution) is None:
         return
-    rows = _light_rows(dataset.X, curves.top)
+    rows = _small_sample_rows(dataset.X, curves.top)
     sample, sets = dataset.X[rows], noise_sets(len(rows))
     for jcs in noise_curves(sample, curves.top, pause_or_stop, len(curves.noise)):
         noise = (*curves.noise, jcs)
         curves = replace(curves, noise=noise, progress=0.6 + 0.3 * len(noise) / sets)
         yield curves
     if len(curves.noise) == sets:
-        yield _noting(_against_noise(curves, sample, grain), rows, dataset.n, "gap")
+        yield _with_sample_size(_against_noise(curves, sample, resolution), rows, dataset.n, "gap")
 
 
-def _against_noise(curves: Curves, sample: np.ndarray, grain: Grain) -> Curves:
+def _against_noise(curves: Curves, sample: np.ndarray, resolution: Resolution) -> Curves:
     own = refitted(sample, [solution.centers for solution in curves.solutions])
-    gap = Gap.of(own, np.array(curves.noise), grain, len(sample))
+    gap = Gap.of(own, np.array(curves.noise), resolution, len(sample))
     scores = curves.scores | {"gap": dict(enumerate(gap.values.tolist(), 1))}
-    islands = has_islands(sample, grain.steps)
+    islands = has_islands(sample, resolution.steps)
     return replace(curves, scores=scores, gap=gap, islands=islands)
 
 
 def _with_fuzzy(curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop) -> Iterator[Curves]:
-    rows = _light_rows(dataset.X, curves.top, curves.top)
-    curves, sample = _noting(curves, rows, dataset.n, "coefficient", "entropy"), dataset.X[rows]
+    rows = _small_sample_rows(dataset.X, curves.top, curves.top)
+    curves, sample = (
+        _with_sample_size(curves, rows, dataset.n, "coefficient", "entropy"),
+        dataset.X[rows],
+    )
     for solution in curves.solutions[1 + len(curves.scores.get("entropy", ())) :]:
         settings: dict[str, Any] = {"max_iter": _FUZZY_ITERATIONS, "should_stop": pause_or_stop}
         end = fit(sample, None, "fuzzy", solution.centers, **settings)[-1]

@@ -11,7 +11,7 @@ CRISP = MEASURES[:6]
 VOTERS = ("silhouette", "gap_peak", "davies_bouldin", "pseudo_f", "mixed_f")
 LOWER_IS_BETTER = ("davies_bouldin", "entropy")
 SHARP = 2.0  # at an elbow, J_c has just fallen this many times as fast as it ever does again
-QUORUM = 3
+QUORUM = 3  # of the voters
 TINY = 0.05  # of the mean size of a cluster
 
 
@@ -32,14 +32,15 @@ class Suggestion:
 def suggest(curves: Curves) -> Suggestion:
     """A clear elbow decides. Where there is none, the other measures vote."""
     choices = {name: _choice(curves, name) for name in MEASURES if _is_ready(curves, name)}
-    if curves.gap is None or curves.grain is None:
+    if curves.gap is None or curves.resolution is None:
         return Suggestion(None, "unfinished", choices)
     choices["gap_peak"] = curves.gap.peak(curves.finest)
     if _is_exact(curves):
         return Suggestion(curves.top, "exact", choices)
     winner = _winner(choices, curves.gap.beats_noise)
-    # An elbow may only mark groups of clusters. On whole numbers, though, scores rise anyway.
-    if winner == curves.top and not (choices["elbow"] and curves.grain.variance):
+    # A vote for the highest k outweighs an elbow, which may mark only groups of clusters. The
+    # exception is data in steps, on which the scores rise with k anyway.
+    if winner == curves.top and not (choices["elbow"] and curves.resolution.variance):
         return Suggestion(None, "edge", choices)
     if k := choices["elbow"]:
         reason = "agreed" if all(choices[name] == k for name in CRISP) else "elbow"
@@ -53,14 +54,21 @@ def suggest(curves: Curves) -> Suggestion:
 
 
 def _winner(choices: dict[str, int | None], beats_noise: np.ndarray) -> int | None:
-    """It needs the silhouette: the others drift up with k on shapeless data, and may meet there."""
+    """The k that enough voters choose, the silhouette among them.
+
+    The others drift up with k on shapeless data, and may agree there by chance.
+    """
     k = choices["silhouette"]
     votes = sum(choices[name] == k for name in VOTERS)
     return k if k and votes >= QUORUM and beats_noise[k - 1] else None
 
 
 def _is_exact(curves: Curves) -> bool:
-    return curves.grain is not None and curves.grain.is_points and curves.solutions[-1].jc == 0
+    return (
+        curves.resolution is not None
+        and curves.resolution.is_points
+        and curves.solutions[-1].jc == 0
+    )
 
 
 def _is_ready(curves: Curves, measure: str) -> bool:
@@ -70,12 +78,12 @@ def _is_ready(curves: Curves, measure: str) -> bool:
 def _choice(curves: Curves, measure: str) -> int | None:
     if measure == "gap" and curves.gap:
         return curves.gap.choice
-    if measure == "elbow" and curves.gap and curves.grain:
+    if measure == "elbow" and curves.gap and curves.resolution:
         if _is_exact(curves):
             return curves.top
         jcs = np.array([solution.jc for solution in curves.solutions])
         n = len(curves.solutions[0].labels)
-        return elbow(curves.grain.unrounded(jcs, n), curves.gap.beats_noise)
+        return elbow(curves.resolution.unrounded(jcs, n), curves.gap.beats_noise)
     scores = {k: score for k, score in curves.scores[measure].items() if k <= curves.finest}
     return (min if measure in LOWER_IS_BETTER else max)(scores, key=scores.__getitem__)
 

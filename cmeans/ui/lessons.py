@@ -12,7 +12,7 @@ from cmeans.experiment.params import Matrix, Number
 from cmeans.text import Words
 from cmeans.ui.player.drawing import moved_centers
 from cmeans.ui.player.position import Position
-from cmeans.ui.player.watch import Shown
+from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount

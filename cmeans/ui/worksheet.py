@@ -6,7 +6,7 @@ import streamlit as st
 
 from cmeans.ui.player.companion import picked_sample
 from cmeans.ui.player.position import Position
-from cmeans.ui.player.watch import Shown
+from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
 from cmeans.view.markup import tag

@@ -11,9 +11,9 @@ import pytest
 from sklearn.metrics import silhouette_score
 
 import cmeans
-from cmeans.analysis.choose_k import solutions as solving
-from cmeans.analysis.choose_k.grain import Grain
+from cmeans.analysis.choose_k import solutions
 from cmeans.analysis.choose_k.islands import has_islands
+from cmeans.analysis.choose_k.resolution import Resolution
 from cmeans.analysis.choosing import MEASURES, curves_of, explore, go_on, silhouette_rows
 from cmeans.analysis.suggestion import suggest
 from cmeans.data.dataset import Dataset
@@ -65,11 +65,11 @@ def test_iris_curves_pass_through_the_known_figures():
 
 
 def test_jc_never_rises_even_when_the_search_is_poor(monkeypatch):
-    stage = solving.PlannedStage.of("batch", max_iter=1)
-    monkeypatch.setattr(solving.PlannedStage, "of", lambda *_, **__: stage)
-    monkeypatch.setattr(solving, "BEST_START", "random")
+    stage = solutions.PlannedStage.of("batch", max_iter=1)
+    monkeypatch.setattr(solutions.PlannedStage, "of", lambda *_, **__: stage)
+    monkeypatch.setattr(solutions, "BEST_START", "random")
     data = dataset("grid")
-    found = list(solving.solutions(data, 30))
+    found = list(solutions.solutions(data, 30))
     monkeypatch.undo()
     assert any(solution.experiment.start_name == "centers" for solution in found)
     assert (np.diff([solution.jc for solution in found]) < 0).all()
@@ -77,7 +77,7 @@ def test_jc_never_rises_even_when_the_search_is_poor(monkeypatch):
 
 
 def test_a_cluster_keeps_its_color_as_k_grows():
-    three, four = list(solving.solutions(dataset("blobs"), 4))[2:]
+    three, four = list(solutions.solutions(dataset("blobs"), 4))[2:]
     assert sorted(four.colors) == [0, 1, 2, 3]
     changed = three.colors[three.labels] != four.colors[four.labels]
     assert set(four.colors[four.labels][changed]) == {3}
@@ -85,7 +85,7 @@ def test_a_cluster_keeps_its_color_as_k_grows():
 
 def test_large_data_is_sampled_and_says_so_but_jc_covers_all_of_it():
     X = cmeans.example("data=blobs&n=40000")
-    missed = np.setdiff1d(np.arange(len(X)), solving.search_rows(X, 5))[:2]
+    missed = np.setdiff1d(np.arange(len(X)), solutions.search_rows(X, 5))[:2]
     X[missed] = 1e4
     data = dataset(X)
     curves = curves_of(data, 5)
@@ -266,7 +266,7 @@ def test_uniform_answers_have_no_clear_k(levels, d, units):
 )
 def test_a_step_is_the_commonest_gap_if_the_values_show_it(column, step):
     X = np.column_stack([np.tile(column, 10), np.random.default_rng(0).random(10 * len(column))])
-    assert Grain.of(X).steps == pytest.approx([step, 0])
+    assert Resolution.of(X).steps == pytest.approx([step, 0])
 
 
 def test_one_repeat_among_few_samples_does_not_make_each_a_cluster():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cmeans.analysis.best import BEST_START
-from cmeans.analysis.choose_k.grain import Grain
+from cmeans.analysis.choose_k.resolution import Resolution
 from cmeans.analysis.choose_k.solutions import distinct_count
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.engine import restarts
@@ -17,7 +17,7 @@ from cmeans.engine.stream import uniforms
 CLEAR = 4.0
 # A smaller rise, however steady, may come from a box that is slightly off the noise's own.
 LEAST_RISE = 0.05
-# From a dip, the gap of noise climbs a little too.
+# The least rise that counts from a k above 1. After a dip, even the gap of noise climbs a little.
 LEAST_CLIMB = 0.35
 _STARTS = 3
 
@@ -32,17 +32,18 @@ class Gap:
     climbs: bool  # whether it does so from any k, as it does on long, thin clusters
 
     @classmethod
-    def of(cls, jcs: np.ndarray, noise_jcs: np.ndarray, grain: Grain, n: int) -> "Gap":
+    def of(cls, jcs: np.ndarray, noise_jcs: np.ndarray, resolution: Resolution, n: int) -> "Gap":
         """`noise_jcs` has a row for each set of noise. The sets and the data have n samples."""
         logs, allowance = np.log(noise_jcs), np.sqrt(1 + 1 / len(noise_jcs))
         with np.errstate(divide="ignore"):
-            values, fair = logs.mean(axis=0) - np.log([jcs, grain.unrounded(jcs, n)])
-        # From the row's k to the column's. Widened as Student's t is, since the sets are few.
+            values, fair = logs.mean(axis=0) - np.log([jcs, resolution.unrounded(jcs, n)])
+        # How much the gap of noise varies from each k (row) to each other k (column). It is
+        # widened, as Student's t is, because the sets are few.
         chance = (1 + 2 / len(logs)) * (logs[:, None] - logs[:, :, None]).std(axis=0, ddof=1)
         with np.errstate(invalid="ignore"):
             rises = np.triu(fair - fair[:, None], 1)
         clear = rises > np.maximum(CLEAR * chance, LEAST_RISE)
-        clear[:, grain.finest(len(jcs)) :] = False
+        clear[:, resolution.finest(len(jcs)) :] = False
         climbs = bool((rises[clear] > LEAST_CLIMB).any())
         return cls(values, allowance * logs.std(axis=0), clear[0], climbs)
 
@@ -94,7 +95,10 @@ def noise_curves(
 
 
 def refitted(X: np.ndarray, centers: Sequence[np.ndarray]) -> np.ndarray:
-    """J_c on a sample, from centers found on all the data: the noise is fitted to itself too."""
+    """J_c for each k on a sample, after transfers from the centers found on all the data.
+
+    The centers of the noise are fitted to its own samples, so the data's must be too.
+    """
     distinct = distinct_count(X, len(centers) + 1)
     runs = (restarts(X, None, 1, "transfer", c).jc[0] if len(c) < distinct else 0 for c in centers)
     return np.fromiter(runs, float)

@@ -10,13 +10,13 @@ from cmeans.analysis.matching import match
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class WardTree:
     rows: np.ndarray  # the samples in it: all of them, or a seeded sample
     merges: np.ndarray  # SciPy's linkage matrix
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class WardCut:
     """Both partitions of a tree's samples, as places in the palette."""
 
     k: int
@@ -26,15 +26,15 @@ class Cut:
     our_jc: float
 
 
-def ward_tree(X: np.ndarray) -> Tree:
+def ward_tree(X: np.ndarray) -> WardTree:
     from scipy.cluster.hierarchy import linkage
     from scipy.spatial.distance import pdist
 
     rows = seeded_rows(X, 200_000, 500, 2_000)
-    return Tree(rows, linkage(pdist(X[rows]), "ward"))
+    return WardTree(rows, linkage(pdist(X[rows]), "ward"))
 
 
-def cut(X: np.ndarray, tree: Tree, solution: Solution) -> Cut:
+def cut(X: np.ndarray, tree: WardTree, solution: Solution) -> WardCut:
     from scipy.cluster.hierarchy import fcluster
 
     # By the order of the merges, since tied heights would leave fewer than k clusters.
@@ -43,4 +43,6 @@ def cut(X: np.ndarray, tree: Tree, solution: Solution) -> Cut:
     labels = fcluster(ranked, len(ranked) - solution.k + 0.5, "distance") - 1
     ours, sample = solution.colors[solution.labels[tree.rows]], X[tree.rows]
     ward = match(labels, ours)[labels]
-    return Cut(solution.k, ward, ours, squared_errors(sample, ward), squared_errors(sample, ours))
+    return WardCut(
+        solution.k, ward, ours, squared_errors(sample, ward), squared_errors(sample, ours)
+    )

@@ -19,7 +19,7 @@ _JC_TOL = 1e-4
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    experiment: Experiment  # its source is left open: equal numbers share their solutions
+    experiment: Experiment  # with no source, since all data with the same numbers shares it
     labels: np.ndarray
     centers: np.ndarray
     jc: float

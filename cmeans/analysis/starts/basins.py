@@ -28,7 +28,9 @@ def grid(bounds: list[list[float]], side: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    centers: np.ndarray  # of the start that is varied
+    """One start for each position: `centers`, with the center `swept` put at that position."""
+
+    centers: np.ndarray
     swept: int
     positions: np.ndarray
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.starts.series import Ends, Series, work_through
-from cmeans.analysis.starts.success import Rate, Standard, criterion_of, lowest, rounding_of
+from cmeans.analysis.starts.success import Rate, Target, criterion_of, lowest, rounding_of
 from cmeans.experiment import Experiment
 
 
@@ -31,7 +31,9 @@ def compare_methods(
 
 
 @dataclass(frozen=True)
-class Record:
+class MethodScore:
+    """How well one start method does with one algorithm."""
+
     best: float
     rate: Rate
     mean_excess: float | None
@@ -40,14 +42,14 @@ class Record:
 
 def judge(
     found: Mapping[Experiment, Ends], known: list[tuple[str, float]], success: str
-) -> dict[Experiment, Record]:
-    """`known` pairs criteria with values that were reached elsewhere."""
+) -> dict[Experiment, MethodScore]:
+    """Score each against the best of its criterion. `known` adds (criterion, value) pairs."""
     reached = known + [(criterion_of(e), lowest(ends)) for e, ends in found.items()]
 
-    def record(experiment: Experiment, ends: Ends) -> Record:
+    def score(experiment: Experiment, ends: Ends) -> MethodScore:
         best = min(value for name, value in reached if name == criterion_of(experiment))
-        standard = Standard(best, rounding_of(experiment))
-        rate = Rate.of(standard.met(ends, success))
-        return Record(best, rate, standard.mean_excess(ends), float(ends.n_iter.mean()))
+        target = Target(best, rounding_of(experiment))
+        rate = Rate.of(target.met(ends, success))
+        return MethodScore(best, rate, target.mean_excess(ends), float(ends.n_iter.mean()))
 
-    return {experiment: record(experiment, ends) for experiment, ends in found.items()}
+    return {experiment: score(experiment, ends) for experiment, ends in found.items()}

@@ -11,26 +11,28 @@ import pandas as pd
 from cmeans.analysis.matching import colors_by_id, match
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.starts.series import Ends, Series, work_through
-from cmeans.analysis.starts.success import NEARLY, Standard, lowest, rounding_of
+from cmeans.analysis.starts.success import NEARLY, Target, lowest, rounding_of
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History, partition_key
 from cmeans.experiment import Experiment
 
 MOST_DRAWN = 10
 RARE = 0.01  # below this share, counts differ mostly by chance
-MOST_ALIKE = 3  # of outcomes whose values are nearly equal, while others wait to be drawn
+MOST_ALIKE = 3  # beyond so many outcomes of nearly equal value, different ones are drawn first
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
+    """One way to end, with all that it takes to draw it."""
+
     source: int | str  # the number of a run that ends here, or the name of another experiment
-    partition: int
-    value: float
-    comparable: bool
+    partition: int  # its `partition_key`
+    value: float  # of the criterion
+    comparable: bool  # whether it has k centers
     labels: np.ndarray
     centers: np.ndarray
     ids: np.ndarray
-    most: int  # k, or the most clusters that its run ever has
+    most_clusters: int  # k, or the most clusters that its run ever has
     merged: bool  # whether fuzzy centers ended in one place
 
     @classmethod
@@ -74,32 +76,38 @@ def tally(ends: Ends, rounding: float) -> Tally:
 def worth_drawing(outcomes: Tally) -> np.ndarray:
     """The places of the best, the worst and the most frequent, and then rare ones of all ranks."""
     places = np.arange(len(outcomes))
+    # Outcomes whose values are nearly equal share a level.
     levels = np.log(np.maximum(outcomes.value, 1e-300))
     levels = (levels - levels[0]) // np.log1p(NEARLY)
     counts = pd.Series(outcomes.count)
     alike = counts.groupby(levels).rank(method="first", ascending=False).to_numpy() > MOST_ALIKE
     inner = (places > 0) & (places < len(places) - 1)
-    scattered = places * 0.618034 % 1
+    scattered = places * 0.618034 % 1  # the golden ratio spreads the picks evenly over the ranks
     frequent = outcomes.count * (outcomes.count >= RARE * outcomes.count.sum())
     return np.sort(np.lexsort((scattered, -frequent, alike, inner))[:MOST_DRAWN])
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class FoundOutcomes:
+    """What the restarts have found so far."""
+
     ends: Ends
     tally: Tally
     drawn: tuple[Outcome, ...]  # only these few keep their labels
 
 
-def survey(
+def find_outcomes(
     dataset: Dataset,
     experiment: Experiment,
     count: int,
     pause_or_stop: PauseOrStop = never,
     truth: np.ndarray | None = None,
-    kept: Survey | None = None,
-) -> Iterator[tuple[Survey, float]]:
-    """The runs 0 to count − 1. Yields all that is known so far, and the share that is done."""
+    kept: FoundOutcomes | None = None,
+) -> Iterator[tuple[FoundOutcomes, float]]:
+    """Make the runs 0 to count − 1, going on from `kept` if that is given.
+
+    Yields all that is known so far, and the share that is done.
+    """
     ended = None if kept is None else kept.ends
     series = Series.of_restarts(
         dataset.X, experiment.restarted_with(run=0), count, pause_or_stop, truth, ended
@@ -121,16 +129,16 @@ def survey(
         found = {run: outcome for run, outcome in replayed.items() if outcome}
         # After a stop no other is replayed, so the earlier pictures stand in.
         drawn = found if len(found) == len(runs) else drawn | found
-        yield Survey(ends, outcomes, tuple(drawn.values())), share
+        yield FoundOutcomes(ends, outcomes, tuple(drawn.values())), share
 
 
 @dataclass(frozen=True, eq=False)
-class Lineup:
-    """The outcomes to show, best first, and the standard that they are held to."""
+class ShownOutcomes:
+    """The outcomes to show, best first, and the best value that they are compared with."""
 
-    survey: Survey
+    found: FoundOutcomes
     outcomes: tuple[Outcome, ...]
-    standard: Standard
+    target: Target
     own: int | None  # the partition of the user's fixed start
 
     def places(self, outcome: Outcome) -> np.ndarray:
@@ -140,29 +148,35 @@ class Lineup:
         return match(outcome.labels, painted, len(outcome.centers))
 
     def colors(self, outcome: Outcome) -> tuple[int, ...]:
-        """With which its run ends as its card looks."""
-        return colors_by_id(outcome.ids, self.places(outcome), outcome.most)
+        """The colors to play its run in, so that the run ends looking like its card."""
+        return colors_by_id(outcome.ids, self.places(outcome), outcome.most_clusters)
 
 
-def line_up(found: Survey, experiment: Experiment, others: Mapping[str, History]) -> Lineup:
-    """Add the run "own", and the lowest of the other runs if it beats all the rest."""
+def outcomes_to_show(
+    found: FoundOutcomes, experiment: Experiment, others: Mapping[str, History]
+) -> ShownOutcomes:
+    """The restarts' outcomes, the run named "own", and the best other run if it beats them all."""
     extra = {name: Outcome.of(name, history, experiment.k) for name, history in others.items()}
     own = extra.pop("own", None)
     rounding, best = rounding_of(experiment), lowest(found.ends)
-    shown = {outcome.partition: outcome for outcome in found.drawn}
+    by_partition = {outcome.partition: outcome for outcome in found.drawn}
     if own is not None:
-        shown[own.partition] = own
+        by_partition[own.partition] = own
         best = min(best, own.value) if own.comparable else best
     winner = None
     for challenger in extra.values():
         if challenger.comparable and challenger.value * (1 + rounding) < best:
             winner, best = challenger, challenger.value
     if winner is not None:
-        shown[winner.partition] = winner
-    ordered = sorted(shown.values(), key=lambda outcome: (not outcome.comparable, outcome.value))
+        by_partition[winner.partition] = winner
+    ordered = sorted(
+        by_partition.values(), key=lambda outcome: (not outcome.comparable, outcome.value)
+    )
     best_start = int(found.tally.partition[0])
     spare = [o for o in ordered[1:-1] if isinstance(o.source, int) and o.partition != best_start]
     spare.sort(key=lambda outcome: found.tally.count_of(outcome.partition))
     for outcome in spare[: max(0, len(ordered) - MOST_DRAWN)]:
         ordered.remove(outcome)
-    return Lineup(found, tuple(ordered), Standard(best, rounding), own.partition if own else None)
+    return ShownOutcomes(
+        found, tuple(ordered), Target(best, rounding), own.partition if own else None
+    )

@@ -25,7 +25,7 @@ class Ends:
     criterion: np.ndarray  # the algorithm's own
     n_iter: np.ndarray
     converged: np.ndarray
-    partition: np.ndarray
+    partition: np.ndarray  # a key that is equal for equal partitions
     comparable: np.ndarray  # whether it has k centers; with more or fewer, J_c says little
     centroid_index: np.ndarray  # −1 if the series was given no true centers
 
@@ -34,7 +34,7 @@ class Ends:
 
 
 class Series:
-    """`make(first, n, keep_centers)` does up to n runs.
+    """`count` runs, of which `make(first, n, keep_centers)` does up to n at a time.
 
     `truth` holds the true centers, if there are any. `kept` are the runs that a stopped series
     had ended, from which this one goes on.
@@ -77,9 +77,10 @@ class Series:
         return cls(experiment, count, make, truth, kept)
 
     def advance(self) -> None:
+        """Do one chunk of runs, and size the next so that it takes about CHUNK_SECONDS."""
         began = time.thread_time()  # waiting for a turn must not make the chunks shrink
         runs = self._make(self.done, min(self._size, self.count - self.done), self._needs_centers)
-        facts = self._look_closer(runs)
+        facts = self._sizes_and_indices(runs)
         if finished := len(facts):
             columns = (runs.criterion, runs.n_iter, runs.converged, runs.partition)
             more = (facts[:, 0] == self._k, facts[:, 1])
@@ -91,7 +92,7 @@ class Series:
     def ends(self) -> Ends:
         return Ends(*map(np.concatenate, zip(*self._chunks, strict=True)))
 
-    def _look_closer(self, runs: Restarts) -> np.ndarray:
+    def _sizes_and_indices(self, runs: Restarts) -> np.ndarray:
         """Each run's number of centers and centroid index, worked out once for a partition."""
         if not self._needs_centers:
             return np.tile(np.array([self._k, -1], np.int16), (len(runs), 1))

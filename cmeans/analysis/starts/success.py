@@ -14,7 +14,7 @@ from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Experiment, PlannedStage
 
 SUCCESSES = ("near", "exact", "classes")
-NEARLY = 1e-3
+NEARLY = 1e-3  # a run within this fraction of the best is "near"
 # The relative difference below which two values are the same. J_m is only approached.
 ROUNDING = {"jc": SAME, "l1": SAME, "jm": 1e-6}
 STOP_RULES = ("max_iter", "tol", "jc_tol")
@@ -29,14 +29,17 @@ def rounding_of(experiment: Experiment) -> float:
     return ROUNDING[criterion_of(experiment)]
 
 
-def contender(experiment: Experiment, swapped: np.ndarray) -> Experiment:
-    """The run that challenges all restarts: swap's own, or else one from swap's final centers."""
+def reference_run(experiment: Experiment, swap_centers: np.ndarray) -> Experiment:
+    """A very good run, to compare the restarts with.
+
+    For J_c that is swap's own. For another criterion, the algorithm starts from swap's centers.
+    """
     plain = experiment.restarted_with(seed=0, run=0)
     if criterion_of(experiment) == "jc":
         return plain.restarted_with(stages=(PlannedStage.of("swap"),), init=BEST_START)
     settings = {name: value for name, value in plain.settings.items() if name not in STOP_RULES}
     return plain.restarted_with(stages=(PlannedStage.of(plain.algorithm, **settings),)).starting_at(
-        swapped
+        swap_centers
     )
 
 
@@ -46,11 +49,11 @@ def lowest(ends: Ends) -> float:
 
 
 @dataclass(frozen=True)
-class Standard:
+class Target:
     """The best found, which runs are measured against."""
 
     best: float
-    rounding: float
+    rounding: float  # a relative difference up to this counts as none
 
     def excess(self, values: np.ndarray | float) -> np.ndarray:
         """How far above the best, as a fraction of it. Above a best of 0, that is infinite."""
@@ -85,7 +88,7 @@ class Rate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays honest at 0% and 100%."""
+        """Wilson's 95% interval, which is not empty at 0% and 100%, as the usual one is."""
         misses, square = self.count - self.hits, Z_95**2
         middle = (self.hits + square / 2) / (self.count + square)
         half = Z_95 * math.sqrt(self.hits * misses / self.count + square / 4)

@@ -14,7 +14,7 @@ from cmeans.data.selection import select
 from cmeans.text import InputError, Message
 from cmeans.ui import runs
 from cmeans.ui.exercises.problem import exercise_of
-from cmeans.ui.export.share import bare, link_box
+from cmeans.ui.export.share import link_box, without_settings
 from cmeans.ui.runtime import state
 from cmeans.ui.runtime.widgets import button, md
 from cmeans.ui.shell import Page
@@ -25,7 +25,7 @@ _EXAMPLE = "name x y\nA 1 1\nB 2 1\nC 4 3\nD 5 4"
 
 
 def maker(page: Page, assignment: Assignment, *, valid: bool) -> None:
-    t, session = page.t, st.session_state
+    t = page.t
     making, sharing = st.columns(2, gap="large")
     with making:
         # A form sends both fields with the button, so a click cannot overtake the typing.
@@ -44,13 +44,13 @@ def maker(page: Page, assignment: Assignment, *, valid: bool) -> None:
                 for name, source in (("pasted", _pasted), ("watched", _watched)):
                     make = partial(_make, source, page, assignment)
                     button(t(f"exercises.make.{name}"), name, make, widget=st.form_submit_button)
-        is_current = session.get("own-subject") == assignment
-        for kind, message in session["own-notes"] if is_current else ():
+        is_current = st.session_state.get("own-subject") == assignment
+        for kind, message in st.session_state["own-notes"] if is_current else ():
             getattr(st, kind)(md(t.show(message)))
     if valid:
         with sharing:
             st.markdown(md(t("exercises.make.link", name=title(assignment, t))))
-            link_box(bare(page), None, **assignment.options)
+            link_box(without_settings(page), None, **assignment.options)
 
 
 def _make(source: Callable[[Page, str], Assignment], page: Page, shown: Assignment) -> None:
@@ -71,18 +71,17 @@ def _make(source: Callable[[Page, str], Assignment], page: Page, shown: Assignme
 
 
 def _pasted(page: Page, method: str) -> Assignment:
-    session = st.session_state
-    text = session["own-text"]
+    text = st.session_state["own-text"]
     if not text.strip():
         raise InputError("exercises.refuse.no_table")
     if len(text) > MOST_CHARACTERS:
         raise InputError("exercises.refuse.text", count=len(text), limit=MOST_CHARACTERS)
     table = read(text.encode())
     dataset = select(table)
-    notes = session["own-notes"]
+    notes = st.session_state["own-notes"]
     notes += [("warning", decision.question) for decision in table.questions]
     notes += [("info", note) for note in (*table.remarks, *dataset.notes)]
-    return from_table(dataset, session["own-start"], method, table)
+    return from_table(dataset, st.session_state["own-start"], method, table)
 
 
 def _watched(page: Page, method: str) -> Assignment:

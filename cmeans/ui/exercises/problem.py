@@ -10,9 +10,9 @@ import streamlit as st
 from cmeans.analysis.exercises import METHODS, TEXTBOOK, Answer, Assignment, Exercise, Marked, mark
 from cmeans.experiment.link import SEED
 from cmeans.ui import runs
-from cmeans.ui.export.share import address, bare
+from cmeans.ui.export.share import address, without_settings
 from cmeans.ui.player.companion import companion, position_of
-from cmeans.ui.player.watch import Shown
+from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
@@ -44,7 +44,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Work:
+class SavedAnswers:
     """The server's copy of what the browser holds for one exercise."""
 
     id: str
@@ -80,14 +80,14 @@ def menu(page: Page, assignment: Assignment) -> None:
 
 def _heard(event: dict[str, Any]) -> None:
     attempts = tuple(map(Attempt.of, [*event["earlier"][:MOST_RESTARTS], event]))
-    st.session_state["work"] = Work(event["id"], event["serial"], attempts)
+    st.session_state["saved-answers"] = SavedAnswers(event["id"], event["serial"], attempts)
 
 
 def problem(page: Page, assignment: Assignment) -> None:
     t, exercise, name = page.t, exercise_of(assignment), run_id(assignment)
-    work = st.session_state.get("work", Work(name))
-    work = work if work.id == name else Work(name)
-    attempts = [(mark(exercise, attempt.tries), attempt.seen) for attempt in work.attempts]
+    saved = st.session_state.get("saved-answers", SavedAnswers(name))
+    saved = saved if saved.id == name else SavedAnswers(name)
+    attempts = [(mark(exercise, attempt.tries), attempt.seen) for attempt in saved.attempts]
     *earlier, (marked, seen) = attempts
     left, right = st.columns([5, 6], gap="medium")
     with left.container(key="cm-problem", gap="xsmall"):
@@ -95,7 +95,7 @@ def problem(page: Page, assignment: Assignment) -> None:
         mount(picture(marked, t), "problem")
         if exercise.dataset.d > 2:
             st.caption(t("exercises.two_features"))
-    link = address(page, bare(page).link(**assignment.options))
+    link = address(page, without_settings(page).link(**assignment.options))
     has_marks = any(one.has_marks for one, _ in attempts)
     shown = marked.solved or seen is not None
     paper = {
@@ -106,7 +106,7 @@ def problem(page: Page, assignment: Assignment) -> None:
     solution = {"shown": shown, "solutionStep": played_from}
     with right:
         spec = form(assignment, marked, t) | paper | solution
-        mount(spec | {"id": name, "serial": work.serial}, "answers", _heard)
+        mount(spec | {"id": name, "serial": saved.serial}, "answers", _heard)
     with st.container():
         if shown:
             _solution(page, assignment, marked)

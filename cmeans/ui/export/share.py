@@ -15,12 +15,13 @@ import streamlit as st
 from cmeans.experiment import Experiment, Query
 from cmeans.experiment.link import VERSION
 from cmeans.ui.player.position import Position, spell_colors
-from cmeans.ui.player.watch import Shown
+from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import state
 from cmeans.ui.runtime.delivery import download_button
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
-from cmeans.view.export import offline as export
+from cmeans.view.export.offline import offline_page
+from cmeans.view.export.python_code import python_code
 from cmeans.view.markup import Html, tag
 from cmeans.view.player.spec import ShownRun, player, section
 
@@ -43,7 +44,7 @@ def is_local(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def bare(page: Page) -> Page:
+def without_settings(page: Page) -> Page:
     """The page with an empty query, for a link that holds nothing but its own options."""
     return replace(page, query=Query({}))
 
@@ -91,14 +92,14 @@ def share_panel(page: Page, shown: Shown, position: Position) -> None:
     def offline_copy() -> bytes:
         runs = [ShownRun(experiment, shown.history, colors=shown.colors)]
         spec = player(dataset, shown.projection, runs, t, step=position.step) | position.options
-        return export.offline_page(spec, experiment, dataset.n, t)
+        return offline_page(spec, experiment, dataset.n, t)
 
     def samples() -> bytes:
         buffer = io.BytesIO()
         np.save(buffer, dataset.X)
         return buffer.getvalue()
 
-    code = export.python_code(experiment, dataset, t)
+    code = python_code(experiment, dataset, t)
     with st.container(horizontal=True):
         download_button(t("share.html"), "cmeans-run.html", offline_copy)
         if "samples.npy" in code:

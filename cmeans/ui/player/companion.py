@@ -15,7 +15,7 @@ from cmeans.view.packing import Spec
 
 
 @dataclass
-class Report:
+class PlayerReport:
     """What a player last said. It speaks only while its `companion` asks."""
 
     run: str = ""
@@ -34,7 +34,7 @@ def companion(
 
     def heard(event: dict[str, Any]) -> None:
         if event["kind"] == "position":
-            mine = session.own(Report)
+            mine = session.own(PlayerReport)
             mine.run, mine.sample = event["run"], event["sample"]
             mine.position = Position.read(Query(event["link"]))
         elif cure is not None and event["run"] == run:
@@ -46,11 +46,11 @@ def companion(
 
 def position_of(page: Page, run: str, steps: int) -> Position:
     """The position last reported for `run`, or else the one in the URL."""
-    mine = session.own(Report)
+    mine = session.own(PlayerReport)
     position = mine.position if mine.run == run else Position.read(page.query)
     return replace(position, step=min(position.step or 0, steps - 1))
 
 
 def picked_sample(run: str) -> int | None:
-    mine = session.own(Report)
+    mine = session.own(PlayerReport)
     return mine.sample if mine.run == run else None

@@ -9,7 +9,7 @@ from cmeans.analysis.verdict import Verdict, collapse, flaw, standing
 from cmeans.data.examples import Source
 from cmeans.text import InputError, Words
 from cmeans.ui import runs
-from cmeans.ui.player.watch import Shown
+from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.pool import Work

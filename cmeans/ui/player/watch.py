@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,29 +17,17 @@ from cmeans.ui import runs
 from cmeans.ui.player.drawing import moved_centers, set_points
 from cmeans.ui.player.playing import play
 from cmeans.ui.player.position import read_colors
+from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, session, state
 from cmeans.ui.runtime.widgets import refuse
 from cmeans.ui.shell import Page
-from cmeans.ui.sidebar.editors import Blank
+from cmeans.ui.sidebar.editors import NoPoints
 from cmeans.view.describe import run_id
 from cmeans.view.player.curve import Ghost
 from cmeans.view.player.spec import ShownRun, player_id
 from cmeans.view.projection import Projection
 
 GHOSTS = 5
-
-
-@dataclass(frozen=True)
-class Shown:
-    dataset: Dataset
-    projection: Projection
-    experiment: Experiment
-    history: History
-    colors: tuple[int, ...] | None = None
-
-    @property
-    def id(self) -> str:
-        return player_id(self.dataset, [self.experiment])
 
 
 def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown | None:
@@ -78,7 +65,7 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
 
 
 def _is_editable(dataset: Dataset, experiment: Experiment) -> bool:
-    features = dataset.d if dataset.n else session.own(Blank).features
+    features = dataset.d if dataset.n else session.own(NoPoints).features
     is_plain = dataset.scale == "none" and experiment.source.name != "upload"
     return is_plain and features == 2 and dataset.n <= MAX_POINTS
 

@@ -31,11 +31,11 @@ GLANCE_SECONDS = 0.03
 
 
 @dataclass
-class _Visit:
+class _Session:
     parts: dict[type, Any] = field(default_factory=dict)
 
 
-_visits: WeakValueDictionary[str, _Visit] = WeakValueDictionary()
+_sessions: WeakValueDictionary[str, _Session] = WeakValueDictionary()
 
 
 def context() -> Any:
@@ -46,13 +46,13 @@ def context() -> Any:
 def begin() -> None:
     """Call this first in every run. The visit lives as long as Streamlit's session."""
     run = context()
-    _visits[run.session_id] = st.session_state.setdefault("visit", _Visit())
+    _sessions[run.session_id] = st.session_state.setdefault("visit", _Session())
     run.cached_message_hashes = own(Sent).begin_run(run.cached_message_hashes)
 
 
 def own(kind: type[T]) -> T:
     """This visitor's one object of that class, made when it is first needed."""
-    parts = _visits[context().session_id].parts
+    parts = _sessions[context().session_id].parts
     if kind not in parts:
         parts[kind] = kind()
     return parts[kind]

@@ -23,7 +23,7 @@ from cmeans.ui.shell import Page
 
 
 @dataclass
-class Blank:
+class NoPoints:
     """The table of points, while it has none."""
 
     features: int = 2
@@ -51,10 +51,10 @@ def _rows(frame: pd.DataFrame, most: int, t: Words) -> Points:
 
 def points(page: Page, set_source: Callable[..., None]) -> None:
     t, source = page.t, page.experiment.source
-    d = len(source.points[0]) if source.points else session.own(Blank).features
+    d = len(source.points[0]) if source.points else session.own(NoPoints).features
     if not source.points:
         label = t("settings.features")
-        apply = partial(setattr, session.own(Blank), "features")
+        apply = partial(setattr, session.own(NoPoints), "features")
         bound(st.segmented_control, "point-features", d, apply, label, (1, 2, 3), required=True)
     axes, name = list(axis_names(d)), t("settings.name_column")
     frame = pd.DataFrame(np.reshape(source.points, (-1, d)), columns=axes, dtype=float)

@@ -19,7 +19,12 @@ from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import bound, md
-from cmeans.ui.starts.outcomes import Lab, anonymous, ask_in_parts, run_size
+from cmeans.ui.starts.findings import Findings
+from cmeans.ui.starts.restarting import (
+    ask_in_parts,
+    run_size,
+    shareable,
+)
 from cmeans.view.describe import describe
 from cmeans.view.packing import pack
 from cmeans.view.starts.basins import BasinMap
@@ -31,12 +36,12 @@ USUAL_SIDE = 100
 USUAL_SIZE = 800_000_000  # a few seconds at most
 
 
-def basin_map(lab: Lab) -> None:
-    t, dataset, own = lab.page.t, lab.dataset, lab.page.experiment.restarted_with()
+def basin_map(findings: Findings) -> None:
+    t, dataset, own = findings.page.t, findings.dataset, findings.page.experiment.restarted_with()
     if dataset.d != 2:
         st.info(md(t("starts.basins.not_2d", count=dataset.d)))
         return
-    plain, projection = anonymous(own), runs.projection_of(dataset)
+    plain, projection = shareable(own), runs.projection_of(dataset)
     start = runs.record(dataset, plain.using(max_iter=1), "basins-start")
     with st.container():
         jobs.show(start, t)
@@ -46,7 +51,7 @@ def basin_map(lab: Lab) -> None:
     caption = st.container()
     left, right = st.columns([2, 1], gap="medium")
     with right:
-        swept, side = _controls(lab, plain, len(centers))
+        swept, side = _controls(findings, plain, len(centers))
     sentences = [t("starts.basins.caption", center=swept + 1, run=describe(own, t, dataset.n))]
     caption.markdown(md(t("common.space").join(sentences + sampling_note(dataset, t))))
     positions = grid(projection.bounds(projection(centers)), side)
@@ -62,18 +67,18 @@ def basin_map(lab: Lab) -> None:
         jobs.show(job, t)
     if (ends := job.value) is None:
         return
-    standard = replace(lab.lineup.standard, best=min(lab.lineup.standard.best, lowest(ends)))
-    found = tally(ends, standard.rounding)
-    picture = BasinMap(found, lab.lineup, standard, lab.symbol, t)
+    target = replace(findings.shown.target, best=min(findings.shown.target.best, lowest(ends)))
+    found = tally(ends, target.rounding)
+    picture = BasinMap(found, findings.shown, target, findings.symbol, t)
 
     def clicked(event: dict[str, Any]) -> None:
         row, column = event["index"]
         chosen = own.starting_at(sweep.start(row * side + column))
-        history = runs.record(dataset, chosen).value  # Watch takes this job over
-        lab.play(chosen, None if history is None else Outcome.of("own", history, own.k))
+        history = runs.record(dataset, chosen).value  # Watch asks for this very job next
+        findings.play(chosen, None if history is None else Outcome.of("own", history, own.k))
 
     with left:
-        seen = (dataset.token, t.lang, len(ends), standard, *picture.marks.items())
+        seen = (dataset.token, t.lang, len(ends), target, *picture.marks.items())
         key = ("basin map", question, seen)
         mount(cached(key, lambda: pack(picture.figure(projection, sweep))), "basins", clicked)
     with right:
@@ -81,16 +86,16 @@ def basin_map(lab: Lab) -> None:
         csv_button(
             t("starts.csv.basins"),
             "basins",
-            lambda: basins_frame(sweep, ends, found, standard, lab.symbol, t),
+            lambda: basins_frame(sweep, ends, found, target, findings.symbol, t),
         )
 
 
-def _controls(lab: Lab, experiment: Experiment, centers: int) -> tuple[int, int]:
+def _controls(findings: Findings, experiment: Experiment, centers: int) -> tuple[int, int]:
     """The center that is swept, and the number of positions along each side."""
-    page, t = lab.page, lab.page.t
+    page, t = findings.page, findings.page.t
     largest = max(2, min(SIDES[-1], int(limits().max_restarts ** 0.5)))
     sides = [side for side in SIDES if side <= largest] or [largest]
-    affordable = min((USUAL_SIZE / run_size(lab.dataset, experiment)) ** 0.5, USUAL_SIDE)
+    affordable = min((USUAL_SIZE / run_size(findings.dataset, experiment)) ** 0.5, USUAL_SIDE)
     usual = max((side for side in sides if side <= affordable), default=sides[0])
     side = page.option("positions", Number(2, largest), usual)
     swept = min(page.option("swept", Number(1, limits().max_k), 1), centers)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import streamlit as st
 
 from cmeans.analysis.starts.methods import compare_methods, judge
-from cmeans.analysis.starts.success import contender, criterion_of
+from cmeans.analysis.starts.success import criterion_of, reference_run
 from cmeans.engine import ALGORITHMS, STARTS
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import size_of_start
@@ -16,26 +16,35 @@ from cmeans.text import number
 from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.widgets import bound, md
-from cmeans.ui.starts.outcomes import Lab, anonymous, ask_in_parts, count_of, data_key, run_size
+from cmeans.ui.starts.findings import Findings
+from cmeans.ui.starts.restarting import (
+    ask_in_parts,
+    count_of,
+    data_key,
+    run_size,
+    shareable,
+)
 from cmeans.view.player.captions import symbol_of
 from cmeans.view.starts.odds import heat_map
 from cmeans.view.starts.tables import methods_frame
 
 
-def methods_map(lab: Lab) -> None:
-    t, dataset = lab.page.t, lab.dataset
-    rows = _cells(lab.page.experiment, _algorithms(lab))
-    if lab.swapped is None:
+def methods_map(findings: Findings) -> None:
+    t, dataset = findings.page.t, findings.dataset
+    rows = _cells(findings.page.experiment, _algorithms(findings))
+    if findings.swap_run is None:
         st.caption(md(t("starts.methods.waiting")))
         return
-    counts = _counts(lab, rows)
-    rivals = [contender(e, lab.swapped.centers) for e in rows[0] if criterion_of(e) != "jc"]
+    counts = _counts(findings, rows)
+    rivals = [
+        reference_run(e, findings.swap_run.centers) for e in rows[0] if criterion_of(e) != "jc"
+    ]
     plan = dict.fromkeys(rivals, 1) | counts
     job = ask_in_parts(
         "methods",
-        (data_key(dataset, lab.truth), *plan.items()),
+        (data_key(dataset, findings.truth), *plan.items()),
         lambda pause_or_stop, kept: compare_methods(
-            dataset.X, plan, pause_or_stop, lab.truth, kept
+            dataset.X, plan, pause_or_stop, findings.truth, kept
         ),
         sum(count * run_size(dataset, experiment) for experiment, count in plan.items()),
     )
@@ -43,26 +52,29 @@ def methods_map(lab: Lab) -> None:
         jobs.show(job, t)
     if (found := job.value) is None:
         return
-    known = [("jc", lab.swapped.jc), (criterion_of(lab.page.experiment), lab.lineup.standard.best)]
-    judged = judge(found, known, lab.success)
-    records = {experiment: judged[experiment] for experiment in counts if experiment in judged}
-    shown = {symbol_of(e.algorithm): record.best for e, record in records.items()}
-    bests = [f"{symbol} = {number(best, 6)}" for symbol, best in shown.items()]
-    done = sorted({r.rate.count for e, r in records.items() if e.start_name not in UNSEEDED})
+    known = [
+        ("jc", findings.swap_run.jc),
+        (criterion_of(findings.page.experiment), findings.shown.target.best),
+    ]
+    judged = judge(found, known, findings.success)
+    scores = {experiment: judged[experiment] for experiment in counts if experiment in judged}
+    best_of = {symbol_of(e.algorithm): score.best for e, score in scores.items()}
+    bests = [f"{symbol} = {number(best, 6)}" for symbol, best in best_of.items()]
+    done = sorted({r.rate.count for e, r in scores.items() if e.start_name not in UNSEEDED})
     starts = "–".join(f"{count:,}" for count in dict.fromkeys(done[:1] + done[-1:])) or "0"
-    rule = t(f"starts.rule.{lab.success}", symbol=" / ".join(shown))
+    rule = t(f"starts.rule.{findings.success}", symbol=" / ".join(best_of))
     sizes = {e.settings.get("start_k") or e.k for e in rows[0]}
     key = "starts.methods.caption" if len(sizes) == 1 else "starts.methods.caption_sizes"
     caption = [rule, t(key, starts=starts, bests=bests)]
     st.caption(md(t("common.space").join(caption)))
-    st.html(heat_map(rows, records, dataset.n, t))
-    csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(records, t))
+    st.html(heat_map(rows, scores, dataset.n, t))
+    csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(scores, t))
 
 
-def _algorithms(lab: Lab) -> list[str]:
-    t, own = lab.page.t, lab.page.experiment.algorithm
+def _algorithms(findings: Findings) -> list[str]:
+    t, own = findings.page.t, findings.page.experiment.algorithm
     usual = [name for name, entry in ALGORITHMS.items() if entry.core or name == own]
-    given = lab.page.option("against", Several(Choice(ALGORITHMS), len(ALGORITHMS)), ())
+    given = findings.page.option("against", Several(Choice(ALGORITHMS), len(ALGORITHMS)), ())
     chosen = [name for name in ALGORITHMS if name in given] or usual
     bound(
         st.pills,
@@ -83,7 +95,7 @@ def _cells(own: Experiment, algorithms: list[str]) -> list[list[Experiment]]:
     inits = sorted(STARTS, key=lambda name: name in UNSEEDED)
     given = [] if isinstance(own.init, str) else [own.init]
     return [
-        [anonymous(own.using(name).restarted_with(init=init, run=0)) for name in algorithms]
+        [shareable(own.using(name).restarted_with(init=init, run=0)) for name in algorithms]
         for init in (*inits, *given)
         if init in STARTS or _fits(own, algorithms)
     ]
@@ -94,12 +106,14 @@ def _fits(own: Experiment, algorithms: list[str]) -> bool:
     return size_of_start(own.init) == own.k or all(ALGORITHMS[a].start_size for a in algorithms)
 
 
-def _counts(lab: Lab, rows: list[list[Experiment]]) -> dict[Experiment, int]:
+def _counts(findings: Findings, rows: list[list[Experiment]]) -> dict[Experiment, int]:
     """A fixed start runs once. The whole map stays within the limit on restarts."""
     cells = [experiment for row in rows for experiment in row]
     fixed = sum(experiment.start_name in UNSEEDED for experiment in cells)
     most = max(1, (limits().max_restarts - fixed) // (len(cells) - fixed))
     return {
-        e: 1 if e.start_name in UNSEEDED else min(count_of(lab.page, lab.dataset, e), most)
+        e: 1
+        if e.start_name in UNSEEDED
+        else min(count_of(findings.page, findings.dataset, e), most)
         for e in cells
     }

@@ -1,119 +1,45 @@
-"""The Starts page's gallery of outcomes, and the odds that follow from it."""
+"""The Starts page's gallery of outcomes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
 
 import numpy as np
 import streamlit as st
 
-from cmeans.analysis.pausing import PauseOrStop
 from cmeans.analysis.ranking import JC, measures_of
 from cmeans.analysis.scores import class_means
-from cmeans.analysis.starts.outcomes import Lineup, Outcome, line_up, survey
-from cmeans.analysis.starts.success import SUCCESSES, Rate, contender, criterion_of
+from cmeans.analysis.starts.outcomes import find_outcomes, outcomes_to_show
+from cmeans.analysis.starts.success import SUCCESSES, criterion_of, reference_run
 from cmeans.data.dataset import Dataset
-from cmeans.data.examples import Source
-from cmeans.engine import ALGORITHMS, WARD_SAMPLES, History
+from cmeans.engine import WARD_SAMPLES, History
 from cmeans.experiment import Experiment
 from cmeans.experiment.model import UNSEEDED
-from cmeans.experiment.params import Choice, Number
+from cmeans.experiment.params import Choice
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import runs
-from cmeans.ui.export.downloads import csv_button
-from cmeans.ui.player.position import spell_colors
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
-from cmeans.ui.runtime.jobs import Job
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.runtime.pool import Work
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.shell import Page
+from cmeans.ui.starts.findings import Findings
+from cmeans.ui.starts.restarting import (
+    COUNTS,
+    ask_in_parts,
+    count_of,
+    data_key,
+    run_size,
+    shareable,
+)
 from cmeans.view.gallery import gallery
 from cmeans.view.packing import pack
-from cmeans.view.player.captions import symbol_of
-from cmeans.view.starts import odds, outcomes
-from cmeans.view.starts import tables as starts_tables
-
-T = TypeVar("T")
-COUNTS = (10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
-USUAL_COUNT = 1_000
-USUAL_SIZE = 30_000_000  # of the work behind the first picture: some tenths of a second
-# However small the data, a run of swap makes many trials, and one in Python has its overhead.
-SWAP_SIZE, PYTHON_SIZE = 1_500_000, 300_000
+from cmeans.view.starts import outcomes
 
 
-@dataclass(frozen=True)
-class Lab:
-    """What the gallery found, for the folds below it."""
-
-    page: Page
-    dataset: Dataset
-    lineup: Lineup
-    success: str
-    truth: np.ndarray | None  # the class means, if there are k of them
-    swapped: History | None  # the best found by swap, once that search has ended
-    count: int  # of starts asked for
-
-    @property
-    def symbol(self) -> str:
-        return symbol_of(self.page.experiment.algorithm)
-
-    def play(self, experiment: Experiment, outcome: Outcome | None) -> None:
-        """For controls: watch a run, in the colors that its outcome has here."""
-        colors = outcome and spell_colors(tuple(self.lineup.colors(outcome)))
-        state.visit("watch", experiment, autoplay=True, colors=colors)
-
-
-def run_size(dataset: Dataset, experiment: Experiment) -> int:
-    least = SWAP_SIZE if experiment.algorithm == "swap" else PYTHON_SIZE
-    return max(
-        runs.size_of(dataset, experiment), least * (not ALGORITHMS[experiment.algorithm].core)
-    )
-
-
-def count_of(page: Page, dataset: Dataset, experiment: Experiment) -> int:
-    """How many starts the URL asks for, or else as many as take a moment."""
-    affordable = min(USUAL_SIZE // run_size(dataset, experiment), USUAL_COUNT)
-    usual = max((count for count in COUNTS if count <= affordable), default=COUNTS[0])
-    most = limits().max_restarts
-    return page.option("restarts", Number(1, most), min(usual, most))
-
-
-def anonymous(experiment: Experiment) -> Experiment:
-    """Without what does not change how it ends, so that visitors share the result."""
-    return replace(experiment.using(record_stays=False), source=Source())
-
-
-def ask_in_parts(
-    name: str,
-    question: tuple[Hashable, ...],
-    parts: Callable[[PauseOrStop, T | None], Iterator[tuple[T, float]]],
-    size: float,
-) -> Job[T]:
-    """A job whose work yields what it has so far, and the share that is done.
-
-    `parts` is also given what a stopped job had, to go on from there.
-    """
-
-    def compute(work: Work[Any]) -> Any:
-        for value, share in parts(work.pause_or_stop, work.value):
-            work.report(value, share)
-        return work.value
-
-    return jobs.ask(name, (name, *question), compute, size, resumable=True)
-
-
-def data_key(dataset: Dataset, truth: np.ndarray | None) -> Hashable:
-    """What restarts depend on. The rule of success is no part of it, so a new rule keeps them."""
-    return dataset.fingerprint, None if truth is None else truth.tobytes()
-
-
-def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
+def outcome_gallery(page: Page, dataset: Dataset) -> Findings | None:
     """The controls, the figures and the cards. None until the first starts have ended."""
     t, own = page.t, page.experiment.restarted_with()
     if not dataset.n:
@@ -128,34 +54,44 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
     figures = top.container()
     with top:
         _controls(page, count, success, truth is not None)
-    plain = anonymous(repeated)
+    plain = shareable(repeated)
     question = (data_key(dataset, truth), plain, count)
     job = ask_in_parts(
         "starts",
         question,
-        lambda pause_or_stop, kept: survey(dataset, plain, count, pause_or_stop, truth, kept),
+        lambda pause_or_stop, kept: find_outcomes(
+            dataset, plain, count, pause_or_stop, truth, kept
+        ),
         count * run_size(dataset, plain),
     )
     with page.notices:
         jobs.show(job, t)
-    experiments, others, swapped = _other_runs(page, dataset, fixed, busy=job.running)
+    experiments, others, swap_run = _other_runs(page, dataset, fixed, busy=job.running)
     if job.value is None:
         return None
-    lab = Lab(page, dataset, line_up(job.value, repeated, others), success, truth, swapped, count)
-    figures.html(outcomes.headline(lab.lineup, success, lab.symbol, t))
+    findings = Findings(
+        page,
+        dataset,
+        outcomes_to_show(job.value, repeated, others),
+        success,
+        truth,
+        swap_run,
+        count,
+    )
+    figures.html(outcomes.headline(findings.shown, success, findings.symbol, t))
     if fixed:
         key = "starts.seeded" if own.is_seeded(dataset.n) else "starts.fixed"
         st.info(md(t(key, start=t(f"settings.start.{own.start_name}"), samples=WARD_SAMPLES)))
 
-    def visit(source: int | str) -> None:
-        outcome = next((o for o in lab.lineup.outcomes if o.source == source), None)
+    def play_card(source: int | str) -> None:
+        outcome = next((o for o in findings.shown.outcomes if o.source == source), None)
         run = (
             experiments[source] if isinstance(source, str) else repeated.restarted_with(run=source)
         )
-        lab.play(run, outcome)
+        findings.play(run, outcome)
 
-    _cards(lab, (question, *experiments.items()), visit)
-    return lab
+    _cards(findings, (question, *experiments.items()), play_card)
+    return findings
 
 
 def _true_centers(dataset: Dataset, k: int) -> np.ndarray | None:
@@ -194,20 +130,20 @@ def _controls(page: Page, count: int, success: str, has_classes: bool) -> None:
 def _other_runs(
     page: Page, dataset: Dataset, fixed: bool, busy: bool
 ) -> tuple[dict[str, Experiment], dict[str, History], History | None]:
-    """The user's "own" fixed start, the contender for "best", and the run that is "watched".
+    """The runs beside the restarts: their experiments, the histories that are ready, and swap's.
 
-    They are given as far as they have ended. The last need not be among the restarts, and what
-    Watch has shown to beat the search must not be denied here.
+    "own" is the user's fixed start, and "best" is the reference run. "watched" is the run on the
+    Watch page, if the restarts may lack it: it may beat them all, and the two pages must agree.
     """
     own = page.experiment.restarted_with()
     search = runs.best(dataset, own.k)
-    swapped = None if search.running else search.value
+    swap_run = None if search.running else search.value
     experiments, asked = {}, {"search": search}
     if fixed:
         experiments["own"] = own
         asked["own"] = runs.record(dataset, own, "starts-own")
-    if swapped is not None:
-        experiments["best"] = contender(own, swapped.centers)
+    if swap_run is not None:
+        experiments["best"] = reference_run(own, swap_run.centers)
         by_swap = criterion_of(own) == "jc"
         asked["best"] = (
             search if by_swap else runs.record(dataset, experiments["best"], "starts-best")
@@ -225,49 +161,24 @@ def _other_runs(
         if search.running:
             st.caption(md(page.t("starts.searching")))
     ended = {name: asked[name].value for name in experiments if not asked[name].ended_by}
-    return experiments, {name: run for name, run in ended.items() if run is not None}, swapped
+    return experiments, {name: run for name, run in ended.items() if run is not None}, swap_run
 
 
-def _cards(lab: Lab, question: Hashable, visit: Callable[[int | str], None]) -> None:
-    t, dataset, lineup = lab.page.t, lab.dataset, lab.lineup
-    projection = runs.projection_of(dataset, runs.axes_of(lab.page, dataset))
+def _cards(findings: Findings, question: Hashable, on_click: Callable[[int | str], None]) -> None:
+    t, dataset, shown = findings.page.t, findings.dataset, findings.shown
+    projection = runs.projection_of(dataset, runs.axes_of(findings.page, dataset))
 
     def build() -> bytes:
-        cards = outcomes.cards(dataset, lineup, lab.symbol, t)
+        cards = outcomes.cards(dataset, shown, findings.symbol, t)
         return pack(gallery(projection, cards, label=t("starts.gallery")))
 
-    shown = tuple((o.source, o.partition, o.value) for o in lineup.outcomes)
-    progress = (len(lineup.survey.ends), lineup.standard, shown)
+    drawn = tuple((o.source, o.partition, o.value) for o in shown.outcomes)
+    progress = (len(shown.found.ends), shown.target, drawn)
     key = ("outcomes", dataset.token, projection.axes, t.lang, question, progress)
-    mount(cached(key, build), "outcomes", visit)
+    mount(cached(key, build), "outcomes", on_click)
     notes = [t("starts.click"), *outcomes.sampling_note(dataset, t)]
     if dataset.d > 2:
         notes.append(t("starts.thumbnails", axes=list(projection.titles)))
     elif dataset.d == 1:
         notes.append(t("starts.strip"))
-    st.html(outcomes.footnotes(dataset, lineup, lab.symbol, notes, t))
-
-
-def odds_charts(lab: Lab) -> None:
-    t, lineup, symbol = lab.page.t, lab.lineup, lab.symbol
-    rate = Rate.of(lineup.standard.met(lineup.survey.ends, lab.success))
-    left, right = st.columns(2, gap="medium")
-    with left:
-        st.markdown(f"**{md(t('starts.odds.distribution'))}**")
-        mount(odds.distribution(lineup, symbol, t), "distribution")
-        st.caption(md(t("starts.odds.colors")))
-    with right:
-        st.markdown(f"**{md(t('starts.odds.curve'))}**")
-        mount(odds.chance(rate, t), "chance")
-        st.caption(md(t("starts.odds.formula", share=outcomes.share_text(rate.share))))
-    with st.container(horizontal=True):
-        csv_button(
-            t("starts.csv.outcomes"),
-            "outcomes",
-            lambda: starts_tables.outcomes_frame(lineup, symbol, t),
-        )
-        csv_button(
-            t("starts.csv.runs"),
-            "starts",
-            lambda: starts_tables.runs_frame(lineup, lab.success, symbol, t),
-        )
+    st.html(outcomes.footnotes(dataset, shown, findings.symbol, notes, t))

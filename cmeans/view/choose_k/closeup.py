@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from cmeans.analysis.choose_k.hierarchy import Cut, Tree
+from cmeans.analysis.choose_k.hierarchy import WardCut, WardTree
 from cmeans.analysis.choose_k.solutions import Solution
 from cmeans.data.dataset import Dataset
 from cmeans.text import Words, number
-from cmeans.view.choose_k.curves import projection_notes, sample_note
+from cmeans.view.choose_k.labels import projection_notes, sample_note
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, tag
 from cmeans.view.packing import Spec
@@ -62,7 +62,7 @@ def _dashed(place: Spec) -> Spec:
     return {"type": "line", "line": {"color": "@ink", "width": 1.5, "dash": "dash"}, **place}
 
 
-def dendrogram(tree: Tree, cut: Cut, dataset: Dataset, t: Words) -> Spec:
+def dendrogram(tree: WardTree, cut: WardCut, dataset: Dataset, t: Words) -> Spec:
     """The last merges. A leaf is a sample's name, or the size of a branch that is not opened."""
     from scipy.cluster import hierarchy
 
@@ -107,14 +107,14 @@ def dendrogram(tree: Tree, cut: Cut, dataset: Dataset, t: Words) -> Spec:
     return chart([*links.values(), feet], layout, label=t("choose_k.ward.title"), height=HEIGHT)
 
 
-def agreement(cut: Cut, projection: Projection, n: int, t: Words) -> Html:
+def agreement(cut: WardCut, projection: Projection, n: int, t: Words) -> Html:
     count, size = int((cut.ward != cut.ours).sum()), len(cut.ward)
     sentence = t(f"choose_k.ward.{'differ' if count else 'same'}", count=count, n=f"{size:,}")
     parts = [sentence, sample_note(size, n, t), *projection_notes(projection, t)]
     return tag("p", t("common.space").join(filter(None, parts)))
 
 
-def two_partitions(cut: Cut, points: np.ndarray, t: Words) -> Spec:
+def two_partitions(cut: WardCut, points: np.ndarray, t: Words) -> Spec:
     """Ours and Ward's, on the tree's projected samples. On one axis, each cluster has a line."""
     flat, differs = points.shape[1] == 1, cut.ward != cut.ours
     size, shapes = float(np.clip(80 / len(points) ** 0.5, 3, 9)), PALETTE["shapes"]

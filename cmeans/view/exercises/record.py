@@ -10,7 +10,7 @@ from cmeans.text import Words
 from cmeans.view.exercises.problem import statement, title
 from cmeans.view.markup import Html, table, tag
 
-Attempt = tuple[Marked, int | None]  # with `seen`, as in `hand_in`
+MarkedAttempt = tuple[Marked, int | None]  # with `seen`, as in `hand_in`
 
 _PAGE = """<!doctype html>
 <html lang="{lang}">
@@ -64,7 +64,7 @@ def hand_in(
     seen: int | None,
     link: str,
     t: Words,
-    earlier: Sequence[Attempt] = (),
+    earlier: Sequence[MarkedAttempt] = (),
 ) -> str:
     """A page that prints. The browser fills in the name and the date, and saves it.
 
@@ -87,7 +87,7 @@ def hand_in(
     return _PAGE.format(lang=t.html_lang, title=tag("title", name), body="\n".join(parts))
 
 
-def _summary(attempts: Sequence[Attempt], t: Words) -> list[str]:
+def _summary(attempts: Sequence[MarkedAttempt], t: Words) -> list[str]:
     last = attempts[-1][0]
     lines = [t(f"exercises.record.{'solved' if last.solved else 'unsolved'}", count=last.position)]
     lines.append(t("exercises.record.mistakes", count=sum(one.mistakes for one, _ in attempts)))
@@ -105,7 +105,7 @@ def _summary(attempts: Sequence[Attempt], t: Words) -> list[str]:
     return lines
 
 
-def _attempts(attempts: Sequence[Attempt], t: Words) -> list[Html]:
+def _attempts(attempts: Sequence[MarkedAttempt], t: Words) -> list[Html]:
     parts = []
     for number, (marked, seen) in enumerate(attempts, 1):
         if len(attempts) > 1:

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cmeans.text import Words
-from cmeans.view.lessons import basics, failures, how_many, traps
-from cmeans.view.lessons import many_starts as starts
+from cmeans.view.lessons import basics, failures, how_many, many_starts, traps
 from cmeans.view.lessons.slide import Slide
 from cmeans.view.packing import Spec
 from cmeans.view.player.spec import ShownRun, player, section
@@ -21,8 +20,8 @@ LESSONS: tuple[tuple[Callable[[Words], Slide], ...], ...] = (
     (traps.bad_start, traps.break_it, traps.empty_cluster, traps.tie),
     (traps.one_move, traps.order),
     (traps.stuck, traps.next_transfer),
-    (starts.iris, starts.stuck_less),
-    (starts.random_starts, starts.spread_out, starts.repair),
+    (many_starts.iris, many_starts.stuck_less),
+    (many_starts.random_starts, many_starts.spread_out, many_starts.repair),
     (failures.outlier, failures.units, failures.z_scores, failures.moons),
     (how_many.lowest, how_many.silhouette, how_many.noise),
 )

@@ -7,8 +7,8 @@ import math
 import numpy as np
 
 from cmeans.analysis.starts.basins import Sweep
-from cmeans.analysis.starts.outcomes import Lineup, Tally
-from cmeans.analysis.starts.success import Standard
+from cmeans.analysis.starts.outcomes import ShownOutcomes, Tally
+from cmeans.analysis.starts.success import Target
 from cmeans.text import Words, number
 from cmeans.view.figures import chart, literal
 from cmeans.view.gallery import dots_of
@@ -20,7 +20,7 @@ from cmeans.view.starts.outcomes import (
     DARK,
     GRAY,
     PALE_GREEN,
-    Mark,
+    LetterAndColor,
     distance_text,
     group_of,
     groups_of,
@@ -40,17 +40,19 @@ class BasinMap:
     """The largest basins keep their marks from the gallery, or get the next ones."""
 
     def __init__(
-        self, tally: Tally, lineup: Lineup, standard: Standard, symbol: str, t: Words
+        self, tally: Tally, shown: ShownOutcomes, target: Target, symbol: str, t: Words
     ) -> None:
-        self.tally, self.standard, self.symbol, self.t = tally, standard, symbol, t
+        self.tally, self.target, self.symbol, self.t = tally, target, symbol, t
         self.groups = [
-            group_of(standard, *pair) for pair in zip(tally.value, tally.comparable, strict=True)
+            group_of(target, *pair) for pair in zip(tally.value, tally.comparable, strict=True)
         ]
         keys = tally.partition.tolist()
-        known = groups_of(lineup)
+        known = groups_of(shown)
         largest = np.argsort(-tally.count, kind="stable")[:MOST_COLORED]
         marks = marks_for([*known, *((keys[place], self.groups[place]) for place in largest)])
-        self.marks: dict[int, Mark] = {p: marks[key] for p, key in enumerate(keys) if key in marks}
+        self.marks: dict[int, LetterAndColor] = {
+            p: marks[key] for p, key in enumerate(keys) if key in marks
+        }
 
     def _value(self, place: int) -> str:
         value = self.tally.value[place]
@@ -59,7 +61,7 @@ class BasinMap:
 
     def _distance(self, place: int) -> str:
         value, comparable = self.tally.value[place], self.tally.comparable[place]
-        return distance_text(self.standard, value, comparable, self.t)
+        return distance_text(self.target, value, comparable, self.t)
 
     def _color(self, place: int) -> str:
         if place in self.marks:
@@ -77,7 +79,7 @@ class BasinMap:
         dots = projection.samples[dots_of(projection)]
         size = float(np.clip(70 / math.sqrt(len(dots)), 2, 8))
         samples = _points(dots, {"color": DARK, "size": size, "opacity": 0.7})
-        data = [self._field(x, y, places), _borders(x, y, places), samples]
+        data = [self._heat_map(x, y, places), _borders(x, y, places), samples]
         data += _centers(projection(sweep.centers), sweep.swept)
         axes = [
             {
@@ -94,7 +96,7 @@ class BasinMap:
         }
         return chart(data, layout, label=t("starts.basins.label"), height=HEIGHT, clickable=True)
 
-    def _field(self, x: np.ndarray, y: np.ndarray, places: np.ndarray) -> Spec:
+    def _heat_map(self, x: np.ndarray, y: np.ndarray, places: np.ndarray) -> Spec:
         every = range(len(self.tally))
         palette, colors = np.unique([self._color(place) for place in every], return_inverse=True)
         letters = [self.marks.get(place, ("",))[0] for place in every]
@@ -154,7 +156,7 @@ class BasinMap:
 
 
 def _points(points: np.ndarray, marker: Spec, **more: object) -> Spec:
-    """Marks that let the pointer through to the map."""
+    """A trace with no hover of its own, so that the map's shows through it."""
     x, y = points.T
     return {"x": x, "y": y, "mode": "markers", "marker": marker, "hoverinfo": "skip", **more}
 

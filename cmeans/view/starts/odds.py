@@ -7,8 +7,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from cmeans.analysis.starts.methods import Record
-from cmeans.analysis.starts.outcomes import Lineup
+from cmeans.analysis.starts.methods import MethodScore
+from cmeans.analysis.starts.outcomes import ShownOutcomes
 from cmeans.analysis.starts.success import Rate, chance_within, tries_for
 from cmeans.experiment import Experiment
 from cmeans.experiment.model import UNSEEDED
@@ -28,16 +28,16 @@ from cmeans.view.starts.outcomes import (
 )
 
 BINS = 30
-TRIES = (10, 1_000)  # the least and the most that the curve shows
-LEAST_SPAN = 0.3
+TRIES = (10, 1_000)  # the curve's axis ends between these numbers of starts
+LEAST_SPAN = 0.3  # of the rates over which the heat map's shades are stretched
 HEIGHT = 300
 TICKS = {"exponentformat": "e", "minexponent": 6}
 MARGIN = {"l": 8, "r": 12, "t": 8, "b": 8}
 
 
-def distribution(lineup: Lineup, symbol: str, t: Words) -> Spec:
+def distribution(shown: ShownOutcomes, symbol: str, t: Words) -> Spec:
     """A histogram of the final criterion, stacked in the colors of the gallery's outcomes."""
-    ends, tally, best = lineup.survey.ends, lineup.survey.tally, lineup.standard.best
+    ends, tally, best = shown.found.ends, shown.found.tally, shown.target.best
     values = tally.value[tally.of_run] if ends.converged.all() else ends.criterion
     low = min(best, values.min())
     width = max(values.max() - low, low / 100) / (BINS - 1) or 1.0
@@ -61,7 +61,7 @@ def distribution(lineup: Lineup, symbol: str, t: Words) -> Spec:
             "hoverinfo": "text",
         }
 
-    marks = marks_for(groups_of(lineup))
+    marks = marks_for(groups_of(shown))
     data = [bars(ends.partition == np.uint64(key), *mark) for key, mark in marks.items()]
     rest = ~np.isin(ends.partition, np.array([*marks], np.uint64))
     data.append(bars(rest, t("starts.others"), GRAY))
@@ -117,20 +117,20 @@ def _axis(title: str) -> Spec:
 
 
 def heat_map(
-    rows: list[list[Experiment]], records: Mapping[Experiment, Record], n: int, t: Words
+    rows: list[list[Experiment]], scores: Mapping[Experiment, MethodScore], n: int, t: Words
 ) -> Html:
     """A row for each start method and a column for each algorithm, shaded by its success."""
 
     # The shades are stretched over the rates that occur, but not so far as to show mere noise.
-    shares = [r.rate.share for e, r in records.items() if e.start_name not in UNSEEDED] or [0, 1]
+    shares = [r.rate.share for e, r in scores.items() if e.start_name not in UNSEEDED] or [0, 1]
     span = max(max(shares) - min(shares), LEAST_SPAN)
     palest = max(0, max(shares) - span)
 
     def cell(experiment: Experiment) -> Html:
-        if experiment not in records:
+        if experiment not in scores:
             return tag("div", "…", class_="cm-heat-cell")
-        record = records[experiment]
-        rate, excess = record.rate, record.mean_excess
+        score = scores[experiment]
+        rate, excess = score.rate, score.mean_excess
         shade = np.clip((rate.share - palest) / span, 0, 1)
         if experiment.start_name in UNSEEDED:
             big, small = t("starts.methods.yes" if rate.hits else "starts.methods.no"), ""
@@ -143,7 +143,7 @@ def heat_map(
             tag(
                 "p",
                 tag("span", t("starts.methods.above", value=above)),
-                tag("span", t("starts.methods.steps", value=number(record.mean_iterations, 2))),
+                tag("span", t("starts.methods.steps", value=number(score.mean_iterations, 2))),
             ),
             class_="cm-heat-cell",
             style=f"background:rgb(26 160 110 / {0.72 * shade:.2f})",

@@ -10,15 +10,15 @@ from string import ascii_uppercase
 import numpy as np
 
 from cmeans.analysis import scores
-from cmeans.analysis.starts.outcomes import Lineup, Outcome
-from cmeans.analysis.starts.success import NEARLY, Rate, Standard, tries_for
+from cmeans.analysis.starts.outcomes import Outcome, ShownOutcomes
+from cmeans.analysis.starts.success import NEARLY, Rate, Target, tries_for
 from cmeans.analysis.verdict import SAME
 from cmeans.data.dataset import Dataset
 from cmeans.text import Words, digits_apart, number, percent
 from cmeans.view.gallery import MOST_DOTS, Card
 from cmeans.view.markup import Html, explained, tag
 
-Mark = tuple[str, str]  # an outcome's letter and color, the same in every chart
+LetterAndColor = tuple[str, str]  # an outcome's mark, which is the same in every chart
 # Green is kept for the nearly best. All are light enough to carry dark letters and dots.
 GREENS = ("#4db88c", "#a8dc9c", "#6fd6c6", "#86bb5c", "#cbe08a")
 PALE_GREEN, GRAY = "#d5efdc", "#c3c8d2"
@@ -30,12 +30,12 @@ SURE = 0.99
 MOST_TRUE_CLUSTERS = 100
 
 
-def group_of(standard: Standard, value: float, comparable: bool) -> str:
-    return "other_k" if not comparable else "near" if standard.excess(value) <= NEARLY else "bad"
+def group_of(target: Target, value: float, comparable: bool) -> str:
+    return "other_k" if not comparable else "near" if target.excess(value) <= NEARLY else "bad"
 
 
-def marks_for(outcomes: Iterable[tuple[int, str]]) -> dict[int, Mark]:
-    """Marks for the first pairs of a partition and its group, while letters and hues last."""
+def marks_for(outcomes: Iterable[tuple[int, str]]) -> dict[int, LetterAndColor]:
+    """A letter and a color for each (partition, group) in turn, until either runs out."""
     greens, hues = cycle(GREENS), iter(HUES)
     pairs = dict(outcomes).items()
     colors = {key: next(greens if group == "near" else hues, "") for key, group in pairs}
@@ -44,13 +44,13 @@ def marks_for(outcomes: Iterable[tuple[int, str]]) -> dict[int, Mark]:
     return {key: (letter, colors[key]) for key, letter in lettered}
 
 
-def groups_of(lineup: Lineup) -> list[tuple[int, str]]:
-    standard = lineup.standard
-    return [(o.partition, group_of(standard, o.value, o.comparable)) for o in lineup.outcomes]
+def groups_of(shown: ShownOutcomes) -> list[tuple[int, str]]:
+    target = shown.target
+    return [(o.partition, group_of(target, o.value, o.comparable)) for o in shown.outcomes]
 
 
 def share_text(share: float) -> str:
-    """A share that is neither 0 nor 1 never reads as one."""
+    """With enough digits that only 0 reads as 0%, and only 1 as 100%."""
     if share in (0, 1):
         return percent(share, 0)
     return percent(share, max(1, -math.floor(math.log10(100.001 * min(share, 1 - share)))))
@@ -62,10 +62,10 @@ def excess_text(excess: float) -> str:
     return f"+{number(100 * excess, 2)}%"
 
 
-def distance_text(standard: Standard, value: float, comparable: bool, t: Words) -> str:
+def distance_text(target: Target, value: float, comparable: bool, t: Words) -> str:
     if not comparable:
         return t("starts.card.other_k")
-    excess = float(standard.excess(value))
+    excess = float(target.excess(value))
     return excess_text(excess) if excess else t("starts.card.best")
 
 
@@ -74,14 +74,14 @@ def value_text(value: float, others: Iterable[float]) -> str:
     return number(value, max((digits_apart((value, other), SAME) for other in others), default=4))
 
 
-def cards(dataset: Dataset, lineup: Lineup, symbol: str, t: Words) -> list[Card]:
-    standard, groups = lineup.standard, groups_of(lineup)
-    marks, values = marks_for(groups), [outcome.value for outcome in lineup.outcomes]
-    total = len(lineup.survey.ends)
+def cards(dataset: Dataset, shown: ShownOutcomes, symbol: str, t: Words) -> list[Card]:
+    target, groups = shown.target, groups_of(shown)
+    marks, values = marks_for(groups), [outcome.value for outcome in shown.outcomes]
+    total = len(shown.found.ends)
     truth = None if dataset.classes is None else scores.class_means(dataset.X, dataset.classes)
 
     def card(outcome: Outcome, group: str) -> Card:
-        count = lineup.survey.tally.count_of(outcome.partition)
+        count = shown.found.tally.count_of(outcome.partition)
         often = t("starts.card.often", share=share_text(count / total), hits=count)
         lines = [often if count else t("starts.card.never"), *_scores(dataset, truth, outcome, t)]
         if not outcome.comparable:
@@ -94,18 +94,18 @@ def cards(dataset: Dataset, lineup: Lineup, symbol: str, t: Words) -> list[Card]
             outcome.source,
             outcome.labels,
             outcome.centers,
-            lineup.places(outcome),
+            shown.places(outcome),
             title=f"{symbol} {value_text(outcome.value, values)}",
             lines=lines,
-            badge=distance_text(standard, outcome.value, outcome.comparable, t),
-            highlight=outcome.partition == lineup.own,
+            badge=distance_text(target, outcome.value, outcome.comparable, t),
+            highlight=outcome.partition == shown.own,
             group=t(f"starts.group.{group}"),
             tone={"near": "good", "bad": "bad"}.get(group, ""),
             share=count / total,
             mark=marks[outcome.partition],
         )
 
-    return [card(o, group) for o, (_, group) in zip(lineup.outcomes, groups, strict=True)]
+    return [card(o, group) for o, (_, group) in zip(shown.outcomes, groups, strict=True)]
 
 
 def _scores(dataset: Dataset, truth: np.ndarray | None, outcome: Outcome, t: Words) -> list[str]:
@@ -124,10 +124,10 @@ def interval_text(rate: Rate) -> str:
     return f"{share_text(low).removesuffix('%')}–{share_text(high)}"
 
 
-def headline(lineup: Lineup, success: str, symbol: str, t: Words) -> Html:
+def headline(shown: ShownOutcomes, success: str, symbol: str, t: Words) -> Html:
     """The rate of success, the number of outcomes, the best found, and the restarts needed."""
-    found, best = lineup.survey, lineup.standard.best
-    rate = Rate.of(lineup.standard.met(found.ends, success))
+    found, best = shown.found, shown.target.best
+    rate = Rate.of(shown.target.met(found.ends, success))
     tries = tries_for(rate.share, SURE)
     counted = t("starts.meaning.rate", hits=rate.hits, total=rate.count, range=interval_text(rate))
     rule = t(f"starts.rule.{success}", symbol=symbol)
@@ -145,14 +145,16 @@ def sampling_note(dataset: Dataset, t: Words) -> list[str]:
     return [t("player.sampled", shown=MOST_DOTS, n=dataset.n)] * (dataset.n > MOST_DOTS)
 
 
-def footnotes(dataset: Dataset, lineup: Lineup, symbol: str, notes: list[str], t: Words) -> Html:
+def footnotes(
+    dataset: Dataset, shown: ShownOutcomes, symbol: str, notes: list[str], t: Words
+) -> Html:
     """The outcomes that are not drawn, other things to know, and what the scores mean."""
-    sentences = [*_tail(lineup, symbol, t), *notes]
-    if cut := int((~lineup.survey.ends.converged).sum()):
+    sentences = [*_not_drawn(shown, symbol, t), *notes]
+    if cut := int((~shown.found.ends.converged).sum()):
         sentences.append(t("starts.cut_short", count=cut))
-    if any(outcome.merged for outcome in lineup.outcomes):
+    if any(outcome.merged for outcome in shown.outcomes):
         sentences.append(t("starts.merged"))
-    if not lineup.survey.tally.comparable.all():
+    if not shown.found.tally.comparable.all():
         sentences.append(t("starts.other_k"))
     names = [symbol, *(("purity", "ari", "ci") if dataset.classes is not None else ())]
     terms = [explained(t(f"starts.term.{n}"), "", t(f"player.glossary.{n}")) for n in names]
@@ -161,11 +163,11 @@ def footnotes(dataset: Dataset, lineup: Lineup, symbol: str, notes: list[str], t
     return tag("div", tag("p", t("common.space").join(sentences)), glossary, class_="cm-footnotes")
 
 
-def _tail(lineup: Lineup, symbol: str, t: Words) -> list[str]:
-    tally, total = lineup.survey.tally, len(lineup.survey.ends)
-    drawn = np.array([outcome.partition for outcome in lineup.outcomes], np.uint64)
+def _not_drawn(shown: ShownOutcomes, symbol: str, t: Words) -> list[str]:
+    tally, total = shown.found.tally, len(shown.found.ends)
+    drawn = np.array([outcome.partition for outcome in shown.outcomes], np.uint64)
     rest = ~np.isin(tally.partition, drawn)
-    near = tally.comparable & (lineup.standard.excess(tally.value) <= NEARLY)
+    near = tally.comparable & (shown.target.excess(tally.value) <= NEARLY)
     groups = {"near": near, "bad": tally.comparable & ~near, "other_k": ~tally.comparable}
     sentences = []
     for group, members in groups.items():

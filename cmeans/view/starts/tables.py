@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from cmeans.analysis.starts.basins import Sweep
-from cmeans.analysis.starts.methods import Record
-from cmeans.analysis.starts.outcomes import Lineup, Tally
+from cmeans.analysis.starts.methods import MethodScore
+from cmeans.analysis.starts.outcomes import ShownOutcomes, Tally
 from cmeans.analysis.starts.series import Ends
-from cmeans.analysis.starts.success import Standard
+from cmeans.analysis.starts.success import Target
 from cmeans.experiment import Experiment
 from cmeans.experiment.model import UNSEEDED
 from cmeans.text import Words
@@ -25,66 +25,66 @@ def _frame(t: Words, symbol: str, **columns: Any) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(names, columns.values(), strict=True)))
 
 
-def _excess(standard: Standard, values: np.ndarray, comparable: np.ndarray) -> np.ndarray:
-    return np.where(comparable, standard.excess(values), np.nan)
+def _excess(target: Target, values: np.ndarray, comparable: np.ndarray) -> np.ndarray:
+    return np.where(comparable, target.excess(values), np.nan)
 
 
-def _end_columns(ends: Ends, tally: Tally, standard: Standard) -> dict[str, np.ndarray]:
+def _end_columns(ends: Ends, tally: Tally, target: Target) -> dict[str, np.ndarray]:
     return {
         "outcome": tally.of_run + 1,
         "value": ends.criterion,
-        "excess": _excess(standard, ends.criterion, ends.comparable),
+        "excess": _excess(target, ends.criterion, ends.comparable),
         "iterations": ends.n_iter,
         "converged": ends.converged.astype(int),
     }
 
 
-def outcomes_frame(lineup: Lineup, symbol: str, t: Words) -> pd.DataFrame:
+def outcomes_frame(shown: ShownOutcomes, symbol: str, t: Words) -> pd.DataFrame:
     """Every distinct outcome, drawn or not."""
-    tally, marks = lineup.survey.tally, marks_for(groups_of(lineup))
+    tally, marks = shown.found.tally, marks_for(groups_of(shown))
     return _frame(
         t,
         symbol,
         outcome=np.arange(1, len(tally) + 1),
         card=[marks.get(key, ("",))[0] for key in tally.partition.tolist()],
         value=tally.value,
-        excess=_excess(lineup.standard, tally.value, tally.comparable),
+        excess=_excess(shown.target, tally.value, tally.comparable),
         starts=tally.count,
         share=tally.count / tally.count.sum(),
         run=tally.run,
     )
 
 
-def runs_frame(lineup: Lineup, success: str, symbol: str, t: Words) -> pd.DataFrame:
-    ends, standard = lineup.survey.ends, lineup.standard
-    columns = _end_columns(ends, lineup.survey.tally, standard)
-    met = standard.met(ends, success).astype(int)
+def runs_frame(shown: ShownOutcomes, success: str, symbol: str, t: Words) -> pd.DataFrame:
+    ends, target = shown.found.ends, shown.target
+    columns = _end_columns(ends, shown.found.tally, target)
+    met = target.met(ends, success).astype(int)
     return _frame(t, symbol, run=np.arange(len(ends)), **columns, success=met)
 
 
 def basins_frame(
-    sweep: Sweep, ends: Ends, tally: Tally, standard: Standard, symbol: str, t: Words
+    sweep: Sweep, ends: Ends, tally: Tally, target: Target, symbol: str, t: Words
 ) -> pd.DataFrame:
     x, y = sweep.positions[: len(ends)].T
-    return _frame(t, symbol, x=x, y=y, **_end_columns(ends, tally, standard))
+    return _frame(t, symbol, x=x, y=y, **_end_columns(ends, tally, target))
 
 
-def methods_frame(records: Mapping[Experiment, Record], t: Words) -> pd.DataFrame:
-    def row(experiment: Experiment, record: Record) -> dict[str, Any]:
-        rate = record.rate
+def methods_frame(scores: Mapping[Experiment, MethodScore], t: Words) -> pd.DataFrame:
+    def row(experiment: Experiment, score: MethodScore) -> dict[str, Any]:
+        rate = score.rate
         low, high = (None, None) if experiment.start_name in UNSEEDED else rate.interval
         return {
             "method": t(f"settings.start.{experiment.start_name}"),
             "algorithm": t(f"settings.algorithm.{experiment.algorithm}"),
             "criterion": symbol_of(experiment.algorithm),
-            "best": record.best,
+            "best": score.best,
             "starts": rate.count,
             "rate": rate.share,
             "low": low,
             "high": high,
-            "mean_excess": record.mean_excess,
-            "mean_iterations": record.mean_iterations,
+            "mean_excess": score.mean_excess,
+            "mean_iterations": score.mean_iterations,
         }
 
-    rows = pd.DataFrame([row(*pair) for pair in records.items()])
+    rows = pd.DataFrame([row(*pair) for pair in scores.items()])
     return _frame(t, "", **dict(rows.items()))

@@ -11,14 +11,8 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.scaling import rescale
 from cmeans.data.selection import select
 from cmeans.text import words
-from cmeans.view.export.downloads import (
-    centers_frame,
-    csv_bytes,
-    fits_workbook,
-    labeled_frame,
-    steps_frame,
-    xlsx_bytes,
-)
+from cmeans.view.export.spreadsheets import csv_bytes, fits_workbook, xlsx_bytes
+from cmeans.view.export.tables import centers_frame, labeled_frame, steps_frame
 
 EN = words("en")
 GRADES = """学号;Cluster;分数;rate;card

@@ -10,26 +10,29 @@ import numpy as np
 
 REPEATS = 2  # values are repeated if there are this many samples for each
 USUAL_STEPS = (1, 0.5)
-LEVELS = 4  # so many show a step in any units, while 0, 10 and 20 may be three groups
+LEVELS = 4  # so many evenly spaced values prove a step; 0, 10 and 20 may be three groups
 MOST_TOUCHING = 0.75  # the share of separate points that may lie a step apart by chance
-COARSE = 0.02  # of the variance: what rounding to about seven levels hides
+COARSE = 0.02  # rounding matters if it hides this share of the variance, as 7 levels do
 
 
 @dataclass(frozen=True, eq=False)
-class Grain:
+class Resolution:
+    """How finely the data is measured."""
+
     steps: np.ndarray  # of each feature; 0 where it has none
-    variance: float  # that rounding to the steps hides in a sample; 0 if too little to matter
-    distinct: int
+    variance: float  # of one sample, that rounding hides; 0 if too little to matter
+    distinct: int  # the number of distinct samples
     is_points: bool  # whether the samples are repeats of separate points
 
     @classmethod
-    def of(cls, X: np.ndarray) -> "Grain":
+    def of(cls, X: np.ndarray) -> "Resolution":
         X = X - X[0]
         points = np.unique(X, axis=0)
         steps = _steps(X, len(points))
         repeated, variances = REPEATS * len(points) <= len(X), X.var(axis=0)
         is_points = repeated and not _are_touching(points, steps)
-        # A fair yes or no hides a third of its variance, and a rare yes is held to that too.
+        # Rounding hides step²/12. For an even split of yes and no, that is a third of the variance.
+        # For a rare yes it would exceed the variance itself, so a third is the most that counts.
         hidden = float(np.minimum(steps**2 / 12, variances / 3).sum())
         matters = not is_points if repeated else hidden >= COARSE * variances.sum()
         return cls(steps, hidden if matters else 0.0, len(points), is_points)

@@ -16,20 +16,20 @@ from cmeans.analysis.starts.methods import compare_methods, judge
 from cmeans.analysis.starts.outcomes import (
     MOST_DRAWN,
     Outcome,
-    line_up,
-    survey,
+    find_outcomes,
+    outcomes_to_show,
     tally,
     worth_drawing,
 )
 from cmeans.analysis.starts.series import Ends
-from cmeans.analysis.starts.success import Rate, Standard, chance_within, contender, tries_for
+from cmeans.analysis.starts.success import Rate, Target, chance_within, reference_run, tries_for
 from cmeans.engine import ALGORITHMS, partition_key
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
 from cmeans.view.starts.basins import BasinMap
 from cmeans.view.starts.outcomes import cards
 
-IRIS = json.loads((Path(__file__).parents[1] / "answers" / "iris.json").read_text())
+IRIS = json.loads((Path(__file__).parents[2] / "answers" / "iris.json").read_text())
 
 
 def setting(**query):
@@ -56,7 +56,7 @@ def ends_of(values, partitions):
 @pytest.mark.parametrize("algorithm", ["batch", "transfer"])
 def test_ten_thousand_starts_on_iris_give_the_known_shares(algorithm):
     dataset, experiment = setting(data="iris", algorithm=algorithm)
-    found = last(survey(dataset, experiment, 10_000))
+    found = last(find_outcomes(dataset, experiment, 10_000))
     shares = Counter()
     for value, hits in zip(found.tally.value, found.tally.count, strict=True):
         shares["above 142" if value > 142 else f"{value:.4f}"] += hits / 10_000
@@ -70,7 +70,7 @@ def test_ten_thousand_starts_on_iris_give_the_known_shares(algorithm):
 def test_outcomes_are_the_partitions_of_single_runs_whatever_their_numbering(algorithm):
     dataset, experiment = setting(data="gaussians-2d", algorithm=algorithm, seed=5)
     truth = scores.class_means(dataset.X, dataset.classes)
-    found = last(survey(dataset, experiment, 30, truth=truth))
+    found = last(find_outcomes(dataset, experiment, 30, truth=truth))
     singles = [experiment.restarted_with(run=run).record(dataset) for run in range(30)]
     counted = Counter(as_sets(single.labels) for single in singles)
     assert sorted(found.tally.count) == sorted(counted.values())
@@ -88,10 +88,10 @@ def test_a_stop_keeps_the_finished_runs_and_their_pictures(monkeypatch):
     monkeypatch.setattr(series, "REPORT_SECONDS", 0)
     dataset, experiment = setting(data="iris")
     reports = []
-    for found, share in survey(dataset, experiment, 100_000, lambda: len(reports) >= 2):
+    for found, share in find_outcomes(dataset, experiment, 100_000, lambda: len(reports) >= 2):
         reports.append((found, share))
     found, share = reports[-1]
-    whole = last(survey(dataset, experiment, len(found.ends)))
+    whole = last(find_outcomes(dataset, experiment, len(found.ends)))
     assert 0 < share == len(found.ends) / 100_000 < 1
     assert found.ends.criterion.tolist() == whole.ends.criterion.tolist()
     assert found.drawn
@@ -101,8 +101,8 @@ def test_a_stop_keeps_the_finished_runs_and_their_pictures(monkeypatch):
 def test_a_stop_at_any_moment_leaves_only_whole_runs(polls):
     dataset, experiment = setting(data="iris")
     truth, asked = scores.class_means(dataset.X, dataset.classes), count()
-    whole = last(survey(dataset, experiment, 500, truth=truth)).ends
-    for found, _ in survey(dataset, experiment, 500, lambda: next(asked) >= polls, truth):
+    whole = last(find_outcomes(dataset, experiment, 500, truth=truth)).ends
+    for found, _ in find_outcomes(dataset, experiment, 500, lambda: next(asked) >= polls, truth):
         done = len(found.ends)
         assert found.ends.centroid_index.tolist() == whole.centroid_index[:done].tolist()
         assert all(o.value == pytest.approx(whole.criterion[o.source]) for o in found.drawn)
@@ -122,30 +122,34 @@ def test_near_twins_of_the_best_do_not_crowd_out_the_bad_outcomes():
 def test_the_best_found_joins_the_gallery_only_if_no_start_reached_it():
     dataset, experiment = setting(data="iris", k=10)
     swapped = best_found(dataset.X, 10)
-    assert contender(experiment, swapped.centers).record(dataset).jc == swapped.jc
-    lineup = line_up(last(survey(dataset, experiment, 5)), experiment, {"best": swapped})
-    assert lineup.outcomes[0].source == "best"
-    assert lineup.standard.best == pytest.approx(IRIS["lowest_jc"]["10"])
+    assert reference_run(experiment, swapped.centers).record(dataset).jc == swapped.jc
+    shown = outcomes_to_show(
+        last(find_outcomes(dataset, experiment, 5)), experiment, {"best": swapped}
+    )
+    assert shown.outcomes[0].source == "best"
+    assert shown.target.best == pytest.approx(IRIS["lowest_jc"]["10"])
 
     three = experiment.restarted_with(k=3)
-    lineup = line_up(last(survey(dataset, three, 50)), three, {"best": best_found(dataset.X, 3)})
-    assert "best" not in [outcome.source for outcome in lineup.outcomes]
+    shown = outcomes_to_show(
+        last(find_outcomes(dataset, three, 50)), three, {"best": best_found(dataset.X, 3)}
+    )
+    assert "best" not in [outcome.source for outcome in shown.outcomes]
 
 
 def test_the_three_kinds_of_success_on_iris():
     dataset, experiment = setting(data="iris")
     truth = scores.class_means(dataset.X, dataset.classes)
-    ends = last(survey(dataset, experiment, 300, truth=truth)).ends
-    standard = Standard(IRIS["lowest_jc"]["3"], 1e-9)
-    assert standard.met(ends, "exact").tolist() == (ends.criterion < 78.852).tolist()
-    assert standard.met(ends, "near").tolist() == (ends.criterion < 79).tolist()
-    assert standard.met(ends, "classes").tolist() == (ends.criterion < 79).tolist()
-    assert standard.mean_excess(ends) == pytest.approx(ends.criterion.mean() / 78.851441 - 1)
+    ends = last(find_outcomes(dataset, experiment, 300, truth=truth)).ends
+    target = Target(IRIS["lowest_jc"]["3"], 1e-9)
+    assert target.met(ends, "exact").tolist() == (ends.criterion < 78.852).tolist()
+    assert target.met(ends, "near").tolist() == (ends.criterion < 79).tolist()
+    assert target.met(ends, "classes").tolist() == (ends.criterion < 79).tolist()
+    assert target.mean_excess(ends) == pytest.approx(ends.criterion.mean() / 78.851441 - 1)
 
 
 def test_a_best_of_zero_is_met_by_zero_alone():
-    standard = Standard(0.0, 1e-9)
-    assert standard.met(ends_of([0, 2], [1, 2]), "near").tolist() == [True, False]
+    target = Target(0.0, 1e-9)
+    assert target.met(ends_of([0, 2], [1, 2]), "near").tolist() == [True, False]
 
 
 @pytest.mark.parametrize(("hits", "total"), [(0, 10), (3, 10), (400, 1000), (20, 20), (1, 1)])
@@ -206,36 +210,36 @@ def test_the_grid_runs_row_by_row_and_widens_a_sliver():
 
 def test_the_best_start_keeps_its_card_beside_the_searchs_and_the_users():
     dataset, experiment = setting(data="iris", k=10)
-    found = last(survey(dataset, experiment, 1000))
+    found = last(find_outcomes(dataset, experiment, 1000))
     own = experiment.restarted_with(init="first").record(dataset)
-    lineup = line_up(found, experiment, {"best": best_found(dataset.X, 10), "own": own})
-    assert len(lineup.outcomes) == MOST_DRAWN
-    assert lineup.outcomes[0].source == "best"
-    assert lineup.outcomes[1].value == pytest.approx(found.ends.criterion.min())
-    assert lineup.outcomes[1].value == pytest.approx(25.87, abs=0.005)
+    shown = outcomes_to_show(found, experiment, {"best": best_found(dataset.X, 10), "own": own})
+    assert len(shown.outcomes) == MOST_DRAWN
+    assert shown.outcomes[0].source == "best"
+    assert shown.outcomes[1].value == pytest.approx(found.ends.criterion.min())
+    assert shown.outcomes[1].value == pytest.approx(25.87, abs=0.005)
 
 
 def test_a_watched_run_that_beats_the_search_is_the_best_found():
     dataset, watched = setting(data="gaussians-2d", k=8, seed=1, then="transfer_swap")
     others = {"best": best_found(dataset.X, 8), "watched": watched.record(dataset)}
-    lineup = line_up(
-        last(survey(dataset, watched.restarted_with(), 10)), watched.restarted_with(), others
+    shown = outcomes_to_show(
+        last(find_outcomes(dataset, watched.restarted_with(), 10)), watched.restarted_with(), others
     )
-    assert lineup.standard.best == others["watched"].jc < others["best"].jc
-    assert lineup.outcomes[0].source == "watched"
+    assert shown.target.best == others["watched"].jc < others["best"].jc
+    assert shown.outcomes[0].source == "watched"
 
 
 @pytest.mark.parametrize("query", [{}, {"algorithm": "isodata", "start_k": 9}])
 def test_any_run_with_a_cards_outcome_ends_in_the_cards_colors(query):
     dataset, experiment = setting(data="gaussians-2d", **query)
-    lineup = line_up(last(survey(dataset, experiment, 40)), experiment, {})
-    drawn = zip(lineup.outcomes, cards(dataset, lineup, "J_c", words("en")), strict=True)
+    shown = outcomes_to_show(last(find_outcomes(dataset, experiment, 40)), experiment, {})
+    drawn = zip(shown.outcomes, cards(dataset, shown, "J_c", words("en")), strict=True)
     painted = {outcome.partition: card.colors[card.labels].tolist() for outcome, card in drawn}
     histories = [experiment.restarted_with(run=run).record(dataset) for run in range(40)]
     played = [(h, Outcome.of(0, h, 4)) for h in histories if partition_key(h.labels) in painted]
     assert len(played) > len(painted) > 1
     for history, outcome in played:
-        colors = np.array(lineup.colors(outcome))
+        colors = np.array(shown.colors(outcome))
         assert colors[history[-1].ids[history.labels]].tolist() == painted[outcome.partition]
         assert len(set(colors)) == len(colors) > max(3, *(step.ids.max() for step in history))
 
@@ -244,12 +248,12 @@ def test_any_run_with_a_cards_outcome_ends_in_the_cards_colors(query):
 def test_stopped_work_goes_on_from_the_runs_that_it_kept(algorithm, monkeypatch):
     dataset, experiment = setting(data="gaussians-2d", algorithm=algorithm)
     X, truth = dataset.X, scores.class_means(dataset.X, dataset.classes)
-    whole = last(survey(dataset, experiment, 30, truth=truth))
-    kept = last(survey(dataset, experiment, 12, truth=truth))
+    whole = last(find_outcomes(dataset, experiment, 30, truth=truth))
+    kept = last(find_outcomes(dataset, experiment, 12, truth=truth))
     firsts, restarts = [], series.restarts
     spy = lambda *how, first, **more: firsts.append(first) or restarts(*how, first=first, **more)  # noqa: E731
     monkeypatch.setattr(series, "restarts", spy)
-    resumed = last(survey(dataset, experiment, 30, truth=truth, kept=kept))
+    resumed = last(find_outcomes(dataset, experiment, 30, truth=truth, kept=kept))
     cell = last(compare_methods(X, {experiment: 30}, truth=truth, kept={experiment: kept.ends}))
     assert min(firsts) == 12
     np.testing.assert_equal(vars(resumed.ends), vars(whole.ends))
@@ -267,13 +271,13 @@ def test_the_letters_and_colors_do_not_depend_on_how_the_work_was_cut_up(monkeyp
     sweep = Sweep(dataset.X[:4], 0, grid([[-1, 3], [1, 4]], 8))
 
     def marks(kept=None):
-        found = last(survey(dataset, experiment, 200, kept=kept))
-        lineup = line_up(found, experiment, {"best": best_found(dataset.X, 4)})
-        basins = tally(last(sweep.run(dataset.X, experiment)), lineup.standard.rounding)
-        return BasinMap(basins, lineup, lineup.standard, "J_c", words("en")).marks
+        found = last(find_outcomes(dataset, experiment, 200, kept=kept))
+        shown = outcomes_to_show(found, experiment, {"best": best_found(dataset.X, 4)})
+        basins = tally(last(sweep.run(dataset.X, experiment)), shown.target.rounding)
+        return BasinMap(basins, shown, shown.target, "J_c", words("en")).marks
 
     at_once = marks()
     monkeypatch.setattr(series, "REPORT_SECONDS", 0)
     monkeypatch.setattr(series, "GROWTH", 2)
-    assert marks(last(survey(dataset, experiment, 30))) == marks() == at_once
+    assert marks(last(find_outcomes(dataset, experiment, 30))) == marks() == at_once
     assert len(at_once) > 5

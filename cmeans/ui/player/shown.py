@@ -1,0 +1,24 @@
+"""The run in a page's player, for the folds below it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from cmeans.data.dataset import Dataset
+from cmeans.engine import History
+from cmeans.experiment import Experiment
+from cmeans.view.player.spec import player_id
+from cmeans.view.projection import Projection
+
+
+@dataclass(frozen=True)
+class Shown:
+    dataset: Dataset
+    projection: Projection
+    experiment: Experiment
+    history: History
+    colors: tuple[int, ...] | None = None
+
+    @property
+    def id(self) -> str:
+        return player_id(self.dataset, [self.experiment])
