@@ -1,1 +1,1 @@
-"""Questions about runs: scores, outcomes, diagnosis, choosing k and marking answers."""
+"""Questions about runs: scores, outcomes, the verdict, choosing k and marking answers."""

@@ -22,9 +22,9 @@ def match(labels: np.ndarray, reference: np.ndarray, k: int = 0) -> np.ndarray:
 
 
 def colors_by_id(ids: np.ndarray, places: np.ndarray, count: int) -> tuple[int, ...]:
-    """A place in the palette for each of `count` ids, given those of the clusters that last.
+    """A place in the palette for each of `count` ids, given the places of the final clusters.
 
-    The others take the lowest places that are free.
+    Clusters that vanish during the run take the lowest places that are free.
     """
     colors = np.full(count, -1)
     colors[ids] = places

@@ -62,7 +62,7 @@ class Dataset:
 
     @cached_property
     def token(self) -> str:
-        """Names this very object, with its names and classes. Nobody can guess it."""
+        """A random cache key for this very object, with its names and classes."""
         return secrets.token_hex(12)
 
     @cached_property

@@ -27,7 +27,7 @@ def as_points(rows: ArrayLike) -> Points:
 
 @dataclass(frozen=True)
 class Source:
-    """Only the fields that its example lists as `knobs` count; the rest keep their defaults."""
+    """One data set. Only its example's `knobs` count; the other fields keep their defaults."""
 
     name: str = "blobs"
     n: int = 150
@@ -53,7 +53,7 @@ class Source:
 @dataclass(frozen=True)
 class Example:
     make: Callable[[Source], Dataset]
-    knobs: tuple[str, ...] = ()
+    knobs: tuple[str, ...] = ()  # the fields of `Source` that the user can set for it
     preset: Mapping[str, str] = field(default_factory=dict)  # defaults, as a link spells them
 
 

@@ -56,8 +56,8 @@ def _origin_and_unit(raw: np.ndarray, scale: str) -> tuple[np.ndarray, np.ndarra
     span = raw.max(axis=0) - low
     if scale == "minmax":
         return low, span
-    # Moments of the min-max values cannot overflow, and are exactly 0 for a constant column,
-    # whose plain mean is off by rounding.
+    # The mean and spread are taken of values scaled to 0–1, which cannot overflow. A constant
+    # column then has a spread of exactly 0, where rounding would leave a little.
     shares = (raw - low) / np.where(span > 0, span, 1.0)
     return low + span * shares.mean(axis=0), span * shares.std(axis=0)
 

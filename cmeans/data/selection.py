@@ -37,7 +37,7 @@ def select(
     _check(table, features, [label, name], missing)
     raw = table.frame[features].to_numpy(dtype=float)
     gaps = np.isnan(raw)
-    # A row with no number at all has nothing for a mean to be filled around.
+    # A row with no number at all is not filled in: it would be nothing but means.
     lost = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1) & (missing == "mean")
     rows = np.flatnonzero(~lost)
     emptiest = excerpt(features[gaps.sum(axis=0).argmax()])

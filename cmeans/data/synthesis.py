@@ -67,16 +67,16 @@ def draw(gaussians: Sequence[Gaussian], seed: int) -> list[np.ndarray]:
     for cluster, gaussian in enumerate(gaussians):
         root = square_root(gaussian, cluster)
         noise = normal(seed, f"cluster {cluster}", gaussian.size, len(root)) @ root
-        groups.append(gaussian.mean + settle(noise, np.abs(root).max()))
+        groups.append(gaussian.mean + round_off(noise, np.abs(root).max()))
     return groups
 
 
-def settle(values: np.ndarray, spread: float) -> np.ndarray:
+def round_off(values: np.ndarray, spread: float) -> np.ndarray:
     """Round far below the spread, which drops the last bits in which machines differ."""
     return values.round(3 - math.floor(math.log10(spread) + 1e-9)) if spread > 0 else values
 
 
-def shares(n: int, weights: Sequence[float]) -> list[int]:
+def split_sizes(n: int, weights: Sequence[float]) -> list[int]:
     """Split n in proportion, with at least one for each part."""
     spare = n - len(weights)
     if spare < 0:
@@ -94,7 +94,7 @@ def blobs(n: int, dim: int, clusters: int, spread: float, seed: int) -> tuple[Ga
         means = np.vstack([means, choice[gaps.argmax()]])
         least_gap = min(least_gap, gaps.max())
     means = ((means - means.mean(axis=0)) * 6 / least_gap).round(1) + 0.0
-    sizes = shares(n, [1] * clusters)
+    sizes = split_sizes(n, [1] * clusters)
     variance = round(spread**2, 8)
     return tuple(Gaussian.upright(*pair, variance) for pair in zip(sizes, means, strict=True))
 
@@ -106,4 +106,4 @@ def outliers(samples: np.ndarray, count: int, seed: int) -> np.ndarray:
     direction = normal(seed, "outlier directions", count, samples.shape[1])
     direction /= np.linalg.norm(direction, axis=1, keepdims=True)
     distance = reach * (2.5 + 1.5 * uniform(seed, "outlier distances", count, 1))
-    return settle(middle + direction * distance, reach)
+    return round_off(middle + direction * distance, reach)

@@ -1,1 +1,1 @@
-"""The Streamlit side: the shell, widgets, caches and the mount of the player."""
+"""The Streamlit side: the shell around every page, the parts of the pages, and their runtime."""

@@ -1,4 +1,4 @@
-"""A lesson's slide on its page: where the URL points, the player, and the ways out."""
+"""A lesson's slide on its page: where the URL points, the player, and links to other pages."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ from cmeans.view.projection import project
 
 @dataclass(frozen=True)
 class Prepared:
+    """A slide with its runs made and its player packed, which all visitors share."""
+
     place: Place
     slide: Slide
     shown: Shown  # the slide's first run

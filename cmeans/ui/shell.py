@@ -85,7 +85,7 @@ def page(name: str) -> Iterator[Page]:
 
 @contextmanager
 def sidebar() -> Iterator[None]:
-    """Its controls stay in place, and count every click, while the page changes."""
+    """The sidebar. Its controls stay, and lose no click, while the page changes."""
     with st.sidebar, session.on_every_page():
         yield
 
@@ -108,7 +108,10 @@ def _safety_net(t: Words, where: DeltaGenerator | None = None) -> Iterator[None]
 
 
 def _follow_link() -> None:
-    """`st.switch_page` would first put the new settings into the address of the page it leaves."""
+    """Carry out `state.visit`, by having the browser click a hidden link.
+
+    `st.switch_page` would first put the new settings into the address of the page that it leaves.
+    """
     with st.container(key="cm-unseen-going"):
         if going := state.going():
             name, query, serial = going

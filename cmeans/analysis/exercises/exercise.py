@@ -46,6 +46,8 @@ def decimals_of(values: np.ndarray) -> int | None:
 
 
 class Exercise(Performed):
+    """A run, its questions, and how its numbers are written."""
+
     @property
     def method(self) -> str:
         return self.history.algorithm
@@ -55,19 +57,19 @@ class Exercise(Performed):
         return self.history.k
 
     @cached_property
-    def stretches(self) -> list[Question]:
-        """The run, cut at each round or move."""
+    def run_questions(self) -> list[Question]:
+        """A question for each round or move of the run."""
         return list(self._rounds() if self.method == "batch" else self._moves())
 
     @property
     def moves(self) -> int:
-        return sum(question.mover is not None for question in self.stretches)
+        return sum(question.mover is not None for question in self.run_questions)
 
     @cached_property
     def questions(self) -> list[Question]:
         """A run with no transfer could be answered by a guess, so its reasons are asked for."""
         is_still = self.method == "transfer" and not self.moves
-        return [*self.stretches, *(self._reasons(self.stretches[-1]) if is_still else ())]
+        return [*self.run_questions, *(self._reasons(self.run_questions[-1]) if is_still else ())]
 
     def _reasons(self, last: Question) -> Iterator[Question]:
         """For each cluster that could lose a sample, the one that comes closest to leaving."""

@@ -1,6 +1,7 @@
 """Where exercises come from: textbooks, a seed, or a lecturer's table.
 
-docs/exercises.md is the contract for their links. Whatever `_fresh` does is part of it.
+docs/exercises.md is the contract for their links. So `_fresh` must always make the same
+exercise from a seed.
 """
 
 from __future__ import annotations
@@ -114,7 +115,7 @@ def _fresh(seed: int, method: str) -> Exercise:
             source = Source("points", points=points, names=_numbered(n))
             exercise = _exercise(source, n, Rows(tuple(range(k))), method)
             clear = not exercise.has_empty_cluster and not exercise.close_calls(_CLEAR)
-            if clear and len(exercise.stretches) in (3, 4):
+            if clear and len(exercise.run_questions) in (3, 4):
                 break
     return exercise
 
@@ -147,7 +148,7 @@ def _own(given: Assignment) -> Exercise:
 
 
 def _assignment(dataset: Dataset, method: str, X: np.ndarray, k: int) -> Assignment:
-    """Without its start. Names that a link would give anyway are left out of it."""
+    """An assignment that has no start yet. Names that a link gives anyway are left out."""
     if 2 <= k == dataset.n:
         raise InputError("exercises.refuse.all_alone", count=k)
     names = () if dataset.names is None else tuple(map(str, dataset.names))

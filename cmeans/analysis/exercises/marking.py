@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cmeans.analysis.exercises.exercise import Exercise, Question
-from cmeans.analysis.exercises.rounding import honest_costs, places_for, square_places
+from cmeans.analysis.exercises.rounding import places_for, rounded_costs, square_places
 from cmeans.analysis.exercises.typed import judge, readings
 from cmeans.analysis.matching import match
 from cmeans.engine import TIE, join_factor, leave_factor
@@ -73,7 +73,7 @@ def mark(exercise: Exercise, answers: Sequence[Answer]) -> Marked:
 
 
 def _renumbered(answer: Answer, true: np.ndarray, k: int) -> Answer:
-    """The right clusters under other numbers get the problem's, the only ones that are shown."""
+    """If the clusters are right but numbered differently, give them the problem's numbers."""
     if None in answer.labels:
         return answer
     theirs = match(true, np.array(answer.labels), k)
@@ -235,7 +235,7 @@ class _Marker:
         text, true = self.answer.values[cluster].strip(), self.question.costs[sample, cluster]
         kept = exercise.places(before, cluster)
         places = min(places_for(true), square_places(kept)) if true else square_places(kept)
-        verdict = judge(text, honest_costs(x, z, factor, kept), places)
+        verdict = judge(text, rounded_costs(x, z, factor, kept), places)
         if verdict == "right":
             return None
         squares = np.square(x - z)
@@ -257,7 +257,7 @@ class _Marker:
 
     def old_centers(self) -> np.ndarray:
         """The centers before the last move, or else those of the start."""
-        states = [self.exercise.history[0], *(one.before for one in self.exercise.stretches)]
+        states = [self.exercise.history[0], *(one.before for one in self.exercise.run_questions)]
         return [state for state in states if state.index < self.question.before.index][-1].centers
 
 

@@ -1,4 +1,4 @@
-"""How a student with a pencil shortens numbers, and which results can honestly come of it."""
+"""How a student with a pencil shortens numbers, and which results can come of that."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 USUAL_PLACES = 2  # what most students keep along the way
 _MORE_PLACES = 3  # beyond this many further decimals, rounding no longer shows
-_DUST = 1e-9  # so that 0.29 is not cut to 0.28 for being stored as 0.28999…
+_FLOAT_ERROR = 1e-9  # so that 0.29 is not cut to 0.28 for being stored as 0.28999…
 
 
 def places_for(scale: float) -> int:
     """How many decimals numbers of this size need: 5.7, 0.47 and 0.056, but 123."""
     unit = min(scale / 10, max(0.1, scale / 100))
-    return max(0, math.ceil(-math.log10(unit) - _DUST)) if unit > 0 else 0
+    return max(0, math.ceil(-math.log10(unit) - _FLOAT_ERROR)) if unit > 0 else 0
 
 
 def mean_places(span: float, size: float) -> int:
@@ -32,7 +32,7 @@ def mean_places(span: float, size: float) -> int:
 def shortened(values: ArrayLike, places: ArrayLike) -> list[np.ndarray]:
     """The values rounded as at school, with halves going up, and the values cut off."""
     scale = 10.0 ** np.asarray(places)
-    size = np.abs(values) * scale + _DUST
+    size = np.abs(values) * scale + _FLOAT_ERROR
     return [np.sign(values) * np.floor(size + half) / scale for half in (0.5, 0)]
 
 
@@ -41,10 +41,10 @@ def square_places(places: np.ndarray) -> int:
     return max(USUAL_PLACES, 2 * int(places.max()))
 
 
-def honest_costs(x: np.ndarray, z: np.ndarray, factor: float, places: np.ndarray) -> np.ndarray:
+def rounded_costs(x: np.ndarray, z: np.ndarray, factor: float, places: np.ndarray) -> np.ndarray:
     """Each factor × ‖x − z‖² that comes of shortening the center, the squares and the factor.
 
-    They are single values and no interval, which would take in many a slip as well.
+    They are listed one by one, because an interval around them would accept many mistakes too.
     """
     squares = np.square(_gaps(x, z, places))
     distances = [squares.sum(axis=1)]

@@ -37,8 +37,8 @@ class Typed:
         cut = (self.value * true >= 0) & (lost >= 0) & (lost < unit * (1 - 1e-6))
         return bool((rounded | cut).any())
 
-    def says_something(self, places: int) -> bool:
-        """Whether this shows any work, where `places` are needed: 6 for 5.7, but not 0 for 0.4."""
+    def is_almost_enough(self, places: int) -> bool:
+        """Whether this is almost precise enough for `places` decimals: 6 for 5.7, not 0 for 0.4."""
         decimals = self.decimals or 0
         return decimals >= min(places - 1, USUAL_PLACES) and bool(self.value or decimals)
 
@@ -69,5 +69,5 @@ def judge(text: str, accepted: ArrayLike, places: int, slack: float = 0.0) -> st
     true, typed = np.asarray(accepted, dtype=float), readings(text)
     if any(one.is_near(true, slack) or one.rounds(true, places) for one in typed):
         return "right"
-    is_coarse = any(one.rounds(true) and one.says_something(places) for one in typed)
+    is_coarse = any(one.rounds(true) and one.is_almost_enough(places) for one in typed)
     return "coarse" if is_coarse else "wrong"

@@ -45,7 +45,7 @@ class StartReader:
 
     def _entries(self, text: str) -> list[Entry]:
         splits = [_split(text, separator) for separator in _SEPARATORS]
-        # Numbers are names only if all of them are, or "1, 3" could be a row and a name.
+        # A number is a name only if every entry is one. Else "1, 3" might mix rows and names.
         for words in splits:
             if all(map(self._called, words)):
                 return [*map(self._named, words)]

@@ -1,7 +1,7 @@
 """Reading a table as people really save it.
 
 Bytes become a grid of text (`text`, `points`, `markup`, `workbook`), its rows are told apart
-(`layout`, `totals`), and its columns are parsed (`numbers`) and given their parts (`roles`).
+(`layout`, `totals`), and its columns are parsed (`numbers`) and each given a use (`roles`).
 """
 
 from cmeans.data.reading.decisions import Decision

@@ -1,4 +1,4 @@
-"""Text whose columns are set apart by blanks, where a name may hold a blank or a cell be one."""
+"""Columns that are set apart by spaces, although a name may hold a space, or a cell be empty."""
 
 import re
 from collections import Counter

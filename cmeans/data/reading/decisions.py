@@ -17,7 +17,7 @@ class Decision:
     options: Sequence[Any]
     message: Message
     question: Message | None = None  # what is unclear, where the file allows another reading
-    answers: Sequence[Any] = ()  # the values between which the question is
+    answers: Sequence[Any] = ()  # the values that the question offers
 
 
 class Decisions:
@@ -45,7 +45,7 @@ class Decisions:
         self.made[key] = Decision(key, value, options, message)
 
     def ask(self, key: str, quoted: str, answers: Sequence[Any]) -> None:
-        """Leave a recorded decision open, unless the caller made it."""
+        """Mark a decision as a question for the user, unless the caller made it."""
         if key not in self._overrides:
             question = Message(f"reading.unclear.{key}", value=excerpt(quoted))
             self.made[key] = replace(self.made[key], question=question, answers=answers)

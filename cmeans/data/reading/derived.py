@@ -5,9 +5,9 @@ import numpy as np
 from cmeans.data.reading.numbers import rounding
 from cmeans.data.reading.vocabulary import GRADE, TOTAL
 
-_MOST_EXAMINED, _MOST_WEIGHED = 12, 20  # columns at each end, and the parts of a weighted mean
-_AGREEING, _MOST = 0.9, 0.7  # shares of rows that must follow a formula: any, and one named Total
-_FEWEST = 3  # rows that show a formula, beyond those that its weights could be fitted to
+_MOST_EXAMINED, _MOST_WEIGHED = 12, 20  # columns: tested at each end; in a weighted mean
+_AGREEING, _MOST = 0.9, 0.7  # shares of rows that must fit: in any column; in a "Total"
+_FEWEST = 3  # rows needed to prove a formula, beyond one for each fitted weight
 
 
 def find_derived(columns: dict[int, np.ndarray], names: list[str]) -> dict[int, str]:
@@ -19,7 +19,7 @@ def find_derived(columns: dict[int, np.ndarray], names: list[str]) -> dict[int, 
             parts = [columns[j] for j in reversed(order[:at]) if j not in derived]
             if len(parts) > 1 and _follows(columns[one], np.array(parts).T, one in totals):
                 derived[one] = "derived"
-    for j in (j for j in columns if GRADE.fullmatch(names[j])):  # in the order of a total
+    for j in (j for j in columns if GRADE.fullmatch(names[j])):  # grades that rise with a total
         steps = (np.diff(columns[j][np.argsort(columns[i])]) for i in {*totals, *derived} - {j})
         if any(np.isfinite(d).sum() > _FEWEST and (d < 0).any() != (d > 0).any() for d in steps):
             derived[j] = "graded"
@@ -27,7 +27,7 @@ def find_derived(columns: dict[int, np.ndarray], names: list[str]) -> dict[int, 
 
 
 def _follows(column: np.ndarray, parts: np.ndarray, called: bool) -> bool:
-    """`parts` has the nearest column first. A blank among them adds nothing to a sum."""
+    """Whether a column is a sum or a mean of `parts`, which has the nearest column first."""
     column, parts = column[~np.isnan(column), None], parts[~np.isnan(column)]
     counts, parts = np.isfinite(parts).cumsum(axis=1), np.nan_to_num(parts)
     slack, sums = rounding(column).min(initial=1), parts.cumsum(axis=1)

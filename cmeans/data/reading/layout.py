@@ -15,13 +15,13 @@ from cmeans.data.reading.vocabulary import ABSENT, AXIS, ID, NOTE, ROW, spaced
 from cmeans.text import InputError, Message
 
 HEADER_ROWS = (0, 1, 2, 3)
-_FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 30, 300, 300  # examined: of data, in all, and cells of data
+_FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 30, 300, 300  # how much is examined to find the header
 _MOST_DETAILS = 3  # lines such as "Year, 2020" above a header
-_GAPPY = 8  # if so many of the first rows have gaps, a row of nothing but gaps is one more of them
+_GAPPY = 8  # if so many of the first rows have gaps, an empty row is a sample with only gaps
 
 
 class Row:
-    """A row, seen against the columns that usually hold numbers."""
+    """What a row looks like, judged by its cells in the columns that usually hold numbers."""
 
     def __init__(self, cells: list[str], numeric: list[int], width: int) -> None:
         present = [cells[j] for j in numeric if j < len(cells) and not is_missing(cells[j])]
@@ -159,7 +159,7 @@ def _find_header(head: list[Row], grid: Grid, rows: np.ndarray) -> tuple[int, in
     named = naming[-1] if naming else None
     below = [number for other in head[first + 1 :][:_FEWEST_ROWS] for number in other.numbers]
     numbered = headers.numbers_as_names(row.numbers, below, not row.cells[0])
-    # A row of words may be too thin to be the whole header of the years below it.
+    # Years below a row with only a few words are the real header, and the words a caption.
     if numbered and (named is None or len(set(head[named].words)) < 0.6 * len(row.numbers)):
         named, unclear = first, numbered == "maybe"
     elif named is not None:
@@ -194,7 +194,7 @@ def _first_data(head: list[Row], width: int) -> int:
 
 
 def _is_sample(row: Row, above: Row, data: Row) -> bool:
-    """Whether a row of words below another is a sample with excuses in place of its numbers."""
+    """Whether a row of words below another is a sample, with "absent" or the like for marks."""
     pairs = zip(row.cells, data.cells, strict=False)
     alike = any(a != b and re.sub(r"\d", "0", a) == re.sub(r"\d", "0", b) for a, b in pairs)
     one_word = len(set(row.words)) < len(row.words) and row.cells[0] not in ("", above.cells[0])

@@ -35,7 +35,7 @@ _SHAPE = (
     rf"(?P<digits>[0-9.,](?:[0-9., '’]*[0-9.])?{_EXPONENT}) ?(?P<after>{UNIT}?)$"
 )
 # An accountant's negative number. (1,9) is a point, and (1,234) may be an amount.
-_OWED = rf"^({_CURRENCY}?) ?\(([^(),]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?)\)$"
+_DEBIT = rf"^({_CURRENCY}?) ?\(([^(),]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?)\)$"
 _NUMBER, _SIMPLE = re.compile(_SHAPE), re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
 _PLACES = 10.0 ** np.arange(7)
 _EITHER = re.compile("|".join(_DIGITS.values()))
@@ -54,7 +54,7 @@ def is_number(cell: str) -> bool:
     if _SIMPLE.fullmatch(cell):
         return True
     cell = plain(cell[:100])
-    shape = _NUMBER.match(re.sub(_OWED, r"-\1\2", cell) if cell.endswith(")") else cell)
+    shape = _NUMBER.match(re.sub(_DEBIT, r"-\1\2", cell) if cell.endswith(")") else cell)
     return bool(shape and _EITHER.fullmatch(shape["digits"].removesuffix(",")))
 
 
@@ -74,9 +74,9 @@ class Column:
     values: np.ndarray  # NaN where the cell is no number
     missing: np.ndarray
     unit: str
-    mark: str | None  # the decimal mark that the column's own cells prove
-    twofold: np.ndarray  # cells such as 1,234, which are read both ways until the mark is settled
-    readings: dict[str, np.ndarray]
+    mark: str | None  # the decimal mark, if the column's own cells leave no doubt
+    two_way: np.ndarray  # cells such as 1,234, which are read both ways until the mark is settled
+    readings: dict[str, np.ndarray]  # the values of those cells, under each mark
 
     @cached_property
     def words(self) -> np.ndarray:
@@ -91,17 +91,17 @@ class Column:
 def parse_columns(
     texts: list[pa.Array], separator: str | None, decisions: Decisions
 ) -> list[Column]:
-    """Each column under its own decimal mark; a column that proves none follows the others."""
+    """Read each column with its own decimal mark, or where that is unclear, with the others'."""
     given = decisions.given("decimal", tuple(MARKS))
     columns = [_parse(text) for text in texts]
     numeric = [column for column in columns if column.numeric]
     proven = {column.mark for column in numeric} - {None}
-    unproven = [column for column in numeric if len(column.twofold) and not column.mark]
+    unproven = [column for column in numeric if len(column.two_way) and not column.mark]
     usual = given or (proven.pop() if len(proven) == 1 else None)
     usual, doubt = (usual or ".", "") if usual or not unproven else _guess_mark(unproven, separator)
     for column in columns:
-        if len(column.twofold):
-            column.values[column.twofold] = column.readings[given or column.mark or usual]
+        if len(column.two_way):
+            column.values[column.two_way] = column.readings[given or column.mark or usual]
     decisions.record("decimal", usual, tuple(MARKS), Message(f"reading.decimal.{MARKS[usual]}"))
     if doubt:
         decisions.ask("decimal", doubt, tuple(MARKS))
@@ -110,9 +110,9 @@ def parse_columns(
 
 def _guess_mark(columns: list[Column], separator: str | None) -> tuple[str, str]:
     """The likelier decimal mark where all marked numbers look like 1.234, and a cell in doubt."""
-    cell = plain(columns[0].text[columns[0].twofold[0]].as_py())
-    marked = sum(len(column.twofold) for column in columns)
-    bare = sum(np.count_nonzero(np.delete(one.values, one.twofold) >= 10) for one in columns)
+    cell = plain(columns[0].text[columns[0].two_way[0]].as_py())
+    marked = sum(len(column.two_way) for column in columns)
+    bare = sum(np.count_nonzero(np.delete(one.values, one.two_way) >= 10) for one in columns)
     # Whoever writes 214 for 214.000 also writes 1.2 for 1.200, so these are thousands.
     thousands, european = marked >= 5 and 10 * bare >= marked, separator == ";"
     if "," in cell:
@@ -126,18 +126,18 @@ def _parse(text: pa.Array) -> Column:
     # Each distinct spelling is parsed once, which makes a column of classes nearly free.
     encoded = pc.utf8_trim_whitespace(text).dictionary_encode()
     cells = pc.replace_substring(pc.utf8_normalize(encoded.dictionary, "NFKC"), "−", "-")
-    cells, index = pc.replace_substring_regex(cells, _OWED, r"-\1\2"), encoded.indices.to_numpy()
+    cells, index = pc.replace_substring_regex(cells, _DEBIT, r"-\1\2"), encoded.indices.to_numpy()
     missing = np.asarray(pc.is_in(pc.ascii_lower(cells), pa.array(MISSING)))[index]
     shaped = matches(cells, _SHAPE)
     unit, readings = "", np.full((2, len(cells)), np.nan)
     if shaped.any():
         unit, readings[:, shaped] = _read(cells.filter(shaped), np.bincount(index)[shaped])
     point, comma = readings[0, index], readings[1, index]
-    twofold = np.flatnonzero((point < comma) | (point > comma))
+    two_way = np.flatnonzero((point < comma) | (point > comma))
     lead = int(np.sign(np.isfinite(point).sum() - np.isfinite(comma).sum()))
     values, mark = np.where(np.isfinite(point), point, comma), {1: ".", -1: ","}.get(lead)
-    both = {".": point[twofold], ",": comma[twofold]}
-    return Column(text, values, missing, unit, mark, twofold, both)
+    both = {".": point[two_way], ",": comma[two_way]}
+    return Column(text, values, missing, unit, mark, two_way, both)
 
 
 def _parse_plain(text: pa.Array) -> Column | None:
@@ -154,9 +154,9 @@ def _parse_plain(text: pa.Array) -> Column | None:
     decimals = pc.binary_length(digits).to_numpy() - at - 1
     sure = (decimals != 3) | (np.abs(values) < 1) | (np.abs(values) >= 1000)
     proven = mark if sure[at >= 0].any() else None
-    twofold = np.flatnonzero((at >= 0) & (not proven))
-    both = dict.fromkeys(MARKS, np.round(1000 * values[twofold])) | {mark: values[twofold]}
-    return Column(text, values.copy(), np.isnan(values), "", proven, twofold, both)
+    two_way = np.flatnonzero((at >= 0) & (not proven))
+    both = dict.fromkeys(MARKS, np.round(1000 * values[two_way])) | {mark: values[two_way]}
+    return Column(text, values.copy(), np.isnan(values), "", proven, two_way, both)
 
 
 def _floats(text: pa.Array) -> np.ndarray | None:

@@ -8,7 +8,7 @@ from cmeans.data.reading.numbers import plain
 from cmeans.data.reading.vocabulary import CENTERS, NAME, ROW, spaced
 from cmeans.text import InputError, Message
 
-_LONGEST, _HEAD = 1 << 22, 5000  # characters of a list of points, and those that show it to be one
+_LONGEST, _HEAD = 1 << 22, 5000  # characters: the most in a list of points; those examined
 _MOST_WORDS = 3  # between two points: a number, a name, and that of a group of points
 _NUMBER = r"(?>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+|/\d+)?)"
 # Innermost brackets that hold two numbers or more, and nothing else.
@@ -48,26 +48,26 @@ def read_points(text: str, decisions: Decisions) -> list[list[str]] | None:
         text = f"[{text}]"
     if not bare or not _split(text[:_HEAD])[1]:
         return None
-    glue, points = _split(text)
-    start, end = _without_centers(glue, points)
+    gaps, points = _split(text)
+    start, end = _without_centers(gaps, points)
     if skipped := [f"({', '.join(point)})" for point in points[:start] + points[end:]]:
         decisions.notes.append(Message("reading.centers", value=excerpt(" ".join(skipped))))
-    glue, points = glue[start : end + 1], points[start:end]
+    gaps, points = gaps[start : end + 1], points[start:end]
     if fractions := [number for point in points for number in point if "/" in number]:
         raise InputError("reading.fraction", value=excerpt(fractions[0]))
-    if points and (broken := re.search(r"\w{0,9}\(-?[\d./]+ *,.*", "\n".join(glue))):
+    if points and (broken := re.search(r"\w{0,9}\(-?[\d./]+ *,.*", "\n".join(gaps))):
         raise InputError("reading.odd_point", value=excerpt(broken[0]), count=len(points[0]))
     if len(points) < 2:
         return [["x1"], *([number] for number in points[0])] if points and points[0][2:] else None
-    rows = _one_to_a_line(glue, points) or _in_a_run(glue, points)
+    rows = _one_to_a_line(gaps, points) or _in_a_run(gaps, points)
     names = [row[0] for row in rows]
-    is_variable = all(re.fullmatch(r"[x-zX-Z]|\D\D+", name) for name in names) and "=" in glue[1]
+    is_variable = all(re.fullmatch(r"[x-zX-Z]|\D\D+", name) for name in names) and "=" in gaps[1]
     is_turned = len(re.findall(r"\]\)?(?:\.?['′]|[.^]T\b)", text)) == 1 and not any(names[1:])
     if is_turned or (is_variable and len(points[0]) > len(points)):  # x = [1 2 3] above y = [4 5 6]
         names = [f"x{j + 1}" for j in range(len(names))] if is_turned else names
         return [names, *map(list, zip(*points, strict=True))]
     named = len(set(names)) > 1
-    *_, above, _ = ["", *re.split(r"\s*\n", glue[0])]
+    *_, above, _ = ["", *re.split(r"\s*\n", gaps[0])]
     header = [] if re.search(r"\b\d|[:.。=]", above) else re.findall(r"\w+", above)
     if named and header and not any(one.fullmatch(spaced(header[0])) for one in (ROW, NAME)):
         header = header if len(header) == len(rows[0]) else ["", *header]
@@ -82,25 +82,25 @@ def _split(text: str) -> tuple[list[str], list[list[str]]]:
     text = _DECIMAL_COMMAS.sub(lambda point: point[0].replace(",", "."), text)  # (1,5; 9,5)
     text = _SPELLED.sub(r"(\1 \2 \3)", text)  # x = 1, y = 9
     parts = (_GROUP if _GROUP.search(text) else _ASSIGNED).split(text)
-    glue, points = [parts[0]], []
+    gaps, points = [parts[0]], []
     for group, after in zip(parts[1::2], parts[2::2], strict=True):
         rows = [re.findall(_NUMBER, row) for row in re.split(r";\s*|(?<![,\s])\s*\n", group)]
         is_matrix = len(set(map(len, rows))) == 1 and (len(parts) == 3 or len(rows[0]) > 1)
         points += rows if is_matrix else [re.findall(_NUMBER, group)]
-        glue += [""] * (len(points) - len(glue)) + [after]
-    outside = len(re.findall(rf"(?<![\w.]){_NUMBER}(?!\w)", " ".join(glue)))
-    return glue, points if sum(map(len, points)) > outside else []
+        gaps += [""] * (len(points) - len(gaps)) + [after]
+    outside = len(re.findall(rf"(?<![\w.]){_NUMBER}(?!\w)", " ".join(gaps)))
+    return gaps, points if sum(map(len, points)) > outside else []
 
 
-def _without_centers(glue: list[str], points: list[list[str]]) -> tuple[int, int]:
-    """Where the samples start and end. Words, or a new style of name, begin a run of points."""
-    n, words = len(points), [re.findall(r"[一-鿿]+|[^\W一-鿿]+", part) for part in glue[:-1]]
+def _without_centers(gaps: list[str], points: list[list[str]]) -> tuple[int, int]:
+    """Where the samples start and end, since an exercise may list its starting centers too."""
+    n, words = len(points), [re.findall(r"[一-鿿]+|[^\W一-鿿]+", part) for part in gaps[:-1]]
     stems = [re.sub(r"^\D*$|\d+$", "", "".join(before[-1:])).lower() for before in words]
-    cuts = {at for at in range(1, n) if stems[at] != stems[at - 1] or CENTERS.search(glue[at])}
+    cuts = {at for at in range(1, n) if stems[at] != stems[at - 1] or CENTERS.search(gaps[at])}
     cuts |= {i for i in range(1, n - 1) if len(words[i]) > max(bool(stems[i]), len(words[i + 1]))}
     runs, centers, two_styles = [*pairwise([0, *sorted(cuts), n])], [], len(set(stems)) == 2
     for a, b in runs if cuts else ():
-        called = glue[a] + "".join(re.findall(r"^ *(?:as|are|be|作?为|是)[^,.;。\n]*", glue[b]))
+        called = gaps[a] + "".join(re.findall(r"^ *(?:as|are|be|作?为|是)[^,.;。\n]*", gaps[b]))
         lettered = two_styles and stems[a] in ("c", "m", "z", "μ", "mu") and 2 * (b - a) < n
         repeated = b == n and set(map(tuple, points[a:])) < set(map(tuple, points[:a]))
         if CENTERS.search(called) or (b - a > 1 and (lettered or repeated)):
@@ -109,9 +109,9 @@ def _without_centers(glue: list[str], points: list[list[str]]) -> tuple[int, int
     return start, next((a for a in centers if a > start), n)
 
 
-def _one_to_a_line(glue: list[str], points: list[list[str]]) -> list[list[str]] | None:
+def _one_to_a_line(gaps: list[str], points: list[list[str]]) -> list[list[str]] | None:
     """The rows of a table that has a point in one of its cells."""
-    lines, rows = [part.split("\n") for part in glue], []
+    lines, rows = [part.split("\n") for part in gaps], []
     if any(len(part) < 2 or re.search(r"\w", "".join(part[1:-1])) for part in lines[1:-1]):
         return None
     for before, point, after in zip(lines, points, lines[1:], strict=False):
@@ -120,9 +120,9 @@ def _one_to_a_line(glue: list[str], points: list[list[str]]) -> list[list[str]] 
     return rows if len(set(map(len, rows))) == len(set(map(len, points))) == 1 else None
 
 
-def _in_a_run(glue: list[str], points: list[list[str]]) -> list[list[str]]:
+def _in_a_run(gaps: list[str], points: list[list[str]]) -> list[list[str]]:
     """Points that follow one another, each with the word before it if all have one."""
-    words = [_WORD.findall(part) for part in glue[: len(points)]]
+    words = [_WORD.findall(part) for part in gaps[: len(points)]]
     for at, (before, point) in enumerate(zip(words, points, strict=True)):
         numbers = {float(w.split("/")[0]) for w in before if re.fullmatch(_NUMBER, w)} - {at + 1}
         if at and (len(before) > _MOST_WORDS or numbers or len(point) != len(points[0])):

@@ -5,17 +5,17 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from cmeans.data.reading import vocabulary as says
+from cmeans.data.reading import vocabulary
 from cmeans.data.reading.derived import find_derived
 from cmeans.data.reading.numbers import Column, matches
 
 KINDS = ("id", "date", "category", "derived", "graded", "constant", "sparse", "mixed", "text")
 _MOST_CLASSES, _MOST_GROUPS = 100, 12  # values of a class column, and of one that describes
-_PEEK, _HEAD = 2000, 100  # rows that are enough to judge a column's numbers, and its spelling
+_PEEK, _HEAD = 2000, 100  # rows examined: for a column's values; for how they are written
 _UNIQUE = 0.9  # the share of rows that an id tells apart
-_WORDY = 0.2  # the share of words, of more kinds than an absence has, that spoils a feature
-_GAPPY = 0.25  # the share of gaps from which a column is given up to save half of the rows
-_DWARFS = 300  # how much larger than the measurements unnamed case numbers are
+_WORDY = 0.2  # a column with this share of varied words (not only "absent") is no feature
+_GAPPY = 0.25  # a column with this share of gaps may be left out, to keep half of the rows
+_DWARFS = 300  # an unnamed first column this many times larger than the rest holds ids
 _WRITTEN_DATE = r"^\s*(?:\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,4}|月|$)|\d{1,2}:\d\d|\d{4}年)"
 
 
@@ -23,7 +23,7 @@ class _Profile:
     """What one column looks like. Whatever takes a pass over all rows is worked out on demand."""
 
     def __init__(self, written_name: str, column: Column) -> None:
-        self.name, self.column, self.n = says.spaced(written_name), column, len(column.values)
+        self.name, self.column, self.n = vocabulary.spaced(written_name), column, len(column.values)
         peek = column.values[:: 1 + self.n // _PEEK]
         self.peek = peek[~np.isnan(peek)]
         self.whole = column.numeric and not column.unit and not (self.peek % 1).any()
@@ -58,7 +58,7 @@ class _Profile:
 def assign_roles(
     names: list[str], columns: list[Column], nominal: frozenset[int]
 ) -> tuple[list[str], int | None, int | None, list[int]]:
-    """Each column's kind, the column of classes, that of names, and those that describe."""
+    """Each column's kind; the columns of the classes and the names; and those of groups."""
     profiles = [_Profile(*pair) for pair in zip(names, columns, strict=True)]
     used = {j: one for j, one in enumerate(profiles) if not one.column.missing.all()}
     kinds = ["empty"] * len(columns)
@@ -72,7 +72,7 @@ def assign_roles(
     if not of("feature"):  # whatever the numbers look like, they are all there is
         for j in of("category", "date", "constant", "mixed") or of("id") * (len(used) == 1):
             kinds[j] = "feature" if columns[j].numeric else kinds[j]
-    classes = [j for j in of("text", "category") if says.CLASS.fullmatch(used[j].name)]
+    classes = [j for j in of("text", "category") if vocabulary.CLASS.fullmatch(used[j].name)]
     classes = [j for j in classes if 2 <= used[j].distinct <= min(_MOST_CLASSES, used[j].n - 1)]
     if not classes and used and (not any(names) or max(used) in nominal):
         classes = [j for j in of("text", "category") if j == max(used) and used[j].few()]
@@ -80,12 +80,12 @@ def assign_roles(
         kinds[code], classes = "category", [code] * (used[code].name in ("", "y"))
     heads = {j: columns[j].values[:_HEAD] for j in of("feature")}
     for j, kind in find_derived(heads, [one.name for one in profiles]).items():
-        kinds[j] = "feature" if says.AXIS.fullmatch(used[j].name) else kind
+        kinds[j] = "feature" if vocabulary.AXIS.fullmatch(used[j].name) else kind
     for j in _too_sparse({j: np.isnan(columns[j].values) for j in of("feature")}):
         kinds[j] = "sparse"
     label = classes[-1] if classes else None
     texts = [j for j in of("text") if j != label]
-    called = [j for j in texts if says.NAME.fullmatch(used[j].name)]
+    called = [j for j in texts if vocabulary.NAME.fullmatch(used[j].name)]
     namers = [j for j in called if 2 * used[j].distinct > used[j].n]
     namers = namers or [j for j in texts + of("id") + of("date") if used[j].unique]
     groups = [j for j in of("text", "category") if j != label and used[j].few(_MOST_GROUPS)]
@@ -98,8 +98,8 @@ def _kind(one: _Profile, table: list[_Profile], named: bool) -> str:
     if not column.numeric:
         dates = matches(column.text[:_HEAD], _WRITTEN_DATE).sum()
         return "date" if 2 * dates > len(one.head) else "text"
-    called_class = says.CLASS.fullmatch(name) and (name != "quality" or one.within(0, 10))
-    coded = one.whole and (called_class or says.CATEGORY.fullmatch(name))
+    called_class = vocabulary.CLASS.fullmatch(name) and (name != "quality" or one.within(0, 10))
+    coded = one.whole and (called_class or vocabulary.CATEGORY.fullmatch(name))
     if coded and (one.few() or one.distinct == 1 or one.within(0, min(9, one.n))):
         return "category"
     if _is_date(one):
@@ -107,17 +107,17 @@ def _kind(one: _Profile, table: list[_Profile], named: bool) -> str:
     if _is_id(one, table, named):
         return "id"
     alike = len({*one.head}) == 1 == one.distinct and len(one.numbers) == one.n > 4
-    if alike and named and not says.AXIS.fullmatch(name):
+    if alike and named and not vocabulary.AXIS.fullmatch(name):
         return "constant"
     wordy = len(column.words) > _WORDY * one.n
     return "mixed" if wordy and len(column.text.take(column.words).unique()) > 5 else "feature"
 
 
 def _is_date(one: _Profile) -> bool:
-    calendar = says.CALENDAR.fullmatch(one.name)
-    if says.DATE.fullmatch(one.name) or (calendar and one.within(0, 99)):
+    calendar = vocabulary.CALENDAR.fullmatch(one.name)
+    if vocabulary.DATE.fullmatch(one.name) or (calendar and one.within(0, 99)):
         return True
-    if calendar or says.YEAR.fullmatch(one.name):
+    if calendar or vocabulary.YEAR.fullmatch(one.name):
         return one.within(1000, 2200)
     stamp = r"^\s*(?:(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))?\s*$"
     return one.digits == 8 and bool(matches(one.column.text[:_PEEK], stamp).all())
@@ -126,11 +126,11 @@ def _is_date(one: _Profile) -> bool:
 def _is_id(one: _Profile, table: list[_Profile], named: bool) -> bool:
     """By its name, by its spelling, or by the way in which it tells the rows apart."""
     name, first = one.name, one is table[0]
-    called = says.ID.fullmatch(name) or says.NO_MEASURE.fullmatch(name)
-    ranks = says.RANK.fullmatch(name) and one.within(1, one.n)  # a world ranking is a measurement
+    called = vocabulary.ID.fullmatch(name) or vocabulary.NO_MEASURE.fullmatch(name)
+    ranks = vocabulary.RANK.fullmatch(name) and one.within(1, one.n)  # not a world ranking
     if ranks or one.digits > 15 or (called and (one.whole or (first and one.unique))):
         return True
-    if not one.whole or says.AXIS.fullmatch(name):
+    if not one.whole or vocabulary.AXIS.fullmatch(name):
         return False
     if one.digits > 2 and any(cell[0] == "0" for cell in one.head):
         return True
@@ -138,7 +138,7 @@ def _is_id(one: _Profile, table: list[_Profile], named: bool) -> bool:
         return False
     numbers, words = one.numbers, one.column.text.take(one.column.words)
     rising = bool((np.diff(numbers) >= 0).all())
-    if named and says.ROW.fullmatch(name):
+    if named and vocabulary.ROW.fullmatch(name):
         return rising or (first and one.unique)
     if rising and len(words) and matches(words, r"^\s*\d+[-_.]?[A-Za-z]\s*$").all():
         return True  # 1, 2, 3a, 3b
@@ -155,7 +155,7 @@ def _is_id(one: _Profile, table: list[_Profile], named: bool) -> bool:
 
 
 def _code(features: dict[int, _Profile]) -> int | None:
-    """A code that no header gives away: last or first, with far fewer values than most."""
+    """A column of classes that no header names: the last or first, with unusually few values."""
     for j in (max(features), min(features)) if len(features) > 2 else ():
         one, last = features[j], j == max(features)
         unnamed = one.name in ("", "y") or (last and one.within(0, 1) and one.n >= 10)

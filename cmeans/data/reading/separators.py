@@ -1,4 +1,4 @@
-"""Lines into cells."""
+"""Finding the separator, and splitting the lines into cells."""
 
 import csv
 import io
@@ -77,7 +77,7 @@ def _cells(line: str, separator: str, quote: str) -> list[str]:
 def _trial(sample: list[str], separator: str, quote: str) -> tuple[float, int]:
     """How well a separator does, and the number of columns that it gives.
 
-    General sniffers look for even rows, which decimal commas, prose and padding all fake. Here
+    Rows of even length prove nothing: decimal commas, prose and padding give them too. Here
     the right separator is the one that puts most digits into numbers, in rows of one length.
     """
     split = (_cells(line, separator, quote) for line in sample)

@@ -37,7 +37,7 @@ PROGRAM = re.compile(  # a line of code. A list that is assigned to a name is da
 )
 # These are read by Arrow's RE2. An id is 2024001, A-17 or 3b, and not "Total (12)" or "90-100".
 CODE = r"^\s*(?:\pL*[-_ #]?\d+[A-Za-z]?|[\w-]*[A-Za-z][\w-]*\d\w*|\d{4,}[-/][\w-]+|[a-z]\S*)\s*$"
-# The labels of summaries: sure anywhere, sure at an end of a table, a hint, and an extreme.
+# Labels of total rows: certain; certain at either end of a table; only a hint; Max, Min and such.
 SUMMARIES = tuple(
     rf"(?i:^[\pZ\pP\s]*(?:{words})[\pZ\pP\s]*(?:[(（].*)?$)"
     for words in (

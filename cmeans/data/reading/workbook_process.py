@@ -19,7 +19,7 @@ import python_calamine as calamine
 import xlrd
 
 # The formats that change what a number says: 58%, and 00123. Calamine reports none.
-TELLING = re.compile(r"[#,]*0(?:\.(0+))?%(?:_.)?(?:;.*)?|(00+)(?:_.)?")
+FORMAT = re.compile(r"[#,]*0(?:\.(0+))?%(?:_.)?(?:;.*)?|(00+)(?:_.)?")
 Formats = Iterator[tuple[int, int, re.Match[str]]]  # a cell's row, its column and its format
 
 
@@ -27,7 +27,7 @@ def cell_text(cell: Any) -> str:
     if type(cell) is not float:
         return str(cell).replace("\0", "")
     text = repr(cell).removesuffix(".0")
-    # A stored 1.234 is certain. One more zero keeps it from being taken for a thousand and more.
+    # A stored 1.234 is a decimal for certain. Written 1.2340, it cannot be taken for 1234.
     return text + "0" if text[-4:-3] == "." else text
 
 
@@ -43,7 +43,7 @@ def xlsx_formats(raw: bytes, name: str) -> Formats:
     declared = styles.iterfind("{*}numFmts/*")
     codes |= {one.get("numFmtId", ""): one.get("formatCode", "") for one in declared}
     used = (codes.get(xf.get("numFmtId", "")) or "" for xf in styles.iterfind("{*}cellXfs/*"))
-    forms = {b"%d" % i: form for i, form in enumerate(map(TELLING.fullmatch, used)) if form}
+    forms = {b"%d" % i: form for i, form in enumerate(map(FORMAT.fullmatch, used)) if form}
     sheets = fromstring(book.read("xl/workbook.xml")).iterfind("{*}sheets/*")
     ids = {value for one in sheets if one.get("name") == name for value in one.attrib.values()}
     links = fromstring(book.read("xl/_rels/workbook.xml.rels"))
@@ -58,7 +58,7 @@ def xls_formats(raw: bytes, name: str) -> Formats:
     options = {"logfile": sys.stderr, "formatting_info": True, "on_demand": True}
     book = xlrd.open_workbook(file_contents=raw, **options)
     codes = {key: one.format_str or "" for key, one in book.format_map.items()}
-    forms = [TELLING.fullmatch("" if xf.is_style else codes[xf.format_key]) for xf in book.xf_list]
+    forms = [FORMAT.fullmatch("" if xf.is_style else codes[xf.format_key]) for xf in book.xf_list]
     for i, row in enumerate(book.sheet_by_name(name).get_rows() if any(forms) else ()):
         yield from ((i, j, form) for j, cell in enumerate(row) if (form := forms[cell.xf_index]))
 

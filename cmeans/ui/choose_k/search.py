@@ -37,6 +37,7 @@ def advance(work: Work[Curves], dataset: Dataset, top: int) -> Curves:
     """The search, from what the work holds. If it is cut short, each solved k has a silhouette."""
 
     def pause_or_give_up() -> bool:
+        """The silhouettes are made even after a stop, unless nobody is left to see them."""
         return work.pause_or_stop() and work.ended_by == "dropped"
 
     known = work.value or Curves(top)

@@ -45,7 +45,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class SavedAnswers:
-    """The server's copy of what the browser holds for one exercise."""
+    """The server's copy of the answers that the browser holds for one exercise."""
 
     id: str
     serial: int = 0

@@ -1,4 +1,7 @@
-"""An invisible mount that brings a player its verdict, and brings Python the player's step."""
+"""The companion: an invisible component beside a player.
+
+It brings the player its verdict, and Python the player's step, without sending the player again.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ from cmeans.view.packing import Spec
 
 @dataclass
 class PlayerReport:
-    """What a player last said. It speaks only while its `companion` asks."""
+    """Where a player last stood. It reports that only while its `companion` asks for it."""
 
     run: str = ""
     position: Position = field(default_factory=Position)

@@ -45,7 +45,7 @@ def set_points(drawn: np.ndarray, dataset: Dataset, projection: Projection) -> N
         tuple(float(f"{x:.15g}") for x in known.get(seen.tobytes(), point))
         for seen, point in zip(drawn, projection.back(drawn), strict=True)
     )
-    names = _follow_names(dataset, points)
+    names = _names_after_edit(dataset, points)
 
     def edit(old: Experiment) -> Experiment:
         same_rows = len(points) >= dataset.n and old.start_name == "rows"
@@ -56,7 +56,7 @@ def set_points(drawn: np.ndarray, dataset: Dataset, projection: Projection) -> N
     state.change(edit)
 
 
-def _follow_names(dataset: Dataset, points: tuple[tuple[float, ...], ...]) -> tuple[str, ...]:
+def _names_after_edit(dataset: Dataset, points: tuple[tuple[float, ...], ...]) -> tuple[str, ...]:
     """Samples keep their names through an edit, which appends, moves or removes points."""
     if dataset.names is None:
         return ()

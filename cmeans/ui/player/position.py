@@ -67,4 +67,5 @@ def read_colors(query: Query, k: int) -> tuple[int, ...] | None:
 
 
 def spell_colors(colors: tuple[int, ...] | None) -> tuple[int, ...] | None:
+    """For a link, in which places count from 1."""
     return colors and tuple(place + 1 for place in colors)

@@ -48,11 +48,11 @@ def _judge(shown: Shown, t: Words) -> Verdict | None:
         size = M_TRIALS * runs.size_of(dataset, shared)
 
     # In a list, because "no flaw" is an answer too, while a job's None means "not yet".
-    def look(work: Work[list[Verdict | None]]) -> list[Verdict | None]:
+    def find_flaw(work: Work[list[Verdict | None]]) -> list[Verdict | None]:
         merged = collapse(dataset, shared, history, work.pause_or_stop)
         return [merged or flaw(dataset.X, history, work.pause_or_stop)]
 
-    job = jobs.ask("flaw", ("flaw", *run), look, size)
+    job = jobs.ask("flaw", ("flaw", *run), find_flaw, size)
     jobs.show(job, t, quiet=True)
     if job.value is None or job.ended_by:
         return None

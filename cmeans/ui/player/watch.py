@@ -27,7 +27,7 @@ from cmeans.view.player.curve import Ghost
 from cmeans.view.player.spec import ShownRun, player_id
 from cmeans.view.projection import Projection
 
-GHOSTS = 5
+GHOSTS = 5  # earlier runs, whose curves are drawn faintly behind the present one
 
 
 def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown | None:
@@ -82,7 +82,7 @@ def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | N
 def _act(
     event: dict[str, Any], dataset: Dataset, projection: Projection, shown: Experiment
 ) -> None:
-    """An event can come from a picture that the run after it was about to replace."""
+    """Apply what the user did in the player, unless it was done in a picture that is now gone."""
     match event:
         case {"kind": "place" | "drag"} if event["run"] == player_id(dataset, [shown]):
             centers = moved_centers(event, projection, lambda: runs.record(dataset, shown).value)

@@ -1,7 +1,8 @@
 """One cache for all visitors, bounded in bytes and in time.
 
-Whatever is derived from an upload is keyed by its dataset's `token`, which nobody else has, or by
-its `fingerprint`, which takes the very same numbers to match.
+No visitor gets what another's upload gave. A result that holds names or classes is keyed by its
+dataset's `token`, which nobody else has. One that depends on the numbers alone is keyed by the
+`fingerprint`, which only a visitor with the very same numbers can match.
 """
 
 from __future__ import annotations

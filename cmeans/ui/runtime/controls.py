@@ -23,18 +23,21 @@ import streamlit as st
 from cmeans.text import InputError, Message
 from cmeans.ui.runtime import session
 
-# A click can arrive after its copy was replaced, or after its page was left.
+# A click can arrive after its copy was replaced, or after its page was left. So a control still
+# listens to so many copies, and for so many runs after it was last drawn.
 COPIES_HEARD, RUNS_HEARD = 4, 2
 
 
 @dataclass
 class Copy:
-    key: str  # Streamlit's
-    look: Any
-    first: Any  # what it was made from
+    """A control as one widget in the browser."""
+
+    key: str  # by which Streamlit knows the widget
+    look: Any  # its label, options and page; if these change, a new copy is drawn
+    first: Any  # the value that it was first drawn with
     value: Any  # what the page last wanted it to show
-    shows: Any
-    table: Any = None  # an editor's, before its edits
+    shows: Any  # what the browser last reported
+    table: Any = None  # what a table editor was given, before any edits
 
 
 @dataclass
@@ -42,16 +45,18 @@ class Control:
     apply: Callable[..., object] | None = None  # called with the new value; a button's with none
     copies: list[Copy] = field(default_factory=list)
     refusal: Message | None = None
-    heard: int = 0  # the stamp of a component's last event
+    heard: int = 0  # the browser's time of the last event that a component has handled
     drawn: int = 0  # the last run that drew it
 
 
 @dataclass
 class Controls:
+    """One visitor's controls, and the buttons that they have pressed since the last run."""
+
     by_name: dict[str, Control] = field(default_factory=dict)
     pressed: list[str] = field(default_factory=list)
-    runs: int = 0
-    failed: bool = False
+    runs: int = 0  # of the page, so far
+    failed: bool = False  # whether a control raised an unexpected error
 
 
 def declare(name: str, apply: Callable[..., object] | None) -> Control:

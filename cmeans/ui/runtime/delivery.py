@@ -29,6 +29,8 @@ _makers = ThreadPoolExecutor(8, "cmeans-download")
 
 @dataclass
 class Orders:
+    """The files that this visitor has asked for, and the browser has not yet saved."""
+
     pressed: set[str] = field(default_factory=set)
     files: dict[str, Future[str]] = field(default_factory=dict)  # each gives its address
 
@@ -47,7 +49,7 @@ def _offer(content: bytes, file_name: str) -> str:
     files: Any = runtime.get_instance().media_file_mgr
     holder = secrets.token_hex(8)
     kind = guess_type(file_name)[0] or "application/octet-stream"
-    with session.posing_as(holder):
+    with session.as_session(holder):
         address = files.add(content, kind, holder, file_name, is_for_static_download=True)
 
     def withdraw() -> None:

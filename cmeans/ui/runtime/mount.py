@@ -22,7 +22,7 @@ def _component(name: str) -> Callable[..., Any]:
 
 
 def _events(reported: Any) -> list[tuple[int, Any]]:
-    """Each with the browser's stamp, the oldest first."""
+    """The events that a component has sent, each with the browser's time, the oldest first."""
     events = (reported or {}).get("events") or {}
     return sorted(map(tuple, events.values()), key=lambda event: event[0])
 

@@ -1,8 +1,8 @@
 """Which large messages need not be sent again.
 
-The browser names those that it has. But the end of a run makes it drop those that the run did not
-use, which can happen after it has named them, and then Streamlit ends the connection. So only the
-messages of the run before count.
+Streamlit leaves out a message that the browser says it has. But at the end of a run the browser
+drops the messages that the run did not use, possibly after it has listed them. It then misses one,
+and Streamlit ends the connection. So the list is trusted only for the messages of the last run.
 """
 
 from __future__ import annotations
@@ -18,12 +18,14 @@ class Sent:
         self._latest: set[object] = set()
 
     def begin_run(self, in_browser: Iterable[str]) -> frozenset[str]:
-        """What Streamlit asks, message by message, whether the browser has it."""
+        """The set in which Streamlit looks up each message, to learn whether the browser has it."""
         trusted, self._latest = self._latest, set()
         return _Kept(in_browser, trusted, self._latest)
 
 
 class _Kept(frozenset[str]):
+    """Notes each hash that is looked up, since those are the messages of this run."""
+
     _trusted: set[object]
     _asked: set[object]
 

@@ -27,7 +27,7 @@ from streamlit.runtime.scriptrunner_utils.script_run_context import (
 from cmeans.ui.runtime.resending import Sent
 
 T = TypeVar("T")
-GLANCE_SECONDS = 0.03
+CHECK_SECONDS = 0.03  # how often `wait` looks whether the visitor has asked for another run
 
 
 @dataclass
@@ -44,9 +44,9 @@ def context() -> Any:
 
 
 def begin() -> None:
-    """Call this first in every run. The visit lives as long as Streamlit's session."""
+    """Call this first in every run. What `own` keeps lives as long as Streamlit's session."""
     run = context()
-    _sessions[run.session_id] = st.session_state.setdefault("visit", _Session())
+    _sessions[run.session_id] = st.session_state.setdefault("session", _Session())
     run.cached_message_hashes = own(Sent).begin_run(run.cached_message_hashes)
 
 
@@ -69,8 +69,8 @@ def on_every_page() -> AbstractContextManager[None]:
 
 
 @contextmanager
-def posing_as(session_id: str) -> Iterator[None]:
-    """In a thread that runs no page: have Streamlit file things under this name."""
+def as_session(session_id: str) -> Iterator[None]:
+    """Let a thread that runs no page count as this session, for the files that it adds."""
     thread = threading.current_thread()
     setattr(thread, SCRIPT_RUN_CONTEXT_ATTR_NAME, SimpleNamespace(session_id=session_id))
     try:
@@ -83,7 +83,7 @@ def wait(future: Future[Any], seconds: float = float("inf")) -> bool:
     """Whether the work ended in time. If the visitor asks for another run, this one ends."""
     deadline = time.monotonic() + seconds
     while not future.done() and (left := deadline - time.monotonic()) > 0:
-        futures.wait([future], min(left, GLANCE_SECONDS))
+        futures.wait([future], min(left, CHECK_SECONDS))
         context().yield_check()
     return future.done()
 

@@ -22,23 +22,26 @@ from cmeans.text import LANGUAGES, Message, Words, words
 from cmeans.ui.runtime import controls, session, tab_data
 
 LINK_CHARACTERS = 6_000  # common proxies refuse a request line above 8 kB
-HELD = "held-"
+HELD = "held-"  # begins the name that stands in the URL for a value that is too long for it
 POSITION = ("step", "view", "zoom", "camera")  # the player writes these into the address itself
-RECENT = 64
+RECENT = 64  # how many addresses, and how many links, are remembered
 Settings = frozenset[tuple[str, str]]
-Going = tuple[str, dict[str, str], str]  # a link that the browser is to follow, and its own name
+Going = tuple[str, dict[str, str], str]  # a link for the browser to follow: page, query and id
 
 
 @dataclass
 class Address:
+    """Where this visitor is."""
+
     page: str = ""
     query: dict[str, str] = field(default_factory=dict)  # as the address bar should show it
-    unpublished: bool = False
+    unpublished: bool = False  # whether the address bar has yet to get the query
+    # Addresses that the browser may still send, since it lags. They are no new destination.
     recent: deque[Settings] = field(default_factory=lambda: deque(maxlen=RECENT))
     # The links on screen that lead to another run, each with what it asks of the player.
     links: dict[tuple[str, Settings], dict[str, Any]] = field(default_factory=dict)
     going: Going | None = None
-    request: dict[str, Any] = field(default_factory=dict)
+    request: dict[str, Any] = field(default_factory=dict)  # see `ask_player`
     requests: int = 0
     problems: list[Message] = field(default_factory=list)
 
@@ -54,7 +57,7 @@ def arrive(page: str) -> None:
     settings, moved = _settings(sent), page != mine.page
     followed = mine.links.get((page, settings)) if moved else None
     went_back = session.context().is_history_navigation
-    # An address that was on its way when the visitor left may have replaced the one asked for.
+    # An address that we sent just before the visitor moved may have overwritten their new one.
     mine.unpublished |= went_back or (moved and bool(mine.page))
     if moved:
         mine.page, mine.links, mine.going, mine.request = page, {}, None, {}
@@ -65,7 +68,7 @@ def arrive(page: str) -> None:
     mine.unpublished |= settings != _settings(mine.query)
     if followed and not went_back:
         ask_player(**followed)
-    _note(mine, settings)
+    _note_recent(mine, settings)
 
 
 def _set(mine: Address, query: dict[str, str]) -> None:
@@ -73,7 +76,7 @@ def _set(mine: Address, query: dict[str, str]) -> None:
     controls.forget_refusals()
 
 
-def _note(mine: Address, settings: Settings) -> None:
+def _note_recent(mine: Address, settings: Settings) -> None:
     if settings in mine.recent:
         mine.recent.remove(settings)
     mine.recent.append(settings)
@@ -82,7 +85,7 @@ def _note(mine: Address, settings: Settings) -> None:
 def publish() -> None:
     """Bring the address bar up to date."""
     mine = session.own(Address)
-    _note(mine, _settings(mine.query))
+    _note_recent(mine, _settings(mine.query))
     if mine.unpublished:
         st.query_params.from_dict(mine.query)
         mine.unpublished = False
@@ -151,7 +154,7 @@ def change(edit: Callable[[Experiment], Experiment] | None = None, **options: An
 
 
 def report(found: list[Message]) -> list[Message]:
-    """Bad values leave the URL. Returns all the problems since the last change."""
+    """Note problems, and take their values out of the URL. Returns all since the last change."""
     mine = session.own(Address)
     mine.problems += [problem for problem in found if problem not in mine.problems]
     if bad := {problem.values.get("name") for problem in found} & mine.query.keys():

@@ -25,7 +25,7 @@ def _owner() -> Owner:
     session_id = session.context().session_id
 
     def close() -> None:
-        """Streamlit ends a disconnected session only when another visitor comes or goes."""
+        """By itself, Streamlit would end it only when another visitor comes or goes."""
         if not server.is_active_session(session_id):
             server.close_session(session_id)
 

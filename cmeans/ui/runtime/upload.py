@@ -31,7 +31,7 @@ class Upload:
     table: Table
     overrides: Mapping[str, Any]  # for `read`
     choices: Mapping[str, Any] = field(default_factory=dict)  # for `select`
-    scale_chosen: bool = False  # so that unlike units are asked about only once
+    scale_chosen: bool = False  # so that the question about scaling is asked only once
     left_at: Experiment | None = None  # the run on it, when another table took its place
     _scaled: dict[str, Dataset] = field(default_factory=dict, init=False)
 
@@ -50,7 +50,7 @@ class Upload:
         return select(self.table, **self.choices)
 
     def scaled(self, scale: str) -> Dataset:
-        """The same object on every run of the page, because caches know a dataset by identity."""
+        """The same object on every run of the page, because a new one would have a new `token`."""
         if (dataset := self._scaled.get(scale)) is None:
             self._scaled.clear()
             dataset = self._scaled[scale] = rescale(self.samples, scale)
@@ -58,6 +58,6 @@ class Upload:
 
     @cached_property
     def nbytes(self) -> int:
-        """With room for the samples, raw and scaled."""
+        """Counting the samples too, raw and scaled, although they may not be made yet."""
         samples = 8 * len(self.table.frame) * len(self.chosen("features"))
         return len(self.raw) + self.table.nbytes + 2 * samples

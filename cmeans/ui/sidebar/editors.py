@@ -24,7 +24,7 @@ from cmeans.ui.shell import Page
 
 @dataclass
 class NoPoints:
-    """The table of points, while it has none."""
+    """How many columns the table of points has while it is empty."""
 
     features: int = 2
 

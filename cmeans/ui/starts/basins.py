@@ -20,11 +20,7 @@ from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.starts.findings import Findings
-from cmeans.ui.starts.restarting import (
-    ask_in_parts,
-    run_size,
-    shareable,
-)
+from cmeans.ui.starts.restarting import ask_in_parts, run_size, shareable
 from cmeans.view.describe import describe
 from cmeans.view.packing import pack
 from cmeans.view.starts.basins import BasinMap

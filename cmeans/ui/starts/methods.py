@@ -6,6 +6,7 @@ import streamlit as st
 
 from cmeans.analysis.starts.methods import compare_methods, judge
 from cmeans.analysis.starts.success import criterion_of, reference_run
+from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, STARTS
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import size_of_start
@@ -16,29 +17,22 @@ from cmeans.text import number
 from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.widgets import bound, md
+from cmeans.ui.shell import Page
 from cmeans.ui.starts.findings import Findings
-from cmeans.ui.starts.restarting import (
-    ask_in_parts,
-    count_of,
-    data_key,
-    run_size,
-    shareable,
-)
+from cmeans.ui.starts.restarting import ask_in_parts, count_of, data_key, run_size, shareable
 from cmeans.view.player.captions import symbol_of
 from cmeans.view.starts.odds import heat_map
 from cmeans.view.starts.tables import methods_frame
 
 
 def methods_map(findings: Findings) -> None:
-    t, dataset = findings.page.t, findings.dataset
-    rows = _cells(findings.page.experiment, _algorithms(findings))
-    if findings.swap_run is None:
+    t, dataset, own = findings.page.t, findings.dataset, findings.page.experiment
+    rows = _cells(own, _algorithms(findings.page))
+    if (swap_run := findings.swap_run) is None:
         st.caption(md(t("starts.methods.waiting")))
         return
-    counts = _counts(findings, rows)
-    rivals = [
-        reference_run(e, findings.swap_run.centers) for e in rows[0] if criterion_of(e) != "jc"
-    ]
+    counts = _counts(findings.page, dataset, rows)
+    rivals = [reference_run(e, swap_run.centers) for e in rows[0] if criterion_of(e) != "jc"]
     plan = dict.fromkeys(rivals, 1) | counts
     job = ask_in_parts(
         "methods",
@@ -52,15 +46,12 @@ def methods_map(findings: Findings) -> None:
         jobs.show(job, t)
     if (found := job.value) is None:
         return
-    known = [
-        ("jc", findings.swap_run.jc),
-        (criterion_of(findings.page.experiment), findings.shown.target.best),
-    ]
+    known = [("jc", swap_run.jc), (criterion_of(own), findings.shown.target.best)]
     judged = judge(found, known, findings.success)
     scores = {experiment: judged[experiment] for experiment in counts if experiment in judged}
     best_of = {symbol_of(e.algorithm): score.best for e, score in scores.items()}
     bests = [f"{symbol} = {number(best, 6)}" for symbol, best in best_of.items()]
-    done = sorted({r.rate.count for e, r in scores.items() if e.start_name not in UNSEEDED})
+    done = sorted({s.rate.count for e, s in scores.items() if e.start_name not in UNSEEDED})
     starts = "–".join(f"{count:,}" for count in dict.fromkeys(done[:1] + done[-1:])) or "0"
     rule = t(f"starts.rule.{findings.success}", symbol=" / ".join(best_of))
     sizes = {e.settings.get("start_k") or e.k for e in rows[0]}
@@ -71,10 +62,10 @@ def methods_map(findings: Findings) -> None:
     csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(scores, t))
 
 
-def _algorithms(findings: Findings) -> list[str]:
-    t, own = findings.page.t, findings.page.experiment.algorithm
+def _algorithms(page: Page) -> list[str]:
+    t, own = page.t, page.experiment.algorithm
     usual = [name for name, entry in ALGORITHMS.items() if entry.core or name == own]
-    given = findings.page.option("against", Several(Choice(ALGORITHMS), len(ALGORITHMS)), ())
+    given = page.option("against", Several(Choice(ALGORITHMS), len(ALGORITHMS)), ())
     chosen = [name for name in ALGORITHMS if name in given] or usual
     bound(
         st.pills,
@@ -106,14 +97,11 @@ def _fits(own: Experiment, algorithms: list[str]) -> bool:
     return size_of_start(own.init) == own.k or all(ALGORITHMS[a].start_size for a in algorithms)
 
 
-def _counts(findings: Findings, rows: list[list[Experiment]]) -> dict[Experiment, int]:
+def _counts(page: Page, dataset: Dataset, rows: list[list[Experiment]]) -> dict[Experiment, int]:
     """A fixed start runs once. The whole map stays within the limit on restarts."""
     cells = [experiment for row in rows for experiment in row]
     fixed = sum(experiment.start_name in UNSEEDED for experiment in cells)
     most = max(1, (limits().max_restarts - fixed) // (len(cells) - fixed))
     return {
-        e: 1
-        if e.start_name in UNSEEDED
-        else min(count_of(findings.page, findings.dataset, e), most)
-        for e in cells
+        e: 1 if e.start_name in UNSEEDED else min(count_of(page, dataset, e), most) for e in cells
     }

@@ -69,22 +69,15 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Findings | None:
     experiments, others, swap_run = _other_runs(page, dataset, fixed, busy=job.running)
     if job.value is None:
         return None
-    findings = Findings(
-        page,
-        dataset,
-        outcomes_to_show(job.value, repeated, others),
-        success,
-        truth,
-        swap_run,
-        count,
-    )
-    figures.html(outcomes.headline(findings.shown, success, findings.symbol, t))
+    shown = outcomes_to_show(job.value, repeated, others)
+    findings = Findings(page, dataset, shown, success, truth, swap_run, count)
+    figures.html(outcomes.headline(shown, success, findings.symbol, t))
     if fixed:
         key = "starts.seeded" if own.is_seeded(dataset.n) else "starts.fixed"
         st.info(md(t(key, start=t(f"settings.start.{own.start_name}"), samples=WARD_SAMPLES)))
 
     def play_card(source: int | str) -> None:
-        outcome = next((o for o in findings.shown.outcomes if o.source == source), None)
+        outcome = next((o for o in shown.outcomes if o.source == source), None)
         run = (
             experiments[source] if isinstance(source, str) else repeated.restarted_with(run=source)
         )

@@ -68,7 +68,7 @@ def dendrogram(tree: WardTree, cut: WardCut, dataset: Dataset, t: Words) -> Spec
 
     n, merges = len(tree.rows), tree.merges
     leaves = min(n, max(LEAVES, 2 * cut.k))
-    places = cut.ward.tolist()  # of every node below the cut: that of its first child
+    places = cut.ward.tolist()  # in the palette; a node below the cut takes its first child's
     for first in merges[: n - cut.k, 0].astype(int).tolist():
         places.append(places[first])
 

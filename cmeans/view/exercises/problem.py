@@ -80,7 +80,7 @@ def picture(marked: Marked, t: Words) -> Spec:
             np.array([*names]), "text", text=labels, textposition="top center", textfont=_font(11)
         ),
     ]
-    # Unseen corners leave room for the names.
+    # Two invisible points widen the axes, which leaves room for the names.
     known = np.vstack([samples, centers])
     room = 0.08 * np.ptp(known, axis=0).max()
     corners = np.array([known.min(axis=0) - room, known.max(axis=0) + room])

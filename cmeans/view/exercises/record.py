@@ -10,7 +10,7 @@ from cmeans.text import Words
 from cmeans.view.exercises.problem import statement, title
 from cmeans.view.markup import Html, table, tag
 
-MarkedAttempt = tuple[Marked, int | None]  # with `seen`, as in `hand_in`
+MarkedAttempt = tuple[Marked, int | None]  # the number is `seen`; see `hand_in`
 
 _PAGE = """<!doctype html>
 <html lang="{lang}">

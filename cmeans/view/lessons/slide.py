@@ -20,6 +20,8 @@ LINES = (*USUAL_VIEW, "lines")
 
 
 class Trial(Performed):
+    """One of a slide's runs."""
+
     @property
     def handover(self) -> int:
         """The last step of the first stage."""

@@ -122,7 +122,7 @@ def heat_map(
     """A row for each start method and a column for each algorithm, shaded by its success."""
 
     # The shades are stretched over the rates that occur, but not so far as to show mere noise.
-    shares = [r.rate.share for e, r in scores.items() if e.start_name not in UNSEEDED] or [0, 1]
+    shares = [s.rate.share for e, s in scores.items() if e.start_name not in UNSEEDED] or [0, 1]
     span = max(max(shares) - min(shares), LEAST_SPAN)
     palest = max(0, max(shares) - span)
 
