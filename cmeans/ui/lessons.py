@@ -1,8 +1,7 @@
-"""A lesson's slide on its page: where the URL points, the player, and the ways out."""
+"""A lesson's slide on its page: where the URL points, the player, and links to other pages."""
 
 from __future__ import annotations
 
-import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,23 +12,22 @@ from cmeans.experiment.params import Matrix, Number
 from cmeans.text import Words
 from cmeans.ui.player.drawing import moved_centers
 from cmeans.ui.player.position import Position
-from cmeans.ui.player.watch import Shown
+from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
+from cmeans.ui.runtime.widgets import md
 from cmeans.ui.shell import Page, link_to
-from cmeans.ui.widgets import md
 from cmeans.view.lessons import LESSONS, PLACES, Place, Slide, lesson_spec, run_labels
 from cmeans.view.packing import pack
 from cmeans.view.player.spec import player_id
 from cmeans.view.projection import project
 
-# A class turns to a slide all at once. One visitor prepares it, and the rest find it cached.
-_preparing = threading.Lock()
-
 
 @dataclass(frozen=True)
 class Prepared:
+    """A slide with its runs made and its player packed, which all visitors share."""
+
     place: Place
     slide: Slide
     shown: Shown  # the slide's first run
@@ -58,7 +56,8 @@ def show_slide(page: Page) -> Prepared | None:
     t = page.t
     lesson = page.option("lesson", Number(0, len(LESSONS) - 1), 0)
     place = Place(lesson, page.option("part", Number(1, len(LESSONS[lesson])), 1))
-    job = jobs.ask("lesson", ("lesson", place, t.lang), lambda _: _shared(place, t), size=0)
+    question = ("lesson", place, t.lang)
+    job = jobs.ask("lesson", question, lambda _: _prepare(place, place.slide(t), t), size=0)
     with page.notices:
         jobs.show(job, t)
     if job.value is None:
@@ -66,20 +65,15 @@ def show_slide(page: Page) -> Prepared | None:
     prepared = job.value
     moved = prepared.slide.moved
     if moved and (centers := page.option("placed", Centers(prepared.shown.history.k), None)):
-        key: tuple[Any, ...] = ("lesson", place, t.lang, centers)
+        key: tuple[Any, ...] = (*question, centers)
         prepared = cached(key, lambda: _prepare(place, moved(centers), t))
     packed, position = prepared.packed, replace(Position.read(page.query), view=None)
     if position != Position():
         options = {name: value for name, value in position.options.items() if value is not None}
-        key = ("lesson", place, t.lang, prepared.id, position)
+        key = (*question, prepared.id, position)
         packed = cached(key, lambda: _pack(place, prepared.slide, prepared.shown, t, **options))
     mount(packed, "lesson-player", lambda event: _act(event, prepared.shown))
     return prepared
-
-
-def _shared(place: Place, t: Words) -> Prepared:
-    with _preparing:
-        return cached(("lesson", place, t.lang), lambda: _prepare(place, place.slide(t), t))
 
 
 def _prepare(place: Place, slide: Slide, t: Words) -> Prepared:

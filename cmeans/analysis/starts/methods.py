@@ -7,29 +7,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cmeans.analysis.starts.series import Ends, Series, ShouldStop, never, work_through
-from cmeans.analysis.starts.success import Rate, Standard, criterion_of, lowest, rounding_of
+from cmeans.analysis.pausing import PauseOrStop, never
+from cmeans.analysis.starts.series import Ends, Series, work_through
+from cmeans.analysis.starts.success import Rate, Target, criterion_of, lowest, rounding_of
 from cmeans.experiment import Experiment
 
 
 def compare_methods(
     X: np.ndarray,
     counts: Mapping[Experiment, int],
-    should_stop: ShouldStop = never,
+    pause_or_stop: PauseOrStop = never,
     truth: np.ndarray | None = None,
     kept: Mapping[Experiment, Ends] | None = None,
 ) -> Iterator[tuple[dict[Experiment, Ends], float]]:
     """Restart each experiment so many times. Yields all that is known, and the share done."""
     ended = kept or {}
     series = {
-        e: Series.of_restarts(X, e, n, should_stop, truth, ended.get(e)) for e, n in counts.items()
+        e: Series.of_restarts(X, e, n, pause_or_stop, truth, ended.get(e))
+        for e, n in counts.items()
     }
-    for share in work_through(*series.values(), should_stop=should_stop):
+    for share in work_through(*series.values(), pause_or_stop=pause_or_stop):
         yield {experiment: one.ends() for experiment, one in series.items() if one.done}, share
 
 
 @dataclass(frozen=True)
-class Record:
+class MethodScore:
+    """How well one start method does with one algorithm."""
+
     best: float
     rate: Rate
     mean_excess: float | None
@@ -38,14 +42,14 @@ class Record:
 
 def judge(
     found: Mapping[Experiment, Ends], known: list[tuple[str, float]], success: str
-) -> dict[Experiment, Record]:
-    """`known` pairs criteria with values that were reached elsewhere."""
+) -> dict[Experiment, MethodScore]:
+    """Score each against the best of its criterion. `known` adds (criterion, value) pairs."""
     reached = known + [(criterion_of(e), lowest(ends)) for e, ends in found.items()]
 
-    def record(experiment: Experiment, ends: Ends) -> Record:
+    def score(experiment: Experiment, ends: Ends) -> MethodScore:
         best = min(value for name, value in reached if name == criterion_of(experiment))
-        standard = Standard(best, rounding_of(experiment))
-        rate = Rate.of(standard.met(ends, success))
-        return Record(best, rate, standard.mean_excess(ends), float(ends.n_iter.mean()))
+        target = Target(best, rounding_of(experiment))
+        rate = Rate.of(target.met(ends, success))
+        return MethodScore(best, rate, target.mean_excess(ends), float(ends.n_iter.mean()))
 
-    return {experiment: record(experiment, ends) for experiment, ends in found.items()}
+    return {experiment: score(experiment, ends) for experiment, ends in found.items()}

@@ -8,18 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.scores import centroid_index
 from cmeans.engine import ALGORITHMS, Restarts, restarts
 from cmeans.experiment import Experiment
 
-ShouldStop = Callable[[], bool]
 CHUNK_SECONDS = 0.1
 REPORT_SECONDS = 0.4
 GROWTH = 16  # the most by which a chunk may exceed the one before, whose speed is only a guess
-
-
-def never() -> bool:
-    return False
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +25,7 @@ class Ends:
     criterion: np.ndarray  # the algorithm's own
     n_iter: np.ndarray
     converged: np.ndarray
-    partition: np.ndarray
+    partition: np.ndarray  # a key that is equal for equal partitions
     comparable: np.ndarray  # whether it has k centers; with more or fewer, J_c says little
     centroid_index: np.ndarray  # −1 if the series was given no true centers
 
@@ -38,7 +34,7 @@ class Ends:
 
 
 class Series:
-    """`make(first, n, keep_centers)` does up to n runs.
+    """`count` runs, of which `make(first, n, keep_centers)` does up to n at a time.
 
     `truth` holds the true centers, if there are any. `kept` are the runs that a stopped series
     had ended, from which this one goes on.
@@ -66,13 +62,13 @@ class Series:
         X: np.ndarray,
         experiment: Experiment,
         count: int,
-        should_stop: ShouldStop = never,
+        pause_or_stop: PauseOrStop = never,
         truth: np.ndarray | None = None,
         kept: Ends | None = None,
     ) -> Series:
         """The experiment's own run, and those whose numbers follow."""
         how = (experiment.algorithm, experiment.init, experiment.seed)
-        options = {"should_stop": should_stop, **experiment.settings}
+        options = {"should_stop": pause_or_stop, **experiment.settings}
 
         def make(first: int, n: int, keep: bool) -> Restarts:
             first += experiment.run
@@ -81,9 +77,10 @@ class Series:
         return cls(experiment, count, make, truth, kept)
 
     def advance(self) -> None:
+        """Do one chunk of runs, and size the next so that it takes about CHUNK_SECONDS."""
         began = time.thread_time()  # waiting for a turn must not make the chunks shrink
         runs = self._make(self.done, min(self._size, self.count - self.done), self._needs_centers)
-        facts = self._look_closer(runs)
+        facts = self._sizes_and_indices(runs)
         if finished := len(facts):
             columns = (runs.criterion, runs.n_iter, runs.converged, runs.partition)
             more = (facts[:, 0] == self._k, facts[:, 1])
@@ -95,7 +92,7 @@ class Series:
     def ends(self) -> Ends:
         return Ends(*map(np.concatenate, zip(*self._chunks, strict=True)))
 
-    def _look_closer(self, runs: Restarts) -> np.ndarray:
+    def _sizes_and_indices(self, runs: Restarts) -> np.ndarray:
         """Each run's number of centers and centroid index, worked out once for a partition."""
         if not self._needs_centers:
             return np.tile(np.array([self._k, -1], np.int16), (len(runs), 1))
@@ -108,10 +105,10 @@ class Series:
         return np.array(facts, np.int16)
 
 
-def work_through(*series: Series, should_stop: ShouldStop = never) -> Iterator[float]:
+def work_through(*series: Series, pause_or_stop: PauseOrStop = never) -> Iterator[float]:
     """Advance them in turn. Now and then, and at the end, yield the share that is done."""
     total, reported = sum(one.count for one in series), time.monotonic()
-    while (unfinished := [one for one in series if one.done < one.count]) and not should_stop():
+    while (unfinished := [one for one in series if one.done < one.count]) and not pause_or_stop():
         if time.monotonic() - reported > REPORT_SECONDS and any(one.done for one in series):
             yield sum(one.done for one in series) / total
             reported = time.monotonic()

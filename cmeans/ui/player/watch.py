@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,29 +17,17 @@ from cmeans.ui import runs
 from cmeans.ui.player.drawing import moved_centers, set_points
 from cmeans.ui.player.playing import play
 from cmeans.ui.player.position import read_colors
+from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, session, state
+from cmeans.ui.runtime.widgets import refuse
 from cmeans.ui.shell import Page
-from cmeans.ui.sidebar.editors import Blank
-from cmeans.ui.widgets import refuse
+from cmeans.ui.sidebar.editors import NoPoints
 from cmeans.view.describe import run_id
 from cmeans.view.player.curve import Ghost
 from cmeans.view.player.spec import ShownRun, player_id
 from cmeans.view.projection import Projection
 
-GHOSTS = 5
-
-
-@dataclass(frozen=True)
-class Shown:
-    dataset: Dataset
-    projection: Projection
-    experiment: Experiment
-    history: History
-    colors: tuple[int, ...] | None = None
-
-    @property
-    def id(self) -> str:
-        return player_id(self.dataset, [self.experiment])
+GHOSTS = 5  # earlier runs, whose curves are drawn faintly behind the present one
 
 
 def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown | None:
@@ -78,7 +65,7 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
 
 
 def _is_editable(dataset: Dataset, experiment: Experiment) -> bool:
-    features = dataset.d if dataset.n else session.own(Blank).features
+    features = dataset.d if dataset.n else session.own(NoPoints).features
     is_plain = dataset.scale == "none" and experiment.source.name != "upload"
     return is_plain and features == 2 and dataset.n <= MAX_POINTS
 
@@ -95,7 +82,7 @@ def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | N
 def _act(
     event: dict[str, Any], dataset: Dataset, projection: Projection, shown: Experiment
 ) -> None:
-    """An event can come from a picture that the run after it was about to replace."""
+    """Apply what the user did in the player, unless it was done in a picture that is now gone."""
     match event:
         case {"kind": "place" | "drag"} if event["run"] == player_id(dataset, [shown]):
             centers = moved_centers(event, projection, lambda: runs.record(dataset, shown).value)

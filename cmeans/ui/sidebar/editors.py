@@ -18,13 +18,13 @@ from cmeans.experiment.params import MAX_POINTS
 from cmeans.limits import limits
 from cmeans.text import InputError, Words
 from cmeans.ui.runtime import session, state
+from cmeans.ui.runtime.widgets import bound, button, editable, md
 from cmeans.ui.shell import Page
-from cmeans.ui.widgets import bound, button, editable, md
 
 
 @dataclass
-class Blank:
-    """The table of points, while it has none."""
+class NoPoints:
+    """How many columns the table of points has while it is empty."""
 
     features: int = 2
 
@@ -51,10 +51,10 @@ def _rows(frame: pd.DataFrame, most: int, t: Words) -> Points:
 
 def points(page: Page, set_source: Callable[..., None]) -> None:
     t, source = page.t, page.experiment.source
-    d = len(source.points[0]) if source.points else session.own(Blank).features
+    d = len(source.points[0]) if source.points else session.own(NoPoints).features
     if not source.points:
         label = t("settings.features")
-        apply = partial(setattr, session.own(Blank), "features")
+        apply = partial(setattr, session.own(NoPoints), "features")
         bound(st.segmented_control, "point-features", d, apply, label, (1, 2, 3), required=True)
     axes, name = list(axis_names(d)), t("settings.name_column")
     frame = pd.DataFrame(np.reshape(source.points, (-1, d)), columns=axes, dtype=float)
