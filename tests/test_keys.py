@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from cmeans.analysis.best import BEST_ALGORITHM
 from cmeans.analysis.choosing import MEASURES
 from cmeans.analysis.exercises import METHODS, TEXTBOOK
 from cmeans.analysis.starts.success import SUCCESSES
@@ -21,18 +22,19 @@ from cmeans.data.reading.roles import KINDS as COLUMN_KINDS
 from cmeans.data.reading.separators import SEPARATORS
 from cmeans.data.scaling import SCALES
 from cmeans.data.selection import MISSING
-from cmeans.engine import ALGORITHMS, PHASES, SETTINGS, STARTS, STOP_REASONS
+from cmeans.engine import ALGORITHMS, SETTINGS, STOP_REASONS
 from cmeans.experiment.comparison import KINDS
-from cmeans.experiment.link import GIVEN_STARTS
-from cmeans.text import catalog
+from cmeans.experiment.model import ALL_STARTS
+from cmeans.text import catalog, words
 from cmeans.ui.shell import PAGES
 from cmeans.view.lessons import LESSONS, PLACES
-from cmeans.view.player.captions import SYMBOLS
+from cmeans.view.player.captions import symbol_of
 from tests.keys import HOLE, Source
 
 ROOT = Path(__file__).parents[1]
 KEYS = catalog("en").keys()
-TOPICS = {key.partition(".")[0] for key in KEYS}
+TOPICS = {key.partition(".")[0] for key in KEYS} - ALGORITHMS.keys()
+WORKSHEETS = {name: ROOT / f"cmeans/view/worksheet/algorithms/{name}.py" for name in ALGORITHMS}
 
 
 def code(*patterns):
@@ -48,9 +50,8 @@ def spelled(expression, *patterns):
     }
 
 
-ANY_START, CRITERIA = (*STARTS, *GIVEN_STARTS), SYMBOLS.values()
+CRITERIA = {symbol_of(name) for name in ALGORITHMS}
 SCORES, DIRECTIONS = (*CRITERIA, "purity", "ari", "ci"), ("cosine", "correlation")
-STEPS = [phase for phase in PHASES if phase != "start"]
 QUESTIONS = (*METHODS, "stay")
 SLIDES = [place.name for place in PLACES]
 SLIPS = ("sum", "old", "no_factor", "other_factor", "root", "feature", "stale")
@@ -59,11 +60,10 @@ ASKED = spelled(r'decisions\.ask\("(\w+)"', "cmeans/data/reading/*.py")
 OPTIONS = {"separator": SEPARATORS.values(), "decimal": MARKS.values(), "header": HEADER_ROWS}
 OPTIONS |= {"samples": ("rows", "columns"), "totals": ("drop", "keep")}
 VALUES = {
-    "captions.phase.{}": STEPS,
-    "captions.start.{}": (*ANY_START, "ward_sampled"),
+    "captions.start.{}": ALL_STARTS,
     "captions.stop.{}": STOP_REASONS,
-    "captions.visit.sequential.{}": ("move", "stay"),
-    "captions.visit.transfer.{}": ("move", "stay"),
+    "captions.visit.distances.{}": ("move", "stay"),
+    "captions.visit.rho.{}": ("move", "stay"),
     "choose_k.explain.{}": MEASURES,
     "choose_k.name.{}": (*MEASURES, *VOTERS),
     "choose_k.read.{}": MEASURES,
@@ -76,7 +76,6 @@ VALUES = {
     "data.name.{}": EXAMPLES,
     "data.{}.class{}": [(name, i) for name in ("iris", "wine") for i in range(3)],
     "data.{}.feature{}": [(n, i) for n, d in (("iris", 4), ("wine", 13)) for i in range(d)],
-    "downloads.phases.{}": PHASES,
     "exercises.ask.{}.stay": ["transfer"],
     "exercises.credit.{}": [data for data, _ in TEXTBOOK.values()],
     "exercises.make.{}": spelled(r'\("(\w+)", _\w+\)', "cmeans/ui/exercises/maker.py"),
@@ -117,7 +116,7 @@ VALUES = {
     "settings.choice.{}.{}": [(name, c) for name, one in SETTINGS.items() for c in one.choices],
     "settings.known_as.{}": ALGORITHMS,
     "settings.setting.{}": SETTINGS,
-    "settings.start.{}": ANY_START,
+    "settings.start.{}": ALL_STARTS,
     "settings.{}_label": ("rows", "groups"),
     "shell.job.{}": ("stopped", "timed_out"),
     "shell.page.{}": PAGES,
@@ -138,42 +137,48 @@ VALUES = {
     "upload.option.{}.{}": [(key, one) for key, options in OPTIONS.items() for one in options],
     "upload.part.{}": ("feature", "label", "name", "group", "unused"),
     "upload.{}": ("gaps", "sparse"),
-    "verdict.cure.{}": spelled(r'PlannedStage\.of\("(\w+)"', "cmeans/analysis/verdict.py"),
+    "verdict.cure.{}": spelled(r'PlannedStage\.of\("(\w+)"', "cmeans/analysis/verdict.py")
+    | {BEST_ALGORITHM},
     "verdict.{}": spelled(r'Verdict\("(\w+)"', "cmeans/*/verdict.py") - {"own"},
-    "worksheet.code.{}": spelled(r'[( ]"([a-z_]+) [a-z ]+"[,)]', "cmeans/view/*/pseudocode.py"),
 }  # fmt: skip
 # The code asks the catalog whether it has these, before it uses them.
-OPTIONAL = re.compile(r"captions\.\{\}\.|data\.teaches\.|exercises\.(after|before)\.")
+OPTIONAL = re.compile(r"captions\.settings_used|data\.teaches\.|exercises\.(after|before)\.")
 # test_lessons.py builds every slide in both languages, which looks up all of these.
 OF_SLIDES = re.compile(r"lessons\.(\{\}\.(run|why_)?\{\}|spread_out\.bar\.)")
+# test_tables.py checks these for each row, with the algorithm's own words.
+OF_ROWS = re.compile(
+    r"(captions\.(phase|next|start(?=\.\{\}_sampled))|downloads\.phases|player\.symbol"
+    r"|settings\.unset|worksheet\.(code|distance))\.\{\}"
+)
 
 
-def missing(keys):
+def missing(keys, known=KEYS):
     for key in keys:
-        if OPTIONAL.match(key) or OF_SLIDES.match(key):
+        if OPTIONAL.match(key) or OF_SLIDES.match(key) or OF_ROWS.match(key):
             continue
         values = (VALUES.get(key) or [HOLE]) if HOLE in key else [()]
         for value in values:
             whole = (
                 key if value == HOLE else key.format(*value if type(value) is tuple else [value])
             )
-            if whole not in KEYS:
+            if whole not in known:
                 yield whole
+
+
+def keys_in(path):
+    return Source(path.read_text("utf-8")).keys(TOPICS)
 
 
 @pytest.fixture(scope="module")
 def keys():
-    # These two groups of files each share a helper that completes their keys.
-    worksheet, captions = "cmeans/view/worksheet/*.py", "cmeans/view/player/*captions.py"
-    found = {
-        key if key in KEYS or key.startswith("worksheet.") else f"worksheet.{key}"
-        for key in Source(code(worksheet)).keys(TOPICS)
-    }
-    found |= Source(code(captions)).keys(TOPICS)
     paths = {ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("cmeans/**/*.py")}
-    for path in paths - {*ROOT.glob(worksheet), *ROOT.glob(captions)}:
-        found |= Source(path.read_text("utf-8")).keys(TOPICS)
-    return found
+    return set().union(*map(keys_in, paths - {*WORKSHEETS.values()}))
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_key_in_an_algorithm_s_worksheet_exists(algorithm):
+    found = keys_in(WORKSHEETS[algorithm])
+    assert sorted(missing(found, words("en").about(algorithm))) == []
 
 
 def test_every_key_that_the_code_can_build_exists(keys):

@@ -1,3 +1,4 @@
+import importlib
 import pickle
 from string import Formatter
 
@@ -35,3 +36,20 @@ def test_a_refusal_keeps_its_key_through_pickling():
     error = pickle.loads(pickle.dumps(InputError("common.comma")))
     assert isinstance(error, ValueError)
     assert words("zh").show(error.message) == "、"
+
+
+def test_an_algorithm_s_own_sentence_replaces_the_general_one_and_its_singular():
+    t, key = words("en"), "captions.stop.converged"
+    assert t(key, count=1).endswith("after 1 iteration.")
+    assert t.about("batch")(key, count=1) == t(key, count=1)
+    assert t.about("transfer")(key, count=1).endswith("after 1 sweep.")
+    assert t.about("swap")(key, count=1).startswith("No further swap")
+
+
+def test_an_algorithm_cannot_change_the_words_of_the_others(tmp_path, monkeypatch):
+    (tmp_path / "xx/algorithms").mkdir(parents=True)
+    (tmp_path / "xx/captions.toml").write_text('phase.assign = "assign"')
+    (tmp_path / "xx/algorithms/draft.toml").write_text('captions.phase.assign = "E-step"')
+    monkeypatch.setattr(importlib.import_module("cmeans.text.catalog"), "FOLDER", tmp_path)
+    with pytest.raises(ValueError, match=r"draft\.toml defines captions\.phase\.assign"):
+        catalog("xx")

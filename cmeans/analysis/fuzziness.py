@@ -21,12 +21,12 @@ def with_lower_m(
 
     The fuzzy stages at its end are made again, because merged centers are slow to part.
     """
-    earlier, m = list(experiment.stages), experiment.stages[-1].settings["m"]
-    while earlier and earlier[-1].algorithm == "fuzzy":
+    *earlier, last = experiment.stages
+    while earlier and earlier[-1].algorithm == last.algorithm:
         earlier.pop()
     rows, slow = sample_rows(dataset.n, MOST_CHECKED, 0, "memberships"), None
-    for lower in (value for value in LOWER if value < m):
-        trial = replace(experiment, stages=(*earlier, PlannedStage.of("fuzzy", m=lower)))
+    for lower in (value for value in LOWER if value < last.settings["m"]):
+        trial = replace(experiment, stages=(*earlier, PlannedStage.of(last.algorithm, m=lower)))
         history = trial.record(dataset, should_stop)
         if history.stop_reason == "time":
             break

@@ -6,34 +6,38 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from cmeans.analysis.starts.success import ROUNDING
+from cmeans.analysis.verdict import SAME
 from cmeans.engine import ALGORITHMS, History, Stage
 from cmeans.experiment import PlannedStage
 
-Measure = tuple[str, float | None]  # a criterion's name and its m; J_m is another sum for each m
-JC: Measure = ("jc", None)
+# A criterion's name, and the values of the settings in its formula: J_m is another sum for each m.
+Measure = tuple[str, tuple[object, ...]]
+JC: Measure = ("jc", ())
 
 
 def measures_of(stages: Iterable[Stage | PlannedStage]) -> set[Measure]:
-    return {(ALGORITHMS[s.algorithm].criterion, s.settings.get("m")) for s in stages}
+    rows = ((ALGORITHMS[stage.algorithm], stage.settings) for stage in stages)
+    return {
+        (row.criterion, tuple(settings[name] for name in row.criterion_settings))
+        for row, settings in rows
+    }
 
 
 @dataclass(frozen=True)
 class Ranking:
     criterion: str
     values: tuple[float, ...]  # where each run ends
+    rounding: float  # values this close, relatively, count as equal
 
     @classmethod
     def of(cls, histories: Sequence[History]) -> Ranking:
         """By their own criterion if they share one throughout, and otherwise by J_c."""
         measures = measures_of(stage for history in histories for stage in history.stages)
         if len(measures) == 1:
-            return cls(measures.pop()[0], tuple(history.criterion for history in histories))
-        return cls("jc", tuple(history.jc for history in histories))
-
-    @property
-    def rounding(self) -> float:
-        return ROUNDING[self.criterion]
+            rounding = max(ALGORITHMS[history.algorithm].rounding for history in histories)
+            ends = tuple(history.criterion for history in histories)
+            return cls(measures.pop()[0], ends, rounding)
+        return cls("jc", tuple(history.jc for history in histories), SAME)
 
     @property
     def lowest(self) -> list[int]:

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from cmeans.analysis.best import BEST_ALGORITHM
 from cmeans.analysis.fuzziness import with_lower_m
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, History, distinct_centers, helpful_transfer, removal_costs
 from cmeans.experiment import Experiment, PlannedStage
 
 SAME = 1e-9  # two values of J_c this close, relatively, are one
+STOP_RULES = ("max_iter", "tol", "jc_tol")  # the settings that stop a run before it converges
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,9 @@ def collapse(
     history: History,
     should_stop: Callable[[], bool] | None = None,
 ) -> Verdict | None:
-    """The verdict on fuzzy centers that have merged. It comes before any other."""
+    """The verdict on centers that have merged because m is too high. It comes before any other."""
     last = history.stages[-1]
-    if not last.merged:
+    if not last.merged or "m" not in last.settings:
         return None
     had_its_time = last.n_iter >= PlannedStage.of(last.algorithm).settings["max_iter"]
     if last.stop_reason != "converged" and not had_its_time:
@@ -51,16 +53,18 @@ def flaw(
 ) -> Verdict | None:
     """What can be said without the best found. None means that no single move helps."""
     final, last = history[-1], history.stages[-1]
+    row = ALGORITHMS[last.algorithm]
     empty = np.flatnonzero(final.sizes == 0)
     if last.stop_reason == "time":
         return Verdict("cut_short")
     if last.stop_reason == "cycle":
         return Verdict("cycle", cure=PlannedStage.of("batch"))
     if last.stop_reason not in ("converged", "empty"):
-        stops = ("tol", "jc_tol", "max_iter", "first_pass", "start_k")
-        kept = {name: value for name, value in last.settings.items() if name not in stops}
+        # To go on, drop the settings that can stop a run, and those that only concern its start.
+        dropped = (*STOP_RULES, "first_pass", row.start_size)
+        kept = {name: value for name, value in last.settings.items() if name not in dropped}
         return Verdict("cut_short", cure=PlannedStage.of(last.algorithm, **kept))
-    if ALGORITHMS[last.algorithm].criterion != "jc":
+    if row.has_own_criterion:
         return Verdict("own")
     if len(empty):
         facts = {"cluster": int(final.ids[empty[0]]) + 1}
@@ -74,13 +78,13 @@ def flaw(
 
 
 def standing(X: np.ndarray, history: History, best: History) -> Verdict:
-    """How a stable result compares with the best found."""
+    """How a stable result compares with the best found. The cure is the search that found it."""
     if math.isclose(history.jc, best.jc, rel_tol=SAME):
         return Verdict("best", {"jc": history.jc})
     values = {"jc": history.jc, "best": best.jc}
     if history.jc < best.jc:
         return Verdict("better", values | {"excess": 1 - history.jc / best.jc})
-    cure = None if history.algorithm == "swap" else PlannedStage.of("swap")
+    cure = None if history.algorithm == BEST_ALGORITHM else PlannedStage.of(BEST_ALGORITHM)
     if best.jc == 0:
         return Verdict("above_zero", {"best": 0.0}, cure)
     facts = values | {"excess": history.jc / best.jc - 1}

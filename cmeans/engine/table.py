@@ -1,7 +1,7 @@
 """The one table of algorithms, which drives the API, the menus and the tests."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -21,15 +21,26 @@ class Algorithm:
     settings: dict[str, Any]  # each is in SETTINGS; here are the defaults
     phases: tuple[str, ...]  # that its steps can have, after the start
     criterion: str  # what it lowers: "jc", or a name of its own such as "jm"
+    rounding: float  # two final values of the criterion this close, relatively, count as equal
     metric: str  # by which a center is nearest: "euclidean" or "city_block"
     effort: int  # about how many runs of batch one run of it costs
+    overhead: int  # however small the data, a run costs as much as batch with this n × d × k
     core: bool = False  # whether it is one of the three C-means methods
     weighs_sizes: bool = False  # whether its visits compare ρ values, and not plain distances
     uses_seed: bool = False  # whether it draws random numbers after the start
+    changes_k: bool = False  # whether the number of clusters may change during a run
     # (X, centers, settings) → n × k, with X and the centers measured from the same origin
     memberships: Callable[[np.ndarray, np.ndarray, Mapping[str, Any]], np.ndarray] | None = None
     # The setting that gives the number of starting centers, if that may differ from k.
     start_size: str | None = None
+    # The settings in the criterion's formula. Runs that differ in one cannot be ranked by it.
+    criterion_settings: tuple[str, ...] = ()
+    # The settings that are set with a slider, each with its usual least and greatest value.
+    sliders: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+
+    @property
+    def has_own_criterion(self) -> bool:
+        return self.criterion != "jc"
 
     def fill(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """All settings: those given, checked, and the defaults for the rest."""
@@ -44,6 +55,8 @@ class Algorithm:
         return self.settings | {name: SETTINGS[name].check(given[name]) for name in given}
 
 
+_EXACT = 1e-9  # the rounding of a criterion whose last value is reached, and not only approached
+_IN_PYTHON = 300_000  # the overhead of a rule whose loop is not compiled
 _BATCH = {"max_iter": 300, "tol": None, "jc_tol": None, "empty": "keep"}
 _SWEEPS = {"max_iter": 300, "order": "rows", "record_stays": False}
 _FROM_THE_DATA = dict.fromkeys(("start_k", "min_size", "max_std", "min_distance"))
@@ -55,8 +68,10 @@ _ROWS = (
         settings=_BATCH,
         phases=("assign", "update"),
         criterion="jc",
+        rounding=_EXACT,
         metric="euclidean",
         effort=1,
+        overhead=0,
         core=True,
     ),
     Algorithm(
@@ -65,8 +80,10 @@ _ROWS = (
         settings=_SWEEPS | {"first_pass": "batch"},
         phases=("assign", "update", "move", "stay", "sweep"),
         criterion="jc",
+        rounding=_EXACT,
         metric="euclidean",
         effort=1,
+        overhead=0,
         core=True,
     ),
     Algorithm(
@@ -75,8 +92,10 @@ _ROWS = (
         settings=_SWEEPS,
         phases=("assign", "update", "move", "stay", "sweep"),
         criterion="jc",
+        rounding=_EXACT,
         metric="euclidean",
         effort=1,
+        overhead=0,
         core=True,
         weighs_sizes=True,
     ),
@@ -86,8 +105,10 @@ _ROWS = (
         settings={"max_iter": 300},
         phases=("assign", "update", "move", "sweep", "swap"),
         criterion="jc",
+        rounding=_EXACT,
         metric="euclidean",
         effort=100,
+        overhead=1_500_000,  # it makes many trials
         weighs_sizes=True,
         uses_seed=True,
     ),
@@ -97,9 +118,13 @@ _ROWS = (
         settings={"m": 2.0, "max_iter": 300},
         phases=("assign", "update"),
         criterion="jm",
+        rounding=1e-6,
         metric="euclidean",
         effort=20,
+        overhead=_IN_PYTHON,
         memberships=memberships,
+        criterion_settings=("m",),
+        sliders={"m": (1.1, 5.0)},
     ),
     Algorithm(
         name="medians",
@@ -107,8 +132,10 @@ _ROWS = (
         settings=_BATCH,
         phases=("assign", "update"),
         criterion="l1",
+        rounding=_EXACT,
         metric="city_block",
         effort=5,
+        overhead=_IN_PYTHON,
     ),
     Algorithm(
         name="isodata",
@@ -116,8 +143,11 @@ _ROWS = (
         settings=_FROM_THE_DATA | {"max_merges": 2, "max_iter": 300},
         phases=("assign", "update", "delete", "split", "merge"),
         criterion="jc",
+        rounding=_EXACT,
         metric="euclidean",
         effort=10,
+        overhead=_IN_PYTHON,
+        changes_k=True,
         start_size="start_k",
     ),
 )

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS
-from cmeans.experiment.link import SEED, Query, size_of_start
-from cmeans.experiment.model import UNSEEDED, Experiment
+from cmeans.experiment.link import SEED, Query
+from cmeans.experiment.model import Experiment, size_of_start
 from cmeans.experiment.params import Choice, Number, Param
 from cmeans.limits import limits
 
@@ -32,11 +32,11 @@ def read_changes(query: Query, first: Experiment) -> tuple[str, list[Changes]]:
     if kind == "algorithms":
         core = [name for name, entry in ALGORITHMS.items() if entry.core]
         # ISODATA need not start from k centers, and the others keep as many as they start from.
-        size = size_of_start(first.init) or first.settings.get("start_k") or first.k
-        k = {"k": size} if size != first.k and "start_k" in first.settings else {}
+        size = first.start_size
+        k = {} if first.needs_k_centers or size == first.k else {"k": size}
         return kind, [{"algorithm": name, **k} for name in core if name != first.algorithm][:2]
     if kind == "starts":
-        init = {"init": "random"} if first.start_name in UNSEEDED else {}
+        init = {} if first.start_method.is_random else {"init": "random"}
         return kind, [{**init, "seed": (first.seed + step) % int(SEED.high)} for step in (1, 2)]
     changes = []
     for run in OTHERS[: query.get("runs", Number(2, 3), 2) - 1]:

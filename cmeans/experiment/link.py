@@ -14,7 +14,14 @@ import numpy as np
 from cmeans.data.examples import EXAMPLES, Source
 from cmeans.data.scaling import SCALES
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS, Partition, Rows
-from cmeans.experiment.model import MAX_STAGES, Experiment, PlannedStage, Start
+from cmeans.experiment.model import (
+    GIVEN_STARTS,
+    MAX_STAGES,
+    Experiment,
+    PlannedStage,
+    Start,
+    size_of_start,
+)
 from cmeans.experiment.params import (
     MAX_POINTS,
     Choice,
@@ -34,7 +41,6 @@ from cmeans.text import InputError, Message
 VERSION = "1"
 SEED = Number(0, 2**53 - 1)  # what a browser's number field holds exactly
 MAX_CLUSTERS = 50
-GIVEN_STARTS = ("centers", "rows", "groups")
 _QUICK_BLOBS = ("n", "dim", "clusters", "spread")
 _RUN_PARAMS = frozenset(
     {"v", "data", "k", "algorithm", "init", "seed", "run", "then", *GIVEN_STARTS, *SETTINGS}
@@ -88,8 +94,9 @@ def knob_params() -> dict[str, Any]:
 
 
 def setting_param(algorithm: str, name: str) -> SettingParam:
-    param = SettingParam(name, optional=ALGORITHMS[algorithm].settings[name] is None)
-    ceilings = {"max_iter": limits().max_iter, "start_k": limits().max_k}
+    row = ALGORITHMS[algorithm]
+    param = SettingParam(name, optional=row.settings[name] is None)
+    ceilings = {"max_iter": limits().max_iter, row.start_size: limits().max_k}
     return replace(param, high=ceilings.get(name, 1e15))
 
 
@@ -189,14 +196,6 @@ def _read_start(query: Query) -> Start:
     if name == "centers":
         return given
     return (Rows if name == "rows" else Partition)(tuple(number - 1 for number in given))
-
-
-def size_of_start(init: Start) -> int | None:
-    if isinstance(init, Rows):
-        return len(init.rows)
-    if isinstance(init, Partition):
-        return max(init.labels) + 1
-    return None if isinstance(init, str) else len(init)
 
 
 def example(link: str) -> np.ndarray:

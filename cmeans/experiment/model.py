@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -10,19 +11,32 @@ import numpy as np
 
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Points, Source, as_points
-from cmeans.engine import ALGORITHMS, WARD_SAMPLES, History, Partition, Rows, fit
+from cmeans.engine import ALGORITHMS, START_METHODS, History, Partition, Rows, StartMethod, fit
 from cmeans.limits import limits
 from cmeans.text import InputError
 
 Start = str | Rows | Partition | Points  # a method's name, or what the user gave
 MAX_STAGES = 8
 MAX_STAYS = 2_000  # samples; with `record_stays`, each is a step of every sweep
-# Starts that are the same in every run. Ward's alone can depend on the seed: see `is_seeded`.
-UNSEEDED = ("first", "ward", "centers", "rows", "groups")
+GIVEN_STARTS = ("centers", "rows", "groups")  # the forms in which a user can give a start
+ALL_STARTS = START_METHODS | {
+    name: StartMethod(name=name, seeded_above=math.inf) for name in GIVEN_STARTS
+}
+
+
+def size_of_start(init: Start) -> int | None:
+    """The number of centers in a start that the user gave, or None for a method."""
+    if isinstance(init, Rows):
+        return len(init.rows)
+    if isinstance(init, Partition):
+        return max(init.labels) + 1
+    return None if isinstance(init, str) else len(init)
 
 
 @dataclass(frozen=True)
 class PlannedStage:
+    """An algorithm and its settings, which are kept as pairs so that a stage can be hashed."""
+
     algorithm: str
     pairs: tuple[tuple[str, Any], ...]
 
@@ -31,7 +45,8 @@ class PlannedStage:
         """A stage with every setting filled in. Settings of other algorithms are passed over."""
         defaults = ALGORITHMS[algorithm].settings
         filled = {name: settings.get(name, default) for name, default in defaults.items()}
-        filled["max_iter"] = min(filled["max_iter"], limits().max_iter)
+        if "max_iter" in filled:
+            filled["max_iter"] = min(filled["max_iter"], limits().max_iter)
         return cls(algorithm, tuple(filled.items()))
 
     @property
@@ -63,14 +78,29 @@ class Experiment:
             return self.init
         return {Rows: "rows", Partition: "groups"}.get(type(self.init), "centers")
 
+    @property
+    def start_method(self) -> StartMethod:
+        return ALL_STARTS[self.start_name]
+
+    @property
+    def start_size(self) -> int:
+        """The number of starting centers, which for some algorithms need not be k."""
+        setting = ALGORITHMS[self.algorithm].start_size
+        return size_of_start(self.init) or (setting and self.settings[setting]) or self.k
+
+    @property
+    def needs_k_centers(self) -> bool:
+        """Whether the start must have exactly k centers."""
+        return ALGORITHMS[self.algorithm].start_size is None
+
     def is_seeded(self, n: int) -> bool:
-        """Whether the seed changes the start on n samples. Of many, it picks those for Ward."""
-        return self.start_name not in UNSEEDED or (self.init == "ward" and n > WARD_SAMPLES)
+        """Whether the seed changes the start on n samples."""
+        return self.start_method.is_seeded(n)
 
     def seed_matters(self, n: int) -> bool:
-        """Whether the seed changes the start, the visiting order or the swaps that are tried."""
+        """Whether the seed changes the start, the visiting order or an algorithm's own draws."""
         return self.is_seeded(n) or any(
-            stage.algorithm == "swap" or stage.settings.get("order") == "shuffled"
+            ALGORITHMS[stage.algorithm].uses_seed or stage.settings.get("order") == "shuffled"
             for stage in self.stages
         )
 
@@ -85,9 +115,9 @@ class Experiment:
 
     def starting_at(self, centers: np.ndarray) -> Experiment:
         """From given centers, in the units of the clustering space."""
-        k = self.k if "start_k" in self.settings else len(centers)
-        given = self.using(start_k=None)
-        return given.restarted_with(init=as_points(centers), k=k)
+        if setting := ALGORITHMS[self.algorithm].start_size:
+            return self.using(**{setting: None}).restarted_with(init=as_points(centers))
+        return self.restarted_with(init=as_points(centers), k=len(centers))
 
     def then(self, algorithm: str, **settings: Any) -> Experiment:
         """The same timeline, continued with another stage."""

@@ -1,6 +1,6 @@
 """Every word that a user reads, in English and Simplified Chinese."""
 
-from cmeans.text.catalog import LANGUAGES, InputError, Message, Words, catalog, words
+from cmeans.text.catalog import LANGUAGES, InputError, Message, Words, catalog, joined, words
 from cmeans.text.numbers import apart, digits_apart, number, percent
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "apart",
     "catalog",
     "digits_apart",
+    "joined",
     "number",
     "percent",
     "words",

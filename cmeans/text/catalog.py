@@ -2,12 +2,17 @@
 
 The key ``engine.k_too_large`` is the entry ``k_too_large`` of ``<language>/engine.toml``.
 Entries are ``str.format`` templates.
+
+All that is particular to one algorithm is in ``<language>/algorithms/<name>.toml``. Such a file
+adds to several topics, so it spells out whole keys. Those that begin with the algorithm's name hold
+for it alone: where fuzzy is spoken of, ``fuzzy.captions.update.moved`` takes the place of
+``captions.update.moved`` (see `Words.about`).
 """
 
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,23 +20,37 @@ from typing import Any
 from cmeans.text.numbers import number
 
 LANGUAGES = ("en", "zh")
+FOLDER = Path(__file__).parent
 
 
 def _flatten(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for name, entry in table.items():
         if isinstance(entry, str):
-            yield f"{prefix}.{name}", entry
+            yield prefix + name, entry
         else:
-            yield from _flatten(f"{prefix}.{name}", entry)
+            yield from _flatten(f"{prefix}{name}.", entry)
 
 
 @cache
 def catalog(lang: str) -> Mapping[str, str]:
     """All templates of one language, by key."""
     entries: dict[str, str] = {}
-    for path in sorted((Path(__file__).parent / lang).glob("*.toml")):
-        entries.update(_flatten(path.stem, tomllib.loads(path.read_text(encoding="utf-8"))))
+    folder = FOLDER / lang
+    for path in sorted(folder.glob("*.toml")) + sorted(folder.glob("algorithms/*.toml")):
+        topic = f"{path.stem}." if path.parent == folder else ""
+        for key, template in _flatten(topic, tomllib.loads(path.read_text(encoding="utf-8"))):
+            if key in entries:
+                raise ValueError(f"{path} defines {key}, which another file has defined already")
+            entries[key] = template
     return entries
+
+
+@cache
+def _catalog_about(lang: str, algorithm: str) -> Mapping[str, str]:
+    general, prefix = catalog(lang), f"{algorithm}."
+    own = {key.removeprefix(prefix): general[key] for key in general if key.startswith(prefix)}
+    # A sentence that is replaced takes its singular form with it.
+    return {key: general[key] for key in general if key.removesuffix("_one") not in own} | own
 
 
 class Words:
@@ -42,10 +61,14 @@ class Words:
     The result is plain text; whoever puts it into HTML or Markdown escapes it.
     """
 
-    def __init__(self, lang: str) -> None:
+    def __init__(self, lang: str, algorithm: str | None = None) -> None:
         self.lang = lang
         self.html_lang = "zh-CN" if lang == "zh" else lang
-        self._entries = catalog(lang)
+        self._entries = _catalog_about(lang, algorithm) if algorithm else catalog(lang)
+
+    def about(self, algorithm: str) -> Words:
+        """The same language, with that algorithm's own entries in place of the general ones."""
+        return Words(self.lang, algorithm)
 
     def __call__(self, key: str, /, **values: Any) -> str:
         template = self._entries[key]
@@ -85,6 +108,12 @@ class Message(str):
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
         return (self.key,), self.values
+
+
+def joined(items: Sequence[object]) -> str:
+    """A list as a sentence has it: "1, 2 and 3"."""
+    *most, last = items
+    return Message("common.joined", most=most, last=last) if most else str(last)
 
 
 class InputError(ValueError):

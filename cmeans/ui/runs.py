@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cmeans.analysis.best import best_found
+from cmeans.analysis.best import BEST_ALGORITHM, best_found
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui.runtime import jobs
@@ -16,8 +16,7 @@ from cmeans.ui.runtime.pool import Job
 from cmeans.ui.shell import Page
 from cmeans.view.projection import Projection, axis_choices, project, usual_axes
 
-# How many plain runs one run of these is worth.
-_EFFORT = {"fuzzy": 20, "swap": 100, "isodata": 10, "medians": 5}
+_STAYS_EFFORT = 20  # recording every visit costs about as much as this many runs of batch
 
 
 def dataset_of(source: Source) -> Dataset:
@@ -38,8 +37,9 @@ def projection_of(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
 
 def size_of(dataset: Dataset, experiment: Experiment) -> int:
     """For `jobs.ask`: the size of one run."""
-    effort = sum(_EFFORT.get(stage.algorithm, 1) for stage in experiment.stages)
-    effort += 100 * (experiment.init == "ward") + 20 * bool(experiment.settings.get("record_stays"))
+    effort = sum(ALGORITHMS[stage.algorithm].effort for stage in experiment.stages)
+    effort += experiment.start_method.effort
+    effort += _STAYS_EFFORT if experiment.settings.get("record_stays") else 0
     return dataset.X.size * experiment.k * effort
 
 
@@ -51,5 +51,6 @@ def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[H
 
 def best(dataset: Dataset, k: int) -> Job[History]:
     """The best found on this data, which all visitors share."""
-    question, size = ("best", dataset.fingerprint, k), dataset.X.size * k * _EFFORT["swap"]
+    question = ("best", dataset.fingerprint, k)
+    size = dataset.X.size * k * ALGORITHMS[BEST_ALGORITHM].effort
     return jobs.ask("best", question, lambda job: best_found(dataset.X, k, job.should_stop), size)

@@ -10,8 +10,8 @@ def run_id(*identity: object) -> str:
     return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
 
-def traits(experiment: Experiment, t: Words, n: int) -> dict[str, str]:
-    """The seed is named where it changes a run on n samples."""
+def description_parts(experiment: Experiment, t: Words, n: int) -> dict[str, str]:
+    """Words for what sets a run apart. They name the seed if it changes a run on n samples."""
     algorithms = " → ".join(t(f"settings.algorithm.{s.algorithm}") for s in experiment.stages)
     start = t(f"settings.start.{experiment.start_name}")
     found = {"algorithm": algorithms, "k": f"k = {experiment.k}", "init": start}
@@ -24,4 +24,5 @@ def traits(experiment: Experiment, t: Words, n: int) -> dict[str, str]:
 
 
 def describe(experiment: Experiment, t: Words, n: int = 0) -> str:
-    return " · ".join(text for name, text in traits(experiment, t, n).items() if name != "order")
+    parts = description_parts(experiment, t, n)
+    return " · ".join(text for name, text in parts.items() if name != "order")

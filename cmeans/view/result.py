@@ -7,11 +7,10 @@ import numpy as np
 from cmeans.analysis import scores
 from cmeans.data.dataset import Dataset, Grouping
 from cmeans.data.scaling import original_units
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.text import Words, number, percent
 from cmeans.view.markup import Html, explained, swatch, table, tag
-from cmeans.view.player.captions import stop_sentence, symbol_of
-from cmeans.view.player.family_captions import thresholds
+from cmeans.view.player.captions import settings_used, stop_sentence, symbol_of
 from cmeans.view.projection import digits_needed
 
 MOST_COLUMNS = 30
@@ -21,8 +20,8 @@ def result(dataset: Dataset, history: History, t: Words) -> Html:
     final = history[-1]
     names = [swatch(int(i), t("player.ui.cluster", number=i + 1)) for i in final.ids]
     figures = [_figure(t, "J_c", number(final.jc, 6))]
-    if (symbol := symbol_of(final.algorithm)) != "J_c":
-        figures.insert(0, _figure(t, symbol, number(final.criterion, 6)))
+    if ALGORITHMS[final.algorithm].has_own_criterion:
+        figures.insert(0, _figure(t, symbol_of(final.algorithm), number(final.criterion, 6)))
     tables = [_centers(dataset, history, names, t)]
     if (classes := dataset.classes) is not None and (final.labels >= 0).all():
         truth = scores.class_means(dataset.X, classes)
@@ -35,7 +34,7 @@ def result(dataset: Dataset, history: History, t: Words) -> Html:
             tables.append(_confusion(dataset, final.labels, classes, names, t))
     if (final.labels >= 0).all():
         tables += [_mix(grouping, final.labels, names, t) for grouping in dataset.groupings]
-    ended = [stop_sentence(history, t), *thresholds(history.stages[-1], t)]
+    ended = [stop_sentence(history, t), *settings_used(history.stages[-1], t)]
     why = t("common.space").join([*ended, t(f"scaling.units.{dataset.scale}")])
     parts = [tag("div", *figures, class_="cm-figures"), tag("p", why)]
     return tag("div", *parts, tag("div", *tables, class_="cm-tables"), class_="cm-result")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from cmeans.analysis.best import BEST_START
+from cmeans.analysis.best import BEST_ALGORITHM, BEST_START
 from cmeans.analysis.verdict import Verdict
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
@@ -43,6 +43,7 @@ def cure_of(found: Verdict, experiment: Experiment, history: History, t: Words) 
         longer = experiment.then(found.cure.algorithm, **found.cure.settings)
         return Cure(t(f"verdict.cure.{name}"), longer, len(history) - 1)
     if "best" in found.facts and found.kind != "better":
-        search = Experiment(experiment.source, history.k, (PlannedStage.of("swap"),), BEST_START)
+        stages = (PlannedStage.of(BEST_ALGORITHM),)
+        search = Experiment(experiment.source, history.k, stages, BEST_START)
         return Cure(t("verdict.cure.best"), search)
     return None

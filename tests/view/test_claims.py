@@ -14,8 +14,9 @@ from cmeans.data.examples import EXAMPLES
 from cmeans.engine import ALGORITHMS, STARTS
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
-from cmeans.view.player.captions import Narrator, last_steps
+from cmeans.view.player.captions import Narrator
 from cmeans.view.verdict import cure_of, told
+from cmeans.view.worksheet.story import last_steps
 
 NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[+−]\d+)?)"
 DATA = [name for name in EXAMPLES if name not in ("upload", "points")]

@@ -10,6 +10,7 @@ from cmeans.engine import ALGORITHMS, PHASES, transfer_costs
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
 from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudocode
+from cmeans.view.worksheet.algorithms.fuzzy import total_weights
 from cmeans.view.worksheet.visits import costs
 
 RUNS = [
@@ -138,4 +139,4 @@ def test_a_large_fuzzy_run_is_written_out_without_all_its_memberships_at_once():
         assert formulas(sheet)
         assert "cm-matrix-U" in matrices(sheet)
         assert "memberships" not in vars(sheet.step)
-        assert sheet.weights == pytest.approx((sheet.step.memberships**3).sum(axis=0))
+        assert total_weights(sheet) == pytest.approx((sheet.step.memberships**3).sum(axis=0))

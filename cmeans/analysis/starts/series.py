@@ -54,7 +54,7 @@ class Series:
     ) -> None:
         self.count, self.done = count, len(kept or ())
         self._make, self._truth, self._k = make, truth, experiment.k
-        k_varies = ALGORITHMS[experiment.algorithm].start_size is not None
+        k_varies = ALGORITHMS[experiment.algorithm].changes_k
         self._needs_centers = k_varies or truth is not None
         self._size = 1
         self._chunks: list[tuple[np.ndarray, ...]] = [tuple(vars(kept).values())] if kept else []

@@ -9,15 +9,12 @@ import numpy as np
 
 from cmeans.analysis.best import BEST_START
 from cmeans.analysis.starts.series import Ends
-from cmeans.analysis.verdict import SAME
+from cmeans.analysis.verdict import STOP_RULES
 from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Experiment, PlannedStage
 
 SUCCESSES = ("near", "exact", "classes")
 NEARLY = 1e-3
-# The relative difference below which two values are the same. J_m is only approached.
-ROUNDING = {"jc": SAME, "l1": SAME, "jm": 1e-6}
-STOP_RULES = ("max_iter", "tol", "jc_tol")
 Z_95 = 1.959963984540054
 
 
@@ -26,7 +23,7 @@ def criterion_of(experiment: Experiment) -> str:
 
 
 def rounding_of(experiment: Experiment) -> float:
-    return ROUNDING[criterion_of(experiment)]
+    return ALGORITHMS[experiment.algorithm].rounding
 
 
 def contender(experiment: Experiment, swapped: np.ndarray) -> Experiment:

@@ -12,7 +12,8 @@ from streamlit.delta_generator import DeltaGenerator
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, SETTINGS
 from cmeans.experiment import Experiment
-from cmeans.experiment.link import SEED, setting_param, size_of_start
+from cmeans.experiment.link import SEED, setting_param
+from cmeans.experiment.model import size_of_start
 from cmeans.experiment.params import spell
 from cmeans.limits import limits
 from cmeans.text import InputError
@@ -22,7 +23,6 @@ from cmeans.ui.sidebar import start_panel
 from cmeans.ui.widgets import bound, fold, md
 
 STAYS_UP_TO = 500
-SLIDERS = {"m": (1.1, 5.0)}
 
 
 def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
@@ -56,15 +56,11 @@ def _algorithms(page: Page, label: str, names: list[str]) -> None:
 
 
 def _set_algorithm(name: str) -> None:
-    """Only ISODATA can start from other than k centers, so for the rest, given centers set k."""
+    """If the new algorithm must start from k centers, a start that the user gave sets k."""
 
     def edit(experiment: Experiment) -> Experiment:
         changed, size = experiment.using(name), size_of_start(experiment.init)
-        return (
-            changed.restarted_with(k=size)
-            if size and "start_k" not in changed.settings
-            else changed
-        )
+        return changed.restarted_with(k=size) if size and changed.needs_k_centers else changed
 
     state.change(edit)
 
@@ -72,7 +68,7 @@ def _set_algorithm(name: str) -> None:
 def _set_k(k: int, dataset: Dataset | None) -> None:
     """A given start stays if it has k centers. Otherwise the visitor may place them anew."""
     before = state.experiment()
-    fits = "start_k" in before.settings or size_of_start(before.init) in (None, k)
+    fits = not before.needs_k_centers or size_of_start(before.init) in (None, k)
     state.change(
         lambda experiment: experiment.restarted_with(
             k=k, init=experiment.init if fits else "random"
@@ -86,10 +82,12 @@ def _more(page: Page, dataset: Dataset | None) -> None:
     t, experiment = page.t, page.experiment
     others = [name for name, entry in ALGORITHMS.items() if not entry.core]
     _algorithms(page, "settings.other_algorithms", others)
+    small = dataset is not None and dataset.n <= STAYS_UP_TO
+    start_size = ALGORITHMS[experiment.algorithm].start_size
     for name, value in experiment.settings.items():
-        small = dataset is not None and dataset.n <= STAYS_UP_TO
-        counted = name == "start_k" and not isinstance(experiment.init, str)
-        if not counted and (name != "record_stays" or small or value):
+        # A start that the user gave has its own number of centers.
+        is_moot = name == start_size and not isinstance(experiment.init, str)
+        if not is_moot and (name != "record_stays" or small or value):
             _setting(page, name, value)
     start_panel.others(page, dataset)
     for name in ("seed", "run"):
@@ -110,15 +108,17 @@ def _set_field(name: str, value: int) -> None:
 
 
 def _setting(page: Page, name: str, value: Any) -> None:
-    t, setting = page.t, SETTINGS[name]
-    param = setting_param(page.experiment.algorithm, name)
+    """The control that suits the setting's kind."""
+    t, setting, row = page.t, SETTINGS[name], ALGORITHMS[page.experiment.algorithm]
+    param = setting_param(row.name, name)
     label, key = md(t(f"settings.setting.{name}")), f"setting-{name}"
 
     def apply(new: Any) -> None:
         if new is not None:
             setting.check(new)
         # A slider is moved to see its effect, so its run opens at the end.
-        step = 2 * page.experiment.settings["max_iter"] if name in SLIDERS else None
+        iterations = page.experiment.settings.get("max_iter", limits().max_iter)
+        step = len(row.phases) * iterations if name in row.sliders else None
         state.change(lambda experiment: experiment.using(**{name: new}), step=step)
 
     def typed(text: str) -> None:
@@ -136,14 +136,14 @@ def _setting(page: Page, name: str, value: Any) -> None:
     elif setting.kind is str:
         names = {choice: t(f"settings.choice.{name}.{choice}") for choice in setting.choices}
         bound(st.selectbox, key, value, apply, label, names, format_func=names.get)
-    elif name in SLIDERS:
-        low, high = SLIDERS[name]
+    elif name in row.sliders:
+        low, high = row.sliders[name]
         bound(st.slider, key, value, apply, label, min(low, value), max(high, value), step=0.1)
     elif param.optional:  # a number field that has a value cannot be emptied
-        empty = t("settings.off" if name.endswith("tol") else "settings.auto")
         text = "" if value is None else spell(value)
-        bound(
-            st.text_input, key, text, typed, label, placeholder="k" if name == "start_k" else empty
-        )
+        bound(st.text_input, key, text, typed, label, placeholder=t(f"settings.unset.{name}"))
+    elif setting.kind is float:
+        limit = (float(setting.low), float(param.high))
+        bound(st.number_input, key, value, apply, label, *limit, format="%g")
     else:
         bound(st.number_input, key, value, apply, label, int(setting.low), int(param.high))

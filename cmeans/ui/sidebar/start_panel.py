@@ -10,9 +10,10 @@ import numpy as np
 import streamlit as st
 
 from cmeans.data.dataset import Dataset
-from cmeans.engine import STARTS, Partition, Rows
+from cmeans.engine import START_METHODS, STARTS, Partition, Rows
 from cmeans.experiment import Experiment
-from cmeans.experiment.link import GIVEN_STARTS, SEED
+from cmeans.experiment.link import SEED
+from cmeans.experiment.model import ALL_STARTS
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui.runtime import state
@@ -20,7 +21,7 @@ from cmeans.ui.shell import Page
 from cmeans.ui.sidebar import editors
 from cmeans.ui.widgets import bound, button, fold
 
-IN_FRONT = ("random", "first", "k-means++", "centers")
+IN_FRONT = (*(name for name, row in START_METHODS.items() if row.core), "centers")
 GROUPS_UP_TO = 1_000
 
 
@@ -42,7 +43,7 @@ def menu(page: Page, dataset: Dataset | None) -> None:
 
 
 def others(page: Page, dataset: Dataset | None) -> None:
-    names = [name for name in (*STARTS, *GIVEN_STARTS) if name not in IN_FRONT]
+    names = [name for name in ALL_STARTS if name not in IN_FRONT]
     if dataset is None or dataset.n > GROUPS_UP_TO:
         names.remove("groups")
     current = page.experiment.start_name

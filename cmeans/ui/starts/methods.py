@@ -6,10 +6,9 @@ import streamlit as st
 
 from cmeans.analysis.starts.methods import compare_methods, judge
 from cmeans.analysis.starts.success import contender, criterion_of
-from cmeans.engine import ALGORITHMS, STARTS
+from cmeans.engine import ALGORITHMS, START_METHODS, STARTS
 from cmeans.experiment import Experiment
-from cmeans.experiment.link import size_of_start
-from cmeans.experiment.model import UNSEEDED
+from cmeans.experiment.model import size_of_start
 from cmeans.experiment.params import Choice, Several
 from cmeans.limits import limits
 from cmeans.text import number
@@ -46,12 +45,13 @@ def methods_map(lab: Lab) -> None:
     records = {experiment: judged[experiment] for experiment in counts if experiment in judged}
     shown = {symbol_of(e.algorithm): record.best for e, record in records.items()}
     bests = [f"{symbol} = {number(best, 6)}" for symbol, best in shown.items()]
-    done = sorted({r.rate.count for e, r in records.items() if e.start_name not in UNSEEDED})
+    done = sorted({r.rate.count for e, r in records.items() if e.start_method.is_random})
     starts = "–".join(f"{count:,}" for count in dict.fromkeys(done[:1] + done[-1:])) or "0"
     rule = t(f"starts.rule.{lab.success}", symbol=" / ".join(shown))
-    sizes = {e.settings.get("start_k") or e.k for e in rows[0]}
+    sizes = {e.start_size for e in rows[0]}
+    own_size = [t(f"settings.algorithm.{e.algorithm}") for e in rows[0] if e.start_size != e.k]
     key = "starts.methods.caption" if len(sizes) == 1 else "starts.methods.caption_sizes"
-    caption = [rule, t(key, starts=starts, bests=bests)]
+    caption = [rule, t(key, starts=starts, bests=bests, algorithms=own_size)]
     st.caption(md(t("common.space").join(caption)))
     st.html(heat_map(rows, records, dataset.n, t))
     csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(records, t))
@@ -78,7 +78,7 @@ def _algorithms(lab: Lab) -> list[str]:
 
 def _cells(own: Experiment, algorithms: list[str]) -> list[list[Experiment]]:
     """The random methods, the fixed ones, and last the start that the user gave."""
-    inits = sorted(STARTS, key=lambda name: name in UNSEEDED)
+    inits = sorted(STARTS, key=lambda name: not START_METHODS[name].is_random)
     given = [] if isinstance(own.init, str) else [own.init]
     return [
         [anonymous(own.using(name).restarted_with(init=init, run=0)) for name in algorithms]
@@ -95,9 +95,9 @@ def _fits(own: Experiment, algorithms: list[str]) -> bool:
 def _counts(lab: Lab, rows: list[list[Experiment]]) -> dict[Experiment, int]:
     """A fixed start runs once. The whole map stays within the limit on restarts."""
     cells = [experiment for row in rows for experiment in row]
-    fixed = sum(experiment.start_name in UNSEEDED for experiment in cells)
+    fixed = sum(not experiment.start_method.is_random for experiment in cells)
     most = max(1, (limits().max_restarts - fixed) // (len(cells) - fixed))
     return {
-        e: 1 if e.start_name in UNSEEDED else min(count_of(lab.page, lab.dataset, e), most)
+        e: min(count_of(lab.page, lab.dataset, e), most) if e.start_method.is_random else 1
         for e in cells
     }

@@ -16,9 +16,8 @@ from cmeans.analysis.starts.outcomes import Lineup, Outcome, line_up, survey
 from cmeans.analysis.starts.success import SUCCESSES, Rate, contender, criterion_of
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
-from cmeans.engine import ALGORITHMS, WARD_SAMPLES, History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
-from cmeans.experiment.model import UNSEEDED
 from cmeans.experiment.params import Choice, Number
 from cmeans.limits import limits
 from cmeans.text import InputError
@@ -41,8 +40,6 @@ T = TypeVar("T")
 COUNTS = (10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
 USUAL_COUNT = 1_000
 USUAL_SIZE = 30_000_000  # of the work behind the first picture: some tenths of a second
-# However small the data, a run of swap makes many trials, and one in Python has its overhead.
-SWAP_SIZE, PYTHON_SIZE = 1_500_000, 300_000
 
 
 @dataclass(frozen=True)
@@ -68,10 +65,7 @@ class Lab:
 
 
 def run_size(dataset: Dataset, experiment: Experiment) -> int:
-    least = SWAP_SIZE if experiment.algorithm == "swap" else PYTHON_SIZE
-    return max(
-        runs.size_of(dataset, experiment), least * (not ALGORITHMS[experiment.algorithm].core)
-    )
+    return max(runs.size_of(dataset, experiment), ALGORITHMS[experiment.algorithm].overhead)
 
 
 def count_of(page: Page, dataset: Dataset, experiment: Experiment) -> int:
@@ -117,7 +111,7 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
     if not dataset.n:
         st.info(t("starts.no_points"))
         return None
-    fixed = own.start_name in UNSEEDED
+    fixed = not own.start_method.is_random
     repeated = own.restarted_with(init="random" if fixed else own.init, run=0)
     count, truth = count_of(page, dataset, repeated), _true_centers(dataset, own.k)
     success = page.option("success", Choice(SUCCESSES), "near")
@@ -143,7 +137,8 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Lab | None:
     figures.html(outcomes.headline(lab.lineup, success, lab.symbol, t))
     if fixed:
         key = "starts.seeded" if own.is_seeded(dataset.n) else "starts.fixed"
-        st.info(md(t(key, start=t(f"settings.start.{own.start_name}"), samples=WARD_SAMPLES)))
+        start = t(f"settings.start.{own.start_name}")
+        st.info(md(t(key, start=start, samples=own.start_method.seeded_above)))
 
     def visit(source: int | str) -> None:
         outcome = next((o for o in lab.lineup.outcomes if o.source == source), None)

@@ -10,11 +10,11 @@ from cmeans.analysis.matching import colors_by_id, match
 from cmeans.analysis.ranking import Ranking
 from cmeans.analysis.scores import purity
 from cmeans.data.dataset import Dataset
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
 from cmeans.text import Words, number, percent
 from cmeans.view.compare.conclusion import LETTERS, digits_of
-from cmeans.view.describe import traits
+from cmeans.view.describe import description_parts
 from cmeans.view.markup import Html, table
 from cmeans.view.player.captions import stop_sentence, symbol_of
 from cmeans.view.player.spec import ShownRun
@@ -24,7 +24,7 @@ def compared(
     experiments: Sequence[Experiment], histories: Sequence[History], t: Words
 ) -> list[ShownRun]:
     n = len(histories[0].labels)
-    described = [traits(experiment, t, n) for experiment in experiments]
+    described = [description_parts(experiment, t, n) for experiment in experiments]
     orders = {one["order"] for one in described if "order" in one}
     runs = []
     for letter, experiment, history, own in zip(
@@ -56,9 +56,10 @@ def endings(dataset: Dataset, runs: Sequence[ShownRun], t: Words) -> Html:
     header += [] if dataset.classes is None else [t("result.name.purity")]
     rows, digits = [], max(6, digits_of(Ranking.of([run.history for run in runs])))
     for run in runs:
-        history, symbol = run.history, symbol_of(run.history.algorithm)
-        own = "" if symbol == "J_c" else f" ({symbol} {number(history.criterion, digits)})"
-        row = [run.label, number(history.jc, digits) + own, f"{len(history) - 1:,}"]
+        history, end = run.history, number(run.history.jc, digits)
+        if ALGORITHMS[history.algorithm].has_own_criterion:
+            end += f" ({symbol_of(history.algorithm)} {number(history.criterion, digits)})"
+        row = [run.label, end, f"{len(history) - 1:,}"]
         if dataset.classes is not None:
             row.append(percent(purity(history.labels, dataset.classes), 2))
         rows.append([*row, stop_sentence(history, t)])

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from cmeans.analysis.ranking import Ranking, measures_of
 from cmeans.engine import History
-from cmeans.text import Words, digits_apart, number
+from cmeans.text import Words, digits_apart, joined, number
 from cmeans.view.packing import Spec
-from cmeans.view.player.captions import SYMBOLS
-from cmeans.view.player.family_captions import joined
+from cmeans.view.player.captions import criterion_symbol
 
 LETTERS = "ABC"
 
@@ -21,7 +20,8 @@ def digits_of(ranking: Ranking) -> int:
 
 def conclusion(histories: Sequence[History], disputed: int, t: Words) -> Spec:
     ranking = Ranking.of(histories)
-    lowest, least, symbol = ranking.lowest, min(ranking.values), SYMBOLS[ranking.criterion]
+    lowest, least = ranking.lowest, min(ranking.values)
+    symbol = criterion_symbol(ranking.criterion)
     facts = {"symbol": symbol, "value": number(least, digits_of(ranking))}
     if len(lowest) == len(histories):
         parts = [t("compare.level", **facts)]

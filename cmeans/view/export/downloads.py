@@ -159,11 +159,10 @@ def centers_frame(
 
 def steps_frame(t: Words, history: History, dataset: Dataset | None = None) -> pd.DataFrame:
     """One row a step. With its dataset, a run that is not huge also shows moves and centers."""
-    phases = {phase: t(f"downloads.phases.{phase}") for phase in set(history.phases.tolist())}
     columns: list[tuple[str, Any]] = [
         (t("downloads.step"), np.arange(len(history))),
         (t("downloads.iteration"), history.iterations),
-        (t("downloads.phase"), pd.Series(history.phases).map(phases)),
+        (t("downloads.phase"), _phase_names(t, history)),
         ("J_c", history.jcs),
     ]
     if not np.array_equal(history.criteria, history.jcs, equal_nan=True):
@@ -171,6 +170,17 @@ def steps_frame(t: Words, history: History, dataset: Dataset | None = None) -> p
     if dataset is not None and len(history) * dataset.n <= _MOST_LABELS_WALKED:
         columns += _step_details(t, history, dataset)
     return _named(columns)
+
+
+def _phase_names(t: Words, history: History) -> pd.Series:
+    """Each step's phase, as the algorithm of its stage calls it."""
+    parts = np.split(history.phases, [stage.first_step for stage in history.stages[1:]])
+    columns = []
+    for stage, phases in zip(history.stages, parts, strict=True):
+        own = t.about(stage.algorithm)
+        names = {phase: own(f"downloads.phases.{phase}") for phase in set(phases.tolist())}
+        columns.append(pd.Series(phases).map(names))
+    return pd.concat(columns, ignore_index=True)
 
 
 def _step_details(t: Words, history: History, dataset: Dataset) -> list[tuple[str, Any]]:

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from cmeans.analysis.ranking import JC, Measure, Ranking, measures_of
-from cmeans.analysis.starts.success import ROUNDING
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
 from cmeans.text import Words, digits_apart, number
 from cmeans.view.describe import describe, run_id
 from cmeans.view.packing import Spec
-from cmeans.view.player.captions import SYMBOLS, symbol_of
+from cmeans.view.player.captions import criterion_symbol, symbol_of
 
-DWARFS = 4  # an early drop this many times all that follows is left off the scale
-LOG_ABOVE = 40
+OFF_SCALE = 4  # an early drop this many times all that follows is left off the scale
+LOG_ABOVE = 40  # the scale is logarithmic if its top is this many times its bottom
+SAME_LABEL = 1e-6  # earlier runs that end this close, relatively, may be labeled alike
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def value_axis(curves: Sequence[np.ndarray], finals: Sequence[float]) -> tuple[f
 def _highest_on_scale(curve: np.ndarray) -> float:
     for skipped in (2, 1):
         rest = curve[skipped:]
-        if len(rest) >= 4 and curve[skipped - 1] - rest.max() > DWARFS * np.ptp(rest) > 0:
+        if len(rest) >= 4 and curve[skipped - 1] - rest.max() > OFF_SCALE * np.ptp(rest) > 0:
             return float(rest.max() + 0.3 * np.ptp(rest))
     return float(curve.max())
 
@@ -62,7 +62,7 @@ def chart(histories: Sequence[History], ghosts: Sequence[Ghost], t: Words) -> Sp
     measures = measures_of(stage for history in histories for stage in history.stages) - {JC}
     if len(histories) > 1 and Ranking.of(histories).criterion == "jc":
         measures = set()
-    others = sorted({SYMBOLS[criterion] for criterion, _ in measures})
+    others = sorted({criterion_symbol(criterion) for criterion, _ in measures})
     lines = _ghosts(ghosts, measures, t)
     jcs = [history.jcs[1:] for history in histories]
     own = [history.criteria[_has_own_criterion(history)] for history in histories]
@@ -91,7 +91,7 @@ def _has_own_criterion(history: History) -> np.ndarray:
     """For each step, whether it is judged by something other than J_c."""
     own = np.zeros(len(history), bool)
     for stage in history.stages:
-        own[max(stage.first_step, 1) :] = symbol_of(stage.algorithm) != "J_c"
+        own[max(stage.first_step, 1) :] = ALGORITHMS[stage.algorithm].has_own_criterion
     return own
 
 
@@ -105,16 +105,21 @@ def _scale(curves: Sequence[np.ndarray], ghosts: Sequence[Spec]) -> Spec:
 
 def _counts(histories: Sequence[History], t: Words) -> Spec | None:
     """The second axis, for a single run whose number of clusters may change."""
-    if len(histories) != 1 or all(stage.algorithm != "isodata" for stage in histories[0].stages):
+    stages = histories[0].stages if len(histories) == 1 else ()
+    if not any(ALGORITHMS[stage.algorithm].changes_k for stage in stages):
         return None
     return {"most": histories[0].ks.max(), "title": t("player.cluster_count")}
 
 
 def _ghosts(ghosts: Sequence[Ghost], measures: set[Measure], t: Words) -> list[Spec]:
-    """`measures` are the chart's, other than J_c. A run that has others keeps only its button."""
+    """A line and a button for each earlier run.
+
+    `measures` are the criteria on the chart, other than J_c. A run that lowered another criterion
+    has no place on that scale, so it gets only its button.
+    """
     owns = [len(measures) == 1 and measures_of(g.experiment.stages) == measures for g in ghosts]
     curves = [g.criteria if own else g.jcs for g, own in zip(ghosts, owns, strict=True)]
-    digits, lines = digits_apart((curve[-1] for curve in curves), ROUNDING["jm"], 5), []
+    digits, lines = digits_apart((curve[-1] for curve in curves), SAME_LABEL, 5), []
     for ghost, own, values in zip(ghosts, owns, curves, strict=True):
         drawn, final = own or not measures, number(values[-1], digits)
         ending = f"{symbol_of(ghost.experiment.algorithm) if own else 'J_c'} = {final}"

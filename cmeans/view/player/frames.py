@@ -8,11 +8,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from cmeans.analysis.scores import confusion
-from cmeans.engine import History, Step, Visit
+from cmeans.engine import ALGORITHMS, History, Step, Visit
 from cmeans.text import apart, number
 from cmeans.view.packing import Spec
-from cmeans.view.player.captions import Narrator, say, symbol_of, weighs_sizes
+from cmeans.view.player.captions import Narrator
 from cmeans.view.projection import Projection
+from cmeans.view.worksheet.algorithms import phase_of
+from cmeans.view.worksheet.metrics import metric_of
 
 MOST_FRAMES = 2_000
 MOST_MEMBERSHIPS = 8_000_000  # bytes in the browser, over all frames
@@ -21,21 +23,24 @@ MOST_CLASSES = 100
 
 def frame_steps(history: History, shown: int, wanted: int | None = None) -> np.ndarray:
     """The steps that get a frame. Moves are grouped first, and `wanted` is never skipped."""
-    most, fuzzy = MOST_FRAMES, any(stage.algorithm == "fuzzy" for stage in history.stages)
-    if fuzzy:
+    most = MOST_FRAMES
+    has_memberships = any(ALGORITHMS[stage.algorithm].memberships for stage in history.stages)
+    if has_memberships:
         most = min(most, max(12, MOST_MEMBERSHIPS // (shown * history.k)))
     steps = np.arange(len(history))
     if len(steps) <= most:
         return steps
     visits = np.isin(history.phases, ("move", "stay"))
-    # A fuzzy run does most of its moving early on, and then creeps.
-    others = _thin(steps[~visits], most // 2 if visits.any() else most, bias=2 if fuzzy else 1)
+    # A run with memberships does most of its moving early on, and then creeps.
+    bias = 2 if has_memberships else 1
+    others = _thin(steps[~visits], most // 2 if visits.any() else most, bias)
     musts = [0, 1, 2, steps[-1], min(wanted or 0, steps[-1])]
     musts += [max(stage.first_step - 1, 0) for stage in history.stages]
     return np.unique(np.concatenate([musts, others, _thin(steps[visits], most - len(others))]))
 
 
 def _thin(steps: np.ndarray, most: int, bias: int = 1) -> np.ndarray:
+    """At most so many of the steps, evenly spread, or closer at first if `bias` is above 1."""
     if len(steps) <= most:
         return steps
     return steps[(np.linspace(0, 1, most) ** bias * (len(steps) - 1)).astype(int)]
@@ -53,7 +58,7 @@ def frames(
     since = 0
     for step, following in zip(history.walk(steps), [*steps[1:], None], strict=True):
         assigned = not math.isnan(step.jc)
-        own = not by_jc and symbol_of(step.algorithm) != "J_c"
+        own = not by_jc and ALGORITHMS[step.algorithm].has_own_criterion
         yield (
             {
                 "step": step.index,
@@ -61,7 +66,7 @@ def frames(
                 "title": narrator.title(step),
                 "text": narrator.sentence(step, since),
                 "score": narrator.score(step, since),
-                "next": _next(narrator, step.index, following),
+                "next": narrator.next_label(step.index, following),
                 "jc": step.jc if assigned else None,
                 "value": (step.criterion if own else step.jc) if assigned else None,
                 "centers": projection(step.centers).ravel(),
@@ -75,18 +80,9 @@ def frames(
         since = step.index
 
 
-def _next(narrator: Narrator, index: int, following: int | None) -> str:
-    """What the forward button says."""
-    if following is None:
-        return narrator.t("captions.next.none")
-    phase = narrator.history.phases[following] if following - index == 1 else "group"
-    return say(narrator.t, narrator.stage_at(following).algorithm, f"next.{phase}")
-
-
 def _has_cells(step: Step) -> bool:
     """Whether samples go to their nearest center, by the usual distance, around this step."""
-    weighed = step.phase in ("move", "stay", "sweep") and step.algorithm != "sequential"
-    return step.algorithm != "medians" and not weighed
+    return metric_of(step.algorithm).has_cells and phase_of(step).by_nearest_center
 
 
 class _Drawn:
@@ -141,7 +137,7 @@ def _visit(step: Step, narrator: Narrator, projection: Projection) -> Spec:
     if visit.target is not None and visit.source is None:
         ties = [tie(visit.target, 1, visit.n_target, f"d² = {number(visit.d_target)}", True)]
     elif visit.target is not None and visit.source is not None and visit.n_source > 1:
-        names = ("ρ_ii", "ρ_il") if weighs_sizes(step, visit) else ("d²", "d²")
+        names = ("ρ_ii", "ρ_il") if ALGORITHMS[step.algorithm].weighs_sizes else ("d²", "d²")
         stay, go = apart(visit.stay, visit.go)
         ties = [
             tie(visit.source, -1, visit.n_source, f"{names[0]} = {stay}", not moved),

@@ -11,7 +11,6 @@ from cmeans.analysis.starts.methods import Record
 from cmeans.analysis.starts.outcomes import Lineup
 from cmeans.analysis.starts.success import Rate, chance_within, tries_for
 from cmeans.experiment import Experiment
-from cmeans.experiment.model import UNSEEDED
 from cmeans.text import Words, number, percent
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, explained, table, tag
@@ -122,7 +121,7 @@ def heat_map(
     """A row for each start method and a column for each algorithm, shaded by its success."""
 
     # The shades are stretched over the rates that occur, but not so far as to show mere noise.
-    shares = [r.rate.share for e, r in records.items() if e.start_name not in UNSEEDED] or [0, 1]
+    shares = [r.rate.share for e, r in records.items() if e.start_method.is_random] or [0, 1]
     span = max(max(shares) - min(shares), LEAST_SPAN)
     palest = max(0, max(shares) - span)
 
@@ -132,7 +131,7 @@ def heat_map(
         record = records[experiment]
         rate, excess = record.rate, record.mean_excess
         shade = np.clip((rate.share - palest) / span, 0, 1)
-        if experiment.start_name in UNSEEDED:
+        if not experiment.start_method.is_random:
             big, small = t("starts.methods.yes" if rate.hits else "starts.methods.no"), ""
         else:
             big, small = share_text(rate.share), interval_text(rate)
@@ -151,7 +150,7 @@ def heat_map(
 
     def heading(experiment: Experiment) -> Html:
         note = t("starts.methods.seeded" if experiment.is_seeded(n) else "starts.methods.fixed")
-        fixed = [tag("small", note)] * (experiment.start_name in UNSEEDED)
+        fixed = [tag("small", note)] * (not experiment.start_method.is_random)
         return tag("span", t(f"settings.start.{experiment.start_name}"), *fixed)
 
     header = ["", *(t(f"settings.algorithm.{e.algorithm}") for e in rows[0])]

@@ -14,7 +14,6 @@ from cmeans.analysis.starts.outcomes import Lineup, Tally
 from cmeans.analysis.starts.series import Ends
 from cmeans.analysis.starts.success import Standard
 from cmeans.experiment import Experiment
-from cmeans.experiment.model import UNSEEDED
 from cmeans.text import Words
 from cmeans.view.player.captions import symbol_of
 from cmeans.view.starts.outcomes import groups_of, marks_for
@@ -72,7 +71,7 @@ def basins_frame(
 def methods_frame(records: Mapping[Experiment, Record], t: Words) -> pd.DataFrame:
     def row(experiment: Experiment, record: Record) -> dict[str, Any]:
         rate = record.rate
-        low, high = (None, None) if experiment.start_name in UNSEEDED else rate.interval
+        low, high = rate.interval if experiment.start_method.is_random else (None, None)
         return {
             "method": t(f"settings.start.{experiment.start_name}"),
             "algorithm": t(f"settings.algorithm.{experiment.algorithm}"),

@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 
 from cmeans.data.dataset import Dataset
-from cmeans.engine import History, Step
+from cmeans.engine import History, Stage, Step
 from cmeans.text import Words, number
 from cmeans.view.markup import Html, swatch, tag
-from cmeans.view.player.captions import stage_at
 from cmeans.view.projection import digits_needed
+from cmeans.view.worksheet.metrics import Metric, metric_of
+from cmeans.view.worksheet.story import last_steps, stage_at
 
 ALL_ROWS_UP_TO = 30
 CHOSEN_ROWS = 10
 MOST_CLUSTERS = 8  # that are written out
 MOST_FEATURES = 4
 _SEARCHED_VALUES = 400_000  # samples × clusters × features, in the search for close calls
-_ROWS_AT_ONCE = 10_000
 
 
 class Formulas(tuple[str, ...]):
@@ -49,8 +49,8 @@ class Sheet:
     history: History
     before: Step
     step: Step
-    picked: int | None
-    t: Words
+    picked: int | None  # the sample that the user clicked on
+    t: Words  # about the step's algorithm
 
     @classmethod
     def at(
@@ -58,11 +58,22 @@ class Sheet:
     ) -> Sheet:
         before, step = history.walk([max(index - 1, 0), index])
         known = picked is not None and 0 <= picked < dataset.n
-        return cls(dataset, history, before, step, picked if known else None, t)
+        return cls(
+            dataset, history, before, step, picked if known else None, t.about(step.algorithm)
+        )
 
     @cached_property
+    def stage(self) -> Stage:
+        return stage_at(self.history, self.step.index)
+
+    @property
     def settings(self) -> dict[str, Any]:
-        return stage_at(self.history, self.step.index).settings
+        return self.stage.settings
+
+    @property
+    def has_converged(self) -> bool:
+        """Whether this is the step at which its stage converged."""
+        return self.stage.stop_reason == "converged" and self.step.index in last_steps(self.history)
 
     @cached_property
     def changed(self) -> np.ndarray:
@@ -100,30 +111,23 @@ class Sheet:
         return self.rows[int((self.distances(self.rows, self.step).min(axis=1) > 0).argmax())]
 
     @property
-    def city_block(self) -> bool:
-        return self.step.algorithm == "medians"
+    def metric(self) -> Metric:
+        return metric_of(self.step.algorithm)
 
     @property
-    def fuzzy(self) -> bool:
+    def has_memberships(self) -> bool:
+        """Whether samples are shared among clusters at this step."""
         return self.step.memberships_of(slice(0, 1)) is not None
 
     def memberships(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
-        """Of these rows alone, at a fuzzy step. All n × k of them can take hundreds of MB."""
+        """Of these rows alone. All n × k of them can take hundreds of MB."""
         found = self.step.memberships_of(np.asarray(rows))
         assert found is not None
         return found
 
-    @cached_property
-    def weights(self) -> np.ndarray:
-        """Each cluster's Σ u^m, at a fuzzy step."""
-        n, m = self.dataset.n, self.settings["m"]
-        parts = np.split(np.arange(n), range(_ROWS_AT_ONCE, n, _ROWS_AT_ONCE))
-        return np.sum([(self.memberships(rows) ** m).sum(axis=0) for rows in parts], axis=0)
-
     def distances(self, rows: Sequence[int] | np.ndarray, state: Step) -> np.ndarray:
-        """From `rows` to the centers of `state`: squared, or city-block for k-medians."""
-        gaps = self.dataset.X[rows][:, None] - state.centers
-        return (np.abs(gaps) if self.city_block else np.square(gaps)).sum(axis=2)
+        """From `rows` to the centers of `state`, by the algorithm's metric."""
+        return self.metric.measure(self.dataset.X[rows][:, None] - state.centers)
 
     @cached_property
     def _sizes_and_digits(self) -> tuple[np.ndarray, np.ndarray]:
@@ -147,10 +151,9 @@ class Sheet:
         return f"({inner})" if len(point) > 1 else inner
 
     def distance(self, sample: int, state: Step, cluster: int) -> str:
-        """(2 − 5)² + (10 − 8)²"""
+        """A distance with the numbers put in: (2 − 5)² + (10 − 8)²."""
         x, z = self.coordinates(self.dataset.X[sample]), self.coordinates(state.centers[cluster])
-        form = r"\lvert {} - {} \rvert" if self.city_block else "({} - {})^2"
-        form = "{{" + form + "}}"  # TeX breaks no line within braces
+        form = "{{" + self.metric.term + "}}"  # TeX breaks no line within braces
         terms = (
             form.format(tex(*a), f"({tex(*b)})" if b[0] < 0 else tex(*b))
             for a, b in zip(x, z, strict=True)
@@ -158,7 +161,7 @@ class Sheet:
         return abridged(terms, self.dataset.d)
 
     def say(self, key: str, **values: Any) -> Html:
-        return tag("p", self.t(f"worksheet.{key}", **values))
+        return tag("p", self.t(key, **values))
 
     def introduce(self, sample: int) -> Html:
         key = "picked" if sample == self.picked else "sample"

@@ -82,7 +82,7 @@ def matrices(sheet: Sheet) -> Html:
     parts = [_matrix("P", step, clusters, features, coordinates, dataset.d)]
     if assigned:
         parts.insert(0, _memberships(sheet, clusters))
-    kind = "start" if not assigned else "fuzzy" if sheet.fuzzy else "hard"
+    kind = "start" if not assigned else "fuzzy" if sheet.has_memberships else "hard"
     notes = [t(f"worksheet.matrices.{kind}")]
     if len(clusters) < k:
         notes.append(t("worksheet.some_clusters", count=len(clusters), k=k))
@@ -97,7 +97,7 @@ def _entry(value: object, changed: bool, picked: bool = False) -> Html:
 def _memberships(sheet: Sheet, clusters: list[int]) -> Html:
     step, rows = sheet.step, sheet.rows
     changed = np.isin(rows, sheet.changed)
-    shares = dict(zip(rows, sheet.memberships(rows), strict=True)) if sheet.fuzzy else {}
+    shares = dict(zip(rows, sheet.memberships(rows), strict=True)) if sheet.has_memberships else {}
 
     def entry(j: int, sample: int, moved: bool) -> Html:
         member = step.labels[sample] == j

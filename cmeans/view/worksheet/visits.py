@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cmeans.engine import TIE, Step, Visit, join_factor, leave_factor
+from cmeans.engine import ALGORITHMS, TIE, Step, Visit, join_factor, leave_factor
 from cmeans.text import apart
 from cmeans.view.markup import Html, tag
-from cmeans.view.worksheet.batch import distance_lines
+from cmeans.view.worksheet.iterations import distance_lines
 from cmeans.view.worksheet.sheet import Block, Formulas, Sheet, center, cheapest, numeral, tex
 from cmeans.view.worksheet.tables import badge, sample_table
 
 
 def _weighs_sizes(sheet: Sheet) -> bool:
-    return sheet.step.algorithm != "sequential"
+    return ALGORITHMS[sheet.step.algorithm].weighs_sizes
 
 
 def costs(sheet: Sheet, rows: Sequence[int]) -> np.ndarray:
@@ -47,7 +47,7 @@ def visit(sheet: Sheet) -> Iterator[Block]:
 
 
 def sweep(sheet: Sheet) -> Iterator[Block]:
-    yield sheet.say("sweep.again" if sheet.step.event.moves else "sweep.done")
+    yield sheet.say("worksheet.sweep.again" if sheet.step.event.moves else "worksheet.sweep.done")
     yield from _weigh(sheet, sheet.focus)
     yield _table(sheet)
 
@@ -66,13 +66,13 @@ def _weigh(sheet: Sheet, sample: int, went: int | None = None) -> Iterator[Block
     target = numeral(state, winner)
     if own < 0:
         if went is not None:
-            yield sheet.say("verdict.joins", target=target)
+            yield sheet.say("worksheet.verdict.joins", target=target)
     elif state.sizes[own] == 1 or len(row) == 1:
-        yield sheet.say("verdict.only" if len(row) == 1 else "verdict.last", target=target)
+        yield sheet.say(f"worksheet.verdict.{'only' if len(row) == 1 else 'last'}", target=target)
     else:
         stay, go = apart(float(row[own]), float(np.delete(row, own).min()))
         kind = "stays" if winner == own else "would_move" if went is None else "moves"
-        yield sheet.say(f"verdict.{kind}", stay=stay, go=go, target=target)
+        yield sheet.say(f"worksheet.verdict.{kind}", stay=stay, go=go, target=target)
 
 
 def _rho_line(sheet: Sheet, sample: int, j: int, value: float, wins: bool) -> str:
