@@ -1,0 +1,206 @@
+"""Each row of the tables of algorithms and starts has all that the app needs to show it.
+
+A failure lists what is missing, and the file in which it belongs.
+"""
+
+import sys
+from dataclasses import replace
+from itertools import product
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from cmeans.data.examples import Source
+from cmeans.engine import ALGORITHMS, SETTINGS, START_METHODS, STARTS, StartMethod, fit
+from cmeans.experiment import Experiment, PlannedStage
+from cmeans.text import LANGUAGES, words
+from cmeans.view.export.downloads import steps_frame
+from cmeans.view.markup import text
+from cmeans.view.player.spec import ShownRun, player
+from cmeans.view.projection import project
+from cmeans.view.result import result
+from cmeans.view.worksheet import Sheet, algorithms, arithmetic, matrices, pseudocode
+from cmeans.view.worksheet.algorithms import explanation_of
+from cmeans.view.worksheet.metrics import METRICS
+
+SOURCE = Source("watermelon")
+DATASET = SOURCE.load()
+TABLE, START_TABLE = "cmeans/engine/table.py", "cmeans/engine/start_table.py"
+# Wherever a criterion is named or explained.
+CRITERION_KEYS = (
+    "player.criterion",
+    "player.glossary",
+    "result.name",
+    "starts.term",
+    "starts.meaning.best",
+)
+
+
+def worksheet_file(row):
+    return f"cmeans/view/worksheet/algorithms/{row.name}.py"
+
+
+def words_file(row, lang):
+    return f"cmeans/text/{lang}/algorithms/{row.name}.toml"
+
+
+def runs_of(row):
+    """With the defaults, with each choice of each setting, and from few and many centers."""
+    variants = [{}]
+    for name in row.settings:
+        choices = [True] if SETTINGS[name].kind is bool else SETTINGS[name].choices
+        variants += [{name: choice} for choice in choices]
+    if row.start_size:
+        variants += [{row.start_size: 1}, {row.start_size: 12}]
+    for settings, k in product(variants, (2, 5)):
+        experiment = Experiment(SOURCE, k, (PlannedStage.of(row.name, **settings),))
+        yield experiment, experiment.record(DATASET)
+
+
+def sheets_of(history, t):
+    """At the first step of each phase, and at the end."""
+    _, firsts = np.unique(history.phases, return_index=True)
+    return [Sheet.at(DATASET, history, step, t) for step in (*firsts, len(history) - 1)]
+
+
+def faults_of_row(row):
+    if row.metric not in METRICS:
+        yield f"cmeans/view/worksheet/metrics.py lacks the metric {row.metric}"
+    for name in {row.start_size, *row.sliders, *row.criterion_settings} - {None, *row.settings}:
+        yield f"{TABLE}: {row.name} refers to {name}, which is not among its settings"
+    histories = [history for _, history in runs_of(row)]
+    recorded = {phase for history in histories for phase in history.phases[1:].tolist()}
+    for phase in sorted(recorded - set(row.phases)):
+        yield f"{TABLE}: {row.name} records the phase {phase}, which its row lacks"
+    if not row.changes_k and any(np.ptp(history.ks) for history in histories):
+        yield f"{TABLE}: {row.name} changes the number of clusters, so it needs changes_k"
+    curves = {fit(DATASET.X, 5, row.name, "first", seed).jcs.tobytes() for seed in range(4)}
+    if not row.uses_seed and len(curves) > 1:
+        yield f"{TABLE}: the seed changes a run of {row.name}, so it needs uses_seed"
+
+
+def faults_of_words(row, lang):
+    t = words(lang).about(row.name)
+    keys = [f"settings.algorithm.{row.name}", f"settings.known_as.{row.name}"]
+    for name, default in row.settings.items():
+        keys += [f"settings.setting.{name}", *[f"settings.unset.{name}"] * (default is None)]
+        keys += [f"settings.choice.{name}.{choice}" for choice in SETTINGS[name].choices]
+    keys.append(f"player.symbol.{row.criterion}")
+    if keys[-1] in words("en"):
+        symbol = words("en")(keys[-1])
+        keys += [f"{key}.{symbol}" for key in CRITERION_KEYS]
+    yield from (f"{words_file(row, lang)} lacks {key}" for key in keys if key not in t)
+    topics = ("captions.phase", "captions.next", "downloads.phases")
+    for key in (f"{topic}.{phase}" for phase in row.phases for topic in topics):
+        if key not in t:
+            yield f"{words_file(row, lang)} lacks {row.name}.{key}"
+    if row.metric in METRICS and f"worksheet.distance.{row.metric}" not in t:
+        yield f"cmeans/text/{lang}/worksheet.toml lacks distance.{row.metric}"
+
+
+def faults_of_worksheet(row):
+    try:
+        explanation = explanation_of(row.name)
+    except (ModuleNotFoundError, AttributeError) as error:
+        yield f"{worksheet_file(row)} must define EXPLANATION ({error})"
+        return
+    for phase in ("start", *row.phases):
+        if phase not in explanation.phases:
+            yield f"{worksheet_file(row)} lacks a caption and a writer for the phase {phase}"
+    for (_, history), lang in product(runs_of(row), LANGUAGES):
+        for sheet in sheets_of(history, words(lang)):
+            lines = explanation.pseudocode(sheet)
+            if not any(lines.values()):
+                yield f"{worksheet_file(row)}: no line of pseudocode is lit at {sheet.step.phase}"
+            for key in (f"worksheet.code.{line}" for line in lines):
+                if key not in sheet.t:
+                    yield f"{words_file(row, lang)} lacks {row.name}.{key}"
+
+
+def faults_of_algorithm(row):
+    faults = [*faults_of_row(row), *faults_of_worksheet(row)]
+    faults += [fault for lang in LANGUAGES for fault in faults_of_words(row, lang)]
+    return list(dict.fromkeys(faults))
+
+
+def faults_of_start(row):
+    faults = []
+    captions = [row.name, *[f"{row.name}_sampled"] * (0 < row.seeded_above < np.inf)]
+    entries = [("settings", row.name), *(("captions", name) for name in captions)]
+    for lang, (topic, name) in product(LANGUAGES, entries):
+        if f"{topic}.start.{name}" not in words(lang):
+            faults.append(f"cmeans/text/{lang}/{topic}.toml lacks start.{name}")
+    if row.name not in STARTS:
+        return [*faults, f"{START_TABLE}: the engine has no method for {row.name}"]
+    starts = {fit(DATASET.X, 3, init=row.name, seed=seed)[0].centers.tobytes() for seed in range(4)}
+    if (len(starts) > 1) != row.is_seeded(DATASET.n):
+        faults.append(f"{START_TABLE}: seeded_above is wrong for {row.name}")
+    return faults
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_an_algorithm_lacks_nothing(name):
+    faults = faults_of_algorithm(ALGORITHMS[name])
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("name", sorted({*START_METHODS, *STARTS}))
+def test_a_start_lacks_nothing(name):
+    assert name in START_METHODS, f"{START_TABLE} lacks a row for {name}"
+    faults = faults_of_start(START_METHODS[name])
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_an_algorithm_can_be_played_worked_out_and_downloaded(name, lang):
+    t, projection = words(lang), project(DATASET, ())
+    for experiment, history in runs_of(ALGORITHMS[name]):
+        spec = player(DATASET, projection, [ShownRun(experiment, history)], t)
+        frames = spec["runs"][0]["frames"]
+        assert all(frame["title"] and frame["text"] and frame["next"] for frame in frames)
+        assert all(arithmetic(s) and pseudocode(s) and matrices(s) for s in sheets_of(history, t))
+        assert steps_frame(t, history)[t("downloads.phase")].notna().all()
+        symbol = t(f"player.symbol.{ALGORITHMS[name].criterion}")
+        assert frames[-1]["score"].startswith(symbol)
+        assert text(symbol) in result(DATASET, history, t)
+
+
+def test_an_incomplete_algorithm_is_told_what_it_lacks(monkeypatch):
+    draft = replace(ALGORITHMS["isodata"], name="draft", criterion="jx", metric="cosine")
+    draft = replace(draft, phases=("assign", "update", "split", "merge"), changes_k=False)
+    monkeypatch.setitem(ALGORITHMS, "draft", draft)
+    assert set(faults_of_algorithm(draft)) >= {
+        "cmeans/view/worksheet/metrics.py lacks the metric cosine",
+        "cmeans/engine/table.py: draft records the phase delete, which its row lacks",
+        "cmeans/engine/table.py: draft changes the number of clusters, so it needs changes_k",
+        "cmeans/view/worksheet/algorithms/draft.py must define EXPLANATION"
+        " (No module named 'cmeans.view.worksheet.algorithms.draft')",
+        "cmeans/text/en/algorithms/draft.toml lacks settings.algorithm.draft",
+        "cmeans/text/zh/algorithms/draft.toml lacks player.symbol.jx",
+        "cmeans/text/zh/algorithms/draft.toml lacks draft.captions.next.split",
+    }
+
+
+def test_an_incomplete_worksheet_is_told_what_it_lacks(monkeypatch):
+    copy = replace(ALGORITHMS["isodata"], name="copy")
+    monkeypatch.setitem(ALGORITHMS, "copy", copy)
+    borrowed = SimpleNamespace(EXPLANATION=explanation_of("medians"))
+    monkeypatch.setitem(sys.modules, f"{algorithms.__name__}.copy", borrowed)
+    assert set(faults_of_worksheet(copy)) >= {
+        f"{worksheet_file(copy)} lacks a caption and a writer for the phase split",
+        f"{worksheet_file(copy)}: no line of pseudocode is lit at split",
+        "cmeans/text/en/algorithms/copy.toml lacks copy.worksheet.code.median",
+    }
+
+
+def test_an_incomplete_start_is_told_what_it_lacks():
+    assert set(faults_of_start(StartMethod(name="draft", seeded_above=100))) >= {
+        "cmeans/text/en/settings.toml lacks start.draft",
+        "cmeans/text/zh/captions.toml lacks start.draft_sampled",
+        "cmeans/engine/start_table.py: the engine has no method for draft",
+    }
+    assert faults_of_start(replace(START_METHODS["first"], seeded_above=0)) == [
+        "cmeans/engine/start_table.py: seeded_above is wrong for first"
+    ]
