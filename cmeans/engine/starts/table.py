@@ -23,14 +23,20 @@ class StartMethod:
     given: Callable[[Samples, int, int], np.ndarray] | None = None
     seeded_above: float  # the seed changes the start on more samples than this
     effort: int = 0  # about how many runs of batch it costs
+    core: bool = False  # whether it is in the first menu, and not under "More"
+
+    @property
+    def is_random(self) -> bool:
+        """Whether each run gets another start, on data of any size."""
+        return self.seeded_above == 0
 
     def is_seeded(self, n: int) -> bool:
         return n > self.seeded_above
 
 
 _ROWS = (
-    StartMethod(name="random", place=methods.random_samples, seeded_above=0),
-    StartMethod(name="first", place=methods.first_samples, seeded_above=math.inf),
+    StartMethod(name="random", place=methods.random_samples, seeded_above=0, core=True),
+    StartMethod(name="first", place=methods.first_samples, seeded_above=math.inf, core=True),
     StartMethod(name="partition", place=methods.random_partition, seeded_above=0),
     StartMethod(
         name="uniform",
@@ -39,7 +45,7 @@ _ROWS = (
         seeded_above=0,
     ),
     StartMethod(name="farthest", place=methods.farthest_first, seeded_above=0),
-    StartMethod(name="k-means++", place=methods.plus_plus, seeded_above=0),
+    StartMethod(name="k-means++", place=methods.plus_plus, seeded_above=0, core=True),
     StartMethod(name="greedy-k-means++", place=methods.greedy_plus_plus, seeded_above=0),
     StartMethod(
         name="ward",

@@ -7,10 +7,9 @@ import streamlit as st
 from cmeans.analysis.starts.methods import compare_methods, judge
 from cmeans.analysis.starts.success import criterion_of, reference_run
 from cmeans.data.dataset import Dataset
-from cmeans.engine import ALGORITHMS, STARTS
+from cmeans.engine import ALGORITHMS, START_METHODS, STARTS
 from cmeans.experiment import Experiment
-from cmeans.experiment.link import size_of_start
-from cmeans.experiment.model import UNSEEDED
+from cmeans.experiment.model import size_of_start
 from cmeans.experiment.params import Choice, Several
 from cmeans.limits import limits
 from cmeans.text import number
@@ -51,12 +50,13 @@ def methods_map(findings: Findings) -> None:
     scores = {experiment: judged[experiment] for experiment in counts if experiment in judged}
     best_of = {symbol_of(e.algorithm): score.best for e, score in scores.items()}
     bests = [f"{symbol} = {number(best, 6)}" for symbol, best in best_of.items()]
-    done = sorted({s.rate.count for e, s in scores.items() if e.start_name not in UNSEEDED})
+    done = sorted({s.rate.count for e, s in scores.items() if e.start_method.is_random})
     starts = "–".join(f"{count:,}" for count in dict.fromkeys(done[:1] + done[-1:])) or "0"
     rule = t(f"starts.rule.{findings.success}", symbol=" / ".join(best_of))
-    sizes = {e.settings.get("start_k") or e.k for e in rows[0]}
+    sizes = {e.start_size for e in rows[0]}
+    own_size = [t(f"settings.algorithm.{e.algorithm}") for e in rows[0] if e.start_size != e.k]
     key = "starts.methods.caption" if len(sizes) == 1 else "starts.methods.caption_sizes"
-    caption = [rule, t(key, starts=starts, bests=bests)]
+    caption = [rule, t(key, starts=starts, bests=bests, algorithms=own_size)]
     st.caption(md(t("common.space").join(caption)))
     st.html(heat_map(rows, scores, dataset.n, t))
     csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(scores, t))
@@ -83,7 +83,7 @@ def _algorithms(page: Page) -> list[str]:
 
 def _cells(own: Experiment, algorithms: list[str]) -> list[list[Experiment]]:
     """The random methods, the fixed ones, and last the start that the user gave."""
-    inits = sorted(STARTS, key=lambda name: name in UNSEEDED)
+    inits = sorted(STARTS, key=lambda name: not START_METHODS[name].is_random)
     given = [] if isinstance(own.init, str) else [own.init]
     return [
         [shareable(own.using(name).restarted_with(init=init, run=0)) for name in algorithms]
@@ -100,8 +100,8 @@ def _fits(own: Experiment, algorithms: list[str]) -> bool:
 def _counts(page: Page, dataset: Dataset, rows: list[list[Experiment]]) -> dict[Experiment, int]:
     """A fixed start runs once. The whole map stays within the limit on restarts."""
     cells = [experiment for row in rows for experiment in row]
-    fixed = sum(experiment.start_name in UNSEEDED for experiment in cells)
+    fixed = sum(not experiment.start_method.is_random for experiment in cells)
     most = max(1, (limits().max_restarts - fixed) // (len(cells) - fixed))
     return {
-        e: 1 if e.start_name in UNSEEDED else min(count_of(page, dataset, e), most) for e in cells
+        e: min(count_of(page, dataset, e), most) if e.start_method.is_random else 1 for e in cells
     }

@@ -13,9 +13,8 @@ from cmeans.analysis.scores import class_means
 from cmeans.analysis.starts.outcomes import find_outcomes, outcomes_to_show
 from cmeans.analysis.starts.success import SUCCESSES, criterion_of, reference_run
 from cmeans.data.dataset import Dataset
-from cmeans.engine import WARD_SAMPLES, History
+from cmeans.engine import History
 from cmeans.experiment import Experiment
-from cmeans.experiment.model import UNSEEDED
 from cmeans.experiment.params import Choice
 from cmeans.limits import limits
 from cmeans.text import InputError
@@ -45,7 +44,7 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Findings | None:
     if not dataset.n:
         st.info(t("starts.no_points"))
         return None
-    fixed = own.start_name in UNSEEDED
+    fixed = not own.start_method.is_random
     repeated = own.restarted_with(init="random" if fixed else own.init, run=0)
     count, truth = count_of(page, dataset, repeated), _true_centers(dataset, own.k)
     success = page.option("success", Choice(SUCCESSES), "near")
@@ -74,7 +73,8 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Findings | None:
     figures.html(outcomes.headline(shown, success, findings.symbol, t))
     if fixed:
         key = "starts.seeded" if own.is_seeded(dataset.n) else "starts.fixed"
-        st.info(md(t(key, start=t(f"settings.start.{own.start_name}"), samples=WARD_SAMPLES)))
+        start = t(f"settings.start.{own.start_name}")
+        st.info(md(t(key, start=start, samples=own.start_method.seeded_above)))
 
     def play_card(source: int | str) -> None:
         outcome = next((o for o in shown.outcomes if o.source == source), None)

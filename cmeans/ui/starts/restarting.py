@@ -25,16 +25,11 @@ T = TypeVar("T")
 COUNTS = (10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
 USUAL_COUNT = 1_000
 USUAL_SIZE = 30_000_000  # of the restarts that are made unasked: some tenths of a second
-# However small the data, a run of swap makes many trials, and one in Python has its overhead.
-SWAP_SIZE, PYTHON_SIZE = 1_500_000, 300_000
 
 
 def run_size(dataset: Dataset, experiment: Experiment) -> int:
     """The size of one restart, as `jobs.ask` counts it."""
-    least = SWAP_SIZE if experiment.algorithm == "swap" else PYTHON_SIZE
-    return max(
-        runs.size_of(dataset, experiment), least * (not ALGORITHMS[experiment.algorithm].core)
-    )
+    return max(runs.size_of(dataset, experiment), ALGORITHMS[experiment.algorithm].overhead)
 
 
 def count_of(page: Page, dataset: Dataset, experiment: Experiment) -> int:
