@@ -11,17 +11,28 @@ from pathlib import Path
 
 from cmeans.view.palette import PALETTE
 
-WEB = Path(__file__).with_name("web")
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
+WEB = Path(__file__).resolve().with_name("web")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
+# Only comments that begin a line. Those cannot be inside a string, while no string spans lines.
+_COMMENT = re.compile(r"^ *(?://.*\n|/\*\*(?s:.*?)\*/\n?)", re.MULTILINE)
+
+
+def _modules() -> list[str]:
+    """The code of each module, after that of the modules which it imports."""
+    code = {path.resolve(): path.read_text("utf-8") for path in sorted(WEB.rglob("*.js"))}
+    imports = {
+        path: [(path.parent / name).resolve() for name in _IMPORT.findall(code[path])]
+        for path in code
+    }
+    return [code[path] for path in TopologicalSorter(imports).static_order()]
 
 
 def own_script() -> str:
-    modules = {path.name: path.read_text("utf-8") for path in sorted(WEB.glob("*.js"))}
-    order = TopologicalSorter({name: _IMPORT.findall(code) for name, code in modules.items()})
-    styles = "\n".join(path.read_text("utf-8") for path in sorted(WEB.glob("*.css")))
-    parts = [f"const PALETTE = {json.dumps(PALETTE)};", f"const STYLES = {json.dumps(styles)};"]
-    parts += [_EXPORT.sub("", _IMPORT.sub("", modules[name])) for name in order.static_order()]
+    styles = "\n".join(path.read_text("utf-8") for path in sorted(WEB.rglob("*.css")))
+    constants = {"PALETTE": PALETTE, "STYLES": styles}
+    parts = [f"const {name} = {json.dumps(value)};" for name, value in constants.items()]
+    parts += [_EXPORT.sub("", _IMPORT.sub("", _COMMENT.sub("", code))) for code in _modules()]
     # Plotly is passed in because other code on the page may replace window.Plotly.
     return '((Plotly) => {\n"use strict";\n' + "\n".join(parts) + "})(window.Plotly);\n"
 

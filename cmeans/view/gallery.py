@@ -12,7 +12,7 @@ from cmeans.view.packing import Spec
 from cmeans.view.projection import Projection
 
 MOST_DOTS = 2_500
-AZIMUTH, ELEVATION = -2.05, 0.4  # where the camera of web/space.js begins
+AZIMUTH, ELEVATION = -2.05, 0.4  # where the camera of web/player/space.js begins
 STRIP_HEIGHT = 0.3  # of the band over which one-dimensional samples are spread
 
 

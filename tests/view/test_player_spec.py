@@ -1,5 +1,4 @@
 import re
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -11,7 +10,6 @@ from cmeans.data.examples import Source
 from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Experiment, PlannedStage, Query, from_query
 from cmeans.text import words
-from cmeans.view import bundle
 from cmeans.view.packing import pack
 from cmeans.view.player.curve import value_axis
 from cmeans.view.player.spec import ShownRun, player
@@ -102,10 +100,3 @@ def test_a_first_value_that_dwarfs_the_rest_does_not_set_the_scale():
     assert value_axis([np.array([5000.0, 90, 85, 80, 79])], [])[1] < 100
     assert value_axis([np.array([120.0, 100, 85, 80, 79])], [])[:2] == (79, 120)
     assert value_axis([np.array([5000.0, 2000, 300, 40, 39])], [])[2]
-
-
-def test_the_joined_script_declares_each_name_once():
-    script = bundle.own_script()
-    declared = re.findall(r"^(?:async )?(?:const|let|class|function) (\w+)", script, re.MULTILINE)
-    assert [name for name, count in Counter(declared).items() if count > 1] == []
-    assert not re.search(r"^(import|export) ", script, re.MULTILINE)

@@ -1,4 +1,4 @@
-"""What web/answers.js is sent: the question that is open, and the mark of the last try."""
+"""What web/exercises/answers.js is sent: the question that is open, and the mark of the last try."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The eleven lessons in order, and one slide as the browser gets it (web/lesson.js)."""
+"""The eleven lessons in order, and one slide as the browser gets it (web/lessons/lesson.js)."""
 
 from __future__ import annotations
 

@@ -1,15 +1,16 @@
 // The way in, for the app and for offline copies: `cmeans.mount(host, bytes, send)`.
-import { Answers } from "./answers.js";
+
 import { Chart } from "./chart.js";
 import { el } from "./dom.js";
+import { Answers } from "./exercises/answers.js";
+import { Share } from "./export/share.js";
 import { Follow } from "./follow.js";
 import { Gallery } from "./gallery.js";
-import { listenToKeys } from "./keys.js";
-import { Lesson } from "./lesson.js";
-import { Player } from "./player.js";
-import { Share } from "./share.js";
-import { Stepper } from "./stepper.js";
+import { Lesson } from "./lessons/lesson.js";
+import { listenToKeys } from "./player/keys.js";
+import { Player } from "./player/player.js";
 import { fromBase64, unpack } from "./unpack.js";
+import { Stepper } from "./worksheet/stepper.js";
 
 const mounted = new Map(); // host element → { widget, bytes, send, queue }
 let touched = null;

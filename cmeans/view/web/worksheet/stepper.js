@@ -1,5 +1,5 @@
 // Two buttons that step the player from further down the page, for those with no keyboard.
-import { el, iconButton } from "./dom.js";
+import { el, iconButton } from "../dom.js";
 
 export class Stepper {
   constructor(host, _send, currentPlayer) {

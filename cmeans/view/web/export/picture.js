@@ -1,6 +1,6 @@
 // The current step as one SVG or PNG picture.
-import { save, svg } from "./dom.js";
-import { legendEntries } from "./panel.js";
+import { save, svg } from "../dom.js";
+import { legendEntries } from "../player/panel.js";
 
 const FOOT = 52;
 

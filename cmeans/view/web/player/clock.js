@@ -1,5 +1,5 @@
 // Keeping time: which step is wanted, and playing. A subclass draws it.
-import { clamp } from "./dom.js";
+import { clamp } from "../dom.js";
 
 export class Clock {
   ticks = [0]; // the steps of the history that have a frame

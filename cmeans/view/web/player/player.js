@@ -1,12 +1,13 @@
 // The player: one or more recorded runs on one clock. It draws and keeps time, and no more.
+
+import { el, typeset } from "../dom.js";
+import { savePicture } from "../export/picture.js";
+import { themeOf } from "../theme.js";
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
-import { el, typeset } from "./dom.js";
 import { caption, Panel } from "./panel.js";
-import { savePicture } from "./picture.js";
 import { hasWebGL } from "./plane.js";
-import { themeOf } from "./theme.js";
 import { toolbar } from "./toolbar.js";
 
 const ANSWER_MS = 3000; // how long drawn points wait for the server to catch up with them

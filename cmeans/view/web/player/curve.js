@@ -1,6 +1,6 @@
 // The criterion against the step, on fixed axes, drawn only as far as the run has been seen.
-import { el, nextPaint, svg } from "./dom.js";
-import { baseAxis, baseLayout, PLOT_CONFIG } from "./theme.js";
+import { el, nextPaint, svg } from "../dom.js";
+import { baseAxis, baseLayout, PLOT_CONFIG } from "../theme.js";
 
 const DASHES = ["solid", "dash", "dot"];
 

@@ -1,10 +1,10 @@
 // One picture of one run: the samples in a Plotly plot, between two layers of SVG.
-import { el, svg } from "./dom.js";
+import { el, svg } from "../dom.js";
+import { blend, shapeOf } from "../theme.js";
 import { Overlay } from "./overlay.js";
 import { Plane } from "./plane.js";
 import { Replay } from "./replay.js";
 import { Space } from "./space.js";
-import { blend, shapeOf } from "./theme.js";
 
 const SIZES = [
   [30, 13],

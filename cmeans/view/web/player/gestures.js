@@ -1,5 +1,5 @@
 // What a mouse or a finger does in a scene: point, pick, turn, drag or place centers, and draw.
-import { clamp, el, follow, phrase } from "./dom.js";
+import { clamp, el, follow, phrase } from "../dom.js";
 
 const SPRAY = { points: 12, pixels: 20 };
 

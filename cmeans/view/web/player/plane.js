@@ -1,6 +1,6 @@
 // Samples in one or two dimensions, drawn by Plotly.
-import { clamp } from "./dom.js";
-import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "./theme.js";
+import { clamp } from "../dom.js";
+import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "../theme.js";
 
 const WEBGL_ABOVE = 1000;
 let webgl;

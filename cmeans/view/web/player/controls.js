@@ -1,5 +1,5 @@
 // The row of step buttons, with the scrubber and the speed.
-import { el, icon, iconButton, phrase } from "./dom.js";
+import { el, icon, iconButton, phrase } from "../dom.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 

@@ -2,8 +2,8 @@
 //
 // The camera is ours, not Plotly's. So no redraw can swallow a drag, a vertical swipe still
 // scrolls the page, and the overlay can put centers in front of the cloud.
-import { clamp } from "./dom.js";
-import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "./theme.js";
+import { clamp } from "../dom.js";
+import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "../theme.js";
 
 const FOCAL_LENGTH = 1 / Math.tan(Math.PI / 8); // Plotly's field of view is 45°
 const TARGET = [0, 0, -0.1];

@@ -1,7 +1,8 @@
 // What is drawn under and over the samples: cells, lines, trails, rings, marks and centers.
 // It is SVG in pixels, so centers glide and stay in front without a redraw of the samples.
+
+import { svg } from "../dom.js";
 import { cellsOf } from "./cells.js";
-import { svg } from "./dom.js";
 
 const NAMED_UP_TO = 30;
 const LIFT = 36; // on a line, centers float above the samples

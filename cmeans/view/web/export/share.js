@@ -1,5 +1,5 @@
 // Copying the link, and saving the player's current step as a picture.
-import { el } from "./dom.js";
+import { el } from "../dom.js";
 
 export class Share {
   constructor(host, _send, currentPlayer) {

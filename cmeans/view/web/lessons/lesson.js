@@ -1,8 +1,8 @@
 // A lesson's slide: the player, held at a step until its question is answered. "Forward" steps,
 // shows the answer and turns the page in turn, so that one button of a clicker gives the class.
-import { Chart } from "./chart.js";
-import { clamp, el, icon, phrase, typeset } from "./dom.js";
-import { Player } from "./player.js";
+import { Chart } from "../chart.js";
+import { clamp, el, icon, phrase, typeset } from "../dom.js";
+import { Player } from "../player/player.js";
 
 const ANSWER_PLAYS_MS = 6000;
 

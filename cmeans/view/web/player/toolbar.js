@@ -1,5 +1,5 @@
 // The row above the plot: what to show, what a click does, zoom, and presenting.
-import { el, iconButton, phrase } from "./dom.js";
+import { el, iconButton, phrase } from "../dom.js";
 
 export function toolbar(player) {
   const { words, spec, view, mode } = player;

@@ -1,8 +1,8 @@
 // A scene with its heading, its legend and, when runs are compared, its own caption.
-import { el, phrase, typeset } from "./dom.js";
+import { el, phrase, typeset } from "../dom.js";
+import { glyphOf } from "../theme.js";
 import { Gestures } from "./gestures.js";
 import { Scene } from "./scene.js";
-import { glyphOf } from "./theme.js";
 
 const LEGEND_UP_TO = 12;
 
