@@ -18,7 +18,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.text import InputError, Message, Words
 from cmeans.ui.runtime import controls, session, state
-from cmeans.view.figures import SYMBOL
+from cmeans.view.symbols import SYMBOL
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit rewrites :emoji: codes and arrows even after an escape. A word joiner breaks them up.

@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from cmeans.view.palette import PALETTE
+from cmeans.view.symbols import INDEXED_LETTER, SYMBOL
 
 WEB = Path(__file__).resolve().with_name("web")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+)";\n', re.MULTILINE)
@@ -30,7 +31,12 @@ def _modules() -> list[str]:
 
 def own_script() -> str:
     styles = "\n".join(path.read_text("utf-8") for path in sorted(WEB.rglob("*.css")))
-    constants = {"PALETTE": PALETTE, "STYLES": styles}
+    constants = {
+        "PALETTE": PALETTE,
+        "STYLES": styles,
+        "SYMBOL": SYMBOL.pattern,
+        "INDEXED_LETTER": INDEXED_LETTER.pattern,
+    }
     parts = [f"const {name} = {json.dumps(value)};" for name, value in constants.items()]
     parts += [_EXPORT.sub("", _IMPORT.sub("", _COMMENT.sub("", code))) for code in _modules()]
     # Plotly is passed in because other code on the page may replace window.Plotly.

@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from cmeans.view.packing import Spec
+from cmeans.view.symbols import subscripts
 
 
 def chart(
@@ -22,10 +23,3 @@ def chart(
 def literal(text: str) -> str:
     """Text for Plotly, which would read tags, entities and templates in it. J_c is typeset."""
     return subscripts(re.sub(r"[&<>$%]", lambda match: f"&#{ord(match[0])};", text))
-
-
-SYMBOL = re.compile(r"(?<![A-Za-z0-9_])(J(?=_[cm1L])|ρ)_([cm1L]|i[ijl])(?![A-Za-z0-9_])")
-
-
-def subscripts(markup: str) -> str:
-    return SYMBOL.sub(r"<i>\1</i><sub>\2</sub>", markup)

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Iterable, Sequence
 
-from cmeans.view.figures import subscripts
 from cmeans.view.palette import css_color
+from cmeans.view.symbols import subscripts
 
 
 class Html(str):

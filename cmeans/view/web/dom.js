@@ -48,16 +48,6 @@ export function phrase(template, values) {
   return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-/** A sentence with its symbols typeset. With `explain`, a tap on a symbol calls it. */
-export function typeset(text, explain) {
-  return text.split(/(J_[cm1L]|ρ_i[ijl])/).map((part, index) => {
-    if (index % 2 === 0) return part;
-    const symbol = [el("i", {}, part[0]), el("sub", {}, part.slice(2))];
-    if (!explain) return el("span", {}, symbol);
-    return el("button", { class: "cm-symbol", onclick: () => explain(part) }, symbol);
-  });
-}
-
 export function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
 }

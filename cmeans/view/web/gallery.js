@@ -1,5 +1,6 @@
 // Thumbnails of partitions, as buttons. They use plain canvases: a page gets few WebGL contexts.
-import { clamp, el, typeset } from "./dom.js";
+import { clamp, el } from "./dom.js";
+import { typeset } from "./symbols.js";
 import { shapeOf, themeOf } from "./theme.js";
 
 const regular = (corners, turn, radii) =>

@@ -2,7 +2,8 @@
 //
 // The browser's tab holds the only lasting copy of the work, and sends all of it whenever the
 // server's copy is behind. So it outlasts a change of page or language, a reload and a restart.
-import { el, phrase, save, typeset } from "../dom.js";
+import { el, phrase, save } from "../dom.js";
+import { typeset } from "../symbols.js";
 
 const NOBODY_MOVES = -1;
 const NEW_ATTEMPT = { tries: [], seen: null, position: null };

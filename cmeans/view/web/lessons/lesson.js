@@ -1,17 +1,11 @@
 // A lesson's slide: the player, held at a step until its question is answered. "Forward" steps,
 // shows the answer and turns the page in turn, so that one button of a clicker gives the class.
 import { Chart } from "../chart.js";
-import { clamp, el, icon, phrase, typeset } from "../dom.js";
+import { clamp, el, icon, phrase } from "../dom.js";
 import { Player } from "../player/player.js";
+import { typesetLesson } from "../symbols.js";
 
 const ANSWER_PLAYS_MS = 6000;
-
-/** Like `typeset`, with the subscripts that only the lessons use: z_j, u_ji, ‖x_i − p_j‖. */
-function prose(text) {
-  return text.split(/([a-zA-IK-ZΓω]_[ij]+)/).flatMap((part, index) => {
-    return index % 2 ? [el("i", {}, part[0]), el("sub", {}, part.slice(2))] : typeset(part);
-  });
-}
 
 export class Lesson extends Player {
   constructor(host, send) {
@@ -127,9 +121,12 @@ export class Lesson extends Player {
 
   showQuiz() {
     const { heading, lead, question, point, choices } = this.lesson;
-    this.intro.replaceChildren(el("h2", {}, prose(heading)), el("p", {}, prose(lead)));
-    this.question.replaceChildren(...prose(question));
-    this.point.replaceChildren(...prose(point));
+    this.intro.replaceChildren(
+      el("h2", {}, typesetLesson(heading)),
+      el("p", {}, typesetLesson(lead)),
+    );
+    this.question.replaceChildren(...typesetLesson(question));
+    this.point.replaceChildren(...typesetLesson(point));
     this.point.hidden = true;
     const focused = this.choices.querySelector(":focus")?.dataset.choice;
     this.choices.replaceChildren(...choices.map((choice, index) => this.choice(choice, index)));
@@ -151,8 +148,8 @@ export class Lesson extends Player {
       "button",
       { class: "cm-choice", "data-choice": index, "data-state": state, onclick },
       el("b", words[state] ? { role: "img", "aria-label": words[state] } : {}, mark),
-      el("span", {}, prose(text)),
-      open && el("span", { class: "cm-why" }, prose(why)),
+      el("span", {}, typesetLesson(text)),
+      open && el("span", { class: "cm-why" }, typesetLesson(why)),
     );
   }
 
@@ -205,7 +202,7 @@ export class Lesson extends Player {
     this.figure = null;
     this.exhibit.replaceChildren();
     if (!spec) return;
-    this.exhibit.append(el("div", { class: "cm-chartTitle" }, prose(spec.label)));
+    this.exhibit.append(el("div", { class: "cm-chartTitle" }, typesetLesson(spec.label)));
     if (spec.kind === "table") return this.exhibit.append(lessonTable(spec));
     this.figure = new Chart(this.exhibit);
     this.figure.update(spec);
@@ -218,7 +215,8 @@ export class Lesson extends Player {
 }
 
 function lessonTable({ head, rows }) {
-  const cells = (tag, texts, attributes) => texts.map((text) => el(tag, attributes, prose(text)));
+  const cells = (tag, texts, attributes) =>
+    texts.map((text) => el(tag, attributes, typesetLesson(text)));
   const row = ([first, ...rest]) =>
     el("tr", {}, cells("th", [first], { scope: "row" }), cells("td", rest, {}));
   const top = el("thead", {}, el("tr", {}, cells("th", head, { scope: "col" })));

@@ -2,6 +2,7 @@
 // It is SVG in pixels, so centers glide and stay in front without a redraw of the samples.
 
 import { svg } from "../dom.js";
+import { mapSymbols } from "../symbols.js";
 import { cellsOf } from "./cells.js";
 
 const NAMED_UP_TO = 30;
@@ -14,6 +15,11 @@ const ring = ([x, y], r) =>
 const cross = ([x, y], r) =>
   `M${at([x - r, y - r])}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`;
 const box = ([x, y], r) => `M${at([x - r, y - r])}h${2 * r}v${2 * r}h${-2 * r}z`;
+
+/** @param {string} letter @param {string} subscript */
+function svgSymbol(letter, subscript) {
+  return [letter, svg("tspan", { "baseline-shift": "-25%", "font-size": "75%" }, subscript)];
+}
 
 function stroke(name, d, color, width, more = {}) {
   return svg("path", {
@@ -169,8 +175,6 @@ export class Overlay {
       const end = ends[index];
       const style = chosen ? {} : { "stroke-dasharray": "5 4" };
       const [place, anchor] = beside(sample, end, ends[1 - index] ?? sample, index, 24 * this.zoom);
-      const [, name, sub, value] = text.match(/^([^_]*)(?:_(\w+))?(.*)$/);
-      const lowered = sub && svg("tspan", { "baseline-shift": "-25%", "font-size": "75%" }, sub);
       const more = { class: "cm-tie-label", "text-anchor": anchor };
       return [
         stroke(
@@ -180,7 +184,7 @@ export class Overlay {
           2.5 * this.zoom,
           style,
         ),
-        this.label([name, lowered, value], place, this.theme.ink, 15, more),
+        this.label(mapSymbols(text, svgSymbol), place, this.theme.ink, 15, more),
       ];
     });
     const halo = stroke("cm-visited", ring(sample, this.radius + 7), this.theme.ink, 2.5);

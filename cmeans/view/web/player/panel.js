@@ -1,5 +1,6 @@
 // A scene with its heading, its legend and, when runs are compared, its own caption.
-import { el, phrase, typeset } from "../dom.js";
+import { el, phrase } from "../dom.js";
+import { typeset } from "../symbols.js";
 import { glyphOf } from "../theme.js";
 import { Gestures } from "./gestures.js";
 import { Scene } from "./scene.js";

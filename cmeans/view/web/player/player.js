@@ -1,7 +1,8 @@
 // The player: one or more recorded runs on one clock. It draws and keeps time, and no more.
 
-import { el, typeset } from "../dom.js";
+import { el } from "../dom.js";
 import { savePicture } from "../export/picture.js";
+import { typeset } from "../symbols.js";
 import { themeOf } from "../theme.js";
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";

@@ -1,0 +1,44 @@
+// Typesetting symbols such as J_c. The patterns that find them come from symbols.py.
+import { el } from "./dom.js";
+
+/** @typedef {(symbol: string) => void} Explain */
+
+/**
+ * The pieces of a text: plain strings, and the nodes that `draw` makes of each symbol.
+ * @param {string} text @param {(letter: string, subscript: string) => (Node | string)[]} draw
+ */
+export function mapSymbols(text, draw, pattern = SYMBOL) {
+  const pieces = text.split(new RegExp(pattern)); // plain, letter, subscript, plain, …
+  return pieces.flatMap((piece, i) => {
+    if (i % 3 === 0) return [piece];
+    return i % 3 === 1 ? draw(piece, pieces[i + 1]) : [];
+  });
+}
+
+/** @param {string} letter @param {string} subscript */
+function symbolNodes(letter, subscript) {
+  return [el("i", {}, letter), el("sub", {}, subscript)];
+}
+
+/**
+ * A sentence with its symbols typeset. With `explain`, a tap on a symbol calls it.
+ * @param {string} text @param {Explain} [explain]
+ */
+export function typeset(text, explain) {
+  return mapSymbols(text, (letter, subscript) => {
+    const symbol = symbolNodes(letter, subscript);
+    if (!explain) return [el("span", {}, symbol)];
+    const onclick = () => explain(`${letter}_${subscript}`);
+    return [el("button", { class: "cm-symbol", onclick }, symbol)];
+  });
+}
+
+/**
+ * Like `typeset`, but any letter may have indices: z_j, u_ji, ‖x_i − p_j‖.
+ * @param {string} text
+ */
+export function typesetLesson(text) {
+  return mapSymbols(text, symbolNodes, INDEXED_LETTER).flatMap((piece) =>
+    typeof piece === "string" ? typeset(piece) : [piece],
+  );
+}
