@@ -6,18 +6,28 @@ and ``@run<i>``.
 """
 
 import re
-from typing import Any
 
-from cmeans.view.packing import Spec
+from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
 from cmeans.view.symbols import subscripts
 
 
 def chart(
-    data: list[Spec], layout: Spec, *, label: str, height: int = 320, clickable: bool = False
-) -> Spec:
-    """`label` is what a screen reader says. A click reports ``{trace, index, x, y}``."""
-    figure: dict[str, Any] = {"data": data, "layout": layout, "height": height}
-    return {"kind": "chart", "label": label, "clickable": clickable, **figure}
+    data: list[PlotlyDict],
+    layout: PlotlyDict,
+    *,
+    label: str,
+    height: int = 320,
+    clickable: bool = False,
+) -> ChartSpec:
+    """`label` is what a screen reader says. A click sends a `ChartClicked`."""
+    return {
+        "kind": "chart",
+        "label": label,
+        "data": data,
+        "layout": layout,
+        "height": height,
+        "clickable": clickable,
+    }
 
 
 def literal(text: str) -> str:

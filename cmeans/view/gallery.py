@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from cmeans.engine.stream import sample_rows
-from cmeans.view.packing import Spec
 from cmeans.view.projection import Projection
+from cmeans.view.specs.widgets import CardSpec, GallerySpec
 
 MOST_DOTS = 2_500
 AZIMUTH, ELEVATION = -2.05, 0.4  # where the camera of web/player/space.js begins
@@ -33,8 +34,12 @@ class Card:
 
 
 def gallery(
-    projection: Projection, cards: Sequence[Card], *, label: str, layout: str = "grid"
-) -> Spec:
+    projection: Projection,
+    cards: Sequence[Card],
+    *,
+    label: str,
+    layout: Literal["grid", "row"] = "grid",
+) -> GallerySpec:
     """A "grid" wraps, and a "row" scrolls sideways. `label` is what a screen reader says."""
     dots = dots_of(projection)
     flat = _flatten(projection.samples[dots])
@@ -46,17 +51,26 @@ def gallery(
     span = float((high - low).max()) or 1.0
 
     def fitted(points: np.ndarray) -> np.ndarray:
-        """Around 0, on one scale for both axes, on which the longer side is 1."""
+        """Centered on 0, and scaled alike on both axes so that the longer side is 1."""
         return ((points - (low + high) / 2) / span).clip(-9, 9).astype(np.float32).ravel()
 
-    def drawn(card: Card) -> Spec:
+    def drawn(card: Card) -> CardSpec:
         count = len(card.centers)
         colors = np.arange(count) if card.colors is None else np.asarray(card.colors)
         labels = card.labels[projection.shown[dots]]
-        return vars(card) | {
+        return {
+            "id": card.id,
             "labels": np.where(labels < 0, -1, colors[labels]).astype(np.int16),
             "centers": fitted(_flatten(projection(card.centers))),
             "colors": colors.astype(np.int16),
+            "title": card.title,
+            "lines": card.lines,
+            "badge": card.badge,
+            "highlight": card.highlight,
+            "group": card.group,
+            "tone": card.tone,
+            "share": card.share,
+            "mark": card.mark,
         }
 
     return {

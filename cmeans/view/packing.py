@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-Spec = dict[str, Any]
+from cmeans.view.specs import Spec
+
 _BROWSER_TYPES = ("u1", "i2", "u2", "i4", "f4", "f8")
 
 

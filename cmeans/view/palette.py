@@ -3,10 +3,32 @@
 There are ten colors and seven shapes, so seventy clusters pass before a pair repeats.
 """
 
-from typing import Any
+from typing import TypedDict
+
+
+class ThemeColors(TypedDict):
+    clusters: list[str]
+    runs: list[str]  # of runs that are compared
+    ink: str  # text
+    soft: str  # lesser text
+    muted: str  # what belongs to no cluster
+    rule: str  # borders
+    grid: str
+    paper: str  # the background
+    accent: str
+    alert: str
+
+
+class Palette(TypedDict):
+    light: ThemeColors
+    dark: ThemeColors
+    shapes: list[str]  # by Plotly's names
+    shapes3d: list[str]
+    glyphs: dict[str, str]  # each shape as a character, for legends
+
 
 # fmt: off
-PALETTE: dict[str, Any] = {
+PALETTE: Palette = {
     "light": {
         "clusters": ["#0072b2", "#e08e00", "#009e73", "#c4609a", "#3fa7e0",
                      "#c84b00", "#5d45b0", "#8a8a1e", "#882255", "#4d5b66"],

@@ -1,8 +1,6 @@
-"""What web/exercises/answers.js is sent: the question that is open, and the mark of the last try."""
+"""What the form is sent: the question that is open, and the mark of the last try."""
 
 from __future__ import annotations
-
-from dataclasses import asdict
 
 import numpy as np
 
@@ -10,15 +8,15 @@ from cmeans.analysis.exercises import Assignment, Marked
 from cmeans.text import Words, number
 from cmeans.view.exercises.problem import known_state
 from cmeans.view.exercises.record import answer_lines, heading
-from cmeans.view.packing import Spec
 from cmeans.view.palette import css_color
 from cmeans.view.player.spec import section
+from cmeans.view.specs.exercises import DoneSpec, FormSpec, MarkSpec, QuestionSpec
 
 
-def form(assignment: Assignment, marked: Marked, t: Words) -> Spec:
+def form(assignment: Assignment, marked: Marked, t: Words) -> FormSpec:
     exercise, dataset = marked.exercise, marked.exercise.dataset
     sign = "= " if dataset.d == 1 else ""
-    done = [
+    done: list[DoneSpec] = [
         {
             "title": heading(exercise, question, t),
             "lines": answer_lines(exercise, question, answer, t),
@@ -30,7 +28,7 @@ def form(assignment: Assignment, marked: Marked, t: Words) -> Spec:
         "kind": "answers",
         "words": section(t.lang, "exercises.ui."),
         "method": exercise.method,
-        "samples": [[dataset.name(i), sign + exercise.point(x)] for i, x in enumerate(dataset.X)],
+        "samples": [(dataset.name(i), sign + exercise.point(x)) for i, x in enumerate(dataset.X)],
         "features": [t.show(feature) for feature in dataset.features],
         "colors": [css_color(cluster) for cluster in range(exercise.k)],
         "position": marked.position,
@@ -40,7 +38,7 @@ def form(assignment: Assignment, marked: Marked, t: Words) -> Spec:
     }
 
 
-def _question(marked: Marked, t: Words) -> Spec:
+def _question(marked: Marked, t: Words) -> QuestionSpec:
     exercise, state = marked.exercise, known_state(marked)
     dataset, given = exercise.dataset, []
     for cluster in range(exercise.k):
@@ -75,7 +73,7 @@ def _question(marked: Marked, t: Words) -> Spec:
     }
 
 
-def _mark(assignment: Assignment, marked: Marked, t: Words) -> Spec | None:
+def _mark(assignment: Assignment, marked: Marked, t: Words) -> MarkSpec | None:
     if not marked.tries:
         return None
     exercise, (question, answer, result) = marked.exercise, marked.tries[-1]
@@ -94,5 +92,10 @@ def _mark(assignment: Assignment, marked: Marked, t: Words) -> Spec | None:
         "status": result.status,
         "place": result.place,
         "lines": lines,
-        "answer": asdict(answer),
+        "answer": {
+            "labels": list(answer.labels),
+            "values": list(answer.values),
+            "sample": answer.sample,
+            "target": answer.target,
+        },
     }

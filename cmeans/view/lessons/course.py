@@ -6,12 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cmeans.text import Words
-from cmeans.view.lessons import basics, failures, how_many, traps
-from cmeans.view.lessons import many_starts as starts
+from cmeans.view.lessons import basics, failures, how_many, many_starts, traps
 from cmeans.view.lessons.slide import Slide
-from cmeans.view.packing import Spec
 from cmeans.view.player.spec import ShownRun, player, section
 from cmeans.view.projection import Projection
+from cmeans.view.specs.lessons import ChoiceSpec, ContentsSpec, LessonSpec, QuizSpec, SlideSpec
 
 LESSONS: tuple[tuple[Callable[[Words], Slide], ...], ...] = (
     (basics.no_labels, basics.ingredients, basics.two_starts, basics.notation),
@@ -21,8 +20,8 @@ LESSONS: tuple[tuple[Callable[[Words], Slide], ...], ...] = (
     (traps.bad_start, traps.break_it, traps.empty_cluster, traps.tie),
     (traps.one_move, traps.order),
     (traps.stuck, traps.next_transfer),
-    (starts.iris, starts.stuck_less),
-    (starts.random_starts, starts.spread_out, starts.repair),
+    (many_starts.iris, many_starts.stuck_less),
+    (many_starts.random_starts, many_starts.spread_out, many_starts.repair),
     (failures.outlier, failures.units, failures.z_scores, failures.moons),
     (how_many.lowest, how_many.silhouette, how_many.noise),
 )
@@ -56,7 +55,7 @@ def run_labels(place: Place, slide: Slide, t: Words) -> list[str]:
     return [t(f"lessons.{place.name}.run{index + 1}") for index in range(len(slide.trials))]
 
 
-def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) -> Spec:
+def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) -> LessonSpec:
     labels = run_labels(place, slide, t)
     runs = [
         ShownRun(trial.experiment, trial.history, label)
@@ -66,25 +65,37 @@ def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) ->
     spec = player(
         first.dataset, projection, runs, t, step=slide.opens, view=slide.view, layout="compact"
     )
-    steps = {"opens": slide.opens, "hold": slide.hold, "end": slide.last, "plays": slide.plays}
-    lesson = _quiz(place, slide, t) | _contents(place, t) | steps | {"proof": slide.proof}
-    movable = {"movable": slide.moved is not None, "k": first.history.k}
-    return spec | movable | {"kind": "lesson", "lesson": lesson}
+    lesson: SlideSpec = {
+        **_quiz(place, slide, t),
+        **_contents(place, t),
+        "opens": slide.opens,
+        "hold": slide.hold,
+        "end": slide.last,
+        "plays": slide.plays,
+        "proof": slide.proof,
+    }
+    movable = slide.moved is not None
+    return {**spec, "kind": "lesson", "lesson": lesson, "movable": movable, "k": first.history.k}
 
 
-def _quiz(place: Place, slide: Slide, t: Words) -> Spec:
+def _quiz(place: Place, slide: Slide, t: Words) -> QuizSpec:
     def say(entry: str) -> str:
         return t(f"lessons.{place.name}.{entry}", **slide.facts)
 
-    choices = [
+    choices: list[ChoiceSpec] = [
         {"text": say(choice), "why": say(f"why_{choice}"), "right": choice == slide.right}
         for choice in (CHOICES if slide.right else ())
     ]
-    told = {entry: say(entry) for entry in ("heading", "lead", "question", "point")}
-    return told | {"choices": choices}
+    return {
+        "heading": say("heading"),
+        "lead": say("lead"),
+        "question": say("question"),
+        "choices": choices,
+        "point": say("point"),
+    }
 
 
-def _contents(place: Place, t: Words) -> Spec:
+def _contents(place: Place, t: Words) -> ContentsSpec:
     """Slides are named by their index in PLACES, which is what the browser sends back."""
     return {
         "at": PLACES.index(place),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 import numpy as np
 
@@ -15,11 +16,18 @@ from cmeans.experiment import Experiment
 from cmeans.text import Words, catalog, number
 from cmeans.view.compare.conclusion import conclusion, digits_of
 from cmeans.view.describe import describe, run_id
-from cmeans.view.packing import Spec
 from cmeans.view.player import curve
 from cmeans.view.player.captions import Narrator
 from cmeans.view.player.frames import MOST_CLASSES, frame_steps, frames
 from cmeans.view.projection import Projection
+from cmeans.view.specs.player import (
+    FeatureOnAxis,
+    FeatureValues,
+    FrameSpec,
+    PlayerSpec,
+    PlotSpec,
+    RunSpec,
+)
 
 VIEW_OPTIONS = ("trails", "equal", "cells", "lines", "classes", "wrong", "both")
 USUAL_VIEW = ("equal", "trails")
@@ -52,15 +60,14 @@ def player(
     view: Sequence[str] | None = None,
     ghosts: Sequence[curve.Ghost] = (),
     disputed: np.ndarray | None = None,
-    layout: str = "full",
+    layout: Literal["full", "compact"] = "full",
     message: str = "",
     give_way: Callable[[], object] = bool,
-) -> Spec:
+) -> PlayerSpec:
     """One run, or several on one clock. With none, the samples are shown beside `message`.
 
-    `disputed` names samples to mark at the end, and `layout` is "full" or "compact". A job
-    passes `give_way`, which is called between frames. The result only plays; the caller adds what
-    lets the user act (``movable``, ``editable``, ``mode``).
+    `disputed` names samples to mark at the end. A job passes `give_way`, which is called between
+    frames. The result only plays; the caller adds the `Abilities` that let the user act.
     """
     histories = [run.history for run in runs]
     ranking = Ranking.of(histories) if len(runs) > 1 else None
@@ -75,7 +82,7 @@ def player(
         if len(spec["frames"]) < spec["steps"]
     )
     chart = curve.chart(histories, ghosts, t)
-    plot = _plot(dataset, projection, t) | {"bounds": bounds}
+    plot = _plot(dataset, projection, bounds, t)
     missing = {
         "cells": not any(frame["cells"] for spec in specs for frame in spec["frames"]),
         "classes": plot["classes"] is None,
@@ -117,32 +124,47 @@ def _run(
     step: int | None,
     give_way: Callable[[], object],
     ranking: Ranking | None,
-) -> Spec:
+) -> RunSpec:
     digits, by_jc = (digits_of(ranking), ranking.criterion == "jc") if ranking else (4, False)
     narrator = Narrator(run.history, dataset, t, run.experiment.start_name, digits)
     made, steps = [], frame_steps(run.history, len(projection.shown), step)
     for frame in frames(narrator, projection, steps, by_jc):
         made.append(frame)
         give_way()
-    for frame in made[1:2]:
-        frame["short"] = number(frame["value"])
+    if len(made) > 1 and (first_value := made[1]["value"]) is not None:
+        made[1]["short"] = number(first_value)
     label = run.label or describe(run.experiment, t, dataset.n)
     return {"label": label, "steps": len(run.history), "colors": run.colors, "frames": made}
 
 
-def _no_run(message: str, t: Words) -> Spec:
-    nothing = {"centers": np.empty(0), "changed": np.empty(0, np.uint16), "to": np.empty(0, "i2")}
-    words = {"title": t("player.no_run"), "text": message, "score": "", "next": "—"}
-    frame = {"step": 0, "ids": [], "jc": None, "value": None, "cells": False, **nothing, **words}
-    return {"steps": 0, "frames": [frame]}
+def _no_run(message: str, t: Words) -> RunSpec:
+    frame: FrameSpec = {
+        "step": 0,
+        "iteration": 0,
+        "title": t("player.no_run"),
+        "text": message,
+        "score": "",
+        "next": "—",
+        "jc": None,
+        "value": None,
+        "centers": np.empty(0),
+        "sizes": None,
+        "cells": False,
+        "ids": [],
+        "changed": np.empty(0, np.uint16),
+        "to": np.empty(0, np.int16),
+    }
+    return {"label": "", "steps": 0, "colors": None, "frames": [frame]}
 
 
-def _plot(dataset: Dataset, projection: Projection, t: Words) -> Spec:
+def _plot(
+    dataset: Dataset, projection: Projection, bounds: list[list[float]], t: Words
+) -> PlotSpec:
     shown = projection.shown
     columns = list(projection.samples.T)
     if len(shown) > EXACT_UP_TO:
         columns = [_single(column, 1e-3 * np.ptp(column)) for column in columns]
-    values: list[Spec] = []
+    values: list[FeatureOnAxis | FeatureValues] = []
     for feature in range(min(dataset.d, HOVER_FEATURES)):
         raw, name = dataset.raw[shown, feature], t.show(dataset.features[feature])
         raw = _single(raw) if len(shown) > EXACT_UP_TO else raw
@@ -155,6 +177,7 @@ def _plot(dataset: Dataset, projection: Projection, t: Words) -> Spec:
         "id": run_id(dataset.fingerprint, projection.axes),
         "dims": len(columns),
         "coords": columns,
+        "bounds": bounds,
         "axes": [t.show(title) for title in projection.titles],
         "values": values,
         "moreValues": t("player.more_values", count=more) if more > 0 else None,
@@ -167,7 +190,11 @@ def _plot(dataset: Dataset, projection: Projection, t: Words) -> Spec:
 
 
 def _single(values: np.ndarray, tolerance: float | None = None) -> np.ndarray:
-    """In single precision, if that is within `tolerance` or else keeps every digit written."""
+    """The values in single precision, where that loses nothing that can be seen.
+
+    With a `tolerance` the error must be far below it. Without, the values must have no more than
+    six significant digits, so that a hover shows them as the user wrote them.
+    """
     size = np.abs(values).max()
     if not 1e-30 < size < 1e30:
         return values

@@ -1,0 +1,23 @@
+"""The shape of everything that passes between Python and the browser.
+
+mypy checks the code that builds these, and typescript.py declares them for the JavaScript that
+reads them. So a field that is renamed on one side alone fails the lint.
+"""
+
+from cmeans.view.specs.exercises import AnswersSpec
+from cmeans.view.specs.lessons import LessonSpec
+from cmeans.view.specs.player import CompanionSpec, PlayerSpec
+from cmeans.view.specs.widgets import ChartSpec, FollowSpec, GallerySpec, ShareSpec, StepperSpec
+
+# What can be mounted. Its "kind" picks a widget in web/main.js.
+Spec = (
+    PlayerSpec
+    | CompanionSpec
+    | LessonSpec
+    | AnswersSpec
+    | ChartSpec
+    | GallerySpec
+    | ShareSpec
+    | StepperSpec
+    | FollowSpec
+)

@@ -1,0 +1,96 @@
+"""What the small widgets are sent, and what they send back."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NotRequired, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+PlotlyDict = dict[str, Any]  # a trace, a layout, or a part of one
+
+
+class ChartSpec(TypedDict):
+    kind: Literal["chart"]
+    label: str  # what a screen reader says
+    data: list[PlotlyDict]
+    layout: PlotlyDict
+    height: int
+    clickable: bool
+
+
+class ChartClicked(TypedDict):
+    trace: int
+    index: Any  # in the trace: a number, or in a heat map the row and the column
+    x: float
+    y: float
+
+
+class CardSpec(TypedDict):
+    """A `Card`, with its samples and centers as they are drawn."""
+
+    id: int | str
+    labels: NDArray[np.int16]  # the palette's place for each dot
+    centers: NDArray[np.float32]
+    colors: NDArray[np.int16]
+    title: str
+    lines: Sequence[str]
+    badge: str
+    highlight: bool
+    group: str
+    tone: str
+    share: float | None
+    mark: tuple[str, str] | None
+
+
+class GallerySpec(TypedDict):
+    kind: Literal["gallery"]
+    label: str
+    layout: Literal["grid", "row"]
+    dots: NDArray[np.float32]  # x and y in turn, around 0
+    size: list[float]  # their width and height, of which the greater is 1
+    cards: list[CardSpec]
+
+
+class ShareSpec(TypedDict):
+    kind: Literal["share"]
+    link: str | None
+    words: dict[str, str]
+    pictures: bool  # whether the player's step can be saved as a picture
+
+
+class StepperSpec(TypedDict):
+    kind: Literal["stepper"]
+    words: dict[str, str]
+
+
+class FollowSpec(TypedDict):
+    kind: Literal["follow"]
+    id: str
+    file: NotRequired[str]  # its address; without, `id` is the text of a hidden link to a page
+
+
+class TabSpec(TypedDict):
+    """For ui/runtime/tab.js."""
+
+    script: str  # its address
+    lang: str
+    offline: str  # said while the script cannot be fetched
+    mostBytes: int  # in an upload
+    session: str
+    ticket: str | None  # to the tab's work on the server
+    answered: bool  # whether the tab has shown this session a ticket
+    waiting: bool  # whether the page lacks something that a ticket could bring back
+
+
+class TicketShown(TypedDict):
+    kind: Literal["ticket"]
+    ticket: str
+
+
+class FileRefused(TypedDict):
+    kind: Literal["too_large"]
+    name: str
+    size: int
+
+
+TabEvent = TicketShown | FileRefused
