@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
@@ -23,6 +23,7 @@ from cmeans.view.lessons import LESSONS, PLACES, Place, Slide, lesson_spec, run_
 from cmeans.view.packing import pack
 from cmeans.view.player.spec import player_id
 from cmeans.view.projection import project
+from cmeans.view.specs.player import PlayerEvent, PositionSpec
 
 # A class turns to a slide all at once. One visitor prepares it, and the rest find it cached.
 _preparing = threading.Lock()
@@ -90,17 +91,17 @@ def _prepare(place: Place, slide: Slide, t: Words) -> Prepared:
 
 
 def _pack(place: Place, slide: Slide, shown: Shown, t: Words, **position: Any) -> bytes:
-    return pack(lesson_spec(place, slide, shown.projection, t) | position)
+    return pack(lesson_spec(place, slide, shown.projection, t) | cast(PositionSpec, position))
 
 
-def _act(event: dict[str, Any], shown: Shown) -> None:
-    match event:
-        case {"kind": "turn", "slide": int(index)} if 0 <= index < len(PLACES):
-            state.change(lesson=PLACES[index].lesson, part=PLACES[index].part, placed=None)
-        case {"kind": "place" | "drag"} if event["run"] == shown.id:
-            centers = moved_centers(event, shown.projection, lambda: shown.history)
-            if centers is not None:
-                state.change(placed=as_points(centers.round(2)))
+def _act(event: PlayerEvent, shown: Shown) -> None:
+    if event["kind"] == "turn" and event["slide"] in range(len(PLACES)):
+        place = PLACES[event["slide"]]
+        state.change(lesson=place.lesson, part=place.part, placed=None)
+    elif (event["kind"] == "place" or event["kind"] == "drag") and event["run"] == shown.id:
+        centers = moved_centers(event, shown.projection, lambda: shown.history)
+        if centers is not None:
+            state.change(placed=as_points(centers.round(2)))
 
 
 def slide_links(page: Page, prepared: Prepared) -> None:

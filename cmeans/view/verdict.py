@@ -11,7 +11,7 @@ from cmeans.engine import History
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.experiment.model import MAX_STAGES
 from cmeans.text import Words, apart, number
-from cmeans.view.packing import Spec
+from cmeans.view.specs.player import VerdictSpec
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Cure:
     step: int = 0  # where it begins to play
 
 
-def told(found: Verdict, dataset: Dataset, t: Words) -> Spec:
+def told(found: Verdict, dataset: Dataset, t: Words) -> VerdictSpec:
     facts = dict(found.facts)
     if "sample" in facts:
         facts["sample"] = dataset.name(facts["sample"])

@@ -36,7 +36,9 @@ from cmeans.ui.widgets import bound, button, fold, md, set_fold
 from cmeans.view.choose_k import closeup
 from cmeans.view.choose_k import curves as choosing
 from cmeans.view.markup import tag
-from cmeans.view.packing import Spec, pack
+from cmeans.view.packing import pack
+from cmeans.view.specs import Spec
+from cmeans.view.specs.widgets import ChartClicked
 
 SMALL = 10_000  # values in the data; up to here, no step of the search is long
 
@@ -139,7 +141,7 @@ def measures(found: Found, names: Sequence[str]) -> None:
 def _measure(found: Found, name: str) -> None:
     t, curves = found.page.t, found.curves
 
-    def picked(click: dict[str, Any]) -> None:
+    def picked(click: ChartClicked) -> None:
         state.change(look_k=max(2, int(click["x"])))
         set_fold("closer", True)
 

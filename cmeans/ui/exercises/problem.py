@@ -23,6 +23,7 @@ from cmeans.view.describe import run_id
 from cmeans.view.exercises import form, hand_in, picture, statement
 from cmeans.view.packing import pack
 from cmeans.view.player.spec import ShownRun, player
+from cmeans.view.specs.exercises import AnswersSpec, AttemptReported, WorkReported
 
 MOST_TRIES, MOST_RESTARTS = 500, 100
 
@@ -35,7 +36,7 @@ class Attempt:
     seen: int | None = None  # how many questions were done when the solution was asked for
 
     @classmethod
-    def of(cls, sent: dict[str, Any]) -> Attempt:
+    def of(cls, sent: AttemptReported) -> Attempt:
         tries = tuple(
             Answer(tuple(one["labels"]), tuple(one["values"]), one["sample"], one["target"])
             for one in sent["tries"][:MOST_TRIES]
@@ -78,7 +79,7 @@ def menu(page: Page, assignment: Assignment) -> None:
         button(label, "fresh", lambda: state.change(exercise="fresh", ex_seed=seed))
 
 
-def _heard(event: dict[str, Any]) -> None:
+def _heard(event: WorkReported) -> None:
     attempts = tuple(map(Attempt.of, [*event["earlier"][:MOST_RESTARTS], event]))
     st.session_state["work"] = Work(event["id"], event["serial"], attempts)
 
@@ -98,15 +99,18 @@ def problem(page: Page, assignment: Assignment) -> None:
     link = address(page, bare(page).link(**assignment.options))
     has_marks = any(one.has_marks for one, _ in attempts)
     shown = marked.solved or seen is not None
-    paper = {
+    played_from = exercise.questions[0 if marked.solved else marked.position].before.index
+    spec: AnswersSpec = {
+        **form(assignment, marked, t),
+        "id": name,
+        "serial": work.serial,
         "handIn": hand_in(assignment, marked, seen, link, t, earlier) if has_marks else None,
         "fileName": f"cmeans-{assignment.name}-{assignment.method}",
+        "shown": shown,
+        "solutionStep": played_from,
     }
-    played_from = exercise.questions[0 if marked.solved else marked.position].before.index
-    solution = {"shown": shown, "solutionStep": played_from}
     with right:
-        spec = form(assignment, marked, t) | paper | solution
-        mount(spec | {"id": name, "serial": work.serial}, "answers", _heard)
+        mount(spec, "answers", _heard)
     with st.container():
         if shown:
             _solution(page, assignment, marked)

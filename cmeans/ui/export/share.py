@@ -90,8 +90,8 @@ def share_panel(page: Page, shown: Shown, position: Position) -> None:
 
     def offline_copy() -> bytes:
         runs = [ShownRun(experiment, shown.history, colors=shown.colors)]
-        spec = player(dataset, shown.projection, runs, t, step=position.step) | position.options
-        return export.offline_page(spec, experiment, dataset.n, t)
+        spec = player(dataset, shown.projection, runs, t, step=position.step)
+        return export.offline_page({**spec, **position.options}, experiment, dataset.n, t)
 
     def samples() -> bytes:
         buffer = io.BytesIO()

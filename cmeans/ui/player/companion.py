@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from cmeans.experiment import Query
 from cmeans.ui.player.position import Position
 from cmeans.ui.runtime import session
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
-from cmeans.view.packing import Spec
+from cmeans.view.specs.player import CompanionEvent, CompanionSpec, VerdictSpec
 
 
 @dataclass
@@ -27,12 +26,12 @@ def companion(
     run: str,
     *,
     report: bool,
-    verdict: Spec | None = None,
+    verdict: VerdictSpec | None = None,
     cure: Callable[[], None] | None = None,
 ) -> None:
     """Tell the player of `run` its verdict, and whether to report its position."""
 
-    def heard(event: dict[str, Any]) -> None:
+    def heard(event: CompanionEvent) -> None:
         if event["kind"] == "position":
             mine = session.own(Report)
             mine.run, mine.sample = event["run"], event["sample"]
@@ -40,7 +39,7 @@ def companion(
         elif cure is not None and event["run"] == run:
             cure()
 
-    spec = {"kind": "companion", "id": run, "report": report, "verdict": verdict}
+    spec: CompanionSpec = {"kind": "companion", "id": run, "report": report, "verdict": verdict}
     mount(spec, "cm-unseen-companion", heard)
 
 

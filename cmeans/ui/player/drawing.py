@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -16,10 +15,13 @@ from cmeans.experiment.params import MAX_POINTS
 from cmeans.text import InputError
 from cmeans.ui.runtime import state
 from cmeans.view.projection import Projection
+from cmeans.view.specs.player import CenterDragged, CentersPlaced
 
 
 def moved_centers(
-    event: dict[str, Any], projection: Projection, history_of: Callable[[], History | None]
+    event: CentersPlaced | CenterDragged,
+    projection: Projection,
+    history_of: Callable[[], History | None],
 ) -> np.ndarray | None:
     """The start that the user made in a movable player, by placing all centers or dragging one."""
     if event["kind"] == "place":

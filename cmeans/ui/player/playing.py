@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Unpack
 
 from cmeans.analysis.matching import disagreements
 from cmeans.data.dataset import Dataset
@@ -18,6 +18,7 @@ from cmeans.view.player.curve import Ghost
 from cmeans.view.player.frames import MOST_FRAMES
 from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.projection import Projection
+from cmeans.view.specs.player import Abilities, PlayerEvent
 
 FRAME_SIZE = 5_000  # the fixed cost of a frame, in the units of a job's size
 
@@ -30,8 +31,8 @@ def play(
     message: str,
     *,
     ghosts: Sequence[Ghost] = (),
-    on_event: Callable[[Any], object] | None = None,
-    **abilities: Any,
+    on_event: Callable[[PlayerEvent], object] | None = None,
+    **abilities: Unpack[Abilities],
 ) -> None:
     """With no runs, the samples stand beside `message`. `abilities` are added to the spec."""
     t, position = page.t, Position.read(page.query)
@@ -46,7 +47,7 @@ def play(
         if len(runs) > 1:
             options["disputed"] = disagreements([run.history.labels for run in runs])
         spec = player(dataset, projection, runs, t, step=position.step, **options)
-        return pack(spec | position.options | {"linked": True, **abilities})
+        return pack({**spec, **position.options, "linked": True, **abilities})
 
     def samples_alone() -> bytes:
         return pack(player(dataset, projection, [], t, message=t("shell.job.working")))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 from cmeans.data.synthesis import LARGEST
 from cmeans.experiment import Query
 from cmeans.experiment.params import Choice, Number, Several
 from cmeans.view.player.spec import VIEW_OPTIONS
+from cmeans.view.specs.player import PositionSpec
 
 MOST_COLORS = 1_000
 _NUMBER = Number(-10 * LARGEST, 10 * LARGEST, float)
@@ -54,9 +54,9 @@ class Position:
         )
 
     @property
-    def options(self) -> dict[str, Any]:
+    def options(self) -> PositionSpec:
         """For a link, or for a player's spec."""
-        return dict(vars(self))
+        return {"step": self.step, "view": self.view, "zoom": self.zoom, "camera": self.camera}
 
 
 def read_colors(query: Query, k: int) -> tuple[int, ...] | None:

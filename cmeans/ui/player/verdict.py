@@ -13,13 +13,13 @@ from cmeans.ui.player.watch import Shown
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.pool import Job
-from cmeans.view.packing import Spec
+from cmeans.view.specs.player import VerdictSpec
 from cmeans.view.verdict import cure_of, told
 
 M_TRIALS = 5  # about how many runs it takes to find a lower m
 
 
-def verdict(shown: Shown, t: Words) -> tuple[Spec | None, Callable[[], None] | None]:
+def verdict(shown: Shown, t: Words) -> tuple[VerdictSpec | None, Callable[[], None] | None]:
     """What the player shows, and the callback of its button.
 
     Call this after the player is mounted: the search for the best may take a while.

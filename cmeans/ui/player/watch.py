@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -26,6 +25,7 @@ from cmeans.view.describe import run_id
 from cmeans.view.player.curve import Ghost
 from cmeans.view.player.spec import ShownRun, player_id
 from cmeans.view.projection import Projection
+from cmeans.view.specs.player import PlayerEvent
 
 GHOSTS = 5
 
@@ -92,18 +92,16 @@ def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | N
     return earlier[:GHOSTS]
 
 
-def _act(
-    event: dict[str, Any], dataset: Dataset, projection: Projection, shown: Experiment
-) -> None:
+def _act(event: PlayerEvent, dataset: Dataset, projection: Projection, shown: Experiment) -> None:
     """An event can come from a picture that the run after it was about to replace."""
-    match event:
-        case {"kind": "place" | "drag"} if event["run"] == player_id(dataset, [shown]):
+    if event["kind"] == "place" or event["kind"] == "drag":
+        if event["run"] == player_id(dataset, [shown]):
             centers = moved_centers(event, projection, lambda: runs.record(dataset, shown).value)
             if centers is not None:
                 state.change(lambda old: old.starting_at(centers))
-        case {"kind": "points", "points": points} if _is_editable(dataset, shown):
-            set_points(np.array(points, float).reshape(-1, 2), dataset, projection)
-        case {"kind": "recall", "run": wanted}:
-            ghosts = {run_id(ghost.experiment): ghost for ghost in st.session_state["ghosts"][1]}
-            if found := ghosts.get(wanted):
-                state.change(lambda _: found.experiment, step=found.steps[-1])
+    elif event["kind"] == "points" and _is_editable(dataset, shown):
+        set_points(np.array(event["points"], float).reshape(-1, 2), dataset, projection)
+    elif event["kind"] == "recall":
+        ghosts = {run_id(ghost.experiment): ghost for ghost in st.session_state["ghosts"][1]}
+        if found := ghosts.get(event["run"]):
+            state.change(lambda _: found.experiment, step=found.steps[-1])

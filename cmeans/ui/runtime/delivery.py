@@ -21,6 +21,7 @@ from cmeans.text import Words
 from cmeans.ui.runtime import session
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.widgets import button
+from cmeans.view.specs.widgets import FollowSpec
 
 KEPT_SECONDS = 120
 QUIET_SECONDS = 0.4  # a file that takes longer is announced
@@ -71,5 +72,5 @@ def deliver(t: Words) -> None:
             session.wait(file)
         if file.exception() is not None:
             del mine.files[order]
-        spec = {"kind": "follow", "id": order, "file": file.result()}
+        spec: FollowSpec = {"kind": "follow", "id": order, "file": file.result()}
         mount(spec, f"cm-unseen-file-{order}", lambda done: mine.files.pop(done, None))

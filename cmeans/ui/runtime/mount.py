@@ -10,7 +10,8 @@ import streamlit as st
 
 from cmeans.ui.runtime import controls, state
 from cmeans.ui.runtime.controls import Copy
-from cmeans.view.packing import Spec, pack
+from cmeans.view.packing import pack
+from cmeans.view.specs import Spec
 
 Listener = Callable[[Any], object]
 

@@ -6,7 +6,6 @@ import gzip
 import hashlib
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
@@ -19,6 +18,7 @@ from cmeans.ui.runtime import keeping, session, state
 from cmeans.ui.runtime.mount import draw
 from cmeans.ui.upload import actions as upload_session
 from cmeans.view import bundle
+from cmeans.view.specs.widgets import TabEvent, TabSpec
 
 
 @st.cache_resource(show_spinner=False, validate=lambda served: served[0].exists())
@@ -31,7 +31,7 @@ def _served() -> tuple[Path, str, object]:
     return path, f"component/{declare_component('web', path=folder.name).name}/{path.name}", folder
 
 
-def _heard(event: dict[str, Any]) -> None:
+def _heard(event: TabEvent) -> None:
     match event:
         case {"kind": "ticket", "ticket": str(ticket)}:
             keeping.claim(ticket)
@@ -42,7 +42,7 @@ def _heard(event: dict[str, Any]) -> None:
 def serve_tab(t: Words, experiment: Experiment) -> None:
     keeping.shelf().note(experiment)
     no_table = experiment.source.name == "upload" and upload_session.current() is None
-    data = {
+    data: TabSpec = {
         "script": _served()[1],
         "lang": t.html_lang,
         "offline": t("shell.offline"),

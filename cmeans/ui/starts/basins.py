@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -22,6 +21,7 @@ from cmeans.ui.starts.outcomes import Lab, anonymous, ask_in_parts, run_size
 from cmeans.ui.widgets import bound, md
 from cmeans.view.describe import describe
 from cmeans.view.packing import pack
+from cmeans.view.specs.widgets import ChartClicked
 from cmeans.view.starts.basins import BasinMap
 from cmeans.view.starts.outcomes import sampling_note
 from cmeans.view.starts.tables import basins_frame
@@ -66,7 +66,7 @@ def basin_map(lab: Lab) -> None:
     found = tally(ends, standard.rounding)
     picture = BasinMap(found, lab.lineup, standard, lab.symbol, t)
 
-    def clicked(event: dict[str, Any]) -> None:
+    def clicked(event: ChartClicked) -> None:
         row, column = event["index"]
         chosen = own.starting_at(sweep.start(row * side + column))
         history = runs.record(dataset, chosen).value  # Watch takes this job over

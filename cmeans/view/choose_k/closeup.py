@@ -11,16 +11,18 @@ from cmeans.text import Words, number
 from cmeans.view.choose_k.curves import projection_notes, sample_note
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, tag
-from cmeans.view.packing import Spec
 from cmeans.view.palette import PALETTE
 from cmeans.view.projection import Projection
+from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
 
 HEIGHT = 320
 MOST_BARS = 200  # of one cluster; more would not show
 LEAVES = 30
 
 
-def silhouette_plot(values: np.ndarray, solution: Solution, rows: np.ndarray, t: Words) -> Spec:
+def silhouette_plot(
+    values: np.ndarray, solution: Solution, rows: np.ndarray, t: Words
+) -> ChartSpec:
     """`values` are the silhouettes of the samples in `rows`."""
     labels, space = solution.labels[rows], 0.15 * len(values) / solution.k
     traces, middles, numbers, top = [], [], [], 0.0
@@ -58,11 +60,11 @@ def silhouette_plot(values: np.ndarray, solution: Solution, rows: np.ndarray, t:
     return chart(traces, layout, label=t("choose_k.plot.title"), height=HEIGHT)
 
 
-def _dashed(place: Spec) -> Spec:
+def _dashed(place: PlotlyDict) -> PlotlyDict:
     return {"type": "line", "line": {"color": "@ink", "width": 1.5, "dash": "dash"}, **place}
 
 
-def dendrogram(tree: Tree, cut: Cut, dataset: Dataset, t: Words) -> Spec:
+def dendrogram(tree: Tree, cut: Cut, dataset: Dataset, t: Words) -> ChartSpec:
     """The last merges. A leaf is a sample's name, or the size of a branch that is not opened."""
     from scipy.cluster import hierarchy
 
@@ -82,7 +84,7 @@ def dendrogram(tree: Tree, cut: Cut, dataset: Dataset, t: Words) -> Spec:
     drawn = hierarchy.dendrogram(
         merges, leaves, "lastp", no_plot=True, link_color_func=color, leaf_label_func=name
     )
-    links: dict[str, Spec] = {}
+    links: dict[str, PlotlyDict] = {}
     for xs, ys, shade in zip(drawn["icoord"], drawn["dcoord"], drawn["color_list"], strict=True):
         style = {"mode": "lines", "hoverinfo": "skip", "line": {"color": shade, "width": 2}}
         trace = links.setdefault(shade, {"x": [], "y": [], **style})
@@ -114,13 +116,13 @@ def agreement(cut: Cut, projection: Projection, n: int, t: Words) -> Html:
     return tag("p", t("common.space").join(filter(None, parts)))
 
 
-def two_partitions(cut: Cut, points: np.ndarray, t: Words) -> Spec:
+def two_partitions(cut: Cut, points: np.ndarray, t: Words) -> ChartSpec:
     """Ours and Ward's, on the tree's projected samples. On one axis, each cluster has a line."""
     flat, differs = points.shape[1] == 1, cut.ward != cut.ours
     size, shapes = float(np.clip(80 / len(points) ** 0.5, 3, 9)), PALETTE["shapes"]
     panels = [("", "ours", cut.ours, cut.our_jc), ("2", "theirs", cut.ward, cut.ward_jc)]
-    traces: list[Spec] = []
-    layout: Spec = {"grid": {"rows": 1, "columns": 2, "pattern": "independent", "xgap": 0.06}}
+    traces: list[PlotlyDict] = []
+    layout: PlotlyDict = {"grid": {"rows": 1, "columns": 2, "pattern": "independent", "xgap": 0.06}}
     for axis, name, places, jc in panels:
         xs, ys = points[:, 0], places if flat else points[:, 1]
         marks = [

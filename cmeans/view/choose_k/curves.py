@@ -14,8 +14,8 @@ from cmeans.text import Words, number
 from cmeans.view.figures import chart, literal
 from cmeans.view.gallery import Card, gallery
 from cmeans.view.markup import Html, table, tag
-from cmeans.view.packing import Spec
 from cmeans.view.projection import Projection
+from cmeans.view.specs.widgets import ChartSpec, GallerySpec, PlotlyDict
 
 VISIBLE_FALL = 0.05  # of J_c at k = 1; an elbow below this shows only on a log scale
 
@@ -85,12 +85,12 @@ def projection_notes(projection: Projection, t: Words) -> list[str]:
 
 def measure_chart(
     curves: Curves, measure: str, suggestion: Suggestion, t: Words, height: int = 250
-) -> Spec:
+) -> ChartSpec:
     """One measure against k, with a ring on its choice. A click's ``x`` is a k."""
     points = {k: v for k, v in curves.scores.get(measure, {}).items() if math.isfinite(v)}
     name = t(f"choose_k.name.{measure}")
     symbol = "J_c" if measure == "elbow" else name
-    line: Spec = {
+    line: PlotlyDict = {
         "x": list(points),
         "y": list(points.values()),
         "text": [literal(f"k = {k} · {symbol} {number(v)}") for k, v in points.items()],
@@ -128,20 +128,20 @@ def measure_chart(
     return chart([line, ring], layout, label=name, height=height, clickable=True)
 
 
-def _k_axis(top: int) -> Spec:
+def _k_axis(top: int) -> PlotlyDict:
     step = 1 if top <= 12 else 2 if top <= 24 else 5 if top <= 60 else 10
     title = {"text": "k", "standoff": 2}
     return {"range": [0.4, top + 0.6], "dtick": step, "showgrid": False, "title": title}
 
 
-def _elbow_axis(jcs: dict[int, float], elbow: int | None, t: Words) -> Spec:
+def _elbow_axis(jcs: dict[int, float], elbow: int | None, t: Words) -> PlotlyDict:
     if elbow and min(jcs.values()) > 0 and jcs[elbow - 1] - jcs[elbow] < VISIBLE_FALL * jcs[1]:
         title = literal(f"J_c · {t('choose_k.log')}")
         return {"type": "log", "dtick": 1, "title": {"text": title, "standoff": 4}}
     return {"rangemode": "tozero", "title": {"text": literal("J_c"), "standoff": 4}}
 
 
-def _band(left: float, right: float, color: str) -> Spec:
+def _band(left: float, right: float, color: str) -> PlotlyDict:
     place = {"x0": left, "x1": right, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
     return {"type": "rect", "fillcolor": color, "opacity": 0.18, "line": {"width": 0}} | place
 
@@ -151,7 +151,9 @@ def dots_for(top: int) -> int:
     return max(400, min(20_000 // top, 2_000))
 
 
-def thumbnails(curves: Curves, suggested: int | None, projection: Projection, t: Words) -> Spec:
+def thumbnails(
+    curves: Curves, suggested: int | None, projection: Projection, t: Words
+) -> GallerySpec:
     """A card for each k, which a click sends."""
     cards = [
         Card(

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from cmeans.analysis.ranking import Ranking, measures_of
 from cmeans.engine import History
 from cmeans.text import Words, digits_apart, number
-from cmeans.view.packing import Spec
 from cmeans.view.player.captions import SYMBOLS
 from cmeans.view.player.family_captions import joined
+from cmeans.view.specs.player import VerdictSpec
 
 LETTERS = "ABC"
 
@@ -19,7 +19,7 @@ def digits_of(ranking: Ranking) -> int:
     return digits_apart(ranking.values, ranking.rounding)
 
 
-def conclusion(histories: Sequence[History], disputed: int, t: Words) -> Spec:
+def conclusion(histories: Sequence[History], disputed: int, t: Words) -> VerdictSpec:
     ranking = Ranking.of(histories)
     lowest, least, symbol = ranking.lowest, min(ranking.values), SYMBOLS[ranking.criterion]
     facts = {"symbol": symbol, "value": number(least, digits_of(ranking))}

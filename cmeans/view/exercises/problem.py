@@ -9,8 +9,8 @@ from cmeans.engine import Step
 from cmeans.text import Words
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, tag
-from cmeans.view.packing import Spec
 from cmeans.view.palette import PALETTE
+from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
 
 
 def title(assignment: Assignment, t: Words) -> str:
@@ -41,7 +41,7 @@ def known_state(marked: Marked) -> Step:
     return questions[-1].after if marked.solved else questions[marked.position].before
 
 
-def picture(marked: Marked, t: Words) -> Spec:
+def picture(marked: Marked, t: Words) -> ChartSpec:
     dataset, state = marked.exercise.dataset, known_state(marked)
     on_line, clusters = dataset.d == 1, range(marked.exercise.k)
     samples, centers = (
@@ -86,19 +86,19 @@ def picture(marked: Marked, t: Words) -> Spec:
     corners = np.array([known.min(axis=0) - room, known.max(axis=0) + room])
     traces.append(_trace(corners, "markers", opacity=0))
     features = [{"text": literal(t.show(name)), "standoff": 4} for name in dataset.features]
-    across: Spec = {"visible": False, "range": [-0.6 - len(centers), 2.4]}
+    across: PlotlyDict = {"visible": False, "range": [-0.6 - len(centers), 2.4]}
     if not on_line:
         across = {"title": features[1], "scaleanchor": "x"}
-    layout: Spec = {"xaxis": {"title": features[0]}, "yaxis": across, "hovermode": False}
+    layout: PlotlyDict = {"xaxis": {"title": features[0]}, "yaxis": across, "hovermode": False}
     layout["margin"] = {"l": 8, "r": 12, "t": 12, "b": 8}
     height = 140 + 25 * len(centers) if on_line else 270 if dataset.n <= 10 else 380
     return chart(traces, layout, label=t("exercises.picture"), height=height)
 
 
-def _font(size: int) -> Spec:
+def _font(size: int) -> PlotlyDict:
     return {"size": size, "color": "@ink"}
 
 
-def _trace(points: np.ndarray, mode: str, **style: object) -> Spec:
+def _trace(points: np.ndarray, mode: str, **style: object) -> PlotlyDict:
     x, y = points.T.tolist()
     return {"type": "scatter", "x": x, "y": y, "mode": mode, "cliponaxis": False, **style}

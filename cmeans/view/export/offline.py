@@ -13,7 +13,8 @@ from cmeans.text import Words
 from cmeans.view import bundle
 from cmeans.view.describe import describe
 from cmeans.view.markup import tag, text
-from cmeans.view.packing import Spec, pack
+from cmeans.view.packing import pack
+from cmeans.view.specs import Spec
 
 INLINE_UP_TO = 60  # numbers in a data set that is written out in the code
 

@@ -8,18 +8,21 @@ import numpy as np
 
 from cmeans.text import Words, percent
 from cmeans.view.figures import chart, literal
-from cmeans.view.packing import Spec
+from cmeans.view.specs.lessons import TableSpec
+from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
 
 FONT = {"size": 14}  # for the back of the room
 
 
-def table(label: str, head: Sequence[object], rows: Iterable[Sequence[object]]) -> Spec:
+def table(label: str, head: Sequence[object], rows: Iterable[Sequence[object]]) -> TableSpec:
     """The first cell of each row is its heading."""
     cells = [[str(cell) for cell in row] for row in (head, *rows)]
     return {"kind": "table", "label": label, "head": cells[0], "rows": cells[1:]}
 
 
-def share_bars(label: str, groups: Sequence[str], series: Mapping[str, Sequence[float]]) -> Spec:
+def share_bars(
+    label: str, groups: Sequence[str], series: Mapping[str, Sequence[float]]
+) -> ChartSpec:
     """A bar for each group in each series, with its share written on it."""
     bars = [
         {
@@ -45,10 +48,10 @@ def share_bars(label: str, groups: Sequence[str], series: Mapping[str, Sequence[
     return chart(bars, layout, label=label)
 
 
-def histogram(label: str, jcs: np.ndarray, best: float, t: Words) -> Spec:
+def histogram(label: str, jcs: np.ndarray, best: float, t: Words) -> ChartSpec:
     """Where many runs ended. The first bar begins at the best found."""
 
-    def title(name: str) -> Spec:
+    def title(name: str) -> PlotlyDict:
         return {"text": literal(t(f"lessons.chart.{name}")), "font": FONT}
 
     counts, edges = np.histogram(jcs, 40, (min(best, jcs.min()), jcs.max()))

@@ -7,7 +7,7 @@ from cmeans.analysis.suggestion import suggest
 from cmeans.text import Words, percent
 from cmeans.view.choose_k.curves import measure_chart
 from cmeans.view.lessons.slide import Slide, Trial, trial
-from cmeans.view.packing import Spec
+from cmeans.view.specs.widgets import ChartSpec
 
 TOP = 10
 
@@ -17,7 +17,7 @@ def curves_to_gap(run: Trial) -> Curves:
     return next(curves for curves in explore(run.dataset, TOP) if curves.gap is not None)
 
 
-def _chart(curves: Curves, measure: str, t: Words) -> Spec:
+def _chart(curves: Curves, measure: str, t: Words) -> ChartSpec:
     label = t(f"lessons.chart.{measure}")
     return measure_chart(curves, measure, suggest(curves), t, height=300) | {"label": label}
 

@@ -12,8 +12,9 @@ from cmeans.data.examples import Points
 from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.model import Performed
 from cmeans.text import InputError, percent
-from cmeans.view.packing import Spec
 from cmeans.view.player.spec import USUAL_VIEW
+from cmeans.view.specs.lessons import TableSpec
+from cmeans.view.specs.widgets import ChartSpec
 
 CELLS = (*USUAL_VIEW, "cells")
 LINES = (*USUAL_VIEW, "lines")
@@ -63,7 +64,7 @@ class Slide:
     plays: bool = True  # whether the answer plays to the end, or takes one step
     view: tuple[str, ...] = USUAL_VIEW
     axes: tuple[str, ...] = ()
-    proof: Spec | None = None  # a chart or a table that comes with the answer, in the curve's place
+    proof: ChartSpec | TableSpec | None = None  # comes with the answer, in the curve's place
     page: str = ""  # another page that goes on from here
     moved: Callable[[Points], Slide] | None = None  # the slide again, from the user's centers
 

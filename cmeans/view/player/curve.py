@@ -13,8 +13,8 @@ from cmeans.engine import History
 from cmeans.experiment import Experiment
 from cmeans.text import Words, digits_apart, number
 from cmeans.view.describe import describe, run_id
-from cmeans.view.packing import Spec
 from cmeans.view.player.captions import SYMBOLS, symbol_of
+from cmeans.view.specs.player import CountAxisSpec, CurveSpec, GhostSpec, ScaleSpec
 
 DWARFS = 4  # an early drop this many times all that follows is left off the scale
 LOG_ABOVE = 40
@@ -54,7 +54,7 @@ def _highest_on_scale(curve: np.ndarray) -> float:
     return float(curve.max())
 
 
-def chart(histories: Sequence[History], ghosts: Sequence[Ghost], t: Words) -> Spec:
+def chart(histories: Sequence[History], ghosts: Sequence[Ghost], t: Words) -> CurveSpec:
     """Curves of different runs always show one criterion, so that the lowest is the lowest.
 
     A single run with a criterion of its own has J_c beside it, on a second scale.
@@ -95,7 +95,7 @@ def _has_own_criterion(history: History) -> np.ndarray:
     return own
 
 
-def _scale(curves: Sequence[np.ndarray], ghosts: Sequence[Spec]) -> Spec:
+def _scale(curves: Sequence[np.ndarray], ghosts: Sequence[GhostSpec]) -> ScaleSpec:
     finals = [ghost["y"][-1] for ghost in ghosts if ghost["y"]]
     low, high, log = value_axis([curve for curve in curves if len(curve)], finals)
     margin = 0.06 * ((high - low) or high or 1)
@@ -103,23 +103,33 @@ def _scale(curves: Sequence[np.ndarray], ghosts: Sequence[Spec]) -> Spec:
     return {"range": ends, "ceiling": high, "log": log}
 
 
-def _counts(histories: Sequence[History], t: Words) -> Spec | None:
+def _counts(histories: Sequence[History], t: Words) -> CountAxisSpec | None:
     """The second axis, for a single run whose number of clusters may change."""
     if len(histories) != 1 or all(stage.algorithm != "isodata" for stage in histories[0].stages):
         return None
     return {"most": histories[0].ks.max(), "title": t("player.cluster_count")}
 
 
-def _ghosts(ghosts: Sequence[Ghost], measures: set[Measure], t: Words) -> list[Spec]:
+def _ghosts(ghosts: Sequence[Ghost], measures: set[Measure], t: Words) -> list[GhostSpec]:
     """`measures` are the chart's, other than J_c. A run that has others keeps only its button."""
     owns = [len(measures) == 1 and measures_of(g.experiment.stages) == measures for g in ghosts]
     curves = [g.criteria if own else g.jcs for g, own in zip(ghosts, owns, strict=True)]
-    digits, lines = digits_apart((curve[-1] for curve in curves), ROUNDING["jm"], 5), []
+    digits = digits_apart((curve[-1] for curve in curves), ROUNDING["jm"], 5)
+    lines: list[GhostSpec] = []
     for ghost, own, values in zip(ghosts, owns, curves, strict=True):
         drawn, final = own or not measures, number(values[-1], digits)
         ending = f"{symbol_of(ghost.experiment.algorithm) if own else 'J_c'} = {final}"
         hint = t("player.recall", run=describe(ghost.experiment, t, ghost.n), jc=ending)
-        line = {"x": ghost.steps if drawn else (), "y": values if drawn else (), "own": own}
+        x, y = (ghost.steps, values) if drawn else ((), ())
         label = final if drawn else ending
-        lines.append({"id": run_id(ghost.experiment), "label": label, "hint": hint, **line})
+        lines.append(
+            {
+                "id": run_id(ghost.experiment),
+                "label": label,
+                "hint": hint,
+                "x": x,
+                "y": y,
+                "own": own,
+            }
+        )
     return lines

@@ -10,9 +10,9 @@ import numpy as np
 from cmeans.analysis.scores import confusion
 from cmeans.engine import History, Step, Visit
 from cmeans.text import apart, number
-from cmeans.view.packing import Spec
 from cmeans.view.player.captions import Narrator, say, symbol_of, weighs_sizes
 from cmeans.view.projection import Projection
+from cmeans.view.specs.player import FrameChanges, FrameSpec, MembershipChanges, TieSpec, VisitSpec
 
 MOST_FRAMES = 2_000
 MOST_MEMBERSHIPS = 8_000_000  # bytes in the browser, over all frames
@@ -43,7 +43,7 @@ def _thin(steps: np.ndarray, most: int, bias: int = 1) -> np.ndarray:
 
 def frames(
     narrator: Narrator, projection: Projection, steps: np.ndarray, by_jc: bool = False
-) -> Iterator[Spec]:
+) -> Iterator[FrameSpec]:
     """Each frame holds only the labels that changed since the one before.
 
     With `by_jc`, the curve gets J_c even from an algorithm that has a criterion of its own.
@@ -54,24 +54,25 @@ def frames(
     for step, following in zip(history.walk(steps), [*steps[1:], None], strict=True):
         assigned = not math.isnan(step.jc)
         own = not by_jc and symbol_of(step.algorithm) != "J_c"
-        yield (
-            {
-                "step": step.index,
-                "iteration": step.iteration,
-                "title": narrator.title(step),
-                "text": narrator.sentence(step, since),
-                "score": narrator.score(step, since),
-                "next": _next(narrator, step.index, following),
-                "jc": step.jc if assigned else None,
-                "value": (step.criterion if own else step.jc) if assigned else None,
-                "centers": projection(step.centers).ravel(),
-                "sizes": step.sizes.astype(np.int32) if assigned else None,
-                "cells": projection.is_whole_plane and _has_cells(step),
-                **({"own": True} if own else {}),
-                **drawn.advance(step),
-                **_visit(step, narrator, projection),
-            }
-        )
+        frame: FrameSpec = {
+            "step": step.index,
+            "iteration": step.iteration,
+            "title": narrator.title(step),
+            "text": narrator.sentence(step, since),
+            "score": narrator.score(step, since),
+            "next": _next(narrator, step.index, following),
+            "jc": step.jc if assigned else None,
+            "value": (step.criterion if own else step.jc) if assigned else None,
+            "centers": projection(step.centers).ravel(),
+            "sizes": step.sizes.astype(np.int32) if assigned else None,
+            "cells": projection.is_whole_plane and _has_cells(step),
+            **drawn.advance(step),
+        }
+        if own:
+            frame["own"] = True
+        if visit := _visit(step, narrator, projection):
+            frame["visit"] = visit
+        yield frame
         since = step.index
 
 
@@ -98,12 +99,13 @@ class _Drawn:
         self.ids: list[int] = []
         self.percents: np.ndarray | None = None
 
-    def advance(self, step: Step) -> Spec:
+    def advance(self, step: Step) -> FrameChanges:
         ids = [int(cluster) for cluster in step.ids]
-        frame: Spec = {} if ids == self.ids else {"ids": ids}
         labels = np.array([*ids, -1], np.int16)[step.labels[self.shown]]
         changed = np.flatnonzero(labels != self.labels)
-        frame["to"] = labels[changed]
+        frame: FrameChanges = {"to": labels[changed]}
+        if ids != self.ids:
+            frame["ids"] = ids
         if len(changed) < len(labels):
             frame["changed"] = changed.astype(np.uint16)
         self.ids, self.labels = ids, labels
@@ -111,9 +113,9 @@ class _Drawn:
         if classes is not None and count <= MOST_CLASSES and step.phase != "start":
             table = confusion(step.labels, classes, len(ids), count)
             frame["majority"] = table.argmax(axis=1).astype(np.uint8)
-        return frame | self._memberships(step)
+        return {**frame, **self._memberships(step)}
 
-    def _memberships(self, step: Step) -> Spec:
+    def _memberships(self, step: Step) -> MembershipChanges:
         memberships = step.memberships_of(self.shown)
         if memberships is None:
             self.percents = None
@@ -124,14 +126,14 @@ class _Drawn:
         return {"fuzzy": True, "shares": change} if change.any() else {"fuzzy": True}
 
 
-def _visit(step: Step, narrator: Narrator, projection: Projection) -> Spec:
+def _visit(step: Step, narrator: Narrator, projection: Projection) -> VisitSpec | None:
     """The visited sample, tied to the centers as they stood when it was weighed."""
     visit = step.event
     if not isinstance(visit, Visit):
-        return {}
+        return None
     x, moved = narrator.dataset.X[visit.sample], step.phase == "move"
 
-    def tie(center: int, gained: int, size: int, text: str, chosen: bool) -> Spec:
+    def tie(center: int, gained: int, size: int, text: str, chosen: bool) -> TieSpec:
         z = step.centers[center]
         before = z + gained * (z - x) / size if moved and size else z
         point = projection(before).tolist()
@@ -147,4 +149,4 @@ def _visit(step: Step, narrator: Narrator, projection: Projection) -> Spec:
             tie(visit.source, -1, visit.n_source, f"{names[0]} = {stay}", not moved),
             tie(visit.target, 1, visit.n_target, f"{names[1]} = {go}", moved),
         ]
-    return {"visit": {"point": projection(x).tolist(), "ties": ties}}
+    return {"point": projection(x).tolist(), "ties": ties}

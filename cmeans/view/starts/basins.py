@@ -13,8 +13,8 @@ from cmeans.text import Words, number
 from cmeans.view.figures import chart, literal
 from cmeans.view.gallery import dots_of
 from cmeans.view.markup import Html, table, tag
-from cmeans.view.packing import Spec
 from cmeans.view.projection import Projection
+from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
 from cmeans.view.starts.odds import TICKS
 from cmeans.view.starts.outcomes import (
     DARK,
@@ -67,7 +67,7 @@ class BasinMap:
         shade = GRAYS[place * len(GRAYS) // len(self.tally)]
         return PALE_GREEN if self.groups[place] == "near" else shade
 
-    def figure(self, projection: Projection, sweep: Sweep) -> Spec:
+    def figure(self, projection: Projection, sweep: Sweep) -> ChartSpec:
         """A click reports the row and the column of a position."""
         side, t = math.isqrt(len(sweep.positions)), self.t
         seen = projection(sweep.positions)
@@ -94,7 +94,7 @@ class BasinMap:
         }
         return chart(data, layout, label=t("starts.basins.label"), height=HEIGHT, clickable=True)
 
-    def _field(self, x: np.ndarray, y: np.ndarray, places: np.ndarray) -> Spec:
+    def _field(self, x: np.ndarray, y: np.ndarray, places: np.ndarray) -> PlotlyDict:
         every = range(len(self.tally))
         palette, colors = np.unique([self._color(place) for place in every], return_inverse=True)
         letters = [self.marks.get(place, ("",))[0] for place in every]
@@ -117,7 +117,7 @@ class BasinMap:
             "hoverongaps": False,
         }
 
-    def _letters(self, x: np.ndarray, y: np.ndarray, places: np.ndarray) -> list[Spec]:
+    def _letters(self, x: np.ndarray, y: np.ndarray, places: np.ndarray) -> list[PlotlyDict]:
         """Each basin's letter where it is widest, so that color is not the only sign."""
         from scipy.ndimage import distance_transform_edt
 
@@ -153,13 +153,13 @@ class BasinMap:
         return tag("div", table(header, rows), class_="cm-basins")
 
 
-def _points(points: np.ndarray, marker: Spec, **more: object) -> Spec:
+def _points(points: np.ndarray, marker: PlotlyDict, **more: object) -> PlotlyDict:
     """Marks that let the pointer through to the map."""
     x, y = points.T
     return {"x": x, "y": y, "mode": "markers", "marker": marker, "hoverinfo": "skip", **more}
 
 
-def _centers(centers: np.ndarray, swept: int) -> list[Spec]:
+def _centers(centers: np.ndarray, swept: int) -> list[PlotlyDict]:
     """The held centers as dark disks, and a white one where the swept one began."""
     held = np.delete(np.arange(len(centers)), swept)
     size = 24 if len(centers) <= 20 else 17
@@ -181,7 +181,7 @@ def _edges(ticks: np.ndarray) -> np.ndarray:
     return np.concatenate([[ticks[0] - half], (ticks[1:] + ticks[:-1]) / 2, [ticks[-1] + half]])
 
 
-def _borders(x: np.ndarray, y: np.ndarray, places: np.ndarray) -> Spec:
+def _borders(x: np.ndarray, y: np.ndarray, places: np.ndarray) -> PlotlyDict:
     """Hairlines between basins, unless there are so many that they would hide the colors."""
     xs, ys = _edges(x), _edges(y)
     rows, columns = np.nonzero(np.diff(places, axis=1))

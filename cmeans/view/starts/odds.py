@@ -15,7 +15,7 @@ from cmeans.experiment.model import UNSEEDED
 from cmeans.text import Words, number, percent
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, explained, table, tag
-from cmeans.view.packing import Spec
+from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
 from cmeans.view.starts.outcomes import (
     DARK,
     GRAY,
@@ -35,7 +35,7 @@ TICKS = {"exponentformat": "e", "minexponent": 6}
 MARGIN = {"l": 8, "r": 12, "t": 8, "b": 8}
 
 
-def distribution(lineup: Lineup, symbol: str, t: Words) -> Spec:
+def distribution(lineup: Lineup, symbol: str, t: Words) -> ChartSpec:
     """A histogram of the final criterion, stacked in the colors of the gallery's outcomes."""
     ends, tally, best = lineup.survey.ends, lineup.survey.tally, lineup.standard.best
     values = tally.value[tally.of_run] if ends.converged.all() else ends.criterion
@@ -43,7 +43,7 @@ def distribution(lineup: Lineup, symbol: str, t: Words) -> Spec:
     width = max(values.max() - low, low / 100) / (BINS - 1) or 1.0
     bins = np.round((values - low) / width).astype(int)
 
-    def bars(runs: np.ndarray, name: str, color: str) -> Spec:
+    def bars(runs: np.ndarray, name: str, color: str) -> PlotlyDict:
         filled, counts = np.unique(bins[runs], return_counts=True)
         shares = counts / len(ends)
         return {
@@ -65,7 +65,7 @@ def distribution(lineup: Lineup, symbol: str, t: Words) -> Spec:
     data = [bars(ends.partition == np.uint64(key), *mark) for key, mark in marks.items()]
     rest = ~np.isin(ends.partition, np.array([*marks], np.uint64))
     data.append(bars(rest, t("starts.others"), GRAY))
-    layout: Spec = {
+    layout: PlotlyDict = {
         "barmode": "stack",
         "margin": MARGIN | {"t": 22},
         "xaxis": _axis(t("starts.odds.final", symbol=symbol))
@@ -79,7 +79,7 @@ def distribution(lineup: Lineup, symbol: str, t: Words) -> Spec:
     return chart(data, layout, label=t("starts.odds.distribution"), height=HEIGHT)
 
 
-def chance(rate: Rate, t: Words) -> Spec:
+def chance(rate: Rate, t: Words) -> ChartSpec:
     """The chance of one success within r starts, in the band that the rate's interval gives."""
     needed = tries_for(rate.share, SURE)
     most = int(np.clip(1.3 * (needed or rate.count), *TRIES))
@@ -91,7 +91,7 @@ def chance(rate: Rate, t: Words) -> Spec:
         literal(t("starts.odds.within", count=int(r), chance=percent(share)))
         for r, share in zip(tries, middle, strict=True)
     ]
-    data: list[Spec] = [
+    data: list[PlotlyDict] = [
         edge | {"y": low},
         edge | {"y": high, "fill": "tonexty", "fillcolor": "rgba(90,120,230,0.2)"},
         {
@@ -112,7 +112,7 @@ def chance(rate: Rate, t: Words) -> Spec:
     return chart(data, layout, label=t("starts.odds.curve"), height=HEIGHT)
 
 
-def _axis(title: str) -> Spec:
+def _axis(title: str) -> PlotlyDict:
     return {"title": {"text": literal(title), "standoff": 6}}
 
 
