@@ -21,6 +21,7 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 BIOME = "@biomejs/biome@2.6.12"
+TYPESCRIPT = "typescript@7.1.2"
 BROWSERS = (
     "chromium-headless-shell",
     "chromium",
@@ -88,7 +89,10 @@ def main(arguments: list[str]) -> None:
         run(PYTHON, "-m", "ruff", "format", "--check", ".")
         run(PYTHON, "-m", "mypy")
         run(str(BIN / "lint-imports"))
-        run(shutil.which("npx") or "npx", "--yes", BIOME, "ci", "--error-on-warnings")
+        npx = (shutil.which("npx") or "npx", "--yes")
+        run(*npx, BIOME, "ci", "--error-on-warnings")
+        run(PYTHON, "-m", "cmeans.view.specs.typescript")
+        run(*npx, f"--package={TYPESCRIPT}", "tsc", "--project", "jsconfig.json")
     elif command == ["bench"]:
         install("test,bench")
         provide_browser()

@@ -1,20 +1,22 @@
-// Once for each browser tab: fetch the script that draws, keep the ticket, and weigh files.
+// Once for each browser tab: fetch the script that draws, keep the ticket, and refuse large files.
 const TICKET = "cmeans-ticket";
 const RETRY_SECONDS = [0.3, 1, 2, 5];
 
 // Streamlit changes the address with the page, so only the first one is sure to be the app's root.
 window.cmeansUrl = (path) => new URL(path, performance.getEntriesByType("navigation")[0].name);
 
-let tab; // the latest { data, host, send }
-let shown; // the ticket that the server was last shown, and the session that saw it
+/** @type {{ data: TabSpec, host: HTMLElement, send(event: TabEvent): void }} */
+let tab; // as of the latest call
+let shownTo = ""; // the session that was last shown the ticket
 
+/** @param {RequestCache} cache */
 async function fetchScript(cache) {
   const response = await fetch(window.cmeansUrl(tab.data.script), { cache });
-  if (!response.ok) throw new Error(response.statusText);
+  if (!response.ok || !response.body) throw new Error(response.statusText);
   // It was compressed beforehand, or the server would compress it again for every student.
   const stream = response.body.pipeThrough(new DecompressionStream("gzip"));
   const text = await new Response(stream).text();
-  // The same text under the same name: after a reload, the browser need not compile it again.
+  // The browser keeps an inline script compiled, so after a reload the same text starts faster.
   document.head.appendChild(Object.assign(document.createElement("script"), { text })).remove();
 }
 
@@ -28,22 +30,34 @@ async function load(failures = 0) {
     const note = Object.assign(document.createElement("p"), { role: "alert" });
     note.textContent = tab.data.offline;
     if (failures) tab.host.replaceChildren(note);
-    setTimeout(() => load(failures + 1), 1000 * (RETRY_SECONDS[failures] ?? RETRY_SECONDS.at(-1)));
+    setTimeout(
+      () => load(failures + 1),
+      1000 * RETRY_SECONDS[Math.min(failures, RETRY_SECONDS.length - 1)],
+    );
   }
 }
 
-/** Streamlit would refuse a large file in English, and without telling the page. */
-function weigh(event) {
-  const [file] = (event.dataTransfer ?? event.target).files ?? [];
-  if (!(file?.size > tab.data.mostBytes)) return;
-  if (!event.target.closest('[data-testid="stFileUploader"]')) return;
+/**
+ * Streamlit would refuse a large file in English, and without telling the page.
+ * @param {Event} event
+ */
+function refuseLargeFile(event) {
+  const { target } = event;
+  if (!(target instanceof Element && target.closest('[data-testid="stFileUploader"]'))) return;
+  const input = target instanceof HTMLInputElement ? target : null;
+  const file = (event instanceof DragEvent ? event.dataTransfer : input)?.files?.[0];
+  if (!file || file.size <= tab.data.mostBytes) return;
   event.preventDefault();
   event.stopPropagation();
-  if (event.type === "change") event.target.value = "";
+  if (input && event.type === "change") input.value = "";
   tab.send({ kind: "too_large", name: file.name, size: file.size });
 }
 
-/** `sessionStorage` belongs to this tab alone, and outlasts a reload. */
+/**
+ * Show a new session the ticket to this tab's earlier work, or else store the session's ticket.
+ * `sessionStorage` belongs to this tab alone, and outlasts a reload.
+ * @param {TabSpec} data
+ */
 function exchangeTickets({ ticket, session, answered, waiting }) {
   let storage;
   try {
@@ -51,19 +65,21 @@ function exchangeTickets({ ticket, session, answered, waiting }) {
   } catch {} // a browser may forbid it
   const stored = storage?.getItem(TICKET);
   if (!answered && (stored ? stored !== ticket : waiting)) {
-    if (shown !== session) tab.send({ kind: "ticket", ticket: stored ?? "" });
-    shown = session;
+    if (shownTo !== session) tab.send({ kind: "ticket", ticket: stored ?? "" });
+    shownTo = session;
   } else if (ticket) storage?.setItem(TICKET, ticket);
   else storage?.removeItem(TICKET);
 }
 
+/** @param {Component<TabSpec>} component */
 export default function ({ data, parentElement: host, setStateValue }) {
   const first = !tab;
+  /** @param {TabEvent} event */
   const send = (event) => setStateValue("events", { [event.kind]: [Date.now(), event] });
   tab = { data, host, send };
   document.documentElement.lang = data.lang;
   exchangeTickets(data);
   if (!first) return;
-  for (const type of ["change", "drop"]) addEventListener(type, weigh, true);
+  for (const type of ["change", "drop"]) addEventListener(type, refuseLargeFile, true);
   load();
 }

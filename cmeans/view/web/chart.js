@@ -1,33 +1,49 @@
-// Any other Plotly figure, in the page's theme. See `figures.py` for what Python sends.
-import { el } from "./dom.js";
-import { baseAxis, baseLayout, PLOT_CONFIG, themeOf } from "./theme.js";
+// Any Plotly figure but the player's, in the page's theme. See figures.py for what Python sends.
+import { baseAxis, baseLayout, PLOT_CONFIG, plotlyNode } from "./plots.js";
+import { themeOf } from "./theme.js";
 
-/** Replace color names such as "@ink" and "@cluster3" with the theme's colors. */
-export function recolor(value, theme, key = "") {
-  if (typeof value === "string" && /color/.test(key) && value.startsWith("@")) {
-    const [, name, index] = value.match(/^@([a-z]+)(-?\d+)?$/);
-    return name === "cluster"
-      ? theme.color(Number(index))
-      : name === "run"
-        ? theme.runs[index]
-        : theme[name];
-  }
-  if (Array.isArray(value)) return value.map((item) => recolor(item, theme, key));
-  if (value?.constructor !== Object) return value;
+/** @import { Theme } from "./theme.js" */
+
+/**
+ * The theme's color for a name such as "@ink" or "@cluster3".
+ * @param {string} text @param {Theme} theme
+ */
+function namedColor(text, theme) {
+  const [, name, index] = text.match(/^@([a-z]+)(-?\d+)?$/) ?? [];
+  if (name === "cluster") return theme.color(Number(index));
+  return name === "run" ? theme.runs[Number(index)] : theme[/** @type {keyof Theme} */ (name)];
+}
+
+/**
+ * A copy of a trace or a layout, with the theme's colors in place of their names.
+ * @param {object} attributes @param {Theme} theme @returns {PlotlyDict}
+ */
+function recolor(attributes, theme) {
+  /** @param {string} key @param {unknown} value @returns {unknown} */
+  const copy = (key, value) => {
+    if (typeof value === "string" && /color/.test(key) && value.startsWith("@"))
+      return namedColor(value, theme);
+    if (Array.isArray(value)) return value.map((item) => copy(key, item));
+    return value?.constructor === Object ? recolor(value, theme) : value;
+  };
   return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [name, recolor(item, theme, name)]),
+    Object.entries(attributes).map(([key, value]) => [key, copy(key, value)]),
   );
 }
 
 export class Chart {
+  /** @type {ChartSpec} */ spec;
+
+  /** @param {HTMLElement} host @param {Send<ChartClicked>} [send] */
   constructor(host, send) {
     this.send = send;
-    this.node = el("div", { class: "cmeans-chart", role: "img" });
+    this.node = plotlyNode({ class: "cmeans-chart", role: "img" });
     host.append(this.node);
     this.watcher = new ResizeObserver(() => this.spec && this.refresh());
     this.watcher.observe(this.node);
   }
 
+  /** @param {ChartSpec} spec */
   update(spec) {
     this.spec = spec;
     this.node.style.height = `${spec.height}px`;
@@ -37,30 +53,31 @@ export class Chart {
 
   async refresh() {
     const theme = themeOf(this.node);
-    const { data, layout } = recolor({ data: this.spec.data, layout: this.spec.layout }, theme);
-    const whole = {
+    const data = this.spec.data.map((trace) => recolor(trace, theme));
+    const given = recolor(this.spec.layout, theme);
+    /** @type {PlotlyDict} */
+    const layout = {
       ...baseLayout(theme, this.node),
       hovermode: "closest",
       dragmode: false,
       margin: { l: 8, r: 8, t: 8, b: 8 },
-      ...layout,
+      ...given,
     };
-    for (const name of new Set([
-      "xaxis",
-      "yaxis",
-      ...Object.keys(layout).filter((key) => /^[xy]axis/.test(key)),
-    ])) {
-      whole[name] = { ...baseAxis(theme), automargin: true, fixedrange: true, ...layout[name] };
+    const axes = Object.keys(given).filter((key) => /^[xy]axis/.test(key));
+    for (const name of new Set(["xaxis", "yaxis", ...axes])) {
+      const usual = { ...baseAxis(theme), automargin: true, fixedrange: true };
+      layout[name] = Object.assign(usual, given[name]);
     }
     const fresh = !this.node.data;
-    await Plotly.react(this.node, data, whole, PLOT_CONFIG);
+    await Plotly.react(this.node, data, layout, PLOT_CONFIG);
     if (fresh) this.node.on("plotly_click", (click) => this.click(click));
     this.node.dataset.drawn = this.spec.label;
   }
 
+  /** @param {PlotlyClick} click */
   click({ points: [point] }) {
     if (!this.spec.clickable || !point) return;
-    this.send({ trace: point.curveNumber, index: point.pointNumber, x: point.x, y: point.y });
+    this.send?.({ trace: point.curveNumber, index: point.pointNumber, x: point.x, y: point.y });
   }
 
   destroy() {

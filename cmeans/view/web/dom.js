@@ -1,5 +1,12 @@
 // Building elements. Text always goes in as text, never as markup.
 
+/** @typedef {Node | string | number | false | null | undefined} Child */
+/** @typedef {(Child | Child[])[]} Children */
+/** @typedef {string | number | boolean | null | undefined} Value */
+/** @typedef {Record<string, Value | EventListener>} Attributes and listeners: `onclick` */
+/** @typedef {keyof typeof ICONS} IconName */
+/** @typedef {(event: PointerEvent) => unknown} OnPointer */
+
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
 const ICONS = {
@@ -16,45 +23,90 @@ const ICONS = {
   present: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
 };
 
+/**
+ * @template {Element} E
+ * @param {E} node @param {Attributes} attributes @param {Children} children
+ */
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (value != null && value !== false) node.setAttribute(name, value === true ? "" : value);
+    if (typeof value === "function") node.addEventListener(name.slice(2), value);
+    else if (value != null && value !== false)
+      node.setAttribute(name, value === true ? "" : String(value));
   }
-  node.append(...children.flat().filter((child) => child != null && child !== false));
+  for (const child of children.flat())
+    if (child != null && child !== false)
+      node.append(child instanceof Node ? child : String(child));
   return node;
 }
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} attributes @param {Children} children
+ */
 export function el(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
 
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag @param {Attributes} attributes @param {Children} children
+ */
 export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS(SVG_NAMESPACE, tag), attributes, children);
 }
 
+/** @param {IconName} name */
 export function icon(name) {
   const attributes = { viewBox: "0 0 24 24", class: "cm-icon", "aria-hidden": "true" };
   return svg("svg", attributes, svg("path", { d: ICONS[name] }));
 }
 
+/** @param {IconName} name @param {string} label @param {() => unknown} onclick */
 export function iconButton(name, label, onclick) {
   const attributes = { class: "cm-button", "data-action": name, "aria-label": label, title: label };
   return el("button", { ...attributes, onclick }, icon(name));
 }
 
-/** Put values into the {placeholders} of a sentence that came from Python. */
+/**
+ * Put values into the {placeholders} of a sentence that came from Python.
+ * @param {string} template @param {Record<string, Value>} values
+ */
 export function phrase(template, values) {
-  return template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  return template.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 
+/**
+ * The nearest element around an event's target that matches a selector.
+ * @param {Event} event @param {string} selector
+ */
+export function closest({ target }, selector) {
+  return target instanceof Element ? target.closest(selector) : null;
+}
+
+/**
+ * Rebuild a node's content. The control that had the focus is found again by its attribute `key`.
+ * @param {Element} node @param {string} key @param {() => void} rebuild
+ */
+export function keepingFocus(node, key, rebuild, { state = ":focus", preventScroll = false } = {}) {
+  const focused = node.querySelector(state)?.getAttribute(key);
+  rebuild();
+  for (const control of node.querySelectorAll("button"))
+    if (focused && control.getAttribute(key) === focused) control.focus({ preventScroll });
+}
+
+/** @param {number} value @param {number} low @param {number} high */
 export function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
 }
 
-/** Follow a pointer from its press to its release, wherever it goes. */
-export function follow(press, move, release) {
+/**
+ * Follow a pointer from its press to its release, wherever it goes.
+ * @param {PointerEvent} press @param {OnPointer | undefined} move
+ * @param {(event: PointerEvent, how: { moved: boolean, canceled: boolean }) => unknown} release
+ */
+export function followPointer(press, move, release) {
   const stop = new AbortController();
+  /** @param {"pointermove" | "pointerup" | "pointercancel"} type @param {OnPointer} handle */
   const listen = (type, handle) =>
     addEventListener(type, (event) => event.pointerId === press.pointerId && handle(event), {
       signal: stop.signal,
@@ -64,18 +116,20 @@ export function follow(press, move, release) {
     moved ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > 3;
     if (moved) move?.(event);
   });
-  for (const type of ["pointerup", "pointercancel"]) {
-    listen(type, (event) => {
-      stop.abort();
-      release?.(event, { moved, canceled: type === "pointercancel" });
-    });
-  }
+  /** @param {PointerEvent} event */
+  const end = (event) => {
+    stop.abort();
+    release(event, { moved, canceled: event.type === "pointercancel" });
+  };
+  listen("pointerup", end);
+  listen("pointercancel", end);
 }
 
 export function nextPaint() {
   return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 }
 
+/** @param {Blob} blob @param {string} name */
 export function save(blob, name) {
   const href = URL.createObjectURL(blob);
   el("a", { href, download: name }).click();

@@ -1,25 +1,36 @@
 // Thumbnails of partitions, as buttons. They use plain canvases: a page gets few WebGL contexts.
-import { clamp, el } from "./dom.js";
+import { clamp, el, keepingFocus } from "./dom.js";
 import { typeset } from "./symbols.js";
 import { shapeOf, themeOf } from "./theme.js";
 
-const regular = (corners, turn, radii) =>
+/** @import { Theme } from "./theme.js" */
+
+/**
+ * The corners of a polygon around 0, rotated by a fraction of a full `turn`.
+ * @param {number} corners @param {number} turn @param {number[]} radii
+ */
+const polygon = (corners, turn, radii) =>
   Array.from({ length: corners }, (_, i) => {
     const [angle, radius] = [2 * Math.PI * (i / corners + turn), radii[i % radii.length]];
     return [radius * Math.sin(angle), -radius * Math.cos(angle)];
   });
 
+/** @type {Record<string, Point[]>} */
 const CORNERS = {
-  circle: regular(20, 0, [1]),
-  square: regular(4, 1 / 8, [1.25]),
-  diamond: regular(4, 0, [1.3]),
-  "triangle-up": regular(3, 0, [1.4]),
-  "triangle-down": regular(3, 1 / 2, [1.4]),
-  cross: regular(12, -1 / 24, [1.25, 1.25, 0.5]),
-  star: regular(10, 0, [1.5, 0.65]),
+  circle: polygon(20, 0, [1]),
+  square: polygon(4, 1 / 8, [1.25]),
+  diamond: polygon(4, 0, [1.3]),
+  "triangle-up": polygon(3, 0, [1.4]),
+  "triangle-down": polygon(3, 1 / 2, [1.4]),
+  cross: polygon(12, -1 / 24, [1.25, 1.25, 0.5]),
+  star: polygon(10, 0, [1.5, 0.65]),
 };
 
-/** Fill a cluster's marker on a canvas, and leave its outline as the current path. */
+/**
+ * Fill a cluster's marker on a canvas, and leave its outline as the current path.
+ * @param {CanvasRenderingContext2D} pen @param {Point} pixel @param {number} radius
+ * @param {number} place
+ */
 function paintMarker(pen, [x, y], radius, place) {
   if (radius < 1.5) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
   pen.beginPath();
@@ -28,21 +39,31 @@ function paintMarker(pen, [x, y], radius, place) {
   return pen.fill();
 }
 
-/** Clear a canvas, and give it as many pixels as it covers on the screen. */
+/**
+ * Clear a canvas, and give it as many pixels as it covers on the screen.
+ * @param {HTMLCanvasElement} canvas
+ */
 function freshPen(canvas) {
   const scale = Math.max(devicePixelRatio, 2);
   canvas.width = canvas.clientWidth * scale;
   canvas.height = canvas.clientHeight * scale;
-  // This keeps the canvas off the GPU. An emulated one takes seconds over so many small shapes.
+  // This option keeps the canvas off the GPU: an emulated GPU takes seconds over so many shapes.
   const pen = canvas.getContext("2d", { willReadFrequently: true });
+  if (!pen) return null; // the browser has no memory left for canvases
   pen.scale(scale, scale);
   return pen;
 }
 
+/**
+ * @param {HTMLCanvasElement} canvas @param {GallerySpec} gallery @param {CardSpec} card
+ * @param {Theme} theme
+ */
 function paintThumbnail(canvas, { dots, size }, { labels, centers, colors }, theme) {
   const { clientWidth: width, clientHeight: height } = canvas;
   const pen = freshPen(canvas);
+  if (!pen) return;
   const scale = Math.min((width - 18) / (size[0] || 0.01), (height - 18) / (size[1] || 0.01));
+  /** @param {Float32Array} points @param {number} i */
   const pixel = (points, i) => [
     width / 2 + scale * points[2 * i],
     height / 2 - scale * points[2 * i + 1],
@@ -65,6 +86,9 @@ function paintThumbnail(canvas, { dots, size }, { labels, centers, colors }, the
 }
 
 export class Gallery {
+  /** @type {GallerySpec} */ spec;
+
+  /** @param {HTMLElement} host @param {Send<CardSpec["id"]>} send */
   constructor(host, send) {
     this.send = send;
     this.node = el("div", { class: "cmeans-gallery", role: "group" });
@@ -73,19 +97,24 @@ export class Gallery {
     this.watcher.observe(this.node);
   }
 
+  /** @param {GallerySpec} spec */
   update(spec) {
-    const focused = this.node.querySelector(":focus")?.dataset.id;
     this.spec = spec;
     this.node.ariaLabel = spec.label;
     this.node.dataset.layout = spec.layout;
-    this.node.style.setProperty("--cards", spec.cards.length);
-    this.node.style.setProperty("--shape", clamp(spec.size[0] / spec.size[1] || 1, 1.3, 2.2));
-    this.node.replaceChildren(...spec.cards.map((card, i) => this.item(card, spec.cards[i - 1])));
-    for (const button of this.node.querySelectorAll("button"))
-      if (button.dataset.id === focused) button.focus({ preventScroll: true });
+    this.node.style.setProperty("--cards", String(spec.cards.length));
+    this.node.style.setProperty(
+      "--shape",
+      String(clamp(spec.size[0] / spec.size[1] || 1, 1.3, 2.2)),
+    );
+    const cards = spec.cards.map((card, i) => this.item(card, spec.cards[i - 1]));
+    keepingFocus(this.node, "data-id", () => this.node.replaceChildren(...cards), {
+      preventScroll: true,
+    });
     this.refresh();
   }
 
+  /** @param {CardSpec} card @param {CardSpec | undefined} before */
   item(card, before) {
     const button = el(
       "button",
@@ -94,7 +123,7 @@ export class Gallery {
         "data-id": card.id,
         style: card.mark && `--mark:${card.mark[1]}`,
         "aria-current": card.highlight && "true",
-        onclick: () => this.send(card.id),
+        onclick: () => this.send?.(card.id),
       },
       el("canvas", { "aria-hidden": "true" }),
       el("b", {}, el("span", {}, typeset(card.title)), card.badge && el("mark", {}, card.badge)),

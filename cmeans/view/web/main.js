@@ -1,64 +1,35 @@
 // The way in, for the app and for offline copies: `cmeans.mount(host, bytes, send)`.
-
 import { Chart } from "./chart.js";
-import { el } from "./dom.js";
+import { closest, el } from "./dom.js";
 import { Answers } from "./exercises/answers.js";
 import { Share } from "./export/share.js";
 import { Follow } from "./follow.js";
 import { Gallery } from "./gallery.js";
 import { Lesson } from "./lessons/lesson.js";
+import { Companion } from "./player/companion.js";
 import { listenToKeys } from "./player/keys.js";
 import { Player } from "./player/player.js";
 import { fromBase64, unpack } from "./unpack.js";
 import { Stepper } from "./worksheet/stepper.js";
 
-const mounted = new Map(); // host element → { widget, bytes, send, queue }
-let touched = null;
+/**
+ * @template {Spec} S
+ * @typedef {{ update(spec: S): unknown, refresh?(): unknown, destroy(): unknown }} Widget
+ */
+/** @typedef {{ all(): Player[], current(): Player | undefined }} Players */
+/**
+ * @typedef {object} Mounted
+ * @property {Widget<Spec>} [widget]
+ * @property {Uint8Array} [drawn] the packed spec that is on screen
+ * @property {Uint8Array} [latest] the one that came last
+ * @property {Send<unknown>} [send]
+ * @property {Promise<unknown>} queue so that one spec is drawn at a time
+ */
 
-function players() {
-  return [...mounted.values()]
-    .map(({ widget }) => widget)
-    .filter((widget) => widget instanceof Player && widget.spec);
-}
-
-/** The player that the keys drive: the one last touched while it is in view, else the first in view. */
-function currentPlayer() {
-  const inView = players().filter(({ node }) => {
-    const { top, bottom, height } = node.getBoundingClientRect();
-    return height > 0 && bottom > 80 && top < innerHeight - 80;
-  });
-  return inView.find(({ node }) => node.contains(touched)) ?? inView[0] ?? players()[0];
-}
-
-/** Carries what Python works out after the first picture to the player of that run. */
-class Companion {
-  static all = new Set();
-
-  constructor(_host, send) {
-    this.send = send;
-    Companion.all.add(this);
-  }
-
-  update(spec) {
-    const report = (position) => {
-      if (JSON.stringify(position) !== JSON.stringify(this.position))
-        this.send({ kind: "position", ...(this.position = position) });
-    };
-    const cure = () => this.send({ kind: "cure", run: spec.id });
-    this.extra = { cure, id: spec.id, verdict: spec.verdict, report: spec.report ? report : null };
-    this.deliver();
-  }
-
-  deliver() {
-    for (const player of players())
-      if (player.spec.id === this.extra?.id) player.annotate(this.extra);
-  }
-
-  destroy() {
-    Companion.all.delete(this);
-  }
-}
-
+/**
+ * @type {{ [S in Spec as S["kind"]]:
+ *   new (host: HTMLElement, send: Send<unknown>, players: Players) => Widget<S> }}
+ */
 const WIDGETS = {
   lesson: Lesson,
   player: Player,
@@ -71,29 +42,56 @@ const WIDGETS = {
   stepper: Stepper,
 };
 
+/** @type {Map<HTMLElement, Mounted>} */
+const mounted = new Map();
+/** @type {Element | null} */
+let lastTouched = null;
+
+/** @type {Players} */
+const players = {
+  all() {
+    return [...mounted.values()].flatMap(({ widget }) =>
+      widget instanceof Player && widget.spec ? [widget] : [],
+    );
+  },
+
+  /** The player that the keys drive: of those in view, the last touched or else the first. */
+  current() {
+    const all = players.all();
+    const inView = all.filter(({ node }) => {
+      const { top, bottom, height } = node.getBoundingClientRect();
+      return height > 0 && bottom > 80 && top < innerHeight - 80;
+    });
+    return inView.find(({ node }) => node.contains(lastTouched)) ?? inView[0] ?? all[0];
+  },
+};
+
+/** @param {HTMLElement} host @param {Mounted} entry @param {Uint8Array<ArrayBuffer>} bytes */
 async function render(host, entry, bytes) {
-  if (entry.bytes?.length === bytes.length && entry.bytes.every((byte, i) => byte === bytes[i])) {
-    return entry.widget.refresh?.(); // the theme may have changed
+  if (entry.drawn?.length === bytes.length && entry.drawn.every((byte, i) => byte === bytes[i])) {
+    return entry.widget?.refresh?.(); // the theme may have changed
   }
   const spec = await unpack(bytes);
   if (mounted.get(host) !== entry) return;
-  entry.widget ??= new WIDGETS[spec.kind](
-    host,
-    entry.send && ((value) => entry.send(value)),
-    currentPlayer,
-  );
-  entry.bytes = bytes;
+  /** @type {Send<unknown>} */
+  const send = entry.send && ((event) => entry.send?.(event)); // each mount brings a new one
+  entry.widget ??= new WIDGETS[spec.kind](host, send, players);
+  entry.drawn = bytes;
   await entry.widget.update(spec);
   if (entry.widget instanceof Player) for (const companion of Companion.all) companion.deliver();
 }
 
+/** @type {Window["cmeans"]["mount"]} */
 function mount(host, bytes, send) {
-  if (!mounted.has(host)) mounted.set(host, { queue: Promise.resolve() });
-  const entry = Object.assign(mounted.get(host), { send, latest: bytes });
+  const entry = mounted.get(host) ?? { queue: Promise.resolve() };
+  mounted.set(host, entry);
+  entry.send = send;
+  entry.latest = bytes;
   const isLatest = () => mounted.get(host) === entry && entry.latest === bytes;
   entry.queue = entry.queue.then(() => isLatest() && render(host, entry, bytes)).catch(reportError);
 }
 
+/** @param {HTMLElement} host */
 function unmount(host) {
   const entry = mounted.get(host);
   mounted.delete(host);
@@ -103,12 +101,13 @@ function unmount(host) {
 document.head.append(el("style", {}, STYLES));
 addEventListener(
   "pointerdown",
-  (event) => (touched = event.target.closest?.(".cmeans-player") ?? touched),
+  (event) => (lastTouched = closest(event, ".cmeans-player") ?? lastTouched),
   true,
 );
-// A link to the page that is open takes the step out of the address, and nothing is drawn anew.
-addEventListener("click", ({ target }) => {
-  if (target.closest?.("a")) for (const player of players()) player.remember();
+// A link to the page that is already open takes the step out of the address, but redraws nothing.
+// So the players write their position there again.
+addEventListener("click", (event) => {
+  if (closest(event, "a")) for (const player of players.all()) player.rememberPosition();
 });
-listenToKeys(currentPlayer);
+listenToKeys(players);
 window.cmeans = { mount, unmount, fromBase64 };

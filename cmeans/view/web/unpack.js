@@ -1,5 +1,7 @@
 // The other end of packing.py.
 
+/** @typedef {{ $array?: keyof typeof ARRAYS, bytes: string }} Packed */
+
 const ARRAYS = {
   u1: Uint8Array,
   i2: Int16Array,
@@ -9,6 +11,7 @@ const ARRAYS = {
   f8: Float64Array,
 };
 
+/** @param {string} text */
 export function fromBase64(text) {
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
@@ -16,13 +19,19 @@ export function fromBase64(text) {
   return bytes;
 }
 
+/**
+ * Parsed JSON, with a typed array in place of each `{ $array, bytes }`.
+ * @param {unknown} value @returns {unknown}
+ */
 function revive(value) {
   if (value === null || typeof value !== "object") return value;
-  if (value.$array) return new ARRAYS[value.$array](fromBase64(value.bytes).buffer);
-  for (const key of Object.keys(value)) value[key] = revive(value[key]);
-  return value;
+  const fields = /** @type {Record<string, unknown> & Packed} */ (value);
+  if (fields.$array) return new ARRAYS[fields.$array](fromBase64(fields.bytes).buffer);
+  for (const key of Object.keys(fields)) fields[key] = revive(fields[key]);
+  return fields;
 }
 
+/** @param {Uint8Array<ArrayBuffer>} bytes */
 export async function unpack(bytes) {
   const inflater = new DecompressionStream("deflate");
   const writer = inflater.writable.getWriter();
@@ -34,5 +43,5 @@ export async function unpack(bytes) {
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     text += decoder.decode(chunk.value, { stream: true });
   }
-  return revive(JSON.parse(text));
+  return /** @type {Spec} */ (revive(JSON.parse(text)));
 }

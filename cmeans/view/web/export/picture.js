@@ -2,8 +2,12 @@
 import { save, svg } from "../dom.js";
 import { legendEntries } from "../player/panel.js";
 
-const FOOT = 52;
+/** @import { Child } from "../dom.js" */
+/** @import { Scene } from "../player/scene.js" */
 
+const FOOTER_HEIGHT = 52;
+
+/** @param {Scene} scene @param {Record<string, string>} words */
 async function compose(scene, words) {
   const { clientWidth: width, clientHeight: height } = scene.canvas;
   const { theme, frame } = scene;
@@ -14,19 +18,20 @@ async function compose(scene, words) {
     imageDataOnly: true,
   });
   const samples = new DOMParser().parseFromString(plot, "image/svg+xml").documentElement;
-  const [below, above] = scene.layers.map((layer) => layer.firstChild.cloneNode(true));
+  const [below, above] = scene.layers.map((layer) => layer.cloneNode(true));
   const legend = legendEntries(scene, words).flatMap(({ glyph, color, text }) => [
     svg("tspan", { fill: color }, `${glyph} `),
     svg("tspan", {}, `${text}\u2003`),
   ]);
+  /** @param {number} y @param {number} size @param {Child | Child[]} content */
   const line = (y, size, content) =>
     svg("text", { x: 12, y: height + y, "font-size": size, fill: theme.ink }, content);
   return svg(
     "svg",
     {
       width,
-      height: height + FOOT,
-      viewBox: `0 0 ${width} ${height + FOOT}`,
+      height: height + FOOTER_HEIGHT,
+      viewBox: `0 0 ${width} ${height + FOOTER_HEIGHT}`,
       "font-family": theme.font,
     },
     svg("rect", { width: "100%", height: "100%", fill: theme.paper }),
@@ -36,6 +41,7 @@ async function compose(scene, words) {
   );
 }
 
+/** @param {Scene} scene @param {Record<string, string>} words @param {string} format */
 export async function savePicture(scene, words, format) {
   const markup = new XMLSerializer().serializeToString(await compose(scene, words));
   const name = `cmeans-step-${scene.frame.step}.${format}`;
@@ -44,6 +50,6 @@ export async function savePicture(scene, words, format) {
   image.src = `data:image/svg+xml,${encodeURIComponent(markup)}`;
   await image.decode();
   const canvas = new OffscreenCanvas(2 * image.width, 2 * image.height);
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return save(await canvas.convertToBlob(), name);
 }

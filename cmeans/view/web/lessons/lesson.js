@@ -1,22 +1,40 @@
 // A lesson's slide: the player, held at a step until its question is answered. "Forward" steps,
-// shows the answer and turns the page in turn, so that one button of a clicker gives the class.
+// then shows the answer, then turns the page. So one button of a clicker gives the whole class.
 import { Chart } from "../chart.js";
-import { clamp, el, icon, phrase } from "../dom.js";
+import { clamp, el, icon, keepingFocus, phrase } from "../dom.js";
 import { Player } from "../player/player.js";
 import { typesetLesson } from "../symbols.js";
+import { prefersReducedMotion } from "../theme.js";
+
+/** @import { Attributes } from "../dom.js" */
 
 const ANSWER_PLAYS_MS = 6000;
 
+/** @extends {Player<LessonSpec>} */
 export class Lesson extends Player {
+  answered = false;
+  /** @type {number | null} */ guess = null; // the index of the user's choice
+  /** @type {number | null} */ explained = null; // the choice that was tapped for its explanation
+  /** @type {SlideSpec["proof"]} */ exhibited = null;
+  /** @type {Chart | null} */ figure = null;
+
+  contents = el("nav", { class: "cm-contents" });
+  intro = el("div", { class: "cm-intro" });
+  question = el("div", { class: "cm-question" });
+  choices = el("div", { class: "cm-choices" });
+  point = el("div", { class: "cm-point" });
+  exhibit = el("div", { class: "cm-exhibit" });
+
+  /** @param {HTMLElement} host @param {Send<PlayerEvent>} send */
   constructor(host, send) {
     super(host, send);
-    const part = (name, tag = "div") => (this[name] = el(tag, { class: `cm-${name}` }));
-    const quiz = ["intro", "question", "choices", "point"].map((name) => part(name));
-    this.node.prepend(part("contents", "nav"), el("div", { class: "cm-quiz" }, quiz));
-    // On a phone, the answer ends far below the other buttons.
+    const quiz = [this.intro, this.question, this.choices, this.point];
+    this.quiz = el("div", { class: "cm-quiz" }, quiz);
+    this.node.prepend(this.contents, this.quiz);
+    // A second way to the next slide, since on a phone the answer ends far below the step buttons.
     const onclick = () => this.turnTo(this.lesson.at + 1);
     this.onward = el("button", { class: "cm-button cm-primary cm-onward", onclick });
-    this.node.append(part("exhibit"), this.onward);
+    this.node.append(this.exhibit, this.onward);
     this.node.classList.add("cm-lesson");
     this.choices.ariaLive = this.point.ariaLive = "polite";
   }
@@ -33,14 +51,16 @@ export class Lesson extends Player {
     return clamp(ANSWER_PLAYS_MS / (this.lesson.end - this.lesson.hold), 150, 900) / this.speed;
   }
 
+  /** @param {LessonSpec} spec */
   async update(spec) {
     while (this.drawing) await this.drawing;
     const turned = spec.lesson.at !== this.spec?.lesson.at;
     if (turned) {
       // Slides may share a run, and each still opens at its own step with its own view.
-      this.spec &&= { ...this.spec, id: null };
-      const answered = spec.lesson.choices.length === 0 || spec.step > spec.lesson.hold;
-      Object.assign(this, { answered, guess: null, asked: null, chosen: null });
+      this.spec &&= { ...this.spec, id: "" };
+      this.chosenView = new Set(spec.view ?? spec.usualView);
+      this.answered = spec.lesson.choices.length === 0 || (spec.step ?? 0) > spec.lesson.hold;
+      this.guess = this.explained = null;
       this.node.scrollTop = 0;
     }
     await super.update({ ...spec, autoplay: !turned && spec.movable });
@@ -66,16 +86,16 @@ export class Lesson extends Player {
     const { at, lessons, words, choices } = this.lesson;
     const { next, onward, backward } = this.controls;
     const following = lessons[at + 1];
-    const turn = following === lessons[at] ? words.next_part : following && words.next_lesson;
-    const deed = this.answered ? turn : words.reveal;
-    if (this.ended && deed) {
-      next.textContent = deed;
-      onward[0].ariaDisabled = false;
+    const turn = following === lessons[at] ? words.next_part : following ? words.next_lesson : "";
+    const atEnd = this.answered ? turn : words.reveal;
+    if (this.ended && atEnd) {
+      next.textContent = atEnd;
+      onward[0].ariaDisabled = "false";
     }
-    this.onward.textContent = turn ?? "";
-    if (at > 0 || this.answered) backward[1].ariaDisabled = false;
+    this.onward.textContent = turn;
+    if (at > 0 || this.answered) backward[1].ariaDisabled = "false";
     this.point.hidden = !(choices.length ? this.answered : this.ended);
-    this.node.dataset.slide = at;
+    this.node.dataset.slide = String(at);
   }
 
   forward() {
@@ -93,19 +113,26 @@ export class Lesson extends Player {
     else this.turnTo(at - 1);
   }
 
+  /** @param {number} slide */
   turnTo(slide) {
-    if (slide in this.lesson.lessons) this.send({ kind: "turn", slide });
+    if (slide in this.lesson.lessons) this.send?.({ kind: "turn", slide });
   }
 
-  /** `guess` is the index of the user's choice, or null if the answer was only asked for. */
+  /**
+   * `guess` is the index of the user's choice, or null if the answer was only asked for.
+   * @param {number | null} guess
+   */
   async answer(guess) {
     const { hold, plays } = this.lesson;
-    await this.rearrange(() => Object.assign(this, { answered: true, guess, asked: guess }));
-    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    await this.jump(plays && calm ? Infinity : hold + 1);
+    await this.rearrange(() => {
+      this.answered = true;
+      this.guess = this.explained = guess;
+    });
+    const still = prefersReducedMotion();
+    await this.jump(plays && still ? Infinity : hold + 1);
     if (plays && !this.ended) this.resume();
-    if (this.point.parentNode.scrollHeight > this.point.parentNode.clientHeight)
-      this.point.scrollIntoView({ block: "nearest", behavior: calm ? "instant" : "smooth" });
+    if (this.quiz.scrollHeight > this.quiz.clientHeight)
+      this.point.scrollIntoView({ block: "nearest", behavior: still ? "instant" : "smooth" });
   }
 
   /** Play on from this step, which stays for its full time. */
@@ -116,7 +143,11 @@ export class Lesson extends Player {
 
   askAgain() {
     this.pause();
-    this.rearrange(() => Object.assign(this, { answered: false, guess: null, seen: 0 }));
+    this.rearrange(() => {
+      this.answered = false;
+      this.guess = null;
+      this.seen = 0;
+    });
   }
 
   showQuiz() {
@@ -128,26 +159,30 @@ export class Lesson extends Player {
     this.question.replaceChildren(...typesetLesson(question));
     this.point.replaceChildren(...typesetLesson(point));
     this.point.hidden = true;
-    const focused = this.choices.querySelector(":focus")?.dataset.choice;
-    this.choices.replaceChildren(...choices.map((choice, index) => this.choice(choice, index)));
-    this.choices.querySelector(`[data-choice="${focused}"]`)?.focus({ preventScroll: true });
+    const buttons = choices.map((choice, index) => this.choice(choice, index));
+    keepingFocus(this.choices, "data-choice", () => this.choices.replaceChildren(...buttons), {
+      preventScroll: true,
+    });
   }
 
-  /** After the answer, the right choice explains itself, and so does the one last tapped. */
+  /**
+   * After the answer, the right choice explains itself, and so does the one last tapped.
+   * @param {ChoiceSpec} choice @param {number} index
+   */
   choice({ text, why, right }, index) {
-    const { answered, guess, asked } = this;
+    const { answered, guess, explained } = this;
     const { words } = this.lesson;
     const state = !answered ? null : right ? "right" : index === guess ? "wrong" : "other";
-    const open = answered && (right || index === asked);
+    const open = answered && (right || index === explained);
     const onclick = () => {
       if (!answered) return this.answer(index);
-      this.rearrange(() => (this.asked = open ? null : index));
+      this.rearrange(() => (this.explained = open ? null : index));
     };
-    const mark = { right: "✓", wrong: "✗" }[state] ?? "ABC"[index];
+    const mark = state === "right" ? "✓" : state === "wrong" ? "✗" : "ABC"[index];
     return el(
       "button",
       { class: "cm-choice", "data-choice": index, "data-state": state, onclick },
-      el("b", words[state] ? { role: "img", "aria-label": words[state] } : {}, mark),
+      el("b", state && words[state] ? { role: "img", "aria-label": words[state] } : {}, mark),
       el("span", {}, typesetLesson(text)),
       open && el("span", { class: "cm-why" }, typesetLesson(why)),
     );
@@ -155,7 +190,8 @@ export class Lesson extends Player {
 
   showContents() {
     const { at, lessons, titles, words } = this.lesson;
-    const turner = (name, slide) => {
+    /** @param {string} name @param {number} slide */
+    const turnButton = (name, slide) => {
       const attributes = {
         class: "cm-button",
         "data-action": name,
@@ -167,7 +203,9 @@ export class Lesson extends Player {
       const parts = slide < at ? [icon("back"), label] : [label, icon("forward")];
       return el("button", attributes, parts);
     };
-    const onchange = (event) => this.turnTo(lessons.indexOf(event.target.selectedIndex));
+    const onchange = () => {
+      this.turnTo(lessons.indexOf(menu.selectedIndex));
+    };
     const menu = el(
       "select",
       { class: "cm-button", "aria-label": words.lesson, onchange },
@@ -183,17 +221,19 @@ export class Lesson extends Player {
       };
       return el("button", attributes, index + 1);
     });
-    const focused = this.contents.querySelector(":focus-visible")?.dataset.action;
-    this.contents.replaceChildren(
-      turner("previous", at - 1),
+    const contents = [
+      turnButton("previous", at - 1),
       menu,
       el("div", { class: "cm-parts" }, dots),
       el("small", {}, `${parts.indexOf(at) + 1}/${parts.length}`),
-      turner("next", at + 1),
-    );
-    this.contents.querySelector(`[data-action=${focused}]`)?.focus();
+      turnButton("next", at + 1),
+    ];
+    keepingFocus(this.contents, "data-action", () => this.contents.replaceChildren(...contents), {
+      state: ":focus-visible",
+    });
   }
 
+  /** @param {SlideSpec["proof"]} spec */
   showExhibit(spec) {
     this.node.toggleAttribute("data-exhibit", this.lesson.proof !== null);
     if (spec === this.exhibited) return;
@@ -210,13 +250,16 @@ export class Lesson extends Player {
 
   destroy() {
     this.figure?.destroy();
-    super.destroy();
+    return super.destroy();
   }
 }
 
+/** @param {TableSpec} table */
 function lessonTable({ head, rows }) {
+  /** @param {"th" | "td"} tag @param {string[]} texts @param {Attributes} attributes */
   const cells = (tag, texts, attributes) =>
     texts.map((text) => el(tag, attributes, typesetLesson(text)));
+  /** @param {string[]} texts */
   const row = ([first, ...rest]) =>
     el("tr", {}, cells("th", [first], { scope: "row" }), cells("td", rest, {}));
   const top = el("thead", {}, el("tr", {}, cells("th", head, { scope: "col" })));

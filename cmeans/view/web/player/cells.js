@@ -1,8 +1,13 @@
 // The outline of each center's Voronoi cell, within the rectangle on view.
 
+/**
+ * The part of a polygon that is at least as near to `keep` as to `other`.
+ * @param {Point[]} polygon @param {Point} keep @param {Point} other
+ */
 function cut(polygon, keep, other) {
   const direction = [other[0] - keep[0], other[1] - keep[1]];
   const middle = [(other[0] + keep[0]) / 2, (other[1] + keep[1]) / 2];
+  /** @param {Point} point */
   const beyond = ([x, y]) => (x - middle[0]) * direction[0] + (y - middle[1]) * direction[1];
   return polygon.flatMap((corner, index) => {
     const next = polygon[(index + 1) % polygon.length];
@@ -14,6 +19,7 @@ function cut(polygon, keep, other) {
   });
 }
 
+/** @param {Point[]} centers @param {number[][]} ranges */
 export function cellsOf(centers, [[left, right], [bottom, top]]) {
   const sites = centers.map(([x, y = 0]) => [x, y]);
   const view = [

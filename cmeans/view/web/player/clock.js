@@ -1,4 +1,4 @@
-// Keeping time: which step is wanted, and playing. A subclass draws it.
+// Keeping time: which step is wanted, and playing.
 import { clamp } from "../dom.js";
 
 export class Clock {
@@ -6,6 +6,10 @@ export class Clock {
   tick = 0;
   speed = 1;
   playing = false;
+  /** @type {Promise<void> | null} */ drawing = null;
+
+  /** A subclass draws the wanted step here. */
+  async draw() {}
 
   get step() {
     return this.ticks[this.tick];
@@ -20,6 +24,7 @@ export class Clock {
     return clamp(30_000 / this.ticks.length, 40, 900) / this.speed;
   }
 
+  /** @param {number} step */
   tickOf(step) {
     return Math.max(
       0,
@@ -27,12 +32,14 @@ export class Clock {
     );
   }
 
+  /** @param {number} tick */
   go(tick) {
     this.pause();
     this.tick = clamp(tick, 0, this.ticks.length - 1);
     return this.refresh();
   }
 
+  /** @param {number} step */
   jump(step) {
     return this.go(this.tickOf(step));
   }
@@ -59,13 +66,18 @@ export class Clock {
     return this.advance(this.ended ? 0 : this.tick + 1);
   }
 
+  /**
+   * Show a tick, and go on to the next when its time is up.
+   * @param {number} tick
+   */
   async advance(tick) {
     const due = performance.now() + this.interval;
-    const turn = (this.turnOfPlay = Symbol());
+    // If the user pauses and plays again during the draw, only the newer call may go on.
+    const call = (this.latestAdvance = Symbol());
     this.tick = Math.min(tick, this.ticks.length - 1);
     this.playing = !this.ended;
     await this.refresh();
-    if (!this.playing || turn !== this.turnOfPlay) return;
+    if (!this.playing || call !== this.latestAdvance) return;
     this.timer = setTimeout(() => this.advance(this.tick + 1), due - performance.now());
   }
 

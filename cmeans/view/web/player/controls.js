@@ -1,13 +1,17 @@
 // The row of step buttons, with the scrubber and the speed.
 import { el, icon, iconButton, phrase } from "../dom.js";
 
+/** @import { Player } from "./player.js" */
+
 const SPEEDS = [0.5, 1, 2, 4, 8];
 
 export class Controls {
+  /** @param {Player} player */
   constructor(player) {
     const { words } = player;
     this.player = player;
-    const button = (name, command = name) => iconButton(name, words[name], () => player[command]());
+    /** @param {"first" | "back" | "iteration" | "last"} name */
+    const button = (name) => iconButton(name, words[name], () => player[name]());
     this.next = el("span");
     const forward = {
       class: "cm-button cm-primary",
@@ -15,7 +19,7 @@ export class Controls {
       onclick: () => player.forward(),
     };
     this.backward = [button("first"), button("back")];
-    this.play = button("play", "toggle");
+    this.play = iconButton("play", words.play, () => player.toggle());
     this.onward = [
       el("button", forward, this.next, icon("forward")),
       button("iteration"),
@@ -33,7 +37,9 @@ export class Controls {
     const speeds = SPEEDS.map((value) =>
       el("option", { value, selected: value === player.speed }, `${value}×`),
     );
-    const onchange = (event) => (player.speed = Number(event.target.value));
+    const onchange = () => {
+      player.speed = Number(speed.value);
+    };
     const speed = el(
       "select",
       { class: "cm-button cm-speed", "aria-label": words.speed, onchange },
@@ -47,11 +53,12 @@ export class Controls {
     );
   }
 
+  /** @param {string} next what the forward button says */
   update(next) {
     const { words, ticks, tick, playing } = this.player;
     // aria-disabled keeps the focus on a button that has just reached the end.
-    for (const button of this.backward) button.ariaDisabled = tick === 0;
-    for (const button of this.onward) button.ariaDisabled = tick === ticks.length - 1;
+    for (const button of this.backward) button.ariaDisabled = String(tick === 0);
+    for (const button of this.onward) button.ariaDisabled = String(tick === ticks.length - 1);
     this.next.textContent = next;
     const state = playing ? "pause" : "play";
     if (this.play.title !== words[state]) {

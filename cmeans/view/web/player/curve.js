@@ -1,32 +1,60 @@
 // The criterion against the step, on fixed axes, drawn only as far as the run has been seen.
 import { el, nextPaint, svg } from "../dom.js";
-import { baseAxis, baseLayout, PLOT_CONFIG } from "../theme.js";
+import { baseAxis, baseLayout, PLOT_CONFIG, plotlyNode } from "../plots.js";
+
+/** @import { Theme } from "../theme.js" */
+/** @import { Look, Player } from "./player.js" */
 
 const DASHES = ["solid", "dash", "dot"];
 
+/** @typedef {FrameSpec & { value: number }} OnCurve */
+
+/**
+ * The frames that have a value, up to a step.
+ * @template {FrameSpec} F
+ * @param {F[]} frames @param {number} step
+ */
+function framesUpTo(frames, step) {
+  return /** @type {(F & OnCurve)[]} */ (
+    frames.filter((frame) => frame.value !== null && frame.step <= step)
+  );
+}
+
 export class Curve {
+  /** @type {CurveSpec} */ chart;
+  /** @type {RunSpec[]} */ runs;
+  /** @type {string | null} */ drawnAxes = null;
+  drawnUpTo = -1; // the last step that Plotly has drawn
+
+  /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    this.canvas = el("div", { class: "cm-curve-plot" });
+    this.canvas = plotlyNode({ class: "cm-curve-plot" });
     this.cursors = el("div", { class: "cm-cursors" });
-    const onclick = (event) => this.click(event);
-    this.node = el("div", { class: "cm-curve", role: "img", onclick }, this.canvas, this.cursors);
+    this.node = el("div", { class: "cm-curve", role: "img" }, this.canvas, this.cursors);
+    this.node.addEventListener("click", (event) => this.click(event));
   }
 
+  /** @param {CurveSpec} chart @param {RunSpec[]} runs */
   load(chart, runs) {
-    Object.assign(this, { chart, runs, drawn: null });
+    this.chart = chart;
+    this.runs = runs;
+    this.drawnAxes = null;
   }
 
   /**
-   * A redraw by Plotly takes longer than all else in most steps. So while the axes stand, the new
-   * stretch is sketched over the plot, and Plotly takes it over once the step is on screen.
+   * Draw the curve up to the step `seen`, with a dot at `step`.
+   *
+   * Plotly's redraw is the slowest part of most steps. So if the axes have not changed, the new
+   * stretch is first sketched in SVG, and Plotly draws it once the browser has painted the step.
+   * @param {number} step @param {number} seen @param {Look} look
    */
   async show(step, seen, { theme, zoom }) {
     const axes = [theme.mode, zoom, this.width, this.height].join();
-    if (axes !== this.drawn || seen !== this.seen) {
-      if (axes === this.drawn) this.mark(step, seen, theme, zoom);
-      // Nor does a new run's picture wait for the axes of a curve that has no points yet.
-      if ((axes === this.drawn || step === 0) && !document.hidden) await nextPaint();
+    if (axes !== this.drawnAxes || seen !== this.drawnUpTo) {
+      if (axes === this.drawnAxes) this.mark(step, seen, theme, zoom);
+      // At step 0 the curve is empty, so there too the samples are painted first.
+      if ((axes === this.drawnAxes || step === 0) && !document.hidden) await nextPaint();
       const config = { ...PLOT_CONFIG, staticPlot: true };
       await Plotly.react(
         this.canvas,
@@ -34,22 +62,27 @@ export class Curve {
         this.layout(theme, zoom),
         config,
       );
-      Object.assign(this, { drawn: axes, seen });
+      this.drawnAxes = axes;
+      this.drawnUpTo = seen;
     }
     this.mark(step, seen, theme, zoom);
   }
 
-  /** A dot at each run's step, and a line over whatever Plotly has not drawn yet. */
+  /**
+   * A dot at each run's step, and a line over whatever Plotly has not drawn yet.
+   * @param {number} step @param {number} seen @param {Theme} theme @param {number} zoom
+   */
   mark(step, seen, theme, zoom) {
     const marks = this.runs.flatMap((run, index) => {
+      /** @param {OnCurve} frame */
       const at = (frame) => this.pixel(frame.step, frame.value, frame.own);
-      const frames = run.frames.filter((frame) => frame.value !== null && frame.step <= seen);
+      const frames = framesUpTo(run.frames, seen);
       const frame = frames.findLast((candidate) => candidate.step <= step);
       if (!frame) return [];
       const color = this.color(index, theme);
       const from = Math.max(
         0,
-        frames.findLastIndex((candidate) => candidate.step <= this.seen),
+        frames.findLastIndex((candidate) => candidate.step <= this.drawnUpTo),
       );
       const points = frames
         .slice(from)
@@ -68,36 +101,45 @@ export class Curve {
     this.cursors.replaceChildren(...marks);
   }
 
-  /** Read the size before a step changes the page, when that costs no layout. */
+  /** Read the size before a step changes the page. Afterward, that would force a new layout. */
   measure() {
-    Object.assign(this, { width: this.canvas.clientWidth, height: this.canvas.clientHeight });
+    this.width = this.canvas.clientWidth;
+    this.height = this.canvas.clientHeight;
   }
 
+  /** @param {number} index @param {Theme} theme */
   color(index, theme) {
     return this.runs.length > 1 ? theme.runs[index] : theme.accent;
   }
 
-  /** An algorithm's own criterion is on the left scale, and pushes J_c to the right one. */
+  /**
+   * An algorithm's own criterion is on the left scale, and pushes J_c to the right one.
+   * @param {boolean} [own]
+   */
   scale(own) {
     const { chart } = this;
     return chart.beside && !own ? { ...chart.beside, axis: "2" } : { ...chart, axis: "" };
   }
 
-  /** Values that dwarf the rest are pinned to the top of the chart. */
+  /**
+   * Values that dwarf the rest are pinned to the top of the chart.
+   * @param {string} name @param {number[]} x @param {number[]} values
+   * @param {boolean | undefined} own @param {PlotlyDict} style
+   */
   line(name, x, values, own, style) {
     const { ceiling, axis } = this.scale(own);
     const y = values.map((value) => Math.min(value, ceiling));
     return { type: "scatter", mode: "lines", name, x, y, yaxis: `y${axis}`, line: style };
   }
 
+  /** @param {number} seen @param {Theme} theme @param {number} zoom */
   traces(seen, theme, zoom) {
     const ghosts = this.chart.ghosts.map(({ x, y, own }) => ({
       ...this.line("earlier", x, y, own, { color: theme.muted, width: 1.3 }),
       opacity: 0.6,
     }));
     const runs = this.runs.flatMap((run, index) => {
-      const frames = run.frames.filter((frame) => frame.step <= seen && frame.value !== null);
-      const column = (name) => frames.map((frame) => frame[name]);
+      const frames = framesUpTo(run.frames, seen);
       const style = { color: this.color(index, theme), width: 2.2 * zoom, dash: DASHES[index] };
       const kinds = new Set(run.frames.slice(1).map((frame) => frame.own));
       const main = [...kinds].map((own) => {
@@ -106,28 +148,52 @@ export class Curve {
       });
       const dotted = { color: theme.soft, width: 1.5, dash: "dot" };
       const beside = this.chart.beside && {
-        ...this.line("jc", column("step"), [], false, dotted),
-        y: column("jc"),
+        ...this.line(
+          "jc",
+          frames.map((frame) => frame.step),
+          [],
+          false,
+          dotted,
+        ),
+        y: frames.map((frame) => frame.jc),
       };
-      const counts = this.chart.counts && {
-        ...this.line("clusters", [0, ...column("step")], [], false, {
-          color: theme.runs[1],
-          width: 1.8,
-          shape: "hv",
-        }),
-        y: [run.frames[0], ...frames].map((frame) => frame.ids.length),
-        yaxis: "y2",
-      };
-      return [beside, counts, ...main].filter(Boolean);
+      const counts = this.chart.counts && this.clusterCounts(seen, theme);
+      return [beside, counts, ...main].filter((trace) => trace !== null);
     });
     return [...runs, ...ghosts];
   }
 
-  /** The line of some of a run's `count` frames. */
+  /**
+   * The number of clusters at each step of a single run, on the right scale.
+   * @param {number} seen @param {Theme} theme
+   */
+  clusterCounts(seen, theme) {
+    const { frames } = this.player.scene.replay;
+    const counted = [frames[0], ...framesUpTo(frames, seen)];
+    const style = { color: theme.runs[1], width: 1.8, shape: "hv" };
+    return {
+      ...this.line(
+        "clusters",
+        counted.map((frame) => frame.step),
+        [],
+        false,
+        style,
+      ),
+      y: counted.map((frame) => frame.ids.length),
+      yaxis: "y2",
+    };
+  }
+
+  /**
+   * A line through these frames. The more frames the whole run has (`count`), the smaller its dots.
+   * @param {OnCurve[]} frames @param {boolean | undefined} own @param {number} count
+   * @param {PlotlyDict} style @param {number} zoom
+   */
   criterion(frames, own, count, style, zoom) {
     const { ceiling } = this.scale(own);
+    /** @param {OnCurve} frame */
     const above = (frame) => frame.value > ceiling;
-    const [steps, values] = ["step", "value"].map((name) => frames.map((frame) => frame[name]));
+    const [steps, values] = [frames.map((frame) => frame.step), frames.map((frame) => frame.value)];
     return {
       ...this.line("criterion", steps, values, own, style),
       mode: count > 300 ? "lines+text" : "lines+markers+text",
@@ -143,8 +209,10 @@ export class Curve {
     };
   }
 
+  /** @param {Theme} theme @param {number} zoom */
   layout(theme, zoom) {
     const { steps, beside, counts, stepTitle } = this.chart;
+    /** @param {ScaleSpec} scale */
     const valueAxis = ({ range, log }) => ({
       ...baseAxis(theme),
       type: log ? "log" : "linear",
@@ -153,7 +221,8 @@ export class Curve {
       nticks: 6,
     });
     const right = { overlaying: "y", side: "right", showgrid: false, zeroline: false };
-    const whole = (most) => (most <= 10 ? { dtick: most <= 6 ? 1 : 2 } : {});
+    /** @param {number} most */
+    const wholeTicks = (most) => (most <= 10 ? { dtick: most <= 6 ? 1 : 2 } : {});
     const tint = theme.runs[1];
     return {
       ...baseLayout(theme, this.canvas, zoom),
@@ -166,7 +235,7 @@ export class Curve {
       },
       xaxis: {
         ...baseAxis(theme),
-        ...whole(steps),
+        ...wholeTicks(steps),
         range: [-0.02 * steps, 1.03 * steps],
         title: { text: stepTitle, standoff: 2 },
         showgrid: false,
@@ -176,7 +245,7 @@ export class Curve {
       ...(beside && { yaxis2: { ...valueAxis(beside), ...right, tickmode: "auto" } }),
       ...(counts && {
         yaxis2: {
-          ...whole(counts.most),
+          ...wholeTicks(counts.most),
           ...right,
           range: [0, counts.most + 0.5],
           tickmode: counts.most <= 10 ? "linear" : "auto",
@@ -187,17 +256,23 @@ export class Curve {
     };
   }
 
+  /** @param {number} step @param {number} value @param {boolean} [own] */
   pixel(step, value, own) {
     const { ceiling, axis } = this.scale(own);
-    const { xaxis, yaxis, [`yaxis${axis}`]: scale = yaxis } = this.canvas._fullLayout;
+    const { xaxis, yaxis, yaxis2 = yaxis } = this.canvas._fullLayout;
+    const scale = axis ? yaxis2 : yaxis;
     return [xaxis._offset + xaxis.d2p(step), yaxis._offset + scale.d2p(Math.min(value, ceiling))];
   }
 
-  /** A click on an earlier run’s curve brings it back; any other jumps to that step. */
+  /**
+   * A click on an earlier run’s curve brings it back; any other jumps to that step.
+   * @param {MouseEvent} event
+   */
   click(event) {
-    if (!this.drawn) return;
+    if (!this.drawnAxes) return;
     const { left, top } = this.node.getBoundingClientRect();
     const [x, y] = [event.clientX - left, event.clientY - top];
+    /** @param {Point[]} pixels */
     const gap = (pixels) => Math.min(...pixels.map(([u, v]) => Math.hypot(u - x, v - y)));
     const frames = this.runs.flatMap((run) => run.frames);
     const present = gap(frames.map((f) => this.pixel(f.step, f.value ?? Infinity, f.own)));
@@ -206,7 +281,7 @@ export class Curve {
       return gap(pixels) < Math.min(8, present - 4);
     });
     const { xaxis } = this.canvas._fullLayout;
-    if (ghost) this.player.send({ kind: "recall", run: ghost.id });
+    if (ghost) this.player.send?.({ kind: "recall", run: ghost.id });
     else this.player.jump(Math.round(xaxis.p2l(x - xaxis._offset)));
   }
 

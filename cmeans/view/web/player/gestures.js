@@ -1,11 +1,19 @@
-// What a mouse or a finger does in a scene: point, pick, turn, drag or place centers, and draw.
-import { clamp, el, follow, phrase } from "../dom.js";
+// What a mouse or a finger does in a scene: point, pick, rotate, drag or place centers, and draw.
+import { clamp, closest, el, followPointer, phrase } from "../dom.js";
+
+/** @import { OnPointer } from "../dom.js" */
+/** @import { Player, Tool } from "./player.js" */
+/** @import { Scene } from "./scene.js" */
+
+/** @typedef {{ clientX: number, clientY: number }} Pointer */
 
 const SPRAY = { points: 12, pixels: 20 };
 
 export class Gestures {
+  /** @param {Scene} scene @param {Player} player */
   constructor(scene, player) {
-    Object.assign(this, { scene, player });
+    this.scene = scene;
+    this.player = player;
     const { node } = scene;
     node.addEventListener("pointerdown", (event) => this.press(event), true);
     node.addEventListener(
@@ -14,31 +22,33 @@ export class Gestures {
     );
     node.addEventListener(
       "pointerleave",
-      (event) => event.pointerType !== "touch" && this.tell(-1),
+      (event) => event.pointerType !== "touch" && this.showTip(-1),
     );
     node.addEventListener("dblclick", () => !player.mode && player.zoomBy(null));
     node.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     // Only a touch that begins on a center keeps the page from scrolling.
-    const hold = (event) => this.scene.held && event.preventDefault();
-    node.addEventListener("touchstart", hold, { passive: false, capture: true });
+    /** @param {TouchEvent} event */
+    const stopScroll = (event) => this.scene.dragged && event.preventDefault();
+    node.addEventListener("touchstart", stopScroll, { passive: false, capture: true });
   }
 
-  get ready() {
-    return this.scene.index !== undefined && Boolean(this.scene.canvas.data);
-  }
-
+  /** @param {Pointer} event */
   pixel(event) {
     const { left, top } = this.scene.node.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
   }
 
+  /** @param {Pointer} event */
   point(event) {
     const { x, y, width, height } = this.scene.surface.area();
     const [u, v] = this.pixel(event);
-    return this.scene.surface.pointAt([clamp(u, x, x + width), clamp(v, y, y + height)]);
+    return this.scene.plane.pointAt([clamp(u, x, x + width), clamp(v, y, y + height)]);
   }
 
-  /** The index of the point nearest to the pointer, or −1 if none is within reach. */
+  /**
+   * The index of the point nearest to the pointer, or −1 if none is within reach.
+   * @param {PointerEvent} event @param {number} count @param {(index: number) => Point} pointOf
+   */
   nearest(event, count, pointOf) {
     const [x, y] = this.pixel(event);
     const project = this.scene.surface.projector();
@@ -51,66 +61,80 @@ export class Gestures {
     return best;
   }
 
+  /** @param {PointerEvent} event */
   sampleAt(event) {
     return this.nearest(event, this.scene.replay.labels.length, (sample) =>
       this.scene.point(sample),
     );
   }
 
+  /** @param {PointerEvent} event */
   press(event) {
-    if (event.button !== 0 || !this.ready) return;
+    if (event.button !== 0 || !this.scene.ready) return;
     const { player, scene } = this;
-    const center = event.target.closest(".cm-center");
-    this.tell(-1);
+    const center = closest(event, ".cm-center");
+    this.showTip(-1);
     if (player.mode === "edit") this.edit(event);
     else if (player.mode === "place") this.onTap(event, (tap) => player.place(this.point(tap)));
-    else if (center && player.movable) this.drag(event, Number(center.dataset.center));
-    else if (scene.plot.dims === 3) this.turn(event);
+    else if (center && player.movable) this.drag(event, Number(center.getAttribute("data-center")));
+    else if (scene.plot.dims === 3) this.rotate(event);
     else this.onTap(event, (tap) => this.pick(tap));
   }
 
+  /**
+   * Call `handle` if the press ends without moving, and `move` while it moves.
+   * @param {PointerEvent} press @param {OnPointer} handle @param {OnPointer} [move]
+   */
   onTap(press, handle, move) {
-    follow(press, move, (event, { moved, canceled }) => moved || canceled || handle(event));
+    followPointer(press, move, (event, { moved, canceled }) => moved || canceled || handle(event));
   }
 
+  /** @param {PointerEvent} event */
   pick(event) {
     const sample = this.sampleAt(event);
-    this.tell(sample);
+    this.showTip(sample);
     this.player.pick(sample < 0 ? null : sample);
   }
 
+  /** @param {PointerEvent} event */
   hover(event) {
-    if (this.ready && !event.buttons) this.tell(this.player.mode ? -1 : this.sampleAt(event));
+    if (this.scene.ready && !event.buttons)
+      this.showTip(this.player.mode ? -1 : this.sampleAt(event));
   }
 
+  /** @param {WheelEvent} event */
   wheel(event) {
-    if (!this.ready || (this.scene.plot.dims < 3 && !event.ctrlKey)) return;
+    if (!this.scene.ready || (this.scene.plot.dims < 3 && !event.ctrlKey)) return;
     event.preventDefault();
     this.player.zoomBy(Math.exp(clamp(-event.deltaY, -100, 100) / 600));
   }
 
-  turn(press) {
+  /** @param {PointerEvent} press */
+  rotate(press) {
     let last = press;
+    /** @param {PointerEvent} event */
     const move = (event) => {
-      this.player.turn(event.clientX - last.clientX, event.clientY - last.clientY);
+      this.player.rotate(event.clientX - last.clientX, event.clientY - last.clientY);
       last = event;
     };
     this.onTap(press, (tap) => this.pick(tap), move);
   }
 
+  /** @param {PointerEvent} press @param {number} position */
   drag(press, position) {
     const { scene, player } = this;
     press.preventDefault();
     player.pause();
     scene.node.setPointerCapture(press.pointerId);
-    scene.held = { position, point: scene.frame.points[position] };
+    scene.dragged = { position, point: scene.frame.points[position] };
+    /** @param {PointerEvent} event */
     const move = (event) => {
-      scene.held = { position, point: this.point(event) };
-      scene.decorate();
+      scene.dragged = { position, point: this.point(event) };
+      scene.drawOverlay();
     };
-    follow(press, move, (event, { moved, canceled }) => {
+    followPointer(press, move, (event, { moved, canceled }) => {
       if (moved && !canceled) {
-        player.send({
+        player.send?.({
           kind: "drag",
           run: player.spec.id,
           step: scene.frame.step,
@@ -119,19 +143,23 @@ export class Gestures {
         });
         return;
       }
-      scene.held = null;
-      scene.decorate();
+      scene.dragged = null;
+      scene.drawOverlay();
       if (!canceled) this.pick(event);
     });
   }
 
+  /** @param {PointerEvent} press */
   edit(press) {
     const { scene, player } = this;
     press.preventDefault();
     const points = [...(scene.draft ?? Array.from(scene.replay.labels, (_, i) => scene.point(i)))];
+    /** @param {PointerEvent} event */
     const under = (event) => this.nearest(event, points.length, (index) => points[index]);
     const grabbed = under(press);
+    /** @type {PointerEvent | null} */
     let sprayed = null;
+    /** @type {Record<Tool, OnPointer>} */
     const tools = {
       add: (event) => (points[grabbed < 0 ? count : grabbed] = this.point(event)),
       remove: (event) => under(event) >= 0 && points.splice(under(event), 1),
@@ -146,34 +174,39 @@ export class Gestures {
       },
     };
     const count = points.length;
+    /** @param {PointerEvent} event */
     const use = (event) => {
       tools[player.tool](event);
       scene.draft = points;
-      scene.decorate();
+      scene.drawOverlay();
     };
     if (player.tool !== "add" || grabbed < 0) use(press);
-    follow(press, use, () => scene.draft === points && player.sendPoints(points));
+    followPointer(press, use, () => scene.draft === points && player.sendPoints(points));
   }
 
-  /** Show a sample's name and values, or nothing for −1. */
-  tell(sample) {
+  /**
+   * Show a sample's name and values, or nothing for −1.
+   * @param {number} sample
+   */
+  showTip(sample) {
     const { scene } = this;
     scene.tip.hidden = sample < 0;
     if (sample < 0) return;
     const { plot, frame, replay } = scene;
     const { words } = this.player;
+    /** @param {number} id */
     const clusterName = (id) => phrase(words.cluster, { number: id + 1 });
-    const rows = plot.values.map(({ name, axis, data }) => {
-      const values = data ?? plot.coords[axis];
+    const rows = plot.values.map((feature) => {
+      const values = "data" in feature ? feature.data : plot.coords[feature.axis];
       return [
-        name,
+        feature.name,
         String(Number(values[sample].toPrecision(values instanceof Float32Array ? 7 : 14))),
       ];
     });
     if (plot.moreValues) rows.push([plot.moreValues, ""]);
-    if (plot.classes?.[sample] >= 0)
+    if (plot.classes && plot.classes[sample] >= 0)
       rows.push([words.known_class, plot.classNames[plot.classes[sample]]]);
-    const shares = (scene.membershipsOf(sample) ?? []).map((share, i) => [share, frame.ids[i]]);
+    const shares = scene.membershipsOf(sample).map((share, i) => [share, frame.ids[i]]);
     for (const [share, id] of shares.sort((a, b) => b[0] - a[0]).slice(0, 10)) {
       rows.push([phrase(words.membership, { number: id + 1 }), share.toFixed(2)]);
     }
@@ -192,7 +225,10 @@ export class Gestures {
   }
 }
 
-/** A random place near the pointer, normally distributed. */
+/**
+ * A random place near the pointer, normally distributed.
+ * @param {Pointer} pointer
+ */
 function scatter({ clientX, clientY }) {
   const radius = SPRAY.pixels * Math.sqrt(-2 * Math.log(1 - Math.random()));
   const angle = 2 * Math.PI * Math.random();

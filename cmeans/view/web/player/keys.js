@@ -1,5 +1,9 @@
 // The keyboard and a presenter's clicker. They need no click first, and leave typing alone.
+import { closest } from "../dom.js";
 
+/** @import { Players } from "../main.js" */
+
+/** @type {Record<string, "forward" | "back" | "toggle" | "first" | "last" | undefined>} */
 const COMMANDS = {
   ArrowRight: "forward",
   PageDown: "forward",
@@ -14,35 +18,44 @@ const COMMANDS = {
 // That is not typing, so the keys stay with the player until the user types or tabs.
 let afterClick = false;
 
+/**
+ * Whether the focused element needs this key for itself.
+ * @param {KeyboardEvent} event
+ */
 function belongsToTarget({ target, key }) {
-  if (target.closest?.("textarea, canvas, [contenteditable], [aria-expanded=true][role=combobox]"))
+  if (!(target instanceof Element)) return false;
+  if (target.closest("textarea, canvas, [contenteditable], [aria-expanded=true][role=combobox]"))
     return true;
   if (key.startsWith("Page")) return false;
-  if (target.matches?.(".cm-scrub")) return false;
-  if (target.matches?.("[role=combobox]")) return key === " " && !afterClick;
-  if (target.matches?.("[role=slider], [type=range]")) return key !== " ";
+  if (target.matches(".cm-scrub")) return false;
+  if (target.matches("[role=combobox]")) return key === " " && !afterClick;
+  if (target.matches("[role=slider], [type=range]")) return key !== " ";
   if (afterClick) return false;
-  if (target.matches?.("input, select, [role=tab], [role=radio]")) return true;
-  return key === " " && Boolean(target.closest?.("button, summary, a"));
+  if (target.matches("input, select, [role=tab], [role=radio]")) return true;
+  return key === " " && Boolean(target.closest("button, summary, a"));
 }
 
-export function listenToKeys(currentPlayer) {
+/** @param {Players} players */
+export function listenToKeys(players) {
   const options = { capture: true };
-  const isField = (node) => node.matches?.("input:not([type=checkbox], [type=radio])");
-  addEventListener("pointerdown", (event) => (afterClick = !isField(event.target)), options);
+  const field = "input:not([type=checkbox], [type=radio])";
+  addEventListener("pointerdown", (event) => (afterClick = !closest(event, field)), options);
   addEventListener("beforeinput", () => (afterClick = false), options);
   addEventListener(
     "keydown",
     (event) => {
       if (event.key === "Tab") afterClick = false;
-      const player = currentPlayer();
+      const player = players.current();
       if (event.key === "Escape") player?.escape();
       const command = COMMANDS[event.key];
       if (!player || !command || event.altKey || event.ctrlKey || event.metaKey) return;
       if (belongsToTarget(event)) return;
       event.preventDefault();
       event.stopPropagation();
-      if (command === "toggle" && event.target.matches?.("button, input")) event.target.blur();
+      const { target } = event;
+      // Or the release of Space would also press the button that has the focus.
+      if (command === "toggle" && target instanceof HTMLElement && target.matches("button, input"))
+        target.blur();
       player[command]();
     },
     options,

@@ -3,10 +3,17 @@ import { el, phrase } from "../dom.js";
 import { typeset } from "../symbols.js";
 import { glyphOf } from "../theme.js";
 import { Gestures } from "./gestures.js";
+import { frameIndexAt } from "./replay.js";
 import { Scene } from "./scene.js";
+
+/** @import { Explain } from "../symbols.js" */
+/** @import { Look, Player } from "./player.js" */
+
+/** @typedef {{ heading?: string, color?: string, captioned?: boolean, pinned?: boolean }} Plan */
 
 const LEGEND_UP_TO = 12;
 
+/** @param {FrameSpec} frame @param {Explain} explain */
 export function caption(frame, explain) {
   return [
     el("div", { class: "cm-title" }, frame.title),
@@ -15,10 +22,12 @@ export function caption(frame, explain) {
   ];
 }
 
+/** @param {Scene} scene @param {Record<string, string>} words */
 export function legendEntries({ plot, view, frame, replay, theme, width }, words) {
-  const entry = (slot, text) => ({
-    glyph: glyphOf(slot, plot.dims),
-    color: theme.color(slot),
+  /** @param {number} place @param {string} text */
+  const entry = (place, text) => ({
+    glyph: glyphOf(place, plot.dims),
+    color: theme.color(place),
     text,
   });
   if (view.has("classes"))
@@ -28,16 +37,20 @@ export function legendEntries({ plot, view, frame, replay, theme, width }, words
     const brief = width < 130 * (frame.ids.length + 1);
     const name = brief ? String(id + 1) : phrase(words.cluster, { number: id + 1 });
     return entry(
-      replay.slot(id),
+      replay.palettePlace(id),
       frame.sizes ? phrase(words.sized, { name, size: frame.sizes[position] }) : name,
     );
   });
 }
 
 export class Panel {
+  /** @type {Scene} */ scene;
+  pinned = false;
+
+  /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    this.scene = new Scene(() => player.reframed(this.scene));
+    this.scene = new Scene(() => player.viewpointChanged(this.scene));
     this.gestures = new Gestures(this.scene, player);
     this.heading = el("div", { class: "cm-heading" });
     this.legend = el("div", { class: "cm-legend" });
@@ -52,24 +65,28 @@ export class Panel {
     );
   }
 
-  /** `pinned` holds the panel at the start of its run. */
+  /**
+   * `pinned` holds the panel at the start of its run.
+   * @param {PlotSpec} plot @param {RunSpec} run @param {Plan} plan
+   */
   load(plot, run, { heading = "", color = "", captioned = false, pinned = false }) {
-    Object.assign(this, { run, pinned });
+    this.pinned = pinned;
     if (this.scene.replay?.run !== run) this.scene.load(plot, run);
     this.heading.replaceChildren(...typeset(heading));
     this.heading.style.color = color;
     this.caption.hidden = !captioned;
   }
 
+  /** @param {number} step @param {Look} look */
   async show(step, look) {
     const { scene, player } = this;
-    await scene.show(this.pinned ? 0 : scene.replay.frameAt(step), look);
+    await scene.show(this.pinned ? 0 : frameIndexAt(scene.replay.run, step), look);
     const { frame, view } = scene;
-    this.gestures.tell(-1);
+    this.gestures.showTip(-1);
     const keys = [
       view.has("wrong") && frame.majority && `× ${player.words.wrong_key}`,
-      scene.notes.disputed?.length && `□ ${player.words.disputed_key}`,
-      scene.shares && player.words.pale_key,
+      scene.highlights.disputed?.length && `□ ${player.words.disputed_key}`,
+      scene.percents && player.words.pale_key,
       frame.from.some((id) => id >= 0) && `◯ ${player.words.changed_key}`,
     ];
     this.legend.replaceChildren(

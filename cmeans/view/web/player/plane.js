@@ -1,8 +1,12 @@
 // Samples in one or two dimensions, drawn by Plotly.
 import { clamp } from "../dom.js";
-import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "../theme.js";
+import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "../plots.js";
+
+/** @import { Theme } from "../theme.js" */
+/** @import { Group } from "./scene.js" */
 
 const WEBGL_ABOVE = 1000;
+/** @type {boolean | undefined} */
 let webgl;
 
 export function hasWebGL() {
@@ -11,13 +15,23 @@ export function hasWebGL() {
 }
 
 export class Plane {
+  /** @type {PlotSpec} */ plot;
+  /** @type {PlotlyDict} */ layout;
+  /** @type {number[][] | null} */ zoomed = null; // the ends of both axes, unless all is in view
+
+  /** @param {PlotlyNode} node @param {() => void} onViewChange */
   constructor(node, onViewChange) {
-    Object.assign(this, { node, onViewChange, zoomed: null });
+    this.node = node;
+    this.onViewChange = onViewChange;
   }
 
-  /** Build the layout anew. Zoom is kept unless `home` is called. */
+  /**
+   * Build the layout anew. Zoom is kept unless `home` is called.
+   * @param {PlotSpec} plot @param {Theme} theme @param {{ equal: boolean, zoom: number }} options
+   */
   arrange(plot, theme, { equal, zoom }) {
     this.plot = plot;
+    /** @param {number} index */
     const axis = (index) => ({
       ...baseAxis(theme),
       title: { text: literal(plot.axes[index] ?? ""), standoff: 4 },
@@ -43,6 +57,7 @@ export class Plane {
     };
   }
 
+  /** @param {Group[]} groups */
   async draw(groups) {
     const large = this.plot.coords[0].length > WEBGL_ABOVE;
     const type = large && hasWebGL() ? "scattergl" : "scatter";
@@ -79,7 +94,10 @@ export class Plane {
     return { x: x._offset, y: y._offset, width: x._length, height: y._length };
   }
 
-  /** A function from a point of the data to its pixel. */
+  /**
+   * A function from a point of the data to its pixel.
+   * @returns {(point: Point) => Point}
+   */
   projector() {
     const { x, y, width, height } = this.area();
     const [[left, right], [bottom, top]] = this.ranges();
@@ -89,7 +107,10 @@ export class Plane {
     ];
   }
 
-  /** The point under a pixel, with no more digits than a pixel can tell. */
+  /**
+   * The point under a pixel, with no more digits than a pixel can tell.
+   * @param {Point} pixel
+   */
   pointAt(pixel) {
     return this.axes()
       .slice(0, this.plot.dims)
@@ -101,10 +122,11 @@ export class Plane {
   }
 
   /** Keep the present view, whatever data comes next. */
-  hold() {
+  freezeView() {
     this.zoomed = this.ranges();
   }
 
+  /** @param {number} factor */
   zoomBy(factor) {
     this.zoomed = this.ranges().map(([low, high], axis) => {
       const [middle, half] = [(low + high) / 2, (high - low) / 2 / factor];
@@ -112,8 +134,12 @@ export class Plane {
     });
   }
 
-  /** The zoom as a link spells it, with no more digits than a pixel can tell. */
-  get framing() {
+  /**
+   * The zoom as a link spells it, with no more digits than a pixel can tell.
+   * @returns {Record<string, string>}
+   */
+  get viewpoint() {
+    /** @param {number[]} range */
     const rounded = ([low, high]) => {
       const digits = Math.ceil(Math.log10((Math.max(-low, high) / (high - low)) * 1e4));
       return [low, high].map((edge) => Number(edge.toPrecision(clamp(digits, 1, 17))));
@@ -121,7 +147,8 @@ export class Plane {
     return this.zoomed ? { zoom: this.zoomed.flatMap(rounded).join("_") } : {};
   }
 
-  frameAs({ zoom }) {
+  /** @param {Pick<PositionSpec, "zoom">} position */
+  setViewpoint({ zoom }) {
     if (zoom) this.zoomed = [zoom.slice(0, 2), zoom.slice(2)];
   }
 

@@ -1,51 +1,77 @@
 // The player: one or more recorded runs on one clock. It draws and keeps time, and no more.
 
-import { el } from "../dom.js";
+import { closest, el, keepingFocus } from "../dom.js";
 import { savePicture } from "../export/picture.js";
 import { typeset } from "../symbols.js";
-import { themeOf } from "../theme.js";
+import { prefersReducedMotion, themeOf } from "../theme.js";
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
 import { caption, Panel } from "./panel.js";
 import { hasWebGL } from "./plane.js";
+import { frameIndexAt } from "./replay.js";
+import { Space } from "./space.js";
 import { toolbar } from "./toolbar.js";
 
-const ANSWER_MS = 3000; // how long drawn points wait for the server to catch up with them
+/** @import { Theme } from "../theme.js" */
+/** @import { Companion } from "./companion.js" */
+/** @import { Plan } from "./panel.js" */
+/** @import { Scene } from "./scene.js" */
 
-/** The step at which each run was left, and the chosen view. They outlive a change of page. */
+/** @typedef {"add" | "spray" | "remove"} Tool */
+/**
+ * @typedef {object} Look
+ * @property {Theme} theme
+ * @property {Set<string>} view the options that are switched on
+ * @property {number} zoom how much larger text and markers are, for a projector
+ * @property {number} glide the milliseconds that centers take to move
+ */
+
+const DRAFT_MS = 3000; // how long drawn points wait for the server to catch up with them
+const LIVE = { "aria-live": "polite" };
+
+/**
+ * The step at which each run was left, and the chosen view. They outlive a change of page.
+ * @type {{ steps: Map<string, number>, view: string[] | null }}
+ */
 const memory = { steps: new Map(), view: null };
 
+/** @template {PlayerSpec | LessonSpec} [S=PlayerSpec | LessonSpec] */
 export class Player extends Clock {
-  /** `send` takes a placed center or point to Python. An offline copy has none. */
+  /** @type {S} */ spec;
+  /** @type {Record<string, string>} */ words;
+  /** @type {Controls} */ controls;
+  /** @type {Panel[]} */ panels = [];
+  /** @type {Set<string>} */ chosenView; // the options that the user has switched on
+  /** @type {Set<string>} */ view; // those of them that apply to this run
+  /** @type {"place" | "edit" | null} */ mode = null;
+  /** @type {Tool} */ tool = "add";
+  /** @type {Point[]} */ placed = []; // the centers so far, in the mode "place"
+  /** @type {number | null} */ picked = null; // the sample that the user tapped
+  seen = 0; // the furthest step so far, where the curve ends
+  pointsSentAt = 0;
+  /** @type {FrameSpec | undefined} */ captioned;
+  /** @type {VerdictSpec | null | undefined} */ shownVerdict;
+  /** @type {Scene | undefined} */ lastAdjusted; // the one that was last zoomed or rotated
+
+  toolbar = el("div", { class: "cm-toolbar" });
+  stage = el("div", { class: "cm-stage" });
+  transport = el("div", { class: "cm-transport" });
+  caption = el("div", { class: "cm-caption", ...LIVE });
+  meaning = el("div", { class: "cm-meaning", ...LIVE });
+  verdict = el("div", { class: "cm-verdict", ...LIVE });
+  chartTitle = el("div", { class: "cm-chartTitle" });
+  ghosts = el("div", { class: "cm-ghosts" });
+  notes = el("div", { class: "cm-notes" });
+
+  /** @param {HTMLElement} host @param {Send<PlayerEvent>} send */
   constructor(host, send) {
     super();
-    Object.assign(this, {
-      send,
-      panels: [],
-      curve: new Curve(this),
-      mode: null,
-      tool: "add",
-      extra: {},
-    });
-    const part = (name, attributes) =>
-      (this[name] = el("div", { class: `cm-${name}`, ...attributes }));
-    const live = { "aria-live": "polite" };
-    const chart = el(
-      "div",
-      { class: "cm-chart" },
-      part("chartTitle"),
-      this.curve.node,
-      part("ghosts"),
-    );
-    const story = el(
-      "div",
-      { class: "cm-story" },
-      part("caption", live),
-      part("meaning", live),
-      part("verdict", live),
-    );
-    const parts = [part("toolbar"), part("stage"), part("transport"), story, chart, part("notes")];
+    this.send = send;
+    this.curve = new Curve(this);
+    const chart = el("div", { class: "cm-chart" }, this.chartTitle, this.curve.node, this.ghosts);
+    const story = el("div", { class: "cm-story" }, this.caption, this.meaning, this.verdict);
+    const parts = [this.toolbar, this.stage, this.transport, story, chart, this.notes];
     this.node = el("div", { class: "cmeans-player", role: "group" }, parts);
     host.append(this.node);
     this.watcher = new ResizeObserver(() => this.spec && this.refresh());
@@ -56,8 +82,7 @@ export class Player extends Clock {
       () => document.fullscreenElement || this.present(false),
     );
     this.node.addEventListener("pointerdown", (event) => {
-      if (!event.target.closest(".cm-menu"))
-        this.node.querySelector(".cm-menu")?.removeAttribute("open");
+      if (!closest(event, ".cm-menu")) this.node.querySelector(".cm-menu")?.removeAttribute("open");
     });
   }
 
@@ -65,24 +90,27 @@ export class Player extends Clock {
     return Boolean(this.send && this.spec.movable);
   }
 
-  /** The longest run, which sets the clock. */
-  get lead() {
+  get longestRun() {
     return this.spec.runs.reduce((longest, run) => (run.steps > longest.steps ? run : longest));
   }
 
   get scene() {
-    return this.panels.at(-1).scene;
+    return this.panels[this.panels.length - 1].scene;
   }
 
+  /** @param {S} spec */
   async update(spec) {
     while (this.drawing) await this.drawing;
+    /** @type {Playable | undefined} */
     const before = this.spec;
     const resume = spec.id === before?.id ? this.step : null;
-    Object.assign(this, { spec, words: spec.words, path: location.pathname });
+    this.spec = spec;
+    this.words = spec.words;
+    this.path = location.pathname;
     this.ticks = [
       ...new Set(spec.runs.flatMap((run) => run.frames.map((frame) => frame.step))),
     ].sort((a, b) => a - b);
-    this.chosen ??= new Set(spec.view ?? (spec.linked ? memory.view : null) ?? spec.usualView);
+    this.chosenView ??= new Set(spec.view ?? (spec.linked ? memory.view : null) ?? spec.usualView);
     if (resume === null) this.begin(before);
     else this.tick = this.tickOf(resume);
     if (spec.words.play !== before?.words.play) {
@@ -101,7 +129,7 @@ export class Player extends Clock {
     this.settleDraft();
     if (resume === null && (spec.zoom || spec.camera))
       for (const { scene } of this.panels) {
-        scene.surface.frameAs(spec);
+        scene.surface.setViewpoint(spec);
         scene.invalidate();
       }
     if (spec.mode && (spec.request !== before?.request || resume === null))
@@ -110,22 +138,29 @@ export class Player extends Clock {
     if (spec.autoplay && resume === null) this.toggle();
   }
 
-  /** A new run starts where its link says, or where it was left before a change of page. */
+  /**
+   * A new run starts where its link says, or where it was left before a change of page.
+   * @param {Playable | undefined} before
+   */
   begin(before) {
     this.pause();
     this.tick = this.tickOf(this.spec.step ?? (before ? 0 : (memory.steps.get(this.spec.id) ?? 0)));
-    Object.assign(this, { seen: 0, picked: null });
+    this.seen = 0;
+    this.picked = null;
     this.meaning.replaceChildren();
     if (this.mode === "place" || (this.mode === "edit" && !this.spec.drawn)) this.mode = null;
-    for (const { scene } of this.panels)
-      Object.assign(scene, { held: null, placed: null, editing: this.mode === "edit" });
+    for (const { scene } of this.panels) {
+      scene.dragged = scene.placed = null;
+      scene.editing = this.mode === "edit";
+    }
   }
 
   /** Set out the panels and the toolbar for the present runs, view and mode. */
   arrange() {
     const { runs, plot, options } = this.spec;
-    this.view = new Set([...this.chosen].filter((name) => options.includes(name)));
+    this.view = new Set([...this.chosenView].filter((name) => options.includes(name)));
     const colors = themeOf(this.node).runs;
+    /** @type {[RunSpec, Plan][]} */
     let plans = runs.map((run, i) => [
       run,
       { heading: run.label, color: colors[i], captioned: true },
@@ -137,8 +172,7 @@ export class Player extends Clock {
         [runs[0], { heading: this.words.after }],
       ];
     }
-    while (this.panels.length > plans.length) {
-      const gone = this.panels.shift();
+    for (const gone of this.panels.splice(0, this.panels.length - plans.length)) {
       gone.scene.destroy();
       gone.node.remove();
     }
@@ -146,21 +180,19 @@ export class Player extends Clock {
       this.panels.unshift(new Panel(this));
       this.stage.prepend(this.panels[0].node);
     }
-    for (const [index, [run, how]] of plans.entries()) this.panels[index].load(plot, run, how);
+    for (const [index, [run, plan]] of plans.entries()) this.panels[index].load(plot, run, plan);
     this.node.dataset.mode = this.mode ?? (this.movable ? "drag" : "");
-    const focused = this.toolbar.querySelector(":focus")?.dataset.action;
-    this.toolbar.replaceChildren(...toolbar(this));
-    this.toolbar.querySelector(`[data-action=${focused}]`)?.focus();
+    keepingFocus(this.toolbar, "data-action", () => this.toolbar.replaceChildren(...toolbar(this)));
   }
 
   async draw() {
-    const { spec, step, ended, lead } = this;
-    const frame = lead.frames.findLast((candidate) => candidate.step <= step);
-    const verdict = ended
-      ? (this.extra.id === spec.id && this.extra.verdict) || spec.conclusion
-      : undefined;
-    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const glide = calm ? 0 : Math.min(450, this.playing ? 0.7 * this.interval : Infinity);
+    const { spec, step, ended, longestRun } = this;
+    const frame = longestRun.frames[frameIndexAt(longestRun, step)];
+    const judged = this.companionSpec?.id === spec.id && this.companionSpec.verdict;
+    const verdict = ended ? judged || spec.conclusion : undefined;
+    const glide = prefersReducedMotion()
+      ? 0
+      : Math.min(450, this.playing ? 0.7 * this.interval : Infinity);
     const zoom = this.node.classList.contains("cm-presenting") ? 1.5 : 1;
     const look = { theme: themeOf(this.node), view: this.view, zoom, glide };
     this.seen = Math.max(this.seen, step);
@@ -170,59 +202,66 @@ export class Player extends Clock {
       const shown = {
         picked: this.picked,
         blamed: verdict?.center,
-        disputed: ended ? spec.disputed : [],
+        disputed: ended ? spec.disputed : undefined,
       };
-      scene.notes = pinned ? {} : shown;
+      scene.highlights = pinned ? {} : shown;
     }
     await Promise.all(this.panels.map((panel) => panel.show(step, look)));
     this.controls.update(spec.runs.length > 1 && !ended ? this.words.forward : frame.next);
-    if (frame !== this.told)
+    if (frame !== this.captioned)
       this.caption.replaceChildren(...caption(frame, (symbol) => this.explain(symbol)));
-    this.told = frame;
+    this.captioned = frame;
     this.showVerdict(verdict);
     await this.curve.show(step, this.seen, look);
     Object.assign(this.node.dataset, {
       step,
-      steps: lead.steps,
+      steps: longestRun.steps,
       jc: frame.jc ?? "NaN",
       run: spec.id,
     });
     this.node.toggleAttribute("data-ended", ended);
     this.node.toggleAttribute("data-playing", this.playing);
-    this.remember();
+    this.rememberPosition();
   }
 
-  /** Where the player stands, as a link spells it. Editing holds the view, which is no zoom. */
+  /**
+   * Where the player stands, as a link spells it.
+   * @returns {Record<string, string>}
+   */
   get position() {
-    const scene = this.panels.some((panel) => panel.scene === this.framed)
-      ? this.framed
-      : this.scene;
-    const framing = this.mode === "edit" ? {} : scene.surface.framing;
-    return { step: String(this.step), view: [...this.chosen].sort().join("_"), ...framing };
+    const scene = this.panels.find(({ scene }) => scene === this.lastAdjusted)?.scene ?? this.scene;
+    // Editing freezes the view, which is not a zoom that the user chose.
+    const viewpoint = this.mode === "edit" ? {} : scene.surface.viewpoint;
+    return { step: String(this.step), view: [...this.chosenView].sort().join("_"), ...viewpoint };
   }
 
-  /** What the address bar need not say. */
+  /**
+   * The values that the address bar leaves out.
+   * @returns {Record<string, string>}
+   */
   get usualPosition() {
     return { step: "0", view: [...this.spec.usualView].sort().join("_") };
   }
 
-  reframed(scene) {
-    this.framed = scene;
-    this.remember();
+  /** @param {Scene} scene */
+  viewpointChanged(scene) {
+    this.lastAdjusted = scene;
+    this.rememberPosition();
   }
 
-  /** Keep the place in the address bar, and tell Python if it has asked. */
-  remember() {
+  /** Keep the position in the address bar, and tell Python if it has asked. */
+  rememberPosition() {
     clearTimeout(this.remembering);
-    if (this.spec.linked) memory.view = [...this.chosen];
+    if (this.spec.linked) memory.view = [...this.chosenView];
     memory.steps.set(this.spec.id, this.step);
     if (!this.send || this.playing) return;
     this.remembering = setTimeout(() => {
       if (!this.node.isConnected || location.pathname !== this.path) return;
       const { position, usualPosition, picked, spec } = this;
       const sample = picked === null ? null : (spec.plot.shown?.[picked] ?? picked);
-      this.extra.report?.({ run: spec.id, link: position, sample });
-      if (!spec.linked && !spec.lesson) return;
+      if (this.companionSpec?.report)
+        this.companion?.report({ kind: "position", run: spec.id, link: position, sample });
+      if (!spec.linked && spec.kind !== "lesson") return;
       const url = new URL(location.href);
       for (const name of ["step", "view", "zoom", "camera"]) {
         if (position[name] === usualPosition[name]) url.searchParams.delete(name);
@@ -233,26 +272,34 @@ export class Player extends Clock {
     }, 80);
   }
 
-  /** What Python works out after the first picture: the verdict, and whether to report the step. */
-  annotate(extra) {
-    this.extra = extra;
-    if (this.spec && (this.ended || extra.report)) this.refresh();
+  /**
+   * Take what Python works out after the first picture: the verdict, and whether to report.
+   * @param {Companion} companion @param {CompanionSpec} spec
+   */
+  accompany(companion, spec) {
+    this.companion = companion;
+    this.companionSpec = spec;
+    if (this.ended || spec.report) this.refresh();
   }
 
+  /** @param {VerdictSpec | null} [verdict] */
   showVerdict(verdict) {
-    if (verdict === this.judged) return;
-    this.judged = verdict;
+    if (verdict === this.shownVerdict) return;
+    this.shownVerdict = verdict;
     this.verdict.dataset.kind = verdict?.kind ?? "";
-    const explain = (symbol) => this.explain(symbol);
-    const onclick = () => this.extra.cure();
-    const text = verdict && el("p", {}, typeset(verdict.text, explain));
-    const cure = verdict?.cure && el("button", { class: "cm-button", onclick }, verdict.cure);
-    this.verdict.replaceChildren(...[text, cure].filter(Boolean));
+    this.verdict.replaceChildren();
+    if (!verdict) return;
+    const text = typeset(verdict.text, (symbol) => this.explain(symbol));
+    this.verdict.append(el("p", {}, text));
+    const run = this.spec.id;
+    const onclick = () => this.companion?.send?.({ kind: "cure", run });
+    if (verdict.cure)
+      this.verdict.append(el("button", { class: "cm-button", onclick }, verdict.cure));
   }
 
   showGhosts() {
     const chips = this.spec.chart.ghosts.map(({ id, label, hint }) => {
-      const onclick = () => this.send({ kind: "recall", run: id });
+      const onclick = () => this.send?.({ kind: "recall", run: id });
       return el("button", { class: "cm-chip", title: hint, "aria-label": hint, onclick }, label);
     });
     this.ghosts.replaceChildren(
@@ -260,19 +307,29 @@ export class Player extends Clock {
     );
   }
 
+  /**
+   * Show what a symbol means, or hide that again. A sample named J_1 has no explanation.
+   * @param {string} symbol
+   */
   explain(symbol) {
     const again = this.meaning.dataset.symbol === symbol && this.meaning.hasChildNodes();
     this.meaning.dataset.symbol = symbol;
-    this.meaning.replaceChildren(...(again ? [] : typeset(this.spec.glossary[symbol])));
+    this.meaning.replaceChildren(...(again ? [] : typeset(this.spec.glossary[symbol] ?? "")));
   }
 
+  /** Go to the end of this iteration, or from there to the end of the next. */
   iteration() {
-    const { frames } = this.lead;
+    const { frames } = this.longestRun;
+    /** @param {FrameSpec} frame @param {number} i */
     const closes = (frame, i) =>
       frame.step > this.step && frames[i + 1]?.iteration !== frame.iteration;
     this.jump(frames.find(closes)?.step ?? Infinity);
   }
 
+  /**
+   * Make a change between two draws, and show it.
+   * @param {() => unknown} change
+   */
   async rearrange(change) {
     while (this.drawing) await this.drawing;
     change();
@@ -280,65 +337,80 @@ export class Player extends Clock {
     await this.refresh();
   }
 
-  flip(name) {
+  /** @param {string} name */
+  toggleOption(name) {
     this.rearrange(() => {
-      const on = !this.chosen.delete(name);
-      if (on) this.chosen.add(name);
-      if (name === "classes") this.chosen[on ? "add" : "delete"]("wrong");
+      const on = !this.chosenView.delete(name);
+      if (on) this.chosenView.add(name);
+      if (name === "classes") this.chosenView[on ? "add" : "delete"]("wrong");
       if (name === "both" && on) this.tick = this.ticks.length - 1;
     });
   }
 
+  /** @param {Player["mode"]} mode */
   setMode(mode) {
     if (this.mode === "edit" && !mode) this.zoomBy(null);
     return this.rearrange(() => {
-      Object.assign(this, { mode, placed: mode === "place" ? [] : null });
-      Object.assign(this.scene, { placed: this.placed, editing: mode === "edit" });
+      this.mode = mode;
+      this.placed = [];
+      this.scene.placed = mode === "place" ? this.placed : null;
+      this.scene.editing = mode === "edit";
       if (mode === "place") this.tick = 0;
       this.pause();
     });
   }
 
+  /** @param {Tool} tool */
   setTool(tool) {
     this.rearrange(() => (this.tool = tool));
   }
 
+  /** @param {Point} point */
   place(point) {
     if (this.placed.length === this.spec.k) return;
     this.placed.push(point);
     if (this.placed.length === this.spec.k)
-      this.send({ kind: "place", run: this.spec.id, centers: this.placed });
+      this.send?.({ kind: "place", run: this.spec.id, centers: this.placed });
     this.rearrange(() => {});
   }
 
+  /** @param {Point[]} points */
   sendPoints(points) {
-    this.scene.surface.hold();
-    Object.assign(this.scene, { draft: points, sentAt: performance.now() });
-    this.send({ kind: "points", points });
+    this.scene.plane.freezeView();
+    this.scene.draft = points;
+    this.pointsSentAt = performance.now();
+    this.send?.({ kind: "points", points });
   }
 
-  /** Drop the drawn points once the server's data has them, so that quick clicks lose nothing. */
+  /** Keep the drawn points until the server's data has them, so that quick clicks lose none. */
   settleDraft() {
     const { scene } = this;
+    /** @param {Point[]} points */
     const digest = (points) => points.flat().map(Math.fround).join();
     const arrived = Array.from(scene.replay.labels, (_, sample) => scene.point(sample));
     if (
       digest(scene.draft ?? []) === digest(arrived) ||
-      performance.now() - scene.sentAt > ANSWER_MS
+      performance.now() - this.pointsSentAt > DRAFT_MS
     )
       scene.draft = null;
   }
 
+  /** @param {number | null} sample */
   pick(sample) {
     this.picked = sample;
     this.refresh();
   }
 
-  turn(dx, dy) {
-    for (const { scene } of this.panels) scene.surface.turn(dx, dy);
+  /** @param {number} dx @param {number} dy */
+  rotate(dx, dy) {
+    for (const { scene } of this.panels)
+      if (scene.surface instanceof Space) scene.surface.rotate(dx, dy);
   }
 
-  /** Zoom every panel by a factor, or with null go back to the whole picture. */
+  /**
+   * Zoom every panel by a factor, or with null go back to the whole picture.
+   * @param {number | null} factor
+   */
   async zoomBy(factor) {
     while (this.drawing) await this.drawing;
     for (const { scene } of this.panels) {
@@ -362,6 +434,7 @@ export class Player extends Clock {
     else if (this.node.classList.contains("cm-presenting")) this.present(false);
   }
 
+  /** @param {string} format */
   savePicture(format) {
     savePicture(this.scene, this.words, format);
   }

@@ -1,73 +1,103 @@
 // One recorded run: the labels, centers and trails at any frame, rebuilt from what changed.
 
+/** @typedef {{ index: number, point: Point }} Stop where a center stood from that frame on */
+/**
+ * @typedef {object} Rebuilt what a frame leaves out, because it follows from the earlier ones
+ * @property {number[]} ids
+ * @property {Uint16Array} changed
+ * @property {Int16Array} from the cluster that each changed sample left
+ * @property {Point[]} points the centers
+ * @property {Stop[][]} paths of the centers, through the whole run
+ * @property {{ id: number, point: Point }[]} gone the centers that were deleted or merged away
+ * @property {Uint8Array | undefined} percents the n × k memberships of a fuzzy step
+ */
+/** @typedef {FrameSpec & Rebuilt} Frame */
+
 export class Replay {
+  /** @type {Frame[]} */ frames = [];
+
+  /** @param {RunSpec} run @param {PlotSpec} plot */
   constructor(run, plot) {
     this.run = run;
-    this.frames = run.frames;
     this.labels = new Int16Array(plot.coords[0].length).fill(-1);
-    this.memberships = [];
-    for (const [index, frame] of this.frames.entries()) this.learn(frame, index, plot.dims);
+    for (const frame of run.frames) this.frames.push(this.rebuild(frame, plot.dims));
     this.at = this.frames.length - 1;
   }
 
-  /** Apply a frame for the first time, and note how to take it back. */
-  learn(frame, index, dims) {
-    frame.changed ??= Uint16Array.from(frame.to.keys());
-    frame.from = Int16Array.from(frame.changed, (sample) => this.labels[sample]);
-    this.apply(frame, frame.to);
-    frame.ids ??= this.frames[index - 1].ids;
-    const earlier = this.frames[index - 1];
-    frame.paths = frame.ids.map((id) => this.pathOf(id, frame, index));
-    frame.gone = (earlier?.ids ?? []).flatMap((id, position) =>
-      frame.ids.includes(id) ? [] : { id, point: earlier.points[position] },
-    );
-    frame.points = frame.paths.map((path, position) => {
-      const point = [...frame.centers.subarray(position * dims, (position + 1) * dims)];
+  /**
+   * Apply the next frame for the first time, and note how to take it back.
+   * @param {FrameSpec} sent @param {number} dims @returns {Frame}
+   */
+  rebuild(sent, dims) {
+    const [index, earlier] = [this.frames.length, this.frames.at(-1)];
+    const changed = sent.changed ?? Uint16Array.from(sent.to.keys());
+    const from = Int16Array.from(changed, (sample) => this.labels[sample]);
+    this.relabel(changed, sent.to);
+    const ids = sent.ids ?? earlier?.ids ?? [];
+    const paths = ids.map((id) => this.pathOf(id, from[sent.to.indexOf(id)]));
+    const centersBefore = earlier?.ids.map((id, i) => ({ id, point: earlier.points[i] })) ?? [];
+    const gone = centersBefore.filter(({ id }) => !ids.includes(id));
+    const points = paths.map((path, position) => {
+      const point = [...sent.centers.subarray(position * dims, (position + 1) * dims)];
       if (!path.at(-1)?.point.every((x, axis) => x === point[axis])) path.push({ index, point });
       return point;
     });
     // Memberships come as differences from the last ones, modulo 256.
-    const before = this.memberships.at(-1);
-    const after = frame.shares?.map((change, i) => change + (before?.[i] ?? 0));
-    this.memberships.push(frame.fuzzy ? (after ?? before) : undefined);
+    const before = earlier?.percents;
+    const after = sent.shares?.map((change, i) => change + (before?.[i] ?? 0));
+    const percents = sent.fuzzy ? (after ?? before) : undefined;
+    return { ...sent, ids, changed, from, points, paths, gone, percents };
   }
 
-  /** A new cluster’s path begins at the center that it split from, even if its id is an old one. */
-  pathOf(id, frame, index) {
-    const { ids = [], paths, points } = this.frames[index - 1] ?? {};
+  /**
+   * A cluster's path so far. A new cluster's begins at the center that it split from.
+   * @param {number} id @param {number} parentId @returns {Stop[]}
+   */
+  pathOf(id, parentId) {
+    const index = this.frames.length - 1;
+    if (index < 0) return [];
+    const { ids, paths, points } = this.frames[index];
     if (ids.includes(id)) return paths[ids.indexOf(id)];
-    const parent = ids.indexOf(frame.from[frame.to.indexOf(id)]);
-    return parent < 0 ? [] : [{ index: index - 1, point: points[parent] }];
+    return ids.includes(parentId) ? [{ index, point: points[ids.indexOf(parentId)] }] : [];
   }
 
-  apply(frame, labels) {
-    for (let i = 0; i < labels.length; i++) this.labels[frame.changed[i]] = labels[i];
+  /** @param {Uint16Array} samples @param {Int16Array} labels */
+  relabel(samples, labels) {
+    for (let i = 0; i < labels.length; i++) this.labels[samples[i]] = labels[i];
   }
 
+  /** @param {number} index */
   seek(index) {
     for (; this.at < index; this.at++)
-      this.apply(this.frames[this.at + 1], this.frames[this.at + 1].to);
-    for (; this.at > index; this.at--) this.apply(this.frames[this.at], this.frames[this.at].from);
+      this.relabel(this.frames[this.at + 1].changed, this.frames[this.at + 1].to);
+    for (; this.at > index; this.at--)
+      this.relabel(this.frames[this.at].changed, this.frames[this.at].from);
     return this.frames[index];
   }
 
-  /** The last frame at or before a step of the history. */
-  frameAt(step) {
-    return Math.max(
-      0,
-      this.frames.findLastIndex((frame) => frame.step <= step),
-    );
-  }
-
-  /** Where a center has been before this frame, thinned when the way was very long. */
+  /**
+   * Where a center has been before this frame, thinned when the way was very long.
+   * @param {number} position @param {number} index
+   */
   trail(position, index) {
     const past = this.frames[index].paths[position].filter((stop) => stop.index < index);
     const stride = Math.ceil(past.length / 150);
     return past.filter((_, i) => i % stride === 0).map((stop) => stop.point);
   }
 
-  /** The place of a cluster in the palette. */
-  slot(id) {
+  /** @param {number} id of a cluster */
+  palettePlace(id) {
     return this.run.colors?.[id] ?? id;
   }
+}
+
+/**
+ * The index of a run's last frame at or before a step of its history.
+ * @param {RunSpec} run @param {number} step
+ */
+export function frameIndexAt({ frames }, step) {
+  return Math.max(
+    0,
+    frames.findLastIndex((frame) => frame.step <= step),
+  );
 }

@@ -1,52 +1,113 @@
 // One picture of one run: the samples in a Plotly plot, between two layers of SVG.
 import { el, svg } from "../dom.js";
+import { plotlyNode } from "../plots.js";
 import { blend, shapeOf } from "../theme.js";
 import { Overlay } from "./overlay.js";
 import { Plane } from "./plane.js";
 import { Replay } from "./replay.js";
 import { Space } from "./space.js";
 
+/** @import { Theme } from "../theme.js" */
+/** @import { Look } from "./player.js" */
+/** @import { Frame } from "./replay.js" */
+
+/**
+ * @typedef {object} Group the samples of one color
+ * @property {string} name
+ * @property {Float64Array[]} coords
+ * @property {PlotlyDict & { size: number }} marker
+ */
+/**
+ * @typedef {object} Highlights
+ * @property {number | null} [picked] the sample that the user tapped
+ * @property {number | null} [blamed] the center that the verdict is about
+ * @property {Uint16Array} [disputed] the samples on which compared runs disagree
+ */
+
+// Pairs of a greatest number of samples, and the size of their markers in pixels.
 const SIZES = [
   [30, 13],
   [200, 9],
   [1000, 7],
   [6000, 5],
-  [Infinity, 3.5],
 ];
+const LEAST_SIZE = 3.5; // for more samples
 const SHADES = 10;
 
 export class Scene {
+  /** @type {PlotSpec} */ plot;
+  /** @type {Replay} */ replay;
+  /** @type {Plane | Space} */ surface;
+  index = -1; // of the frame on screen
+  /** @type {Frame} */ frame;
+  /** @type {Theme} */ theme;
+  /** @type {Set<string>} */ view;
+  zoom = 1;
+  width = 0;
+  arranged = ""; // all that the layout depends on, as of its last change
+  /** @type {Int16Array} */ places; // each sample's place in the palette, as last drawn
+  /** @type {Point[]} */ shownCenters; // on their way to the frame's, during a glide
+  gliding = 0; // the animation frame that moves them on
+  /** @type {Highlights} */ highlights = {};
+  /** @type {{ position: number, point: Point } | null} */ dragged = null;
+  /** @type {Point[] | null} */ placed = null; // the centers so far, while the user places them
+  /** @type {Point[] | null} */ draft = null; // drawn points that the server has yet to send back
+  editing = false;
+
+  /** @param {() => void} onViewChange */
   constructor(onViewChange) {
     this.onViewChange = onViewChange;
-    this.canvas = el("div", { class: "cm-samples" });
-    this.layers = ["cm-below", "cm-above"].map((name) => svg("svg", { class: name }, svg("svg")));
+    this.canvas = plotlyNode({ class: "cm-samples" });
+    // Each layer is clipped to the plotting area, inside an outer SVG that covers the scene.
+    this.layers = [svg("svg"), svg("svg")];
+    const below = svg("svg", { class: "cm-below" }, this.layers[0]);
+    const above = svg("svg", { class: "cm-above" }, this.layers[1]);
     this.tip = el("div", { class: "cm-tip", hidden: true });
     const cover = el("div", { class: "cm-cover" });
-    const parts = [this.layers[0], this.canvas, cover, this.layers[1], this.tip];
+    const parts = [below, this.canvas, cover, above, this.tip];
     this.node = el("div", { class: "cm-scene", role: "img" }, parts);
-    this.notes = {};
   }
 
+  /** The surface, for what exists only in one or two dimensions: cells, dragging and drawing. */
+  get plane() {
+    return /** @type {Plane} */ (this.surface);
+  }
+
+  /** Whether a frame of the present run is on screen. */
+  get ready() {
+    return this.index >= 0 && Boolean(this.canvas.data);
+  }
+
+  /** @param {PlotSpec} plot @param {RunSpec} run */
   load(plot, run) {
     const Surface = plot.dims === 3 ? Space : Plane;
     if (!(this.surface instanceof Surface)) {
       this.destroy();
       this.surface = new Surface(this.canvas, () => {
-        this.decorate();
+        this.drawOverlay();
         this.onViewChange();
       });
     } else if (Surface === Plane && plot.id !== this.plot.id && !this.draft) {
       this.surface.home();
     }
-    Object.assign(this, { plot, replay: new Replay(run, plot), index: undefined });
-    this.node.dataset.dims = plot.dims;
+    this.plot = plot;
+    this.replay = new Replay(run, plot);
+    this.index = -1;
+    this.node.dataset.dims = String(plot.dims);
   }
 
-  /** Draw a frame. The samples are redrawn only if they look different. */
+  /**
+   * Draw a frame. The samples are redrawn only if they look different.
+   * @param {number} index @param {Look} look
+   */
   async show(index, { theme, view, zoom, glide }) {
-    const from = this.index === undefined ? null : this.shownCenters;
+    const from = this.index < 0 ? null : this.shownCenters;
     const before = this.frame;
-    Object.assign(this, { index, theme, view, zoom, frame: this.replay.seek(index) });
+    this.index = index;
+    this.frame = this.replay.seek(index);
+    this.theme = theme;
+    this.view = view;
+    this.zoom = zoom;
     const { clientWidth, clientHeight } = this.canvas;
     this.width = clientWidth;
     this.small = Math.min(clientWidth, clientHeight) < 330;
@@ -62,17 +123,22 @@ export class Scene {
     const rearranged = layout !== this.arranged;
     if (rearranged) this.surface.arrange(this.plot, theme, { equal: view.has("equal"), zoom });
     this.arranged = layout;
-    const keys = this.groupKeys();
-    const shares = view.has("classes") ? undefined : this.replay.memberships[index];
-    const same = shares === this.shares && this.keys?.every((key, sample) => key === keys[sample]);
+    const places = this.palettePlaces();
+    const percents = view.has("classes") ? undefined : this.frame.percents;
+    const same =
+      percents === this.percents && this.places?.every((place, sample) => place === places[sample]);
     if (rearranged || !same) {
-      Object.assign(this, { keys, shares });
+      this.places = places;
+      this.percents = percents;
       await this.surface.draw(this.groups());
     }
     this.moveCenters(from && glide ? this.departures(before, from) : null, glide);
   }
 
-  /** Where each center glides from. One that was not there comes along its trail. */
+  /**
+   * Where each center glides from. A new center starts from the one that it split from.
+   * @param {Frame} before @param {Point[]} shown
+   */
   departures(before, shown) {
     return this.frame.ids.map(
       (id, position) =>
@@ -83,40 +149,49 @@ export class Scene {
   }
 
   /** For each sample, its place in the palette. */
-  groupKeys() {
-    if (this.view.has("classes")) return this.plot.classes;
+  palettePlaces() {
+    if (this.view.has("classes") && this.plot.classes) return this.plot.classes;
     const { labels } = this.replay;
-    return this.placed ? labels.map(() => -1) : labels.map((id) => this.replay.slot(id));
+    return this.placed ? labels.map(() => -1) : labels.map((id) => this.replay.palettePlace(id));
   }
 
-  /** One trace for each color, which Plotly redraws much faster than a color for each sample. */
+  /**
+   * One trace for each color, which Plotly redraws much faster than a color for each sample.
+   * @returns {Group[]}
+   */
   groups() {
+    /** @type {Map<number, number[]>} */
     const members = new Map([[-1, []]]);
-    const usual = this.view.has("classes") ? [] : this.frame.ids.map((id) => this.replay.slot(id));
-    for (const key of usual) members.set(key, []);
-    this.keys.forEach((key, sample) => {
-      if (!members.has(key)) members.set(key, []);
-      members.get(key).push(sample);
+    const usual = this.view.has("classes")
+      ? []
+      : this.frame.ids.map((id) => this.replay.palettePlace(id));
+    for (const place of usual) members.set(place, []);
+    this.places.forEach((place, sample) => {
+      if (!members.has(place)) members.set(place, []);
+      members.get(place)?.push(sample);
     });
     const size = this.markerSize();
-    return [...members].map(([key, samples]) => ({
-      name: String(key),
+    return [...members].map(([place, samples]) => ({
+      name: String(place),
       coords: this.plot.coords.map((values) =>
         Float64Array.from(samples, (sample) => values[sample]),
       ),
       marker: {
-        color: this.shares ? this.shades(key, samples) : this.theme.color(key),
-        symbol: shapeOf(key, this.plot.dims),
+        color: this.percents ? this.shades(place, samples) : this.theme.color(place),
+        symbol: shapeOf(place, this.plot.dims),
         size,
         opacity: size > 10 ? 1 : 0.85,
       },
     }));
   }
 
-  /** Full color for a sure membership, fading to gray where all memberships are equal. */
-  shades(key, samples) {
+  /**
+   * Full color for a sure membership, fading to gray where all memberships are equal.
+   * @param {number} place @param {number[]} samples
+   */
+  shades(place, samples) {
     const k = this.frame.ids.length;
-    const color = this.theme.color(key);
+    const color = this.theme.color(place);
     const steps = Array.from({ length: SHADES + 1 }, (_, i) =>
       blend(color, this.theme.rule, i / SHADES),
     );
@@ -128,43 +203,44 @@ export class Scene {
     });
   }
 
+  /** @param {number} sample */
   membershipsOf(sample) {
     const k = this.frame.ids.length;
-    const percents = this.replay.memberships[this.index]?.subarray(sample * k, (sample + 1) * k);
-    return percents && Array.from(percents, (percent) => percent / 100);
+    const percents = this.frame.percents?.subarray(sample * k, (sample + 1) * k);
+    return Array.from(percents ?? [], (percent) => percent / 100);
   }
 
+  /** @param {Point[] | null} from @param {number} duration */
   moveCenters(from, duration) {
     cancelAnimationFrame(this.gliding);
     const to = this.frame.points;
-    const heavy = this.view.has("lines") && this.keys.length > 3000;
+    const heavy = this.view.has("lines") && this.places.length > 3000;
     const still = !from || heavy || from.join() === to.join();
     const began = performance.now() - 16;
     const advance = () => {
       const time = still ? 1 : Math.min(1, (performance.now() - began) / duration);
       const rest = (1 - time) ** 3;
       this.shownCenters = to.map((end, i) =>
-        end.map((x, axis) => (rest ? x + rest * (from[i][axis] - x) : x)),
+        end.map((x, axis) => (from && rest ? x + rest * (from[i][axis] - x) : x)),
       );
-      this.decorate();
+      this.drawOverlay();
       this.node.toggleAttribute("data-gliding", time < 1);
       if (time < 1) this.gliding = requestAnimationFrame(advance);
     };
     advance();
   }
 
-  decorate() {
-    if (this.index === undefined || !this.canvas.data) return;
+  drawOverlay() {
+    if (!this.ready) return;
     if (this.shownCenters?.length !== this.frame.points.length)
       this.shownCenters = this.frame.points;
     const centers = [...(this.placed ?? this.shownCenters)];
-    if (this.held) centers[this.held.position] = this.held.point;
+    if (this.dragged) centers[this.dragged.position] = this.dragged.point;
     const overlay = new Overlay(this, centers);
     const area = this.surface.area();
     [overlay.below(), overlay.above()].forEach((shapes, layer) => {
-      // The inner SVG clips to the plotting area, and keeps the outer one's pixels.
-      const clip = this.layers[layer].firstChild;
-      for (const [name, value] of Object.entries(area)) clip.setAttribute(name, value);
+      const clip = this.layers[layer];
+      for (const [name, value] of Object.entries(area)) clip.setAttribute(name, String(value));
       clip.setAttribute("viewBox", Object.values(area).join(" "));
       clip.replaceChildren(...shapes);
     });
@@ -174,21 +250,23 @@ export class Scene {
     return (
       (this.small ? 0.7 : 1) *
       this.zoom *
-      SIZES.find(([most]) => this.plot.coords[0].length <= most)[1]
+      (SIZES.find(([most]) => this.plot.coords[0].length <= most)?.[1] ?? LEAST_SIZE)
     );
   }
 
+  /** @param {number} sample */
   point(sample) {
     return this.plot.coords.map((values) => values[sample]);
   }
 
+  /** @param {number} sample */
   nameOf(sample) {
     return this.plot.names?.[sample] ?? `#${(this.plot.rows?.[sample] ?? sample) + 1}`;
   }
 
   /** Make the next `show` draw everything. */
   invalidate() {
-    this.arranged = null;
+    this.arranged = "";
   }
 
   destroy() {

@@ -1,27 +1,46 @@
 // Samples in three dimensions, drawn by Plotly.
 //
-// The camera is ours, not Plotly's. So no redraw can swallow a drag, a vertical swipe still
-// scrolls the page, and the overlay can put centers in front of the cloud.
+// This file moves the camera, rather than Plotly. That way a redraw cannot interrupt a drag, a
+// vertical swipe still scrolls the page, and the overlay knows the pixel of every point.
 import { clamp } from "../dom.js";
-import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "../theme.js";
+import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "../plots.js";
+
+/** @import { Theme } from "../theme.js" */
+/** @import { Group } from "./scene.js" */
 
 const FOCAL_LENGTH = 1 / Math.tan(Math.PI / 8); // Plotly's field of view is 45°
 const TARGET = [0, 0, -0.1];
 const HOME = [-2.05, 0.4, 1]; // azimuth, elevation and closeness
 
+/** @param {Point} a @param {Point} b */
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+/** @param {Point} point */
 const xyz = ([x, y, z]) => ({ x, y, z });
 
 export class Space {
+  /** @type {PlotSpec} */ plot;
+  /** @type {PlotlyDict & { width: number, height: number, scene: PlotlyDict }} */ layout;
+  /** @type {number[]} */ aspect; // the length of each side of the box
+  /** @type {number} */ azimuth;
+  /** @type {number} */ elevation;
+  /** @type {number} */ closeness;
+  /** @type {number | null} */ rotating = null; // the animation frame that will show a rotation
+
+  /** @param {PlotlyNode} node @param {() => void} onViewChange */
   constructor(node, onViewChange) {
-    Object.assign(this, { node, onViewChange });
+    this.node = node;
+    this.onViewChange = onViewChange;
     this.home();
   }
 
+  /**
+   * @param {PlotSpec} plot @param {Theme} theme @param {{ equal: boolean, zoom: number }} options
+   */
   arrange(plot, theme, { equal, zoom }) {
     this.plot = plot;
     const spans = plot.bounds.map(([low, high]) => high - low);
     this.aspect = spans.map((span) => (equal ? span / Math.max(...spans) : 1));
+    /** @param {number} index */
     const axis = (index) => ({
       ...baseAxis(theme),
       gridcolor: theme.rule,
@@ -30,14 +49,15 @@ export class Space {
       showspikes: false,
       nticks: 6,
     });
+    const shape = { aspectmode: "manual", aspectratio: xyz(this.aspect) };
     this.layout = {
       ...baseLayout(theme, this.node, zoom),
       margin: { l: 0, r: 0, t: 0, b: 0 },
-      scene: { xaxis: axis(0), yaxis: axis(1), zaxis: axis(2), hovermode: false },
+      scene: { xaxis: axis(0), yaxis: axis(1), zaxis: axis(2), hovermode: false, ...shape },
     };
-    Object.assign(this.layout.scene, { aspectmode: "manual", aspectratio: xyz(this.aspect) });
   }
 
+  /** @param {Group[]} groups */
   async draw(groups) {
     const traces = groups.map(({ coords: [x, y, z], marker, name }) => {
       const flat = { ...marker, size: marker.size * 0.55, line: { width: 0 }, opacity: 1 };
@@ -48,7 +68,7 @@ export class Space {
   }
 
   /** The camera's right, up and backward directions, and its position. */
-  frame() {
+  pose() {
     const [cosA, sinA] = [Math.cos(this.azimuth), Math.sin(this.azimuth)];
     const [cosE, sinE] = [Math.cos(this.elevation), Math.sin(this.elevation)];
     const back = [cosA * cosE, sinA * cosE, sinE];
@@ -59,15 +79,19 @@ export class Space {
   }
 
   camera() {
-    return { eye: xyz(this.frame().eye), center: xyz(TARGET), up: xyz([0, 0, 1]) };
+    return { eye: xyz(this.pose().eye), center: xyz(TARGET), up: xyz([0, 0, 1]) };
   }
 
   area() {
     return { x: 0, y: 0, width: this.layout.width, height: this.layout.height };
   }
 
+  /**
+   * A function from a point of the data to its pixel, by the same perspective as Plotly's.
+   * @returns {(point: Point) => Point}
+   */
   projector() {
-    const { right, up, back, eye } = this.frame();
+    const { right, up, back, eye } = this.pose();
     const { width, height } = this.area();
     return (point) => {
       const seen = this.plot.bounds.map(([low, high], axis) => {
@@ -78,27 +102,35 @@ export class Space {
     };
   }
 
-  turn(dx, dy) {
-    this.frameAs({ camera: [this.azimuth - dx / 150, this.elevation + dy / 150, this.closeness] });
-    this.turning ??= requestAnimationFrame(async () => {
-      this.turning = null;
+  /** @param {number} dx @param {number} dy */
+  rotate(dx, dy) {
+    this.setViewpoint({
+      camera: [this.azimuth - dx / 150, this.elevation + dy / 150, this.closeness],
+    });
+    this.rotating ??= requestAnimationFrame(async () => {
+      this.rotating = null;
       await Plotly.relayout(this.node, { "scene.camera": this.camera() });
       this.onViewChange();
     });
   }
 
+  /** @param {number} factor */
   zoomBy(factor) {
-    this.frameAs({ camera: [this.azimuth, this.elevation, this.closeness * factor] });
+    this.setViewpoint({ camera: [this.azimuth, this.elevation, this.closeness * factor] });
   }
 
-  /** The camera as a link spells it. */
-  get framing() {
+  /**
+   * The camera as a link spells it.
+   * @returns {Record<string, string>}
+   */
+  get viewpoint() {
     const now = [this.azimuth, this.elevation, this.closeness];
     const camera = now.map((value) => Number(value.toFixed(3))).join("_");
     return camera === HOME.join("_") ? {} : { camera };
   }
 
-  frameAs({ camera }) {
+  /** @param {Pick<PositionSpec, "camera">} position */
+  setViewpoint({ camera }) {
     if (!camera) return;
     this.azimuth = camera[0];
     this.elevation = clamp(camera[1], -1.5, 1.5);
@@ -106,6 +138,6 @@ export class Space {
   }
 
   home() {
-    this.frameAs({ camera: HOME });
+    this.setViewpoint({ camera: HOME });
   }
 }
