@@ -16,7 +16,6 @@ NAMES = {*ALGORITHMS, *START_METHODS}
 # A few names also mean something else. That is what is meant where the code has the word beside it.
 OTHER_MEANINGS = {"phase": PHASES} | {name: one.choices for name, one in SETTINGS.items()}
 EXCEPTIONS = {
-    r"cmeans/engine/": "It holds the tables, and sends each name to its compiled code.",
     r"cmeans/.*(/exercises/|/answers\.js)": "Its two kinds of question are named for methods.",
     r"cmeans/view/lessons/many_starts\.py": "It lists the methods that its slides run.",
 }

@@ -13,7 +13,7 @@ import pytest
 from cmeans.view.export.downloads import steps_frame
 
 from cmeans.data.examples import Source
-from cmeans.engine import ALGORITHMS, SETTINGS, START_METHODS, STARTS, StartMethod, fit
+from cmeans.engine import ALGORITHMS, SETTINGS, START_METHODS, STARTS, fit
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.text import LANGUAGES, words
 from cmeans.view.markup import text
@@ -26,7 +26,7 @@ from cmeans.view.worksheet.metrics import METRICS
 
 SOURCE = Source("watermelon")
 DATASET = SOURCE.load()
-TABLE, START_TABLE = "cmeans/engine/table.py", "cmeans/engine/start_table.py"
+TABLE, START_TABLE = "cmeans/engine/table.py", "cmeans/engine/starts/table.py"
 # Wherever a criterion is named or explained.
 CRITERION_KEYS = (
     "player.criterion",
@@ -131,8 +131,8 @@ def faults_of_start(row):
     for lang, (topic, name) in product(LANGUAGES, entries):
         if f"{topic}.start.{name}" not in words(lang):
             faults.append(f"cmeans/text/{lang}/{topic}.toml lacks start.{name}")
-    if row.name not in STARTS:
-        return [*faults, f"{START_TABLE}: the engine has no method for {row.name}"]
+    if faults:
+        return faults
     starts = {fit(DATASET.X, 3, init=row.name, seed=seed)[0].centers.tobytes() for seed in range(4)}
     if (len(starts) > 1) != row.is_seeded(DATASET.n):
         faults.append(f"{START_TABLE}: seeded_above is wrong for {row.name}")
@@ -196,11 +196,12 @@ def test_an_incomplete_worksheet_is_told_what_it_lacks(monkeypatch):
 
 
 def test_an_incomplete_start_is_told_what_it_lacks():
-    assert set(faults_of_start(StartMethod(name="draft", seeded_above=100))) >= {
+    assert set(
+        faults_of_start(replace(START_METHODS["first"], name="draft", seeded_above=100))
+    ) >= {
         "cmeans/text/en/settings.toml lacks start.draft",
         "cmeans/text/zh/captions.toml lacks start.draft_sampled",
-        "cmeans/engine/start_table.py: the engine has no method for draft",
     }
     assert faults_of_start(replace(START_METHODS["first"], seeded_above=0)) == [
-        "cmeans/engine/start_table.py: seeded_above is wrong for first"
+        "cmeans/engine/starts/table.py: seeded_above is wrong for first"
     ]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
+from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.data.dataset import Dataset
 from cmeans.engine.stream import sample_rows
 from cmeans.experiment import Experiment, PlannedStage
@@ -15,7 +15,7 @@ MOST_CHECKED = 20_000  # samples
 
 
 def with_lower_m(
-    dataset: Dataset, experiment: Experiment, should_stop: Callable[[], bool] | None = None
+    dataset: Dataset, experiment: Experiment, pause_or_stop: PauseOrStop = never
 ) -> Experiment | None:
     """The same run with the greatest m that ends in clear clusters, or None if no m does.
 
@@ -27,7 +27,7 @@ def with_lower_m(
     rows, slow = sample_rows(dataset.n, MOST_CHECKED, 0, "memberships"), None
     for lower in (value for value in LOWER if value < last.settings["m"]):
         trial = replace(experiment, stages=(*earlier, PlannedStage.of(last.algorithm, m=lower)))
-        history = trial.record(dataset, should_stop)
+        history = trial.record(dataset, pause_or_stop)
         if history.stop_reason == "time":
             break
         shares = history[-1].memberships_of(rows)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from cmeans.analysis.best import BEST_ALGORITHM
 from cmeans.analysis.fuzziness import with_lower_m
+from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, History, distinct_centers, helpful_transfer, removal_costs
 from cmeans.experiment import Experiment, PlannedStage
@@ -32,7 +32,7 @@ def collapse(
     dataset: Dataset,
     experiment: Experiment,
     history: History,
-    should_stop: Callable[[], bool] | None = None,
+    pause_or_stop: PauseOrStop = never,
 ) -> Verdict | None:
     """The verdict on centers that have merged because m is too high. It comes before any other."""
     last = history.stages[-1]
@@ -43,14 +43,12 @@ def collapse(
         return None
     facts = {"k": history.k, "count": distinct_centers(history.k, last.merged)}
     center = last.merged[0][0]
-    if cured := with_lower_m(dataset, experiment, should_stop):
+    if cured := with_lower_m(dataset, experiment, pause_or_stop):
         return Verdict("merged", facts | {"m": last.settings["m"]}, None, center, cured)
     return Verdict("inseparable", facts, PlannedStage.of("transfer"), center)
 
 
-def flaw(
-    X: np.ndarray, history: History, should_stop: Callable[[], bool] | None = None
-) -> Verdict | None:
+def flaw(X: np.ndarray, history: History, pause_or_stop: PauseOrStop = never) -> Verdict | None:
     """What can be said without the best found. None means that no single move helps."""
     final, last = history[-1], history.stages[-1]
     row = ALGORITHMS[last.algorithm]
@@ -69,7 +67,7 @@ def flaw(
     if len(empty):
         facts = {"cluster": int(final.ids[empty[0]]) + 1}
         return Verdict("empty", facts, PlannedStage.of("transfer"), int(empty[0]))
-    if move := helpful_transfer(X, final.labels, history.k, should_stop=should_stop):
+    if move := helpful_transfer(X, final.labels, history.k, should_stop=pause_or_stop):
         gain = move.stay - move.go
         return Verdict(
             "transfer", {"sample": move.sample, "gain": gain}, PlannedStage.of("transfer")

@@ -27,7 +27,7 @@ from cmeans.engine.run.series import partition_key
 from cmeans.engine.settings import Setting
 from cmeans.engine.starts.methods import count_distinct
 from cmeans.engine.starts.reading import Partition, Rows
-from cmeans.engine.starts.table import START_METHODS, STARTS, StartMethod
+from cmeans.engine.starts.table import GIVEN_CENTERS, START_METHODS, STARTS, StartMethod
 from cmeans.engine.starts.ward import WARD_SAMPLES
 from cmeans.engine.stops import STOP_REASONS
 from cmeans.engine.table import ALGORITHMS, PHASES, SETTINGS, Algorithm
@@ -36,6 +36,7 @@ from cmeans.engine.warm import warm_up
 
 __all__ = [
     "ALGORITHMS",
+    "GIVEN_CENTERS",
     "ORDERS",
     "PHASES",
     "SETTINGS",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -11,7 +10,16 @@ import numpy as np
 
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Points, Source, as_points
-from cmeans.engine import ALGORITHMS, START_METHODS, History, Partition, Rows, StartMethod, fit
+from cmeans.engine import (
+    ALGORITHMS,
+    GIVEN_CENTERS,
+    START_METHODS,
+    History,
+    Partition,
+    Rows,
+    StartMethod,
+    fit,
+)
 from cmeans.limits import limits
 from cmeans.text import InputError
 
@@ -19,9 +27,7 @@ Start = str | Rows | Partition | Points  # a method's name, or what the user gav
 MAX_STAGES = 8
 MAX_STAYS = 2_000  # samples; with `record_stays`, each is a step of every sweep
 GIVEN_STARTS = ("centers", "rows", "groups")  # the forms in which a user can give a start
-ALL_STARTS = START_METHODS | {
-    name: StartMethod(name=name, seeded_above=math.inf) for name in GIVEN_STARTS
-}
+ALL_STARTS = START_METHODS | dict.fromkeys(GIVEN_STARTS, GIVEN_CENTERS)
 
 
 def size_of_start(init: Start) -> int | None:
@@ -123,18 +129,18 @@ class Experiment:
         """The same timeline, continued with another stage."""
         return replace(self, stages=(*self.stages, PlannedStage.of(algorithm, **settings)))
 
-    def record(self, dataset: Dataset, should_stop: Callable[[], bool] | None = None) -> History:
+    def record(self, dataset: Dataset, pause_or_stop: Callable[[], bool] | None = None) -> History:
         if dataset.n > MAX_STAYS and any(s.settings.get("record_stays") for s in self.stages):
             raise InputError("settings.too_many_stays", n=dataset.n, limit=MAX_STAYS)
         first, *rest = self.stages
         init = np.array(self.init) if self.start_name == "centers" else self.init
         start = (self.k, first.algorithm, init, self.seed, self.run)
-        history = fit(dataset.X, *start, should_stop=should_stop, **first.settings)
+        history = fit(dataset.X, *start, should_stop=pause_or_stop, **first.settings)
         for stage in rest:
             if history.stop_reason == "time":
                 break
             history = history.then(
-                stage.algorithm, seed=self.seed, should_stop=should_stop, **stage.settings
+                stage.algorithm, seed=self.seed, should_stop=pause_or_stop, **stage.settings
             )
         return history
 

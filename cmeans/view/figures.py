@@ -6,26 +6,30 @@ and ``@run<i>``.
 """
 
 import re
-from typing import Any
 
-from cmeans.view.packing import Spec
+from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
+from cmeans.view.symbols import subscripts
 
 
 def chart(
-    data: list[Spec], layout: Spec, *, label: str, height: int = 320, clickable: bool = False
-) -> Spec:
-    """`label` is what a screen reader says. A click reports ``{trace, index, x, y}``."""
-    figure: dict[str, Any] = {"data": data, "layout": layout, "height": height}
-    return {"kind": "chart", "label": label, "clickable": clickable, **figure}
+    data: list[PlotlyDict],
+    layout: PlotlyDict,
+    *,
+    label: str,
+    height: int = 320,
+    clickable: bool = False,
+) -> ChartSpec:
+    """`label` is what a screen reader says. A click sends a `ChartClicked`."""
+    return {
+        "kind": "chart",
+        "label": label,
+        "data": data,
+        "layout": layout,
+        "height": height,
+        "clickable": clickable,
+    }
 
 
 def literal(text: str) -> str:
     """Text for Plotly, which would read tags, entities and templates in it. J_c is typeset."""
     return subscripts(re.sub(r"[&<>$%]", lambda match: f"&#{ord(match[0])};", text))
-
-
-SYMBOL = re.compile(r"(?<![A-Za-z0-9_])(J(?=_[cm1L])|ρ)_([cm1L]|i[ijl])(?![A-Za-z0-9_])")
-
-
-def subscripts(markup: str) -> str:
-    return SYMBOL.sub(r"<i>\1</i><sub>\2</sub>", markup)

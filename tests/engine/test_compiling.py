@@ -1,26 +1,23 @@
 """No visitor waits for the compiler, and an install needs no writable folder of its own."""
 
+import re
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pytest
 from numba.core import event
-from numba.core.registry import CPUDispatcher
 
 import cmeans.engine
-from cmeans.engine import ALGORITHMS, STARTS, fit, restarts, sweep_start, transfer_costs, warm_up
-from cmeans.engine.jit.compiler import cache_folder
+from cmeans.engine import ALGORITHMS, STARTS, fit, restarts, swap_prospects, sweep_start, warm_up
+from cmeans.engine.jit.cache import cache_folder, fingerprint
 
-
-def kernels():
-    modules = [module for name, module in sys.modules.items() if name.startswith("cmeans.engine.")]
-    return {item for m in modules for item in vars(m).values() if type(item) is CPUDispatcher}
+ENGINE = Path(cmeans.engine.__file__).parent
 
 
 def test_after_warming_up_nothing_compiles():
     warm_up()
-    assert {len(kernel.signatures) for kernel in kernels()} == {1}
     X = np.random.default_rng(0).integers(0, 9, (40, 6)).astype(float)
     locked = X.copy()
     locked.setflags(write=False)
@@ -33,14 +30,15 @@ def test_after_warming_up_nothing_compiles():
                 sweep_start(data, data[:2], 0, data[:3], algorithm)
             for init in STARTS:
                 fit(data, 3, init=init)
-            transfer_costs(data, history.labels, history.k)
+            swap_prospects(data, history.labels, history.k)
     assert compiling.buffer == []
 
 
 def test_the_cache_lies_outside_the_package():
-    for kernel in kernels():
-        assert Path(kernel.stats.cache_path).is_relative_to(cache_folder())
-    assert not cache_folder().is_relative_to(Path(cmeans.engine.__file__).parent)
+    warm_up()
+    assert list(cache_folder().glob("series.runs_of_batch-*.nbi"))
+    assert not cache_folder().is_relative_to(ENGINE)
+    assert not list(ENGINE.rglob("*.nbi"))
 
 
 @pytest.mark.parametrize("writable", [True, False])
@@ -54,3 +52,61 @@ def test_the_cache_goes_where_it_is_told_or_else_to_a_temporary_folder(
     folder = cache_folder.__wrapped__()
     (folder / "probe").touch()
     assert (folder.parent == root) == writable
+
+
+OTHER_FILE = """
+LIMIT = 3
+def clip(x):
+    "Its docstring."
+    return min(x, LIMIT)
+def double(x):
+    return 2 * x
+def uncompiled():
+    return 1
+"""
+KERNEL_FILE = """
+from cmeans import other
+from cmeans.other import clip
+def step(x):
+    return clip(x) + 1
+def closing_over(function):
+    return lambda x: function(x) + other.double(x)
+kernel = closing_over(step)
+"""
+
+
+def fingerprint_after(monkeypatch, old="", new=""):
+    other, scope = ModuleType("cmeans.other"), {}
+    exec(OTHER_FILE.replace(old, new), vars(other))
+    monkeypatch.setitem(sys.modules, other.__name__, other)
+    exec(KERNEL_FILE.replace(old, new), scope)
+    return fingerprint(scope["kernel"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "recompiles"),
+    [
+        ("\ndef ", "\n\n# A comment.\ndef ", False),
+        ("Its docstring.", "Other words.", False),
+        ("return 1", "return 2", False),
+        ("LIMIT = 3", "LIMIT = 3.0", True),
+        ("min(", "max(", True),
+        ("2 * x", "3 * x", True),
+        ("+ 1", "- 1", True),
+        ("closing_over(step)", "closing_over(clip)", True),
+    ],
+)
+def test_only_a_change_that_a_kernel_can_reach_recompiles_it(monkeypatch, old, new, recompiles):
+    assert (
+        fingerprint_after(monkeypatch, old, new) != fingerprint_after(monkeypatch)
+    ) == recompiles
+
+
+def test_one_file_reaches_behind_the_api_of_numba():
+    private = re.compile(
+        r"\bnumba\.(?!extending\b|config\b|njit\b)\w|from numba import (?!types$)", re.M
+    )
+    files = [
+        path for path in ENGINE.parent.rglob("*.py") if private.search(path.read_text("utf-8"))
+    ]
+    assert files == [ENGINE / "jit" / "internals.py"]

@@ -11,7 +11,7 @@ from cmeans.experiment import Query, from_query
 from cmeans.text import words
 from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudocode
 from cmeans.view.worksheet.algorithms.fuzzy import total_weights
-from cmeans.view.worksheet.visits import costs
+from cmeans.view.worksheet.visits import weigh
 
 RUNS = [
     *(f"data=eight-points&algorithm={algorithm}" for algorithm in ALGORITHMS),
@@ -111,7 +111,8 @@ def test_the_five_points_first_move_as_by_hand():
 def test_rho_agrees_with_the_engine(link):
     for sheet in sheets(link)[3:]:
         X, labels, k = sheet.dataset.X, sheet.before.labels, sheet.history.k
-        assert costs(sheet, sheet.rows) == pytest.approx(transfer_costs(X, labels, k)[sheet.rows])
+        costs = np.array([weigh(sheet, sample)[0] for sample in sheet.rows])
+        assert costs == pytest.approx(transfer_costs(X, labels, k)[sheet.rows])
 
 
 def test_large_data_shows_the_picked_sample_and_those_that_changed():

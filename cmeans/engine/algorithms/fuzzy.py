@@ -6,6 +6,7 @@ update:  z_j = Σ_x u_j^m x / Σ_x u_j^m
 The samples are taken in blocks, so a name such as u[j] stands for eight samples' values at once.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -109,7 +110,7 @@ def update(run: _Fuzzy) -> tuple[float, int]:
             moved += (z[j][f] - run.earlier[j][f]) ** 2
         longest = max(longest, moved)
         clear_sums(run.sums, j, run.block.d)
-    return np.sqrt(longest), weightless
+    return math.sqrt(longest), weightless
 
 
 def fuzzy(stage: LiveStage) -> tuple[str, int]:

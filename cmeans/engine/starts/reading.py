@@ -10,7 +10,7 @@ from cmeans.engine.run.state import Run
 from cmeans.engine.samples import Samples, as_numbers, check_values, largest_value
 from cmeans.engine.settings import check_name, check_whole, shown
 from cmeans.engine.starts.methods import count_distinct, with_means
-from cmeans.engine.starts.table import GIVEN, START_METHODS, method_number, place_once
+from cmeans.engine.starts.table import GIVEN_CENTERS, START_METHODS, method_number, place_once
 from cmeans.engine.stream import stream_key
 from cmeans.text import InputError, Message
 
@@ -87,7 +87,7 @@ def read_start(
     k = k or len(centers)
     _check_count(samples, k, len(centers))
     rows = init.rows if isinstance(init, Rows) else None
-    return CheckedStart(k, len(centers), GIVEN, seed, centers, rows)
+    return CheckedStart(k, len(centers), method_number(GIVEN_CENTERS.place), seed, centers, rows)
 
 
 def _check_count(samples: Samples, k: int, size: int) -> None:

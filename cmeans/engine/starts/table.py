@@ -57,11 +57,12 @@ _ROWS = (
 )
 START_METHODS: dict[str, StartMethod] = {row.name: row for row in _ROWS}
 STARTS = tuple(START_METHODS)
+# The traits of centers that the caller gives, which are on no menu.
+GIVEN_CENTERS = StartMethod(name="given", place=methods.given_centers, seeded_above=math.inf)
 
 # Compiled code knows a method by its place in this list.
-_PLACERS = list(dict.fromkeys([methods.given_centers, *(row.place for row in _ROWS)]))
+_PLACERS = list(dict.fromkeys(row.place for row in (GIVEN_CENTERS, *_ROWS)))
 _place_by, method_number = one_of(_PLACERS), _PLACERS.index
-GIVEN = method_number(methods.given_centers)
 
 
 @helper

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import streamlit as st
 
@@ -12,6 +11,7 @@ from cmeans.ui.runtime import state
 from cmeans.ui.runtime.widgets import set_fold
 from cmeans.view.choose_k.curves import measure_chart
 from cmeans.view.choose_k.labels import measure_heading
+from cmeans.view.specs.widgets import ChartClicked
 
 
 def measures(found: KSearch, names: Sequence[str]) -> None:
@@ -25,7 +25,7 @@ def measures(found: KSearch, names: Sequence[str]) -> None:
 def _measure(found: KSearch, name: str) -> None:
     t, curves = found.page.t, found.curves
 
-    def picked(click: dict[str, Any]) -> None:
+    def picked(click: ChartClicked) -> None:
         state.change(look_k=max(2, int(click["x"])))
         set_fold("closer", True)
 

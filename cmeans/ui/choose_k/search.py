@@ -30,7 +30,8 @@ from cmeans.ui.shell import Page
 from cmeans.view.choose_k.labels import sample_note
 from cmeans.view.choose_k.suggestion import suggestion_box
 from cmeans.view.markup import tag
-from cmeans.view.packing import Spec, pack
+from cmeans.view.packing import pack
+from cmeans.view.specs import Spec
 
 
 def advance(work: Work[Curves], dataset: Dataset, top: int) -> Curves:

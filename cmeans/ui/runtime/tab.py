@@ -6,7 +6,6 @@ import gzip
 import hashlib
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
@@ -19,6 +18,7 @@ from cmeans.text import Message, Words
 from cmeans.ui.runtime import controls, session, state, tab_data
 from cmeans.ui.runtime.mount import draw
 from cmeans.view import bundle
+from cmeans.view.specs.widgets import TabEvent, TabSpec
 
 UPLOADER = "upload-file"  # the control whose files tab.js weighs before they are sent
 
@@ -33,7 +33,7 @@ def _served() -> tuple[Path, str, object]:
     return path, f"component/{declare_component('web', path=folder.name).name}/{path.name}", folder
 
 
-def _on_event(event: dict[str, Any]) -> None:
+def _on_event(event: TabEvent) -> None:
     match event:
         case {"kind": "ticket", "ticket": str(ticket)}:
             tab_data.claim(ticket)
@@ -45,7 +45,7 @@ def _on_event(event: dict[str, Any]) -> None:
 def serve_tab(t: Words, experiment: Experiment) -> None:
     tab_data.current().remember_run(experiment)
     no_table = experiment.source.name == "upload" and not tab_data.current().uploads
-    data = {
+    data: TabSpec = {
         "script": _served()[1],
         "lang": t.html_lang,
         "offline": t("shell.offline"),

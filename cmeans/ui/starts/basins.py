@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -23,6 +22,7 @@ from cmeans.ui.starts.findings import Findings
 from cmeans.ui.starts.restarting import ask_in_parts, run_size, shareable
 from cmeans.view.describe import describe
 from cmeans.view.packing import pack
+from cmeans.view.specs.widgets import ChartClicked
 from cmeans.view.starts.basins import BasinMap
 from cmeans.view.starts.outcomes import sampling_note
 from cmeans.view.starts.tables import basins_frame
@@ -67,7 +67,7 @@ def basin_map(findings: Findings) -> None:
     found = tally(ends, target.rounding)
     picture = BasinMap(found, findings.shown, target, findings.symbol, t)
 
-    def clicked(event: dict[str, Any]) -> None:
+    def clicked(event: ChartClicked) -> None:
         row, column = event["index"]
         chosen = own.starting_at(sweep.start(row * side + column))
         history = runs.record(dataset, chosen).value  # Watch asks for this very job next

@@ -8,8 +8,8 @@ from cmeans.analysis.choosing import Curves
 from cmeans.engine.stream import sample_rows
 from cmeans.text import Words, number
 from cmeans.view.gallery import Card, gallery
-from cmeans.view.packing import Spec
 from cmeans.view.projection import Projection
+from cmeans.view.specs.widgets import GallerySpec
 
 
 def dots_for(top: int) -> int:
@@ -17,7 +17,9 @@ def dots_for(top: int) -> int:
     return max(400, min(20_000 // top, 2_000))
 
 
-def thumbnails(curves: Curves, suggested: int | None, projection: Projection, t: Words) -> Spec:
+def thumbnails(
+    curves: Curves, suggested: int | None, projection: Projection, t: Words
+) -> GallerySpec:
     """A card for each k, which a click sends."""
     cards = [
         Card(

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from cmeans.analysis.ranking import Ranking, measures_of
 from cmeans.engine import History
 from cmeans.text import Words, digits_apart, joined, number
-from cmeans.view.packing import Spec
 from cmeans.view.player.captions import criterion_symbol
+from cmeans.view.specs.player import VerdictSpec
 
 LETTERS = "ABC"
 
@@ -18,7 +18,7 @@ def digits_of(ranking: Ranking) -> int:
     return digits_apart(ranking.values, ranking.rounding)
 
 
-def conclusion(histories: Sequence[History], disputed: int, t: Words) -> Spec:
+def conclusion(histories: Sequence[History], disputed: int, t: Words) -> VerdictSpec:
     ranking = Ranking.of(histories)
     lowest, least = ranking.lowest, min(ranking.values)
     symbol = criterion_symbol(ranking.criterion)

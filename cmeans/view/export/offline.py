@@ -10,7 +10,8 @@ from cmeans.text import Words
 from cmeans.view import bundle
 from cmeans.view.describe import describe
 from cmeans.view.markup import tag, text
-from cmeans.view.packing import Spec, pack
+from cmeans.view.packing import pack
+from cmeans.view.specs import Spec
 
 _PAGE = """<!doctype html>
 <html lang="{lang}">

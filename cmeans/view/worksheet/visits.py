@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from cmeans.engine import ALGORITHMS, TIE, Step, Visit, join_factor, leave_factor
+from cmeans.engine import ALGORITHMS, Visit, weigh_visit
 from cmeans.text import apart
 from cmeans.view.markup import Html, tag
 from cmeans.view.worksheet.iterations import distance_lines
@@ -18,45 +18,34 @@ def _weighs_sizes(sheet: Sheet) -> bool:
     return ALGORITHMS[sheet.step.algorithm].weighs_sizes
 
 
-def costs(sheet: Sheet, rows: Sequence[int]) -> np.ndarray:
-    """What a visit compares, before this step: ρ, or for the sequential method distances."""
+def weigh(sheet: Sheet, sample: int) -> tuple[np.ndarray, int]:
+    """The engine's view of a visit before this step: what it compares, and where it would end."""
     state = sheet.before
-    distances = sheet.distances(rows, state)
-    if not _weighs_sizes(sheet):
-        return distances
-    leave, join = ([factor(n) for n in state.sizes] for factor in (leave_factor, join_factor))
-    own = state.labels[rows][:, None] == np.arange(len(state.centers))
-    return np.where(own, leave, join) * distances
-
-
-def _winner(state: Step, sample: int, row: np.ndarray) -> int:
-    """The cluster in which a visit would leave the sample."""
-    own, best = int(state.labels[sample]), int((row <= row.min() * (1 + TIE)).argmax())
-    stays = own >= 0 and (state.sizes[own] == 1 or not row[best] < row[own] * (1 - TIE))
-    return own if stays else best
+    own, distances = int(state.labels[sample]), sheet.distances([sample], state)[0]
+    return weigh_visit(sheet.step.algorithm, own, state.sizes, distances)
 
 
 def visit(sheet: Sheet) -> Iterator[Block]:
     event: Visit = sheet.step.event
-    yield from _weigh(sheet, event.sample, int(sheet.step.labels[event.sample]))
+    yield from _work_out(sheet, event.sample, int(sheet.step.labels[event.sample]))
     if sheet.step.phase == "move":
         yield Formulas(_move_lines(sheet, event))
     if sheet.picked not in (None, event.sample):
-        yield from _weigh(sheet, sheet.focus)
+        yield from _work_out(sheet, sheet.focus)
     yield _table(sheet)
 
 
 def sweep(sheet: Sheet) -> Iterator[Block]:
     yield sheet.say("worksheet.sweep.again" if sheet.step.event.moves else "worksheet.sweep.done")
-    yield from _weigh(sheet, sheet.focus)
+    yield from _work_out(sheet, sheet.focus)
     yield _table(sheet)
 
 
-def _weigh(sheet: Sheet, sample: int, went: int | None = None) -> Iterator[Block]:
+def _work_out(sheet: Sheet, sample: int, went: int | None = None) -> Iterator[Block]:
     """One sample's arithmetic and its conclusion. `went` is its cluster after a real visit."""
-    state, row = sheet.before, costs(sheet, [sample])[0]
+    state, (row, choice) = sheet.before, weigh(sheet, sample)
     own = int(state.labels[sample])
-    winner = _winner(state, sample, row) if went is None else went
+    winner = choice if went is None else went
     yield sheet.introduce(sample)
     if _weighs_sizes(sheet):
         clusters = cheapest(row, own, winner)
@@ -107,11 +96,12 @@ def _move_lines(sheet: Sheet, event: Visit) -> Iterator[str]:
 
 def _table(sheet: Sheet) -> Html:
     state, t = sheet.before, sheet.t
-    values, visited = costs(sheet, sheet.rows), getattr(sheet.step.event, "sample", None)
+    costs, choices = zip(*(weigh(sheet, sample) for sample in sheet.rows), strict=True)
+    values, visited = np.array(costs), getattr(sheet.step.event, "sample", None)
     winners, outcomes = [], []
-    for sample, row in zip(sheet.rows, values, strict=True):
+    for sample, choice in zip(sheet.rows, choices, strict=True):
         own = state.labels[sample]
-        winner = sheet.step.labels[sample] if sample == visited else _winner(state, sample, row)
+        winner = sheet.step.labels[sample] if sample == visited else choice
         kind = "stays" if winner == own else "moves" if sample == visited else "would_move"
         kind = "waits" if own < 0 and sample != visited else kind
         target = [" ", badge(state, winner)] if kind in ("moves", "would_move") else []
