@@ -10,12 +10,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from cmeans.view.export.downloads import steps_frame
 
 from cmeans.data.examples import Source
 from cmeans.engine import ALGORITHMS, SETTINGS, START_METHODS, STARTS, fit
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.text import LANGUAGES, words
+from cmeans.view.export.tables import steps_frame
 from cmeans.view.markup import text
 from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.projection import project

@@ -27,7 +27,7 @@ Start = str | Rows | Partition | Points  # a method's name, or what the user gav
 MAX_STAGES = 8
 MAX_STAYS = 2_000  # samples; with `record_stays`, each is a step of every sweep
 GIVEN_STARTS = ("centers", "rows", "groups")  # the forms in which a user can give a start
-ALL_STARTS = START_METHODS | dict.fromkeys(GIVEN_STARTS, GIVEN_CENTERS)
+ALL_STARTS = START_METHODS | {name: replace(GIVEN_CENTERS, name=name) for name in GIVEN_STARTS}
 
 
 def size_of_start(init: Start) -> int | None:

@@ -225,7 +225,7 @@ def test_the_feedback_and_the_box_of_centers_share_their_numbers(labels, values,
     marked = mark(Assignment().make(), [Answer(labels, tuple(values.split()))])
     spec = form(Assignment(), marked, t)
     assert spec["question"]["given"] == ["Center 1: (0, 2)", "Center 2: (0, 0)"]
-    assert spec["mark"]["answer"]["labels"] == in_form
+    assert spec["mark"]["answer"]["labels"] == list(in_form)
     said = " ".join(spec["mark"]["lines"])
     if labels == in_form:
         assert "center 1 at (0, 2)" in said

@@ -2,9 +2,9 @@ import json
 import re
 
 import pytest
-from cmeans.ui.widgets import md
 
 from cmeans.text import LANGUAGES, catalog
+from cmeans.ui.runtime.widgets import md
 from cmeans.view import bundle, figures, markup
 from cmeans.view.symbols import INDEXED_LETTER, SYMBOL, pattern_for
 

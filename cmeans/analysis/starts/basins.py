@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cmeans.analysis.pausing import PauseOrStop, never
-from cmeans.analysis.starts.series import Ends, Series, work_through
+from cmeans.analysis.starts.series import Ends, ManyRuns, work_through
 from cmeans.engine import Restarts, restarts, sweep_start
 from cmeans.experiment import Experiment
 
@@ -58,6 +58,6 @@ class Sweep:
             moved = (self.centers, self.swept, self.positions[first : first + n])
             return sweep_start(X, *moved, given.algorithm, run=given.run, **options)
 
-        series = Series(given, len(self.positions), make, kept=kept)
+        series = ManyRuns(given, len(self.positions), make, kept=kept)
         for share in work_through(series, pause_or_stop=pause_or_stop):
             yield series.ends(), share

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cmeans.analysis.pausing import PauseOrStop, never
-from cmeans.analysis.starts.series import Ends, Series, work_through
+from cmeans.analysis.starts.series import Ends, ManyRuns, work_through
 from cmeans.analysis.starts.success import Rate, Target, criterion_of, lowest, rounding_of
 from cmeans.experiment import Experiment
 
@@ -23,7 +23,7 @@ def compare_methods(
     """Restart each experiment so many times. Yields all that is known, and the share done."""
     ended = kept or {}
     series = {
-        e: Series.of_restarts(X, e, n, pause_or_stop, truth, ended.get(e))
+        e: ManyRuns.of_restarts(X, e, n, pause_or_stop, truth, ended.get(e))
         for e, n in counts.items()
     }
     for share in work_through(*series.values(), pause_or_stop=pause_or_stop):

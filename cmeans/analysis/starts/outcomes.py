@@ -10,7 +10,7 @@ import pandas as pd
 
 from cmeans.analysis.matching import colors_by_id, match
 from cmeans.analysis.pausing import PauseOrStop, never
-from cmeans.analysis.starts.series import Ends, Series, work_through
+from cmeans.analysis.starts.series import Ends, ManyRuns, work_through
 from cmeans.analysis.starts.success import NEARLY, Target, lowest, rounding_of
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History, partition_key
@@ -109,7 +109,7 @@ def find_outcomes(
     Yields all that is known so far, and the share that is done.
     """
     ended = None if kept is None else kept.ends
-    series = Series.of_restarts(
+    series = ManyRuns.of_restarts(
         dataset.X, experiment.restarted_with(run=0), count, pause_or_stop, truth, ended
     )
     drawn = {int(outcome.source): outcome for outcome in (kept.drawn if kept else ())}

@@ -33,7 +33,7 @@ class Ends:
         return len(self.criterion)
 
 
-class Series:
+class ManyRuns:
     """`count` runs, of which `make(first, n, keep_centers)` does up to n at a time.
 
     `truth` holds the true centers, if there are any. `kept` are the runs that a stopped series
@@ -65,7 +65,7 @@ class Series:
         pause_or_stop: PauseOrStop = never,
         truth: np.ndarray | None = None,
         kept: Ends | None = None,
-    ) -> Series:
+    ) -> ManyRuns:
         """The experiment's own run, and those whose numbers follow."""
         how = (experiment.algorithm, experiment.init, experiment.seed)
         options = {"should_stop": pause_or_stop, **experiment.settings}
@@ -105,7 +105,7 @@ class Series:
         return np.array(facts, np.int16)
 
 
-def work_through(*series: Series, pause_or_stop: PauseOrStop = never) -> Iterator[float]:
+def work_through(*series: ManyRuns, pause_or_stop: PauseOrStop = never) -> Iterator[float]:
     """Advance them in turn. Now and then, and at the end, yield the share that is done."""
     total, reported = sum(one.count for one in series), time.monotonic()
     while (unfinished := [one for one in series if one.done < one.count]) and not pause_or_stop():

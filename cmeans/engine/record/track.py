@@ -124,20 +124,18 @@ class Cursor:
         if self.step in self.track.events:
             return self.track.events[self.step]
         first, second, *_ = details = self.row[DETAILS:]
-        match self.phase:
-            case "assign":
-                return Assigned(int(first))
-            case "update":
-                relocated = self.frame.relocated if self.frame.step == self.step else ()
-                return Updated(first, tuple(np.flatnonzero(self.sizes == 0).tolist()), relocated)
-            case "sweep":
-                return Swept(int(first))
-            case "swap":
-                return Swapped(int(first), int(second))
-            case phase:
-                sample, source, target = map(int, details[:3])
-                moved = phase == "move"
-                n_source = int(self.sizes[source]) + moved if source >= 0 else 0
-                n_target = int(self.sizes[target]) - moved if target >= 0 else 0
-                pairs = (source, target), (n_source, n_target), (details[3], details[4])
-                return Visit.of(sample, *pairs, factors)
+        if self.phase == "assign":
+            return Assigned(int(first))
+        if self.phase == "update":
+            relocated = self.frame.relocated if self.frame.step == self.step else ()
+            return Updated(first, tuple(np.flatnonzero(self.sizes == 0).tolist()), relocated)
+        if self.phase == "sweep":
+            return Swept(int(first))
+        if self.phase == "swap":
+            return Swapped(int(first), int(second))
+        sample, source, target = map(int, details[:3])
+        moved = self.phase == "move"
+        n_source = int(self.sizes[source]) + moved if source >= 0 else 0
+        n_target = int(self.sizes[target]) - moved if target >= 0 else 0
+        pairs = (source, target), (n_source, n_target), (details[3], details[4])
+        return Visit.of(sample, *pairs, factors)
