@@ -1,5 +1,6 @@
 """Reading a history, continuing it, stopping it, and recording one from Python."""
 
+import gc
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import FrozenInstanceError, replace
@@ -12,6 +13,7 @@ from sklearn.datasets import make_blobs
 
 from cmeans import fit, restarts
 from cmeans.engine import ALGORITHMS
+from cmeans.engine.jit import Struct
 from tests.engine import naive
 
 X = np.random.default_rng(0).random((400, 3))
@@ -134,6 +136,21 @@ def test_centers_are_not_stored_for_each_step(algorithm):
     wide = np.random.default_rng(2).random((3000, 2)).repeat(200, axis=1)
     history = fit(wide, 50, algorithm)
     assert history.nbytes - wide.nbytes < history.centers.nbytes * len(history) / 10
+
+
+@each_algorithm
+def test_a_run_frees_its_memory_without_the_garbage_collector(algorithm):
+    def alive():
+        return sum(issubclass(type(thing), Struct) for thing in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = alive()
+        fit(X, 5, algorithm).then("transfer")
+        restarts(X, 5, 2, algorithm)
+        assert alive() == before
+    finally:
+        gc.enable()
 
 
 def test_an_algorithm_written_in_python(monkeypatch):

@@ -85,7 +85,7 @@ def everything(bench):
     out[0], out[1], out[2] = fma(d[0], d[8], d[16]), root(bench.singles[0]), lesser(d[0], 1)
     for index in listed(bench.whole, abs(bench.whole[0]) % 5):
         out[3] = 3 * out[3] + index
-    for lane in lanes_in(int(abs(bench.whole[1]))):
+    for lane in lanes_in(abs(bench.whole[1])):
         out[4] = 3 * out[4] + lane
     out[5], out[6] = len(listed(bench.whole, 3)), call_python(bench.callback)
 

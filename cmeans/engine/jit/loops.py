@@ -86,7 +86,7 @@ def _begin_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @intrinsic(lambda mask: (_BITS(mask), _begin_bits))
 def lanes_in(mask: int) -> Iterator[int]:
     """The numbers of the bits that are set in a mask, from the lowest up."""
-    return (lane for lane in range(mask.bit_length()) if mask >> lane & 1)
+    return (lane for lane in range(int(mask).bit_length()) if mask >> lane & 1)
 
 
 @lower_builtin("iternext", _Bits)

@@ -68,6 +68,19 @@ class _StructType(types.Type):
         self.read_only = read_only
 
 
+class _OnFirstUse:
+    """A field whose Python object is made only if Python asks for it, and then kept."""
+
+    def __init__(self, name: str, make: Callable[["Struct", str], Any]) -> None:
+        self.name, self.make = name, make
+
+    def __get__(self, struct: "Struct | None", owner: type) -> Any:
+        if struct is None:
+            return self
+        value = struct.__dict__[self.name] = self.make(struct, self.name)
+        return value
+
+
 class Struct:
     """Subclass it and annotate the fields: int, bool, float, a type from above, or a Struct.
 
@@ -79,19 +92,26 @@ class Struct:
     _layout: ClassVar[Any]
     _dtypes: ClassVar[dict[str, np.dtype]]
     _parts: ClassVar[dict[str, Any]]
+    _memory: Any
+    _reserved: dict[str, tuple[Any, np.ndarray, int]]  # name → (shape, block, offset)
 
     def __init_subclass__(cls, read_only: bool = False) -> None:
         kinds, slots, cls._dtypes, cls._parts = {}, [], {}, {}
         for name, hint in get_type_hints(cls, include_extras=True).items():
+            if name.startswith("_"):
+                continue
             if hint in _PLAIN:
                 kinds[name], slot = _PLAIN[hint]
                 slots.append((name, slot))
+                setattr(cls, name, property(operator.attrgetter(f"_memory.{name}")))
             elif isinstance(hint, type) and issubclass(hint, Struct):
                 kinds[name], cls._parts[name] = hint._numba_type_, hint
                 slots.append((name, hint._layout))
-            elif not name.startswith("_"):
+                setattr(cls, name, _OnFirstUse(name, Struct._part))
+            else:
                 kinds[name], cls._dtypes[name] = hint.__metadata__
                 slots += [(name, ctypes.c_int64), (name + "_length", ctypes.c_int64)]
+                setattr(cls, name, _OnFirstUse(name, Struct._reserved_array))
         cls._layout = type("Layout", (ctypes.Structure,), {"_fields_": slots, "__slots__": ()})
         fields = {name: (kind, getattr(cls._layout, name).offset) for name, kind in kinds.items()}
         cls._numba_type_ = _StructType(cls.__name__, fields, read_only)
@@ -135,20 +155,16 @@ class Struct:
             setattr(memory, name, address + skip + offset)
             reserved[name] = shapes[name], block, skip + offset
 
-    def __getattr__(self, name: str) -> Any:
-        value: Any
-        if name in self._parts:
-            value = object.__new__(self._parts[name])
-            value._lie_in(getattr(self._memory, name))
-        elif name in self._dtypes:
-            if name not in self._reserved:
-                raise AttributeError(f"{name} has been given no array")
-            shape, block, offset = self._reserved[name]
-            value = np.ndarray(shape, self._dtypes[name], block, offset)
-        else:
-            return getattr(self._memory, name)
-        self.__dict__[name] = value
-        return value
+    def _part(self, name: str) -> "Struct":
+        part = object.__new__(self._parts[name])
+        part._lie_in(getattr(self._memory, name))
+        return part
+
+    def _reserved_array(self, name: str) -> np.ndarray:
+        if name not in self._reserved:
+            raise AttributeError(f"{name} has been given no array")
+        shape, block, offset = self._reserved[name]
+        return np.ndarray(shape, self._dtypes[name], block, offset)
 
     def __setattr__(self, name: str, value: Any) -> None:
         self.set(**{name: value})

@@ -144,7 +144,7 @@ class LiveStage:
         try:
             yield run
         finally:
-            tape.set(drain=None, take_keyframe=None)  # or the two would keep each other alive
+            tape.close()
         drain()
         self.labels, self.centers = frozen(clusters.labels.copy()), frozen(clusters.centers.copy())
 

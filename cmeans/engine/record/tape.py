@@ -34,6 +34,10 @@ class Tape(Struct):
         self.set(drain=drain, take_keyframe=take_keyframe)
         self.reserve(np.empty, steps=(steps, COLUMNS), changes=(changes, 2))
 
+    def close(self) -> None:
+        """Let go of the callbacks, which hold the tape, so that its memory is freed at once."""
+        self.set(drain=bool, take_keyframe=bool)  # for None, ctypes would keep the old ones
+
     def take(self) -> tuple[np.ndarray, np.ndarray]:
         """The steps and the changes so far, which leaves room for more."""
         held = self.steps[: self.steps_held].copy(), self.changes[: self.changes_held].copy()
