@@ -65,9 +65,10 @@ def squared_distances(tile: LaneRow, point: Floats, d: int) -> Lanes:
 def squared_distances_to_two(tile: LaneRow, a: Floats, b: Floats, d: int) -> tuple[Lanes, Lanes]:
     """The same for two points at once, which reads the tile half as often."""
     a_even = a_odd = b_even = b_odd = zeros_for(tile)
-    for f in range(1, d, 2):
-        a_even, b_even = _add_square(tile, a, f - 1, a_even), _add_square(tile, b, f - 1, b_even)
-        a_odd, b_odd = _add_square(tile, a, f, a_odd), _add_square(tile, b, f, b_odd)
+    for pair in range(d >> 1):  # over range(1, d, 2), LLVM runs out of registers
+        f = 2 * pair
+        a_even, b_even = _add_square(tile, a, f, a_even), _add_square(tile, b, f, b_even)
+        a_odd, b_odd = _add_square(tile, a, f + 1, a_odd), _add_square(tile, b, f + 1, b_odd)
     if d & 1:
         a_even, b_even = _add_square(tile, a, d - 1, a_even), _add_square(tile, b, d - 1, b_even)
     return a_even + a_odd, b_even + b_odd
