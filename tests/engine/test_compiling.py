@@ -58,7 +58,7 @@ OTHER_FILE = """
 LIMIT = 3
 def clip(x):
     "Its docstring."
-    return min(x, LIMIT)
+    return (lambda: min(x, LIMIT))()
 def double(x):
     return 2 * x
 def uncompiled():

@@ -38,9 +38,14 @@ def _meaning(code: CodeType, docstring: str | None = None) -> Any:
     return code.co_code, code.co_names, constants
 
 
+def _names(code: CodeType) -> list[str]:
+    inner = [value for value in code.co_consts if isinstance(value, CodeType)]
+    return [*code.co_names, *(name for one in inner for name in _names(one))]
+
+
 def _named_in(function: FunctionType) -> Iterator[Any]:
     """The globals that a function names, also as `module.name`, and what it closes over."""
-    names, scope = function.__code__.co_names, function.__globals__
+    names, scope = _names(function.__code__), function.__globals__
     named = [scope[name] for name in names if name in scope]
     ours = [v for v in named if isinstance(v, ModuleType) and v.__name__.startswith("cmeans.")]
     named += [vars(module)[name] for module in ours for name in names if name in vars(module)]

@@ -20,7 +20,8 @@ __all__ = ["compile_for_linking", "type_fields", "user_cache_dir"]
 class _LinkedOnly(JITCodeLibrary):
     """Code that is only ever linked into a kernel, and is optimized there, once.
 
-    Numba would optimize and assemble it again at each level of calls, which triples the wait.
+    Numba would optimize and assemble it again at each level of calls, which more than doubles
+    the wait.
     """
 
     def _optimize_final_module(self) -> None:

@@ -39,7 +39,7 @@ def _on_event(event: TabEvent) -> None:
             tab_data.claim(ticket)
         case {"kind": "too_large", "name": str(name), "size": int(size)}:
             facts = {"size": -(-size // MB), "limit": limits().max_file_mb}
-            controls.refuse(UPLOADER, Message("shelf.too_large", name=excerpt(name, 60), **facts))
+            controls.refuse(UPLOADER, Message("upload.too_large", name=excerpt(name, 60), **facts))
 
 
 def serve_tab(t: Words, experiment: Experiment) -> None:

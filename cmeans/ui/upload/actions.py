@@ -57,12 +57,12 @@ def take_file(file: UploadedFile | None) -> None:
     try:
         _take(file.name, file.getvalue())
     except InputError as error:
-        raise InputError("shelf.refused", name=excerpt(file.name, 60), why=error.message) from None
+        raise InputError("upload.refused", name=excerpt(file.name, 60), why=error.message) from None
 
 
 def take_text(text: str) -> None:
     if not text.strip():
-        raise InputError("shelf.nothing_pasted")
+        raise InputError("upload.nothing_pasted")
     _take(Message("upload.pasted"), text.encode(errors="replace"))
 
 

@@ -62,7 +62,7 @@ def _title(t: Words, upload: Upload) -> str:
 
 
 def _back_to(t: Words, upload: Upload) -> None:
-    label, name = md(t("shelf.back_to", name=_title(t, upload))), f"back-to-{id(upload)}"
+    label, name = md(t("upload.back_to", name=_title(t, upload))), f"back-to-{id(upload)}"
     button(label, name, lambda: actions.bring_back(upload, upload.title), type="tertiary")
 
 
