@@ -8,6 +8,8 @@ from cmeans.ui.export.share import share_panel
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.player.verdict import verdict
 from cmeans.ui.player.watch import watch_player
+from cmeans.ui.runs import memory_of
+from cmeans.ui.runtime import memory
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
@@ -25,11 +27,12 @@ with shell.page("watch") as page:
     if shown is not None:
         position = position_of(page, shown.id, len(shown.history))
         if sheet := fold(t("worksheet.title"), "worksheet"):
-            with sheet:
+            with sheet, memory.for_page(memory_of(shown.dataset)):
                 worksheet(page, shown, position)
         if summary := fold(t("result.title"), "result"):
             with summary:
-                st.html(result(shown.dataset, shown.history, t))
+                with memory.for_page(memory_of(shown.dataset)):
+                    st.html(result(shown.dataset, shown.history, t))
                 result_buttons(page, shown)
         if share := fold(t("share.title"), "share"):
             with share:

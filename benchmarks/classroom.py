@@ -12,7 +12,7 @@ from playwright.sync_api import Route, sync_playwright
 
 from benchmarks.common import Row, duration
 from benchmarks.servers import serve_peers
-from benchmarks.visitor import arrive, crowd
+from benchmarks.visitor import PICTURES, arrive, crowd
 from cmeans.limits import limits
 from tests.browser.driver import Server, Tab, launch, serve
 
@@ -24,7 +24,7 @@ HEAVIEST = (
     f"starts?{_LARGEST}&restarts={limits().max_restarts}",
     f"choose_k?{_LARGEST}&max_k={limits().max_k}",
 )
-PAGES = ("", "starts", "compare", "choose_k", "lessons", "exercises")
+PAGES = tuple(PICTURES)
 
 
 async def visit(server: Server, link: str, file: bytes | None = None) -> None:
@@ -33,8 +33,8 @@ async def visit(server: Server, link: str, file: bytes | None = None) -> None:
         if file is not None:
             await visitor.upload("table.csv", file)
         await visitor.wait_for_jobs()
-        if visitor.alerts:
-            raise RuntimeError(f"{link}: {visitor.alerts}")
+        if visitor.screen.alerts or not (visitor.has_picture or "peer=" in link):
+            raise RuntimeError(f"{link}: {visitor.screen.alerts}")
 
 
 async def cpu_per_visit(server: Server, link: str, seeds: range) -> float:
@@ -46,16 +46,19 @@ async def cpu_per_visit(server: Server, link: str, seeds: range) -> float:
 
 
 async def student(server: Server, number: int, waits: list[float]) -> bool:
-    """Arrives, asks for a new start every so often, and tells whether every answer was right."""
+    """Arrives, asks for a new start every so often, and tells whether each brought a new picture."""
     await asyncio.sleep(number * ARRIVAL_SECONDS / STUDENTS)
     began = time.perf_counter()
     async with arrive(server.url, f"?seed={time.time_ns() % 10**12 + 100 * number}") as visitor:
         await visitor.run()
         waits.append(time.perf_counter() - began)
+        seen = [visitor.screen.spec(PICTURES[""])["id"]]
         for change in range(1, CHANGES + 1):
             await asyncio.sleep(began + change * CHANGE_SECONDS - time.perf_counter())
             waits.append(await visitor.click("New start"))
-        return not visitor.alerts and visitor.pictures > CHANGES
+            if visitor.has_picture and not visitor.screen.alerts:
+                seen.append(visitor.screen.spec(PICTURES[""])["id"])
+        return len(set(seen)) > CHANGES
 
 
 async def hog(server: Server, link: str, until: float) -> None:
@@ -63,9 +66,11 @@ async def hog(server: Server, link: str, until: float) -> None:
     while time.monotonic() < until:
         async with arrive(server.url, f"{link}&data_seed={time.time_ns() % 10**9}") as visitor:
             await visitor.run()
+            script = visitor.script
             await visitor.wait_for_jobs(until)
-            if any("link says" in alert for alert in visitor.alerts):
-                raise RuntimeError(f"{link}: {visitor.alerts}")
+            alerts = [alert for alert in visitor.screen.alerts if "Unfinished" not in alert]
+            if alerts or visitor.script != script or not visitor.has_seen_progress:
+                raise RuntimeError(f"{link} was no heavy job on its page: {alerts}")
 
 
 async def lesson(server: Server, case: str, heavy: tuple[str, ...], target: float) -> Row:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+import json
+import math
 import threading
 import time
+import zlib
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import requests
@@ -15,17 +19,65 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-TIMEOUT_SECONDS = 120
+TIMEOUT_SECONDS = 180
+# The key of the component that is each page's picture.
+PICTURES = {
+    "": "player-watch",
+    "starts": "outcomes",
+    "compare": "player-compare",
+    "choose_k": "cm-partitions",
+    "lessons": "lesson-player",
+    "exercises": "answers",
+}
+
+
+@dataclass
+class Screen:
+    """What the last run of the page has drawn."""
+
+    widgets: dict[str, str] = field(default_factory=dict)  # a label, or "uploader" → its id
+    folds: dict[str, str] = field(default_factory=dict)  # the closed ones, likewise
+    links: dict[str, str] = field(default_factory=dict)  # a page → its script's hash
+    components: dict[str, bytes] = field(default_factory=dict)  # a key → its packed spec
+    alerts: list[str] = field(default_factory=list)
+    timers: dict[str, float] = field(default_factory=dict)  # a fragment → its interval
+
+    def note(self, delta: Any) -> None:
+        element, fold = delta.new_element, delta.add_block.expandable
+        if fold.label and not fold.expanded:
+            self.folds[fold.label] = fold.id
+        match element.WhichOneof("type"):
+            case "button":
+                self.widgets[element.button.label] = element.button.id
+            case "file_uploader":
+                self.widgets["uploader"] = element.file_uploader.id
+            case "page_link":
+                self.links[element.page_link.page] = element.page_link.page_script_hash
+            case "bidi_component":
+                component = element.bidi_component
+                self.components[component.id.split("-", 2)[-1]] = component.bytes
+            case "alert":
+                self.alerts.append(element.alert.body)
+            case "exception":
+                self.alerts.append("exception")
+
+    def spec(self, key: str) -> dict[str, Any]:
+        return json.loads(zlib.decompress(self.components[key])) if key in self.components else {}
 
 
 class Visitor:
     def __init__(self, url: str, socket: ClientConnection, page: str, query: str) -> None:
         self.url, self.socket, self.page, self.query = url, socket, page, query
         self.session = self.script = ""
-        self.widgets: dict[str, str] = {}  # a button's label, or a kind of widget → its id
-        self.alerts: list[str] = []
-        self.pictures = 0
-        self.polled = ""  # the fragment that the page wants run again and again
+        self.screen = Screen()
+        self.has_seen_progress = False
+        self._saved: set[str] = set()
+
+    @property
+    def has_picture(self) -> bool:
+        """Whether it shows the picture of the page that it means to be on. A player needs a run."""
+        spec = self.screen.spec(PICTURES[self.page])
+        return bool(spec) and all(run["steps"] for run in spec.get("runs", ()))
 
     async def run(self, widget: dict[str, Any] | None = None, fragment: str = "") -> float:
         """Run the page as a browser would, and return the seconds until it has finished."""
@@ -34,18 +86,15 @@ class Visitor:
         state.query_string, state.page_name = self.query, self.page
         state.page_script_hash = self.script  # without it, a rerun goes to the first page
         state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
-        self.polled = fragment
         if widget:
             state.widget_states.widgets.add(**widget)
         start = time.perf_counter()
         await self.socket.send(message.SerializeToString())
         while True:
             answer = await self.receive()
-            if not answer.HasField("script_finished"):
-                continue
-            if answer.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+            is_over = answer.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            if answer.HasField("script_finished") and is_over:
                 return time.perf_counter() - start
-            self.polled = ""  # the whole page runs again, and says anew what it polls
 
     async def receive(self) -> ForwardMsg:
         async with asyncio.timeout(TIMEOUT_SECONDS):
@@ -53,36 +102,57 @@ class Visitor:
         match answer.WhichOneof("type"):
             case "new_session":
                 self.session = answer.new_session.initialize.session_id
+            case "page_config_changed":  # the first thing in every run of a whole page
+                self.screen = Screen()
             case "navigation":
                 self.script = answer.navigation.page_script_hash
             case "page_info_changed":
                 self.query = answer.page_info_changed.query_string
             case "auto_rerun" if answer.auto_rerun.interval < TIMEOUT_SECONDS:
-                self.polled = answer.auto_rerun.fragment_id
+                self.screen.timers[answer.auto_rerun.fragment_id] = answer.auto_rerun.interval
             case "delta":
-                self._note(answer.delta.new_element)
+                self.screen.note(answer.delta)
+                self.has_seen_progress |= answer.delta.new_element.HasField("progress")
         return answer
 
-    def _note(self, element: Any) -> None:
-        match element.WhichOneof("type"):
-            case "button":
-                self.widgets[element.button.label] = element.button.id
-            case "file_uploader":
-                self.widgets["uploader"] = element.file_uploader.id
-            case "bidi_component":
-                self.pictures += 1
-            case "alert":
-                self.alerts.append(element.alert.body)
-            case "exception":
-                self.alerts.append("exception")
-
     async def click(self, label: str) -> float:
-        return await self.run({"id": self.widgets[label], "trigger_value": True})
+        return await self.run({"id": self.screen.widgets[label], "trigger_value": True})
 
-    async def wait_for_jobs(self, until: float = float("inf")) -> None:
-        while self.polled and time.monotonic() < until:
-            await asyncio.sleep(0.5)
-            await self.run(fragment=self.polled)
+    async def unfold(self, label: str) -> None:
+        await self.run({"id": self.screen.folds[label], "bool_value": True})
+
+    async def turn_to(self, page: str) -> None:
+        self.page, self.script = page, self.screen.links[page]
+        await self.run()
+
+    async def poll(self) -> None:
+        """As the browser's timers do, once."""
+        screen = self.screen
+        await asyncio.sleep(min(screen.timers.values()))
+        for fragment in list(screen.timers):
+            if screen is self.screen:
+                await self.run(fragment=fragment)
+
+    async def wait_for_jobs(self, until: float = math.inf) -> None:
+        while self.screen.timers and time.monotonic() < until:
+            await self.poll()
+
+    async def wait_for_picture(self) -> bool:
+        while not self.has_picture and self.screen.timers:
+            await self.poll()
+        return self.has_picture
+
+    async def download(self, label: str) -> bytes:
+        """The file, which is empty if the page did not offer one."""
+        await self.click(label)
+        while True:
+            keys = {key for key in self.screen.components if key.startswith("cm-unseen-file-")}
+            for key in keys - self._saved:
+                self._saved.add(key)
+                return await asyncio.to_thread(self._get, self.screen.spec(key)["file"])
+            if not self.screen.timers:
+                return b""
+            await self.poll()
 
     async def upload(self, name: str, content: bytes) -> float:
         request = {"request_id": "1", "file_names": [name], "session_id": self.session}
@@ -93,14 +163,25 @@ class Visitor:
         await asyncio.to_thread(self._put, urls.upload_url, name, content)
         file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
         state = {"file_uploader_state_value": {"uploaded_file_info": [file]}}
-        return await self.run({"id": self.widgets["uploader"], **state})
+        return await self.run({"id": self.screen.widgets["uploader"], **state})
+
+    def _get(self, path: str) -> bytes:
+        with _http() as http:
+            response = http.get(f"{self.url}/{path}")
+            response.raise_for_status()
+            return response.content
 
     def _put(self, path: str, name: str, content: bytes) -> None:
-        with requests.Session() as http:
-            http.trust_env = False
+        with _http() as http:
             token = http.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
             files, headers = {"file": (name, content)}, {"X-Xsrftoken": str(token)}
             http.put(self.url + path, files=files, headers=headers).raise_for_status()
+
+
+def _http() -> requests.Session:
+    http = requests.Session()
+    http.trust_env = False
+    return http
 
 
 @asynccontextmanager

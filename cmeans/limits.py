@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass, fields
 
+MB = 1 << 20
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -16,11 +18,10 @@ class Limits:
     max_k: int = 100
     max_iter: int = 1_000
     max_restarts: int = 100_000
-    job_seconds: int = 20
+    job_seconds: int = 20  # for all the work of one page together
     # The whole server.
-    workers: int = max(1, (os.cpu_count() or 2) - 1)
-    cache_mb: int = 128
-    uploads_mb: int = 384
+    workers: int | None = None  # these two follow the machine, unless they are given
+    memory_mb: int | None = None
     upload_minutes: int = 10
 
 

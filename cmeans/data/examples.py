@@ -44,6 +44,11 @@ class Source:
     def load(self) -> Dataset:
         return rescale(EXAMPLES[self.name].make(self), self.scale)
 
+    @property
+    def cells(self) -> int:
+        """About how many numbers it has, if they are generated."""
+        return sum(one.size * len(one.mean) for one in self.gaussians) or self.n * self.dim
+
     def mixture(self) -> tuple[Gaussian, ...]:
         """The Gaussians of `blobs`, whether they come from its table or from its sliders."""
         quick = (self.n, self.dim, self.clusters, self.spread, self.data_seed)

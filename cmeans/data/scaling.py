@@ -25,7 +25,8 @@ def rescale(dataset: Dataset, scale: str) -> Dataset:
         scaled = _directions(dataset, scale)
     else:
         origin, unit = _origin_and_unit(dataset.raw, scale)
-        scaled = (dataset.raw - origin) / np.where(unit > 0, unit, 1.0)
+        scaled = dataset.raw - origin
+        scaled /= np.where(unit > 0, unit, 1.0)
     return replace(dataset, scale=scale, scaled=scaled)
 
 
@@ -58,8 +59,11 @@ def _origin_and_unit(raw: np.ndarray, scale: str) -> tuple[np.ndarray, np.ndarra
         return low, span
     # The mean and spread are taken of values scaled to 0–1, which cannot overflow. A constant
     # column then has a spread of exactly 0, where rounding would leave a little.
-    shares = (raw - low) / np.where(span > 0, span, 1.0)
-    return low + span * shares.mean(axis=0), span * shares.std(axis=0)
+    shares = raw - low  # the one copy, in which the rest is worked out
+    shares /= np.where(span > 0, span, 1.0)
+    mean = shares.mean(axis=0)
+    shares -= mean
+    return low + span * mean, span * np.sqrt(np.square(shares, out=shares).mean(axis=0))
 
 
 def _directions(dataset: Dataset, scale: str) -> np.ndarray:

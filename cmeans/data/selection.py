@@ -35,8 +35,7 @@ def select(
         features = [column for column in usual_features(table, missing) if column != label]
     features = list(features)
     _check(table, features, [label, name], missing)
-    raw = table.frame[features].to_numpy(dtype=float)
-    gaps = np.isnan(raw)
+    gaps = table.frame[features].isna().to_numpy()
     # A row with no number at all is not filled in: it would be nothing but means.
     lost = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1) & (missing == "mean")
     rows = np.flatnonzero(~lost)
@@ -44,12 +43,16 @@ def select(
     if not len(rows):
         raise InputError("reading.select.no_complete_row", name=emptiest)
     notes = []
-    if len(rows) < len(raw):
-        counts = {"count": len(raw) - len(rows), "total": len(raw)}
+    if len(rows) < len(gaps):
+        counts = {"count": len(gaps) - len(rows), "total": len(gaps)}
         notes.append(Message("reading.select.dropped", name=emptiest, **counts))
-    raw, gaps = np.ascontiguousarray(raw[rows]), gaps[rows]
+    raw, gaps = np.empty((len(rows), len(features))), gaps[rows]
+    for j, column in enumerate(features):  # one at a time, so that the table is copied only once
+        raw[:, j] = table.frame[column].to_numpy(dtype=float)[rows]
     if gaps.any():
-        raw = np.where(gaps, np.nanmean(raw, axis=0) if missing == "mean" else 0, raw)
+        raw[gaps] = 0
+        if missing == "mean":
+            np.copyto(raw, raw.sum(axis=0) / (~gaps).sum(axis=0), where=gaps)
         notes.append(Message(f"reading.select.{missing}", count=int(gaps.sum())))
     classes, class_names = (None, ()) if label is None else _classes(table, label, rows)
     names = None if name is None else _names(table, name, rows)

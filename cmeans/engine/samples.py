@@ -1,4 +1,4 @@
-"""The data as the engine holds it: checked once, copied, and measured from an origin."""
+"""The data as the engine holds it: checked once, safe from changes, and measured from an origin."""
 
 import math
 import sys
@@ -64,6 +64,7 @@ class Samples:
     X: np.ndarray  # n × d float64, contiguous and read-only, with the origin subtracted
     origin: np.ndarray
     scale: float  # brings X into the range of float32
+    is_shared: bool = False  # whether X is the caller's own array, which nobody can write to
 
     @classmethod
     def of(cls, data: Any) -> "Samples":
@@ -74,20 +75,19 @@ class Samples:
         table = as_numbers(data, what)
         if table.ndim not in (1, 2) or table.size == 0:
             raise InputError("engine.bad_shape", shape=str(table.shape))
+        is_sealed = table.flags.owndata and not table.flags.writeable
         table = table.reshape(len(table), -1)
         origin = _origin(table)
-        X = np.empty_like(table)
-        copy = _Copy(
-            source=table.ravel(), target=X.ravel(), size=X.size, period=origin.size * WIDTH
-        )
-        copy.origins = origin[None].repeat(WIDTH, axis=0).ravel()
-        largest = _subtract(copy)
+        if is_shared := is_sealed and not origin.any():
+            X, largest = table, float(np.maximum(table.max(), -table.min()))
+        else:
+            X, largest = _measured_from(origin, table)
         limit = largest_value(X.size)
         if not largest + np.abs(origin).max() <= limit:
             check_values(table, what, limit)
         if 0 < largest < _SMALLEST:
             raise InputError("engine.too_small", value=largest)
-        return cls(frozen(X), frozen(origin), scale_for(largest))
+        return cls(frozen(X), frozen(origin), scale_for(largest), is_shared)
 
     @cached_property
     def box(self) -> np.ndarray:
@@ -105,6 +105,14 @@ def _origin(table: np.ndarray) -> np.ndarray:
     with np.errstate(all="ignore"):  # bad values are refused a moment later
         spread = np.where(high > low, high - low, some[-1] - some[0])
         return np.where(np.abs(middle) > _FAR_OUT * spread, middle, 0.0)
+
+
+def _measured_from(origin: np.ndarray, table: np.ndarray) -> tuple[np.ndarray, float]:
+    """A copy of the table less the origin, and its largest magnitude."""
+    X = np.empty_like(table)
+    copy = _Copy(source=table.ravel(), target=X.ravel(), size=X.size, period=origin.size * WIDTH)
+    copy.origins = origin[None].repeat(WIDTH, axis=0).ravel()
+    return X, _subtract(copy)
 
 
 class _Copy(Struct):

@@ -17,11 +17,12 @@ from cmeans.ui.shell import Page
 from cmeans.view.projection import Projection, axis_choices, project, usual_axes
 
 _STAYS_EFFORT = 20  # recording every visit costs about as much as this many runs of batch
+_LOAD_BYTES, _SAMPLE_BYTES = 60, 80
 
 
 def dataset_of(source: Source) -> Dataset:
     """Built-in, generated or typed data. An upload comes from `data_panel`."""
-    return cached(source, source.load)
+    return cached(source, source.load, _LOAD_BYTES * source.cells)
 
 
 def axes_of(page: Page, dataset: Dataset) -> tuple[str, ...]:
@@ -32,7 +33,8 @@ def axes_of(page: Page, dataset: Dataset) -> tuple[str, ...]:
 
 
 def projection_of(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
-    return cached(("projection", dataset.token, axes), lambda: project(dataset, axes))
+    key = ("projection", dataset.token, axes)
+    return cached(key, lambda: project(dataset, axes), memory_of(dataset))
 
 
 def size_of(dataset: Dataset, experiment: Experiment) -> int:
@@ -43,18 +45,29 @@ def size_of(dataset: Dataset, experiment: Experiment) -> int:
     return dataset.X.size * experiment.k * effort
 
 
+def memory_of(dataset: Dataset, k: int = 1) -> int:
+    """For `needs`: the most bytes that a run, or any other pass over the data, takes."""
+    return 2 * dataset.X.nbytes + dataset.n * (_SAMPLE_BYTES + 3 * k)
+
+
 def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[History]:
     question = ("run", dataset.fingerprint, replace(experiment, source=Source()))
-    size = size_of(dataset, experiment)
     return jobs.ask(
-        name, question, lambda work: experiment.record(dataset, work.pause_or_stop), size
+        name,
+        question,
+        lambda work: experiment.record(dataset, work.pause_or_stop),
+        size_of(dataset, experiment),
+        needs=memory_of(dataset, experiment.k),
     )
 
 
 def best(dataset: Dataset, k: int) -> Job[History]:
     """The best found on this data, which all visitors share."""
     question = ("best", dataset.fingerprint, k)
-    size = dataset.X.size * k * ALGORITHMS[BEST_ALGORITHM].effort
     return jobs.ask(
-        "best", question, lambda work: best_found(dataset.X, k, work.pause_or_stop), size
+        "best",
+        question,
+        lambda work: best_found(dataset.X, k, work.pause_or_stop),
+        dataset.X.size * k * ALGORITHMS[BEST_ALGORITHM].effort,
+        needs=memory_of(dataset, k),
     )

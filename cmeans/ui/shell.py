@@ -16,7 +16,7 @@ from streamlit.delta_generator import DeltaGenerator
 from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.params import Param
 from cmeans.text import LANGUAGES, InputError, Message, Words
-from cmeans.ui.runtime import controls, session, startup, state, tab_data
+from cmeans.ui.runtime import controls, door, housekeeping, jobs, session, state, tab_data
 from cmeans.ui.runtime.delivery import deliver
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.tab import serve_tab
@@ -58,8 +58,14 @@ class Page:
 @contextmanager
 def page(name: str) -> Iterator[Page]:
     """Every page's script runs inside this, because a deep link does not pass through app.py."""
-    startup.begin()
+    housekeeping.begin()
     session.begin()
+    with door.inside(is_opening=jobs.begin() or not state.is_on(name)), _drawn(name) as current:
+        yield current
+
+
+@contextmanager
+def _drawn(name: str) -> Iterator[Page]:
     state.arrive(name)
     controls.act()
     state.publish()
@@ -79,6 +85,7 @@ def page(name: str) -> Iterator[Page]:
     _rerun_on_reconnect()
     with _safety_net(t, current.notices):
         deliver(t)
+    jobs.finish()
     if controls.finish():
         current.notices.error(t("shell.failed"))
 

@@ -9,7 +9,7 @@ import openpyxl
 from playwright.sync_api import expect
 
 import cmeans
-from tests.browser.driver import PHONE, serve
+from tests.browser.driver import PHONE
 
 FILES = Path(__file__).parents[1] / "data" / "files"
 START = "/?data=upload&k=2&init=first"
@@ -146,23 +146,3 @@ def test_an_upload_outlasts_a_dropped_connection(tab):
     with tab.new_run():
         tab.page.get_by_text("Transfer", exact=True).click()
     assert_shows(tab, [[1, 2], [3, 5], [9, 4]])
-
-
-def uploaded_bytes(tab):
-    metrics = tab.context.request.get(f"{tab.url}/_stcore/metrics").text()
-    return sum(map(int, re.findall(r'cache_type="UploadedFileManager".*} (\d+)', metrics)))
-
-
-def test_uploads_share_a_budget_and_one_whose_visitor_has_left_makes_room(visitor):
-    table = "x,y\n" + "".join(f"{i % 97}.5,{i % 89}\n" for i in range(7_000))
-    with serve(env={"CMEANS_UPLOADS_MB": "1"}) as server:
-        first = start(visitor(server.url), table)
-        assert uploaded_bytes(first) == 0
-        second = visitor(server.url).open(START, player=False)
-        second.send(table)
-        expect(text(second, "other visitors’ tables fill")).to_be_visible()
-        first.page.close()
-        second.rest()
-        second.send(table)
-        expect(text(second, "7,000 samples")).to_be_visible()
-        assert "Traceback" not in server.log()

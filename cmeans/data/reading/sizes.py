@@ -1,9 +1,8 @@
 """The limits on one table."""
 
-from cmeans.limits import limits
+from cmeans.limits import MB, limits
 from cmeans.text import InputError
 
-MB = 1 << 20
 MARGIN_ROWS = 1000  # for titles and notes
 
 

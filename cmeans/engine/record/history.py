@@ -137,8 +137,9 @@ class History(Sequence[Step]):
 
     @property
     def nbytes(self) -> int:
-        """The memory held, with the copy of the data and with room for the per-step arrays."""
-        held = self._samples.X.nbytes + self.labels.nbytes + self._centers.nbytes
+        """The memory held, with any copy of the data and with room for the per-step arrays."""
+        copied = 0 if self._samples.is_shared else self._samples.X.nbytes
+        held = copied + self.labels.nbytes + self._centers.nbytes
         return held + sum(track.nbytes for track in self._tracks) + 48 * len(self)
 
     def __len__(self) -> int:

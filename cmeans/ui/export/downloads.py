@@ -11,32 +11,62 @@ from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime.delivery import download_button
 from cmeans.ui.shell import Page
 from cmeans.ui.upload import actions
-from cmeans.view.export.spreadsheets import csv_bytes, fits_workbook, xlsx_bytes
-from cmeans.view.export.tables import centers_frame, labeled_frame, steps_frame
+from cmeans.view.export.progress import Progress
+from cmeans.view.export.spreadsheets import (
+    CSV_BYTES,
+    XLSX_BYTES,
+    csv_bytes,
+    fits_workbook,
+    xlsx_bytes,
+)
+from cmeans.view.export.tables import (
+    centers_frame,
+    labeled_frame,
+    sample_cells,
+    step_cells,
+    steps_frame,
+)
 
 
-def csv_button(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
-    download_button(label, f"cmeans-{name}.csv", lambda: csv_bytes(frame()))
+def csv_button(label: str, name: str, frame: Callable[[], pd.DataFrame], needs: float = 0) -> None:
+    """`needs` is the memory for a large table: CSV_BYTES for each cell."""
+    download_button(label, f"cmeans-{name}.csv", lambda told: csv_bytes(frame(), told), needs)
 
 
 def result_buttons(page: Page, shown: Shown) -> None:
     t, dataset, history = page.t, shown.dataset, shown.history
     upload = actions.current() if shown.experiment.source.name == "upload" else None
-    table = None if upload is None else upload.table
-    end = history[-1]  # its ids are the numbers on screen, which have gaps after ISODATA
-    frames: dict[str, Callable[[], pd.DataFrame]] = {
-        "table": lambda: labeled_frame(t, dataset, end.ids[end.labels], table),
-        "centers": lambda: centers_frame(t, dataset, end.centers, end.labels, end.ids),
+
+    def samples() -> pd.DataFrame:
+        end = history[-1]  # its ids are the numbers on screen, which have gaps after ISODATA
+        return labeled_frame(t, dataset, end.ids[end.labels], upload.table() if upload else None)
+
+    def centers() -> pd.DataFrame:
+        end = history[-1]
+        return centers_frame(t, dataset, end.centers, end.labels, end.ids)
+
+    frames = {
+        "table": samples,
+        "centers": centers,
         "steps": lambda: steps_frame(t, history, dataset),
     }
+    cells = sample_cells(dataset, upload.outline if upload else None)
+    written, steps = cells + 2 * dataset.n, step_cells(dataset, history)
+    needs = {
+        "table": CSV_BYTES * written if upload is None else upload.file.needs + upload.file.size,
+        "centers": dataset.raw.nbytes if dataset.scale != "none" else 0,
+        "steps": CSV_BYTES * steps,
+    }
 
-    def workbook() -> bytes:
-        return xlsx_bytes({t(f"result.sheet.{n}"): make() for n, make in frames.items()})
+    def workbook(progress: Progress) -> bytes:
+        sheets = {t(f"result.sheet.{name}"): make() for name, make in frames.items()}
+        return xlsx_bytes(sheets, progress)
 
     with st.container(horizontal=True):
         for name, frame in frames.items():
-            csv_button(t("result.csv", name=t(f"result.sheet.{name}")), name, frame)
-        if fits_workbook(dataset, history, table):
-            download_button(t("result.workbook"), "cmeans.xlsx", workbook)
+            csv_button(t("result.csv", name=t(f"result.sheet.{name}")), name, frame, needs[name])
+        if fits_workbook(cells, history):
+            most = max(XLSX_BYTES * (written + steps), needs["table"])
+            download_button(t("result.workbook"), "cmeans.xlsx", workbook, most)
         else:
             st.caption(t("result.no_workbook"))

@@ -21,6 +21,7 @@ from cmeans.view.projection import Projection
 from cmeans.view.specs.player import Abilities, PlayerEvent
 
 FRAME_SIZE = 5_000  # the fixed cost of a frame, in the units of a job's size
+FRAME_BYTES, SAMPLE_BYTES = 15_000, 60  # the memory that making the frames takes
 
 
 def play(
@@ -50,8 +51,12 @@ def play(
         return pack({**spec, **position.options, "linked": True, **abilities})
 
     def samples_alone() -> bytes:
-        return pack(player(dataset, projection, [], t, message=t("shell.job.working")))
+        return pack(player(dataset, projection, [], t, message=working))
 
+    key, working = f"player-{page.name}", t("shell.job.working")
+    if message == working and not runs and not abilities.get("editable"):
+        mount(cached(picture, samples_alone), key)
+        return
     # An experiment alone does not name its history, which a visitor may have stopped.
     shown = tuple(
         (run.experiment, len(run.history), run.history.stop_reason, run.label, run.colors)
@@ -60,7 +65,8 @@ def play(
     earlier = tuple((ghost.experiment, ghost.steps) for ghost in ghosts)
     question = (*picture, shown, earlier, message, position, *abilities.items())
     frames = sum(min(len(run.history), MOST_FRAMES) for run in runs)
-    job = jobs.ask("frames", question, build, frames * (dataset.n + FRAME_SIZE))
-    mount(job.value or cached(picture, samples_alone), f"player-{page.name}", on_event)
+    needs = frames * FRAME_BYTES + len(runs) * dataset.n * SAMPLE_BYTES
+    job = jobs.ask("frames", question, build, frames * (dataset.n + FRAME_SIZE), needs=needs)
+    mount(job.value or cached(picture, samples_alone), key, on_event)
     with page.notices:
         jobs.show(job, t, quiet=True)

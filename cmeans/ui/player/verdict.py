@@ -24,15 +24,19 @@ def verdict(shown: Shown, t: Words) -> tuple[VerdictSpec | None, Callable[[], No
 
     Call this after the player is mounted: the search for the best may take a while.
     """
-    found = _judge(shown, t)
+    try:
+        found = _judge(shown, t)
+    except InputError:  # given centers may outnumber the distinct samples, or memory may be short
+        found = None
     if found is None or found.kind == "own":
         return None, None
     spec = told(found, shown.dataset, t)
     if (cure := cure_of(found, shown.experiment, shown.history, t)) is None:
         return spec, None
 
+    cured = replace(cure.experiment, source=shown.experiment.source)
+
     def apply() -> None:
-        cured = replace(cure.experiment, source=shown.experiment.source)
         state.change(lambda _: cured, step=cure.step)
         state.ask_player(autoplay=True)
 
@@ -52,17 +56,15 @@ def _judge(shown: Shown, t: Words) -> Verdict | None:
         merged = collapse(dataset, shared, history, work.pause_or_stop)
         return [merged or flaw(dataset.X, history, work.pause_or_stop)]
 
-    job = jobs.ask("flaw", ("flaw", *run), find_flaw, size)
+    needs = runs.memory_of(dataset, history.k)
+    job = jobs.ask("flaw", ("flaw", *run), find_flaw, size, needs=needs)
     jobs.show(job, t, quiet=True)
     if job.value is None or job.ended_by:
         return None
     if job.value[0] is not None:
         return job.value[0]
-    try:
-        best = runs.best(dataset, history.k)
-    except InputError:  # given centers may outnumber the distinct samples
-        return None
+    best = runs.best(dataset, history.k)
     jobs.show(best, t, quiet=True)
     if (found := best.value) is None:
         return Verdict("searching")
-    return cached(("standing", *run, found.jc), lambda: standing(dataset.X, history, found))
+    return cached(("standing", *run, found.jc), lambda: standing(dataset.X, history, found), needs)

@@ -15,9 +15,11 @@ from typing import Any, TypeVar
 
 from cachetools import TTLCache
 
-from cmeans.limits import limits
+from cmeans.limits import MB, limits
+from cmeans.ui.runtime import memory
 
 T = TypeVar("T")
+SHARE, MOST_BYTES = 0.15, 256 * MB  # of the memory budget
 ENTRY_BYTES = 4_000  # the key, and small objects that `weight` does not see
 
 
@@ -37,7 +39,7 @@ def weight(value: Any) -> int:
 
 _lock = threading.Lock()
 _entries: TTLCache[Hashable, Any] = TTLCache(
-    limits().cache_mb * 2**20,
+    min(SHARE * memory.budget.limit, MOST_BYTES),
     ttl=60 * limits().upload_minutes,
     getsizeof=lambda value: ENTRY_BYTES + weight(value),
 )
@@ -57,12 +59,24 @@ def put(key: Hashable, value: Any) -> bool:
     return True
 
 
-def cached(key: Hashable, make: Callable[[], T]) -> T:
-    value = get(key)
-    if value is None:
-        value = make()
-        put(key, value)
+def cached(key: Hashable, make: Callable[[], T], needs: float = 0) -> T:
+    """`needs` is the most memory that `make` takes, in bytes."""
+    if (value := get(key)) is None:
+        with memory.for_page(needs) as claim:
+            if (value := get(key)) is None:
+                value = make()
+                put(key, value)
+                claim.left = weight(value) if claim.size else 0
     return value
+
+
+def evict(size: int) -> bool:
+    """Drop about so many bytes of what was used longest ago. Returns whether there was anything."""
+    with _lock:
+        had_any, goal = bool(_entries), _entries.currsize - size
+        while _entries and _entries.currsize > goal:
+            _entries.popitem()
+    return had_any
 
 
 def expire() -> None:

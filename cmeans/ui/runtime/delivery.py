@@ -1,4 +1,4 @@
-"""Download buttons. A file is made only when its button is pressed, and stays until it is fetched.
+"""Download buttons. A file is made by a job when its button is pressed, and stays for a while.
 
 Streamlit's own button ties a file made on demand to no session, and then any visitor's click
 sweeps it away.
@@ -6,10 +6,10 @@ sweeps it away.
 
 from __future__ import annotations
 
+import math
 import secrets
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from mimetypes import guess_type
 from typing import Any
@@ -17,15 +17,17 @@ from typing import Any
 import streamlit as st
 from streamlit import runtime
 
-from cmeans.text import Words
-from cmeans.ui.runtime import session
+from cmeans.text import InputError, Words
+from cmeans.ui.runtime import jobs, pool, session
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.runtime.widgets import button
+from cmeans.ui.runtime.pool import Allowance, Cost, Waiter, Work
+from cmeans.ui.runtime.widgets import button, refuse
+from cmeans.view.export.progress import Progress
 from cmeans.view.specs.widgets import FollowSpec
 
 KEPT_SECONDS = 120
-QUIET_SECONDS = 0.4  # a file that takes longer is announced
-_makers = ThreadPoolExecutor(8, "cmeans-download")
+SIZE_PER_BYTE = 10  # writing a file is slow for the memory that it takes
+Make = Callable[[Progress], bytes]
 
 
 @dataclass
@@ -33,15 +35,38 @@ class Orders:
     """The files that this visitor has asked for, and the browser has not yet saved."""
 
     pressed: set[str] = field(default_factory=set)
-    files: dict[str, Future[str]] = field(default_factory=dict)  # each gives its address
+    files: dict[str, Waiter[str]] = field(default_factory=dict)  # each gives its address
 
 
-def download_button(label: str, file_name: str, make: Callable[[], bytes]) -> None:
-    """The file is made from the run after the press, which knows the latest step."""
+class _UnwantedError(Exception):
+    """Half a file is of no use, so its job ends at once."""
+
+
+def download_button(label: str, file_name: str, make: Make, needs: float = 0) -> None:
+    """The file is made from the run after the press, which knows the latest step.
+
+    `needs` is the most memory that `make` takes, in bytes.
+    """
+
+    def compute(work: Work[str]) -> str:
+        def progress(share: float) -> None:
+            work.report(None, share)
+            if work.pause_or_stop():
+                raise _UnwantedError
+
+        try:
+            return _offer(make(progress), file_name)
+        except _UnwantedError:
+            return ""
+
     mine = session.own(Orders)
     if file_name in mine.pressed:
         mine.pressed.remove(file_name)
-        mine.files[secrets.token_hex(8)] = _makers.submit(lambda: _offer(make(), file_name))
+        # A table's size is limited, so its file needs no time limit. And its visitor may well
+        # turn to another app meanwhile.
+        cost = Cost(SIZE_PER_BYTE * needs, needs, Allowance(math.inf), False, KEPT_SECONDS)
+        mine.files[secrets.token_hex(8)] = waiter = pool.join(None, compute, cost)
+        jobs.wait_a_moment(waiter)
     button(label, f"download-{file_name}", lambda: mine.pressed.add(file_name))
 
 
@@ -68,11 +93,24 @@ def deliver(t: Words) -> None:
     """At the end of every page: have the browser save what was asked for, here or a page ago."""
     mine = session.own(Orders)
     mine.pressed.clear()
-    for order, file in list(mine.files.items()):
-        if not session.wait(file, QUIET_SECONDS):
-            st.toast(t("shell.preparing"))
-            session.wait(file)
-        if file.exception() is not None:
-            del mine.files[order]
-        spec: FollowSpec = {"kind": "follow", "id": order, "file": file.result()}
+    if mine.files:
+        with st.container(key="cm-orders"):
+            for order, waiter in list(mine.files.items()):
+                _deliver(order, waiter, mine, t)
+
+
+def _deliver(order: str, waiter: Waiter[str], mine: Orders, t: Words) -> None:
+    job = jobs.look_at(order, waiter)
+    if job.running:
+        jobs.show(job, t, doing="preparing")
+    elif job.value and not job.ended_by:
+        spec: FollowSpec = {"kind": "follow", "id": order, "file": job.value}
         mount(spec, f"cm-unseen-file-{order}", lambda done: mine.files.pop(done, None))
+    else:
+        del mine.files[order]
+        if isinstance(error := waiter.work.future.exception(), InputError):
+            refuse(error, t)
+        elif error is not None:
+            raise error
+        elif job.ended_by != "stopped":
+            st.error(t(f"shell.no_file.{job.ended_by}"))

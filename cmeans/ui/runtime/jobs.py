@@ -11,15 +11,17 @@ import streamlit as st
 
 from cmeans.limits import limits
 from cmeans.text import Words
-from cmeans.ui.runtime import pool, session, startup
+from cmeans.ui.runtime import memory, pool, session, startup
 from cmeans.ui.runtime.controls import Controls
-from cmeans.ui.runtime.pool import Ending, Waiter, Work
+from cmeans.ui.runtime.pool import Allowance, Cost, Ending, Waiter, Work
 from cmeans.ui.runtime.widgets import button
 
 T = TypeVar("T")
 LIGHT = 2_000_000  # work of at most this size takes milliseconds, so it needs no turn
 PATIENCE_SECONDS = 0.7  # so long a page waits for new work, before it shows a progress bar
-POLL_SECONDS = 0.5
+CROWD = 8  # with so much work ahead of its own, a page does not wait at all
+# A page looks for news less often when much work is ahead, or looking would be all the work.
+POLL_SECONDS, POLL_SECONDS_EACH, MOST_POLL_SECONDS = 0.5, 0.02, 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,34 @@ class Waiters:
     """One visitor's, by the name of the job."""
 
     by_name: dict[str, Waiter[Any]] = field(default_factory=dict)
+    asked: dict[str, bool] = field(default_factory=dict)  # by this run: whether each still runs
+    allowance: Allowance = field(default_factory=Allowance)
+    has_news: bool = False  # whether the next run is only to show how the work has gone
+
+
+def begin() -> bool:
+    """Before every run of a page. Returns whether the run is only to show how work has gone.
+
+    Otherwise the visitor has done something, which gives the page its whole time limit anew.
+    """
+    mine = session.own(Waiters)
+    has_news, mine.has_news, mine.asked = mine.has_news, False, {}
+    if not has_news:
+        mine.allowance = Allowance()
+    return has_news
+
+
+def finish() -> None:
+    """After a whole run, let go of what the page no longer shows, or can find in the cache.
+
+    While some work still runs, the page keeps its other answers, which the cache might lose.
+    """
+    mine = session.own(Waiters)
+    is_busy = any(mine.asked.values())
+    for name, waiter in list(mine.by_name.items()):
+        is_whole = waiter.work.future.done() and not waiter.ended_by
+        if (waiter.work.is_cached and not is_busy) if name in mine.asked else is_whole:
+            del mine.by_name[name]
 
 
 def ask(
@@ -48,68 +78,87 @@ def ask(
     compute: Callable[[Work[T]], T],
     size: float,
     *,
+    needs: float = 0,
     resumable: bool = False,
 ) -> Job[T]:
     """This visitor's job of that name, finished if that takes only a moment.
 
     Pass the job to `show`, and draw `job.value` unless it is None. Errors of the work are raised
-    here. `size` is about samples × features × clusters × runs.
+    here. `size` is about samples × features × clusters × runs, and `needs` is the most bytes that
+    the work takes at a time.
 
     All who ask the same `question` get the result of one `compute`, whoever passed it. So the
     question must hold everything that the result depends on, such as the language.
 
     `resumable` work that was cut short can go on: it then finds its last result in `work.value`.
     """
-    mine = session.own(Waiters).by_name
-    waiter = mine.get(name)
+    mine = session.own(Waiters)
+    waiter = mine.by_name.get(name)
     earlier = waiter.work if waiter and waiter.work.question == question else None
     if waiter is None or earlier is None or waiter.ended_by == "dropped":
         if waiter is not None:
             waiter.leave()
-        waiter = mine[name] = pool.join(
-            question,
-            compute,
-            in_place=size <= LIGHT and startup.is_ready(),
-            go_on_from=earlier if resumable else None,
-        )
-        session.wait(waiter.work.future, math.inf if waiter.work.in_place else PATIENCE_SECONDS)
+        in_place = size <= LIGHT and needs < memory.SMALL and startup.is_ready()
+        cost = Cost(size, needs, mine.allowance, in_place)
+        waiter = pool.join(question, compute, cost, go_on_from=earlier if resumable else None)
+        mine.by_name[name] = waiter
+        wait_a_moment(waiter)
+    job = look_at(name, waiter, resumable)
+    if not job.running and waiter.work.future.exception() is not None:
+        del mine.by_name[name]  # the next run tries again
+        waiter.work.future.result()
+    mine.asked[name] = job.running
+    return job
+
+
+def wait_a_moment(waiter: Waiter[Any]) -> None:
+    """So that quick work needs no progress bar."""
+    work = waiter.work
+    if work.cost.in_place:
+        session.wait(work.future, math.inf)
+    elif work.turns.ahead < CROWD:
+        session.wait(work.future, PATIENCE_SECONDS)
+
+
+def look_at(name: str, waiter: Waiter[T], resumable: bool = False) -> Job[T]:
     waiter.keep_waiting()
     work = waiter.work
     # The work goes on meanwhile. Read in this order, the value is never older than what is said
     # about it, and a value that was cut short always comes with the reason.
     running = not work.future.done()
-    job = Job(name, waiter, resumable, running, work.reports, work.value, waiter.ended_by)
-    if not running and (work.is_cached or work.future.exception() is not None):
-        del mine[name]  # the next run finds the answer in the cache, or tries again
-        work.future.result()
-    return job
+    return Job(name, waiter, resumable, running, work.reports, work.value, waiter.ended_by)
 
 
-def show(job: Job[Any], t: Words, *, quiet: bool = False) -> None:
+def show(job: Job[Any], t: Words, *, quiet: bool = False, doing: str = "working") -> None:
     """Progress and a stop button while a job runs, and a mark on a result that is unfinished."""
     if job.running:
-        _follow(job.name, job.waiter, job.reports, t, quiet)
+        seconds = POLL_SECONDS + POLL_SECONDS_EACH * job.waiter.work.turns.ahead
+        follow = st.fragment(_follow, run_every=min(seconds, MOST_POLL_SECONDS))
+        follow(job.name, job.waiter, job.reports, t, None if quiet else doing)
     elif job.ended_by == "dropped":
         session.rerun()
     elif job.ended_by and not quiet:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(t(f"shell.job.{job.ended_by}", seconds=limits().job_seconds))
-            if job.ended_by == "stopped" or job.resumable:
+            if job.ended_by != "timed_out" or job.resumable:
                 label = t("shell.job.go_on" if job.resumable else "shell.job.again")
                 button(label, f"again-{job.name}", job.waiter.leave)  # the next run asks anew
 
 
-@st.fragment(run_every=POLL_SECONDS)
-def _follow(name: str, waiter: Waiter[Any], reports_drawn: int, t: Words, quiet: bool) -> None:
+def _follow(
+    name: str, waiter: Waiter[Any], reports_drawn: int, t: Words, doing: str | None
+) -> None:
     """Runs again and again by itself, and reruns the whole page when there is news."""
     waiter.keep_waiting()
     work = waiter.work
-    if work.future.done() or work.reports != reports_drawn or session.own(Controls).pressed:
+    is_pressed = bool(session.own(Controls).pressed)
+    if work.future.done() or work.reports != reports_drawn or is_pressed:
+        session.own(Waiters).has_news = not is_pressed
         session.rerun()
-    if quiet:
+    if doing is None:
         return
     is_queued = work.turns.mostly_waiting
-    status = "waiting" if is_queued else "working" if startup.is_ready() else "starting"
+    status = "waiting" if is_queued else doing if startup.is_ready() else "starting"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(min(work.fraction, 1.0), t(f"shell.job.{status}"))
         button(t("shell.job.stop"), f"stop-{name}", waiter.stop)

@@ -1,29 +1,48 @@
 """Running work, shared by all visitors who ask the same question.
 
 A `Work` computes one answer, and each visitor follows it through a `Waiter` of their own. The work
-ends when it has the answer, when its time is up, or when nobody waits any more.
+ends when it has the answer, when its time or the memory is up, or when nobody waits any more.
 """
 
 from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
+from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any, Generic, Literal, TypeVar
 
 from cmeans.limits import limits
-from cmeans.ui.runtime import cache
+from cmeans.text import InputError
+from cmeans.ui.runtime import cache, memory
 from cmeans.ui.runtime.turns import Turns
 
 T = TypeVar("T")
-Ending = Literal["stopped", "timed_out", "dropped"]  # "dropped": nobody waited for it
+Ending = Literal["stopped", "timed_out", "no_memory", "dropped"]  # "dropped": nobody waited
 ABANDONED_SECONDS = 10.0  # a visitor whose page is silent for so long has left
-WORK_PER_CORE = 12  # begun and holding memory; later work queues
+LEAST_SHARE = 0.025  # of the time limit, for work that begins when its page has used the rest
 
-_threads = ThreadPoolExecutor(WORK_PER_CORE * limits().workers, "cmeans-work")
 _joinable: dict[Hashable, Work[Any]] = {}  # by question
 _lock = threading.Lock()  # guards `_joinable`, and each work's waiters and ending
+
+
+@dataclass
+class Allowance:
+    """The working time that is left for all that one page has asked for."""
+
+    seconds: float = field(default_factory=lambda: limits().job_seconds)
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What a piece of work will take, and whose time that is."""
+
+    size: float = 0  # about samples × features × clusters × runs
+    memory: float = 0  # in bytes, at its peak
+    allowance: Allowance = field(default_factory=Allowance)
+    in_place: bool = False  # whether it runs in its first asker's thread, and takes no turns
+    abandoned_seconds: float = ABANDONED_SECONDS
 
 
 class Work(Generic[T]):
@@ -38,20 +57,23 @@ class Work(Generic[T]):
         compute: Callable[[Work[T]], T] | None,
         value: T | None = None,
         fraction: float = 0.0,
-        *,
-        in_place: bool = False,
+        cost: Cost | None = None,
     ) -> None:
-        """`value` is a partial result to go on from. With no `compute`, it is the answer."""
+        """`value` is a partial result to go on from. With no `compute`, it is the answer.
+
+        The answer to the question None is nobody else's, and is not cached.
+        """
         self.question, self.value, self.fraction = question, value, fraction
-        self.in_place = in_place  # whether it runs in its first asker's thread, and takes no turns
+        self.cost = cost or Cost()
         self.reports = 0
         self.ended_by: Ending | None = None  # if it is cut short
         self.is_cached = compute is None
         self.future: Future[None] = Future()  # done when the work is over; it holds any error
-        self.turns = Turns()
+        self.turns = Turns(self.cost.size)
         self._compute = compute
         self._last_seen: dict[Waiter[T], float] = {}
-        self._began, self._allowed_seconds = monotonic(), limits().job_seconds
+        self._began, self._least_seconds = monotonic(), LEAST_SHARE * limits().job_seconds
+        self._growth: memory.Growth | None = None
         if compute is None:
             self.future.set_result(None)
 
@@ -64,21 +86,39 @@ class Work(Generic[T]):
 
     def pause_or_stop(self) -> bool:
         """Whether to stop. This blocks while other work has its turn."""
-        if not self.in_place:
-            self.turns.pause_if_due()
-        seconds = monotonic() - self._began if self.in_place else self.turns.seconds
+        if self.cost.in_place:
+            return self._check(monotonic() - self._began)
+        if self._growth is not None and not self._growth.fits():
+            with _lock:
+                self._cut_short("no_memory")
+        if self.turns.is_due:
+            self._end_turn()
+            self._begin_turn()
+        return self._check(self.turns.seconds)
+
+    def _check(self, seconds: float) -> bool:
+        """Whether the work is cut short, now that it has had so many seconds."""
+        left = self.cost.allowance.seconds - (seconds if self.cost.in_place else 0)
         with _lock:
-            if not self.in_place and not self._waiting():
+            if not self.cost.in_place and not self._waiting():
                 self._cut_short("dropped")
-            if seconds > self._allowed_seconds:
+            if left < 0 and seconds > self._least_seconds:
                 self._cut_short("timed_out")
         return self.ended_by is not None
 
+    def _begin_turn(self) -> None:
+        self.turns.wait_for_turn()
+        if self._growth is not None:
+            self._growth.resume()
+
+    def _end_turn(self) -> None:
+        self.cost.allowance.seconds -= self.turns.end_turn()
+
     def _start(self) -> None:
-        if self.in_place:
+        if self.cost.in_place:
             self._run()
         else:
-            _threads.submit(self._run)
+            threading.Thread(target=self._run, name="cmeans-work", daemon=True).start()
 
     def _run(self) -> None:
         try:
@@ -89,16 +129,16 @@ class Work(Generic[T]):
             self.future.set_result(None)
 
     def _compute_and_cache(self) -> None:
+        assert self._compute is not None
         try:
-            if not self.in_place:
-                self.turns.wait_for_turn()
-            self.pause_or_stop()
-            if self._compute is not None and self.ended_by != "dropped":
+            if self.cost.in_place:
                 self.value = self._compute(self)
+            else:
+                self._compute_in_turns(self._compute)
             # The cache comes before `_close`, so that a newcomer finds the work or its answer.
-            self.is_cached = self.ended_by is None and cache.put(self.question, self.value)
+            if self.ended_by is None and self.question is not None:
+                self.is_cached = cache.put(self.question, self.value)
         finally:
-            self.turns.end_turn()
             with _lock:
                 self._close()
                 # Sessions linger for minutes, and through this object they would keep the data.
@@ -106,9 +146,33 @@ class Work(Generic[T]):
                 if self.ended_by == "dropped":
                     self.value = None
 
+    def _compute_in_turns(self, compute: Callable[[Work[T]], T]) -> None:
+        def is_dropped() -> bool:
+            return self._check(0) and self.ended_by == "dropped"
+
+        def give_up_on_memory() -> bool:
+            self.turns.let_another_begin()  # which may need less
+            return is_dropped()
+
+        self.turns.wait_to_begin()
+        try:
+            if is_dropped():
+                return
+            with memory.budget.claim(self.cost.memory, give_up_on_memory) as claim:
+                self._growth = memory.Growth(claim)
+                self._begin_turn()
+                self.value = compute(self)
+                claim.left = cache.weight(self.value)
+        except InputError:
+            if self.ended_by != "dropped":
+                raise
+        finally:
+            self._end_turn()
+            self.turns.let_another_begin()
+
     def _waiting(self) -> set[Waiter[T]]:
-        now = monotonic()
-        return {one for one, seen in self._last_seen.items() if now - seen <= ABANDONED_SECONDS}
+        since = monotonic() - self.cost.abandoned_seconds
+        return {one for one, seen in self._last_seen.items() if seen >= since}
 
     def _cut_short(self, reason: Ending) -> None:
         self.ended_by = self.ended_by or reason
@@ -159,7 +223,8 @@ class Waiter(Generic[T]):
                 shared._cut_short("stopped")
                 return
             del shared._last_seen[self]
-            own = Work(shared.question, shared._compute, shared.value, shared.fraction)
+            cost = Cost(memory=shared.cost.memory)
+            own = Work(shared.question, shared._compute, shared.value, shared.fraction, cost)
             own.ended_by = "stopped"
             self._follow(own)
         own._start()
@@ -173,8 +238,8 @@ class Waiter(Generic[T]):
 def join(
     question: Hashable,
     compute: Callable[[Work[T]], T],
+    cost: Cost,
     *,
-    in_place: bool = False,
     go_on_from: Work[T] | None = None,
 ) -> Waiter[T]:
     """Wait for the answer to a question: from the cache, from running work, or from new work.
@@ -189,7 +254,8 @@ def join(
             return Waiter(Work(question, None, answer))
         if (running := _joinable.get(question)) and running.fraction >= fraction:
             return Waiter(running)
-        work = _joinable[question] = Work(question, compute, value, fraction, in_place=in_place)
-        waiter = Waiter(work)
+        waiter = Waiter(work := Work(question, compute, value, fraction, cost))
+        if question is not None:
+            _joinable[question] = work
     work._start()
     return waiter

@@ -6,6 +6,8 @@ without it, so a change is never left half made.
 
 from __future__ import annotations
 
+import asyncio
+import gc
 import threading
 import time
 from collections.abc import Iterator
@@ -18,12 +20,14 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import streamlit as st
+from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_run_context import (
     SCRIPT_RUN_CONTEXT_ATTR_NAME,
     ThreadState,
 )
 
+from cmeans.ui.runtime import door
 from cmeans.ui.runtime.resending import Sent
 
 T = TypeVar("T")
@@ -33,9 +37,11 @@ CHECK_SECONDS = 0.03  # how often `wait` looks whether the visitor has asked for
 @dataclass
 class _Session:
     parts: dict[type, Any] = field(default_factory=dict)
+    was_closed: bool = False
 
 
 _sessions: WeakValueDictionary[str, _Session] = WeakValueDictionary()
+_is_closing = threading.Event()
 
 
 def context() -> Any:
@@ -56,6 +62,45 @@ def own(kind: type[T]) -> T:
     if kind not in parts:
         parts[kind] = kind()
     return parts[kind]
+
+
+def is_present(session_id: str) -> bool:
+    return not runtime.exists() or runtime.get_instance().is_active_session(session_id)
+
+
+def close(session_id: str) -> None:
+    """End the session of a visitor who has left. Streamlit would keep it for minutes."""
+    if runtime.exists():
+        _loop().call_soon_threadsafe(_close_if_gone, session_id)
+        _is_closing.set()
+
+
+def _close_if_gone(session_id: str) -> None:
+    if not is_present(session_id):
+        runtime.get_instance().close_session(session_id)
+
+
+def _loop() -> asyncio.AbstractEventLoop:
+    server: Any = runtime.get_instance()
+    return server.stopped.get_loop()
+
+
+def close_those_who_left(_short: int = 0) -> bool:
+    """Whether there were any. The address and the ticket bring back all that matters."""
+    gone = {name: one for name, one in _sessions.copy().items() if not is_present(name)}
+    gone = {name: one for name, one in gone.items() if not one.was_closed}
+    for session_id, one in gone.items():
+        one.was_closed = True
+        close(session_id)
+    return bool(gone)
+
+
+def finish_closing() -> None:
+    """Wait until the memory of the closed sessions is free."""
+    if _is_closing.is_set():
+        _is_closing.clear()
+        futures.wait([asyncio.run_coroutine_threadsafe(asyncio.sleep(0), _loop())], 1)
+        gc.collect()  # a session is full of cycles
 
 
 def script() -> str:
@@ -82,9 +127,11 @@ def as_session(session_id: str) -> Iterator[None]:
 def wait(future: Future[Any], seconds: float = float("inf")) -> bool:
     """Whether the work ended in time. If the visitor asks for another run, this one ends."""
     deadline = time.monotonic() + seconds
-    while not future.done() and (left := deadline - time.monotonic()) > 0:
-        futures.wait([future], min(left, CHECK_SECONDS))
-        context().yield_check()
+    if seconds and not future.done():
+        with door.outside():
+            while not future.done() and (left := deadline - time.monotonic()) > 0:
+                futures.wait([future], min(left, CHECK_SECONDS))
+                context().yield_check()
     return future.done()
 
 

@@ -4,10 +4,8 @@ import functools
 import gc
 import importlib
 import threading
-import time
 
 from cmeans import engine
-from cmeans.ui.runtime import cache
 
 SLOW_IMPORTS = (
     "sklearn.datasets",
@@ -33,15 +31,3 @@ def prepare() -> None:
 
 def is_ready() -> bool:
     return _ready.is_set()
-
-
-def _prepare_and_expire() -> None:
-    prepare()
-    while True:
-        time.sleep(30)
-        cache.expire()
-
-
-@functools.cache
-def begin() -> None:
-    threading.Thread(target=_prepare_and_expire, name="cmeans-housekeeping", daemon=True).start()

@@ -50,6 +50,11 @@ def _settings(query: Mapping[str, str]) -> Settings:
     return frozenset(pair for pair in query.items() if pair[0] not in POSITION)
 
 
+def is_on(page: str) -> bool:
+    """Whether the visitor's last run was of that page."""
+    return session.own(Address).page == page
+
+
 def arrive(page: str) -> None:
     """Take the browser's address if the visitor went there. Call it before `controls.act`."""
     mine = session.own(Address)

@@ -1,4 +1,4 @@
-"""Where each tab's tables and points are kept: in memory, under one budget, for a while."""
+"""Where each tab's tables and points are kept: in memory, for a while."""
 
 from __future__ import annotations
 
@@ -9,15 +9,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from cmeans.data.reading.sizes import MB
 from cmeans.experiment import Experiment
-from cmeans.limits import limits
-from cmeans.text import InputError
+from cmeans.limits import MB, limits
 from cmeans.ui.runtime.upload import Upload
 
 SWEEP_SECONDS = 5
 RELOAD_SECONDS = 20  # a visitor who is gone for longer is away
-AWAY_SHARE = 0.25  # of the budget, for the tables of all who are away
+AWAY_BYTES = 128 * MB  # for the tables of all who are away
 MOST_TABLES = 4  # the one in use, and those before it
 MOST_CHARACTERS = 1_000_000  # of one tab's long values
 
@@ -60,7 +58,7 @@ class TabData:
 
 def _weight(uploads: Iterable[Upload]) -> int:
     """In bytes. A table counts once, although a duplicated tab shares it with the first."""
-    return sum({id(upload.table): upload.nbytes for upload in uploads}.values())
+    return sum({id(upload.selected): upload.nbytes for upload in uploads}.values())
 
 
 class Storage:
@@ -95,46 +93,53 @@ class Storage:
             self.keep(tab)
             return tab
 
-    def check_room(self, tab: TabData, size: int) -> None:
-        """A table that a present visitor uses is never pushed out for another's."""
-        with self._lock:
-            present = [one for one in self._last_seen if one is not tab and one.owner.is_present()]
-        budget = limits().uploads_mb
-        if size > budget * MB:
-            raise InputError("upload.too_heavy", size=size // MB + 1, limit=budget)
-        if _weight(upload for one in present for upload in one.uploads[:1]) + size > budget * MB:
-            raise InputError("upload.no_room", limit=budget)
-
     def put(self, tab: TabData, uploads: Iterable[Upload]) -> None:
-        """Replace a tab's tables, of which the first must fit."""
-        uploads = tuple(uploads)[:MOST_TABLES]
+        """Replace a tab's tables."""
         with self._lock:
-            if uploads and uploads[0].nbytes > _weight(tab.uploads[:1]):
-                self.check_room(tab, uploads[0].nbytes)
-            tab.uploads = uploads
+            tab.uploads = tuple(uploads)[:MOST_TABLES]
             self.keep(tab)
-            self._make_room()
 
-    def _make_room(self) -> None:
-        """Earlier tables go first, then those of visitors who have left, the longest gone first."""
-        tabs = sorted(self._last_seen, key=self._last_seen.__getitem__)
-        cuts = [(tab, kept) for kept in range(MOST_TABLES - 1, 0, -1) for tab in tabs]
-        cuts += [(tab, 0) for tab in tabs if not tab.owner.is_present()]
+    def evictable(self) -> int:
+        """The bytes of all tables but those that present visitors use."""
+        with self._lock:
+            tabs = list(self._last_seen)
+        return _weight(one for tab in tabs for one in tab.uploads[tab.owner.is_present() :])
+
+    def evict_absent(self, size: int) -> bool:
+        """Drop about so many bytes of the tables of those who have left, the longest gone first.
+
+        Like `evict_earlier`, it returns whether there were any.
+        """
+        with self._lock:
+            tabs = [tab for tab in self._oldest_first() if not tab.owner.is_present()]
+            return self._evict([(tab, 0) for tab in tabs], size)
+
+    def evict_earlier(self, size: int) -> bool:
+        """Drop the tables that visitors used before their present one, the earliest first."""
+        with self._lock:
+            counts = range(MOST_TABLES - 1, 0, -1)
+            return self._evict([(tab, n) for n in counts for tab in self._oldest_first()], size)
+
+    def _oldest_first(self) -> list[TabData]:
+        return sorted(self._last_seen, key=self._last_seen.__getitem__)
+
+    def _evict(self, cuts: list[tuple[TabData, int]], size: int) -> bool:
+        """Each cut is a tab, and how many tables it keeps."""
+        freed = 0
         for tab, kept in cuts:
-            if len(tab.uploads) > kept:
-                if _weight(u for one in tabs for u in one.uploads) <= limits().uploads_mb * MB:
-                    return
+            if freed < size and len(tab.uploads) > kept:
+                freed += _weight(tab.uploads[kept:])
                 tab.uploads = tab.uploads[:kept]
                 if not kept:
                     tab.owner.forget()
+        return freed > 0
 
     def _surplus(self, tabs: list[TabData], now: float) -> list[TabData]:
-        """The tabs that are away and do not fit into AWAY_SHARE. The last to leave always fits."""
+        """The tabs that are away and do not fit into AWAY_BYTES. The last to leave always fits."""
         away = [one for one in tabs if one.uploads and now - self._last_seen[one] > RELOAD_SECONDS]
         away.sort(key=self._last_seen.__getitem__, reverse=True)
         weights = accumulate(_weight(tab.uploads) for tab in away)
-        room = AWAY_SHARE * limits().uploads_mb * MB
-        return [tab for tab, held in list(zip(away, weights, strict=True))[1:] if held > room]
+        return [tab for tab, held in list(zip(away, weights, strict=True))[1:] if held > AWAY_BYTES]
 
     def sweep(self) -> int:
         """Empty the tabs that would be gone too long by the next sweep. Counts their tables."""

@@ -1,51 +1,74 @@
-"""Heavy work takes turns on a few cores, so that short work is never stuck behind long work."""
+"""Heavy work takes turns on the cores, so that short work is never stuck behind long work.
 
-import threading
-from concurrent.futures import ThreadPoolExecutor
+Only a little *new* work is begun at a time, the smallest first. When a class asks together, each
+answer is then finished in one go, rather than all of them at the very end. Work that has had half
+a second is no longer new, and shares the cores with all other long work.
+"""
+
+from __future__ import annotations
+
 from time import monotonic
 
-from cmeans.limits import limits
+from cmeans.ui.runtime import machine
+from cmeans.ui.runtime.queues import Queue
 
 TURN_SECONDS = 0.1
+NEW_SECONDS = 0.5
+LONG_YIELDS_SECONDS = 0.2  # by so much, new work is ahead of long work in the line for a core
+SIZE_PER_SECOND = 2_000_000  # new work of this size lets smaller work overtake it for a second
+MOST_OVERTAKEN_SECONDS = 30.0
 
-# A turn is one of these threads, held idle while the work runs in a thread of its own. An
-# executor's queue is first come, first served, which a semaphore does not promise.
-_cores = ThreadPoolExecutor(limits().workers, "cmeans-turn")
+_cores = Queue(machine.cores())
+_beginners = Queue(machine.cores() + 1)
 
 
 class Turns:
     """The turns of one piece of work."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: float) -> None:
+        self._later_by = min(size / SIZE_PER_SECOND, MOST_OVERTAKEN_SECONDS)
         self.seconds = 0.0  # of the turns that are over
         self._queued_at = self._turn_began = monotonic()
-        self._turn_over: threading.Event | None = None  # None between turns
+        self._is_new = self._has_turn = False
 
     @property
     def mostly_waiting(self) -> bool:
         """Whether the work waits now, and has lost much of its time to other work."""
         elapsed = monotonic() - self._queued_at
-        return self._turn_over is None and self.seconds + 2 * TURN_SECONDS < 0.6 * elapsed
+        return not self._has_turn and self.seconds + 2 * TURN_SECONDS < 0.6 * elapsed
+
+    @property
+    def ahead(self) -> int:
+        """About how many other pieces of work will begin before this one."""
+        if self._is_new or self._has_turn or self.seconds:
+            return 0
+        return _beginners.ahead_of(self._queued_at + self._later_by - monotonic())
+
+    @property
+    def is_due(self) -> bool:
+        """Whether the present turn is used up."""
+        return monotonic() - self._turn_began > TURN_SECONDS
+
+    def wait_to_begin(self) -> None:
+        _beginners.enter(self._later_by)
+        self._is_new = True
+
+    def let_another_begin(self) -> None:
+        if self._is_new:
+            self._is_new = False
+            _beginners.leave()
 
     def wait_for_turn(self) -> None:
-        granted, over = threading.Event(), threading.Event()
+        _cores.enter(0 if self._is_new else LONG_YIELDS_SECONDS)
+        self._has_turn, self._turn_began = True, monotonic()
 
-        def hold() -> None:
-            granted.set()
-            over.wait()
-
-        _cores.submit(hold)
-        granted.wait()
-        self._turn_over, self._turn_began = over, monotonic()
-
-    def end_turn(self) -> None:
-        if self._turn_over is not None:
-            self._turn_over.set()
-            self._turn_over = None
-            self.seconds += monotonic() - self._turn_began
-
-    def pause_if_due(self) -> None:
-        """Once a turn is used up, go to the back of the queue."""
-        if monotonic() - self._turn_began > TURN_SECONDS:
-            self.end_turn()
-            self.wait_for_turn()
+    def end_turn(self) -> float:
+        """Returns how long it was."""
+        if not self._has_turn:
+            return 0.0
+        self._has_turn, length = False, monotonic() - self._turn_began
+        self.seconds += length
+        _cores.leave()
+        if self.seconds > NEW_SECONDS:
+            self.let_another_begin()
+        return length

@@ -1,25 +1,56 @@
-"""One uploaded file: its bytes, its table, and the samples that the visitor chose from it."""
+"""One uploaded file, as the server keeps it: compressed, with its outline and its samples.
+
+The table as it was read takes four times the file, so it is let go, and read again for a download
+or another choice of columns.
+"""
 
 from __future__ import annotations
 
+import secrets
 import threading
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
 
 from cmeans.data.dataset import Dataset
+from cmeans.data.outline import Outline
 from cmeans.data.reading import Table, read
-from cmeans.data.reading.sizes import MB
+from cmeans.data.reading.footprint import memory_to_read
+from cmeans.data.reading.sizes import check_bytes
 from cmeans.data.scaling import rescale
 from cmeans.data.selection import select
 from cmeans.experiment import Experiment
-from cmeans.limits import limits
+from cmeans.limits import MB
+from cmeans.text import InputError, Message
+from cmeans.ui.runtime import cache, door, machine, memory
 
-# Reading takes several times a file's size for a moment. Small files never wait for large ones.
-_turns = {large: threading.Semaphore(limits().workers + (not large)) for large in (True, False)}
+# Small files never wait for large ones.
+_readers = {large: threading.Semaphore(machine.cores()) for large in (True, False)}
+
+
+@dataclass(frozen=True)
+class File:
+    packed: bytes = field(repr=False)
+    size: int
+    needs: int  # the memory that reading it takes
+    token: str = field(default_factory=lambda: secrets.token_hex(12), compare=False)
+
+    @classmethod
+    def of(cls, raw: bytes) -> File:
+        check_bytes(len(raw))
+        return cls(pa.compress(raw, "zstd", asbytes=True), len(raw), memory_to_read(raw))
+
+    def read(self, overrides: Mapping[str, Any]) -> Table:
+        return read(pa.decompress(self.packed, self.size, "zstd", asbytes=True), **overrides)
+
+    @contextmanager
+    def reading(self) -> Iterator[memory.Claim]:
+        """For a page: wait for a core and for the memory."""
+        with door.outside(), _readers[self.size > MB], memory.for_page(self.needs) as claim:
+            yield claim
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,37 +58,59 @@ class Upload:
     """One visitor's file, with all that they chose about it."""
 
     title: str
-    raw: bytes  # kept, so that it can be read another way
-    table: Table
+    file: File
     overrides: Mapping[str, Any]  # for `read`
-    choices: Mapping[str, Any] = field(default_factory=dict)  # for `select`
+    choices: Mapping[str, Any]  # for `select`
+    outline: Outline
+    selected: Dataset | Message  # the samples, or why the choices give none
     scale_chosen: bool = False  # so that the question about scaling is asked only once
     left_at: Experiment | None = None  # the run on it, when another table took its place
     _scaled: dict[str, Dataset] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, title: str, raw: bytes, **overrides: Any) -> Upload:
-        with _turns[len(raw) > MB]:
-            table = read(raw, **overrides)
-        pa.default_memory_pool().release_unused()
-        return cls(title, raw, table, overrides)
+    def of(cls, title: str, file: File, **overrides: Any) -> Upload:
+        with file.reading() as claim:
+            upload = cls(title, file, overrides, {}, *_selection(file.read(overrides), {}))
+            claim.left = upload.nbytes
+        return upload
+
+    def choosing(self, choices: Mapping[str, Any]) -> Upload:
+        with self.file.reading():
+            outline, selected = _selection(self.table(), choices)
+        return replace(self, choices=choices, outline=outline, selected=selected)
+
+    def table(self) -> Table:
+        """The whole of it. The caller has claimed `file.needs`."""
+        key = ("table", self.file.token, *self.overrides.items())
+        return cache.cached(key, lambda: self.file.read(self.overrides))
+
+    @property
+    def excerpt(self) -> Table:
+        return self.outline.excerpt
 
     def chosen(self, key: str) -> Any:
-        return self.choices.get(key, "drop" if key == "missing" else getattr(self.table, key, None))
-
-    @cached_property
-    def samples(self) -> Dataset:
-        return select(self.table, **self.choices)
+        usual = "drop" if key == "missing" else getattr(self.excerpt, key, None)
+        return self.choices.get(key, usual)
 
     def scaled(self, scale: str) -> Dataset:
         """The same object on every run of the page, because a new one would have a new `token`."""
+        if isinstance(self.selected, Message):
+            raise InputError(self.selected)
         if (dataset := self._scaled.get(scale)) is None:
             self._scaled.clear()
-            dataset = self._scaled[scale] = rescale(self.samples, scale)
+            with memory.for_page(0 if scale == "none" else 2 * self.selected.raw.nbytes):
+                dataset = self._scaled[scale] = rescale(self.selected, scale)
         return dataset
 
-    @cached_property
+    @property
     def nbytes(self) -> int:
-        """Counting the samples too, raw and scaled, although they may not be made yet."""
-        samples = 8 * len(self.table.frame) * len(self.chosen("features"))
-        return len(self.raw) + self.table.nbytes + 2 * samples
+        scaled = [dataset.scaled for dataset in list(self._scaled.values())]
+        return len(self.file.packed) + cache.weight([self.selected, scaled])
+
+
+def _selection(table: Table, choices: Mapping[str, Any]) -> tuple[Outline, Dataset | Message]:
+    try:
+        samples = select(table, **choices)
+    except InputError as error:
+        return Outline.of(table, None), error.message
+    return Outline.of(table, samples.rows), samples

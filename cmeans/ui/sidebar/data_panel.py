@@ -166,7 +166,8 @@ def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
     # Generated points have the same unit on every axis.
     if name not in ("upload", "wine", "points") or dataset.n < FEWEST_TO_SCALE:
         return False
-    found = cached(("dominant", dataset.token), lambda: dominant_feature(dataset) or ())
+    key = ("dominant", dataset.token)
+    found = cached(key, lambda: dominant_feature(dataset) or (), dataset.raw.nbytes)
     if not found:
         return False
     facts = {"feature": dataset.features[found[0]], "share": percent(found[1])}

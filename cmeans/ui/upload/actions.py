@@ -9,13 +9,12 @@ from starlette.formparsers import MultiPartParser
 from streamlit.typing import UploadedFile
 
 from cmeans.data.reading.decisions import ROW_KEYS, excerpt
-from cmeans.data.reading.sizes import MB
 from cmeans.experiment import Experiment
-from cmeans.limits import limits
+from cmeans.limits import MB, limits
 from cmeans.text import InputError, Message
 from cmeans.ui.runtime import controls, session, state, tab_data
 from cmeans.ui.runtime.tab import UPLOADER
-from cmeans.ui.runtime.upload import Upload
+from cmeans.ui.runtime.upload import File, Upload
 
 # The overrides that are dropped when another changes: row 5 of one sheet says nothing of the next.
 _RESETS = {
@@ -55,7 +54,9 @@ def take_file(file: UploadedFile | None) -> None:
     context = session.context()
     context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
     try:
-        _take(file.name, file.getvalue())
+        packed = File.of(file.getvalue())
+        file.truncate(0)  # while it waits to be read, it takes half the room
+        _take(file.name, packed)
     except InputError as error:
         raise InputError("upload.refused", name=excerpt(file.name, 60), why=error.message) from None
 
@@ -63,16 +64,15 @@ def take_file(file: UploadedFile | None) -> None:
 def take_text(text: str) -> None:
     if not text.strip():
         raise InputError("upload.nothing_pasted")
-    _take(Message("upload.pasted"), text.encode(errors="replace"))
+    _take(Message("upload.pasted"), File.of(text.encode(errors="replace")))
 
 
-def _take(title: str, raw: bytes) -> None:
+def _take(title: str, file: File) -> None:
     """A file that is here already comes back with its choices."""
     mine = tab_data.current()
-    if known := next((upload for upload in mine.uploads if upload.raw == raw), None):
+    if known := next((upload for upload in mine.uploads if upload.file == file), None):
         return bring_back(known, title)
-    tab_data.storage.check_room(mine, len(raw))
-    return _put_first(Upload.of(title, raw), mine.uploads)
+    return _put_first(Upload.of(title, file), mine.uploads)
 
 
 def bring_back(upload: Upload, title: str) -> None:
@@ -103,9 +103,10 @@ def reread(key: str | None, value: Any = None) -> None:
     if before := current():
         dropped = _RESETS.get(key, ()) if key else before.overrides
         overrides = {name: one for name, one in before.overrides.items() if name not in dropped}
-        upload = Upload.of(before.title, before.raw, **overrides | ({key: value} if key else {}))
-        if upload.table.kinds == before.table.kinds:
-            upload = replace(upload, choices=before.choices, scale_chosen=before.scale_chosen)
+        upload = Upload.of(before.title, before.file, **overrides | ({key: value} if key else {}))
+        if upload.excerpt.kinds == before.excerpt.kinds:
+            upload = upload.choosing(before.choices) if before.choices else upload
+            upload = replace(upload, scale_chosen=before.scale_chosen)
         _revise(before, upload)
 
 
@@ -117,7 +118,7 @@ def choose(key: str, value: Any) -> None:
             choices["features"] = [name for name in choices["features"] if name != value]
         elif before.chosen("label") in choices["features"]:
             choices["label"] = None
-        _revise(before, replace(before, choices=choices))
+        _revise(before, before.choosing(choices))
 
 
 def note_scale_chosen() -> None:

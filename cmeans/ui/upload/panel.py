@@ -42,7 +42,7 @@ def upload_panel(page: Page) -> Dataset | None:
     with line:
         for older in actions.earlier()[:1]:
             _back_to(t, older)
-    if upload.table.questions:
+    if upload.excerpt.questions:
         with page.notices.container(border=True, key="cm-question"):
             ask(t, upload)
         return None

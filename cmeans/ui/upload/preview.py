@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -16,7 +15,7 @@ from cmeans.data.reading.numbers import MARKS
 from cmeans.data.reading.separators import SEPARATORS
 from cmeans.data.reading.text import encoding_title
 from cmeans.data.selection import MISSING, MOST_GROUPINGS, usual_features
-from cmeans.text import InputError, Message, Words
+from cmeans.text import Message, Words
 from cmeans.ui.runtime.upload import Upload
 from cmeans.ui.runtime.widgets import bound, button, fold, md
 from cmeans.ui.shell import Page
@@ -24,7 +23,7 @@ from cmeans.ui.upload import actions
 from cmeans.view import markup
 
 ANCHOR = "your-table"
-_FIRST_ROWS, _LEFT_OUT_ROWS, _COLUMNS, _WARNINGS = 5, 3, 40, 6
+_COLUMNS, _WARNINGS = 40, 6
 _MANY = 0.2  # the share of rows whose loss is worth a word above the picture
 # The notes on what a column was taken for. They stand beside the controls that change it.
 _ON_COLUMNS = ("reading.label", "reading.name", "reading.left_out.")
@@ -33,13 +32,13 @@ _ON_COLUMNS = ("reading.label", "reading.name", "reading.left_out.")
 def preview(page: Page) -> None:
     """Under Watch's player."""
     t, upload = page.t, actions.current()
-    if upload is None or upload.table.questions:
+    if upload is None or upload.excerpt.questions:
         return
     _offer_to_fill(page, upload)
     st.html(markup.tag("div", id=ANCHOR))
     if box := fold(t("upload.table"), f"table-{actions.status().tables}", expanded=True):
         with box:
-            _remarks(t, [*_samples_notes(upload), *_warnings(upload.table)], st.markdown)
+            _remarks(t, [*_samples_notes(upload), *_warnings(upload.excerpt)], st.markdown)
             st.html(_as_read(t, upload))
             left, right = st.columns(2, gap="large")
             with left:
@@ -50,9 +49,9 @@ def preview(page: Page) -> None:
 
 def _offer_to_fill(page: Page, upload: Upload) -> None:
     """Ask what blanks mean, if many rows or columns are left out for them and nobody has said."""
-    t, table = page.t, upload.table
-    total, sparse = len(table.frame), [*table.kinds.values()].count("sparse")
-    lost = total - len(_used_rows(upload))
+    t, table = page.t, upload.excerpt
+    total, sparse = upload.outline.rows, [*table.kinds.values()].count("sparse")
+    lost = total - upload.outline.used_rows
     if "missing" in upload.choices or (lost < max(2, _MANY * total) and sparse < 2):
         return
     costs = {"gaps": lost, "sparse": sparse}
@@ -66,30 +65,24 @@ def _offer_to_fill(page: Page, upload: Upload) -> None:
 def _fill(way: str) -> None:
     """Set how blanks are treated. The usual features change with it, but hand-picked ones stay."""
     if upload := actions.current():
-        usual = upload.chosen("features") == usual_features(upload.table, upload.chosen("missing"))
+        usual = upload.chosen("features") == usual_features(
+            upload.excerpt, upload.chosen("missing")
+        )
         actions.choose("missing", way)
         if usual:
-            actions.choose("features", usual_features(upload.table, way))
+            actions.choose("features", usual_features(upload.excerpt, way))
 
 
 def size_text(t: Words, upload: Upload) -> str:
-    rows, features = len(upload.table.cells), len(upload.chosen("features"))
-    samples = len(_used_rows(upload))
+    rows, features = upload.outline.lines, len(upload.chosen("features"))
+    samples = upload.outline.used_rows
     parts = [t("upload.samples", count=samples), t("upload.features", count=features)]
     return " · ".join(parts + [t("upload.left_out", count=rows - samples)] * (samples < rows))
 
 
-def _used_rows(upload: Upload) -> np.ndarray:
-    """Where the samples stand in the table's cells. A refusal is shown by the sidebar."""
-    with suppress(InputError):
-        return upload.table.kept[upload.samples.rows]
-    return upload.table.kept
-
-
 def _samples_notes(upload: Upload) -> tuple[Message, ...]:
-    with suppress(InputError):
-        return upload.samples.notes
-    return ()
+    """A refusal is shown by the sidebar."""
+    return () if isinstance(upload.selected, Message) else upload.selected.notes
 
 
 def _warnings(table: Table) -> list[Message]:
@@ -110,10 +103,7 @@ def as_written(table: Table) -> markup.Html:
 
 def _as_read(t: Words, upload: Upload) -> markup.Html:
     """The first rows, some that are left out, and the last, under the samples' numbers."""
-    table, used = upload.table, np.zeros(len(upload.table.cells), dtype=bool)
-    used[_used_rows(upload)] = True
-    left_out = np.flatnonzero(~used)[:_LEFT_OUT_ROWS]
-    shown = np.unique([*range(min(_FIRST_ROWS, len(used))), *left_out, len(used) - 1])
+    table, outline = upload.excerpt, upload.outline
     names = list(table.kinds)[:_COLUMNS]
     parts = dict.fromkeys(table.groups[:MOST_GROUPINGS], "group")
     parts |= {upload.chosen("name"): "name", upload.chosen("label"): "label"}
@@ -127,37 +117,28 @@ def _as_read(t: Words, upload: Upload) -> markup.Html:
         )
         for name in names
     ]
-    columns = [_cells(table, name, shown, parts.get(name) == "feature") for name in names]
-    numbers = np.zeros(len(used), dtype=int)  # a total is no row of data, and has no number
-    numbers[table.kept] = np.arange(len(table.kept)) + 1
+    columns = [_cells(table, name, parts.get(name) == "feature") for name in names]
     rows: list[list[object]] = []
-    for i, at in enumerate(shown):
-        if i and at > shown[i - 1] + 1:
+    for i, at in enumerate(outline.places):
+        if i and at > outline.places[i - 1] + 1:
             rows.append(["⋮", *[""] * len(names)])
-        cells = [numbers[at] or "", *(column[i] for column in columns)]
-        rows.append([cell if used[at] else markup.tag("s", cell) for cell in cells])
+        cells = [outline.numbers[i] or "", *(column[i] for column in columns)]
+        rows.append([cell if outline.is_used[i] else markup.tag("s", cell) for cell in cells])
     if more := len(table.kinds) - len(names):
         header.append(markup.text(t("upload.more_columns", count=more)))
     return markup.tag("div", markup.table([t("upload.row"), *header], rows), class_="cm-preview")
 
 
-def _cells(table: Table, name: str, shown: np.ndarray, is_feature: bool) -> list[str]:
+def _cells(table: Table, name: str, is_feature: bool) -> list[str]:
     """A feature shows the number that is clustered; everything else shows its text."""
-    texts = [excerpt(text) for text in table.cells[name].iloc[shown]]
-    if not is_feature:
-        return texts
-    places = np.searchsorted(table.kept, shown).clip(max=len(table.kept) - 1)
-    values = table.frame[name].iloc[places]
-    return [
-        text if table.kept[place] != at
-        else markup.tag("mark", text or "–") if np.isnan(value)
-        else f"{value:.12g}"
-        for text, at, place, value in zip(texts, shown, places, values, strict=True)
-    ]  # fmt: skip
+    texts = [excerpt(text) for text in table.cells[name]]
+    for at, value in zip(table.kept, table.frame[name], strict=True) if is_feature else ():
+        texts[at] = markup.tag("mark", texts[at] or "–") if np.isnan(value) else f"{value:.12g}"
+    return texts
 
 
 def _columns(t: Words, upload: Upload) -> None:
-    table = upload.table
+    table = upload.excerpt
 
     def field(widget: Any, key: str, options: list[Any], **kwargs: Any) -> None:
         apply = _fill if key == "missing" else partial(actions.choose, key)
@@ -170,7 +151,7 @@ def _columns(t: Words, upload: Upload) -> None:
             names = {None: t("upload.none")} | {name: name for name in table.kinds}
             field(st.selectbox, key, list(names), format_func=names.get)
     candidates = {*upload.chosen("features"), *usual_features(table, "zero")}
-    if table.frame[[*candidates]].isna().any(axis=None):
+    if candidates & upload.outline.with_gaps:
         ways = {way: t(f"upload.missing.{way}") for way in MISSING}
         field(st.radio, "missing", list(ways), format_func=ways.get, horizontal=True)
     if all(upload.chosen(key) == getattr(table, key) for key in ("features", "label", "name")):
@@ -181,7 +162,7 @@ def _columns(t: Words, upload: Upload) -> None:
 
 def _decisions(t: Words, upload: Upload) -> None:
     with st.container(gap="xsmall"):
-        for decision in upload.table.decisions.values():
+        for decision in upload.excerpt.decisions.values():
             if len(decision.options) > 1:
                 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                     st.markdown(md(t.show(decision.message)), width="stretch")

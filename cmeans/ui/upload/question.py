@@ -14,9 +14,9 @@ from cmeans.ui.upload.preview import as_written
 
 
 def ask(t: Words, upload: Upload) -> None:
-    unclear = upload.table.questions[0]
+    unclear = upload.excerpt.questions[0]
     st.markdown(f"**{md(t.show(unclear.question))}**")
-    st.html(as_written(upload.table))
+    st.html(as_written(upload.excerpt))
     with st.container(horizontal=True):
         for index, value in enumerate(unclear.answers):
             button(

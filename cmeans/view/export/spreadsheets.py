@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
 import io
 import math
@@ -12,9 +13,8 @@ from typing import Any
 
 import pandas as pd
 
-from cmeans.data.dataset import Dataset
-from cmeans.data.reading import Table
 from cmeans.engine import History
+from cmeans.view.export.progress import Progress
 
 _FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
 _SIGNED_AMOUNT = r"[+-][$€£¥]?[0-9][0-9.,]*%?|-"
@@ -22,17 +22,25 @@ _SIGNED_AMOUNT = r"[+-][$€£¥]?[0-9][0-9.,]*%?|-"
 FRAGILE_DIGITS = r"0[0-9]+|[0-9]{12,}"
 # A workbook is built cell by cell in memory, and a sheet ends at about a million rows.
 _MOST_SHEET_CELLS = 1_000_000
+_CELLS_AT_ONCE = 20_000
+_FILLING_SHARE = 0.5  # of a workbook's time; the rest goes to packing it
+# The memory that each cell takes while a file is made.
+CSV_BYTES, XLSX_BYTES = 40, 330
 
 
-def csv_bytes(frame: pd.DataFrame) -> bytes:
+def csv_bytes(frame: pd.DataFrame, progress: Progress = bool) -> bytes:
     """UTF-8, with the byte order mark by which Excel recognizes it."""
-    safe = pd.DataFrame({j: _as_plain_text(frame.iloc[:, j]) for j in range(frame.shape[1])})
+    columns = {j: _as_plain_text(frame.iloc[:, j]) for j in range(frame.shape[1])}
+    safe = pd.DataFrame(columns, copy=False)
     names = _as_plain_text(pd.Series([str(name) for name in frame.columns], dtype=str)).tolist()
+    file, rows = io.BytesIO(), max(_CELLS_AT_ONCE // len(names), 200)
+    file.write(codecs.BOM_UTF8)
     # Text is always quoted, so that no locale's separator can start a new cell inside it.
-    text = safe.to_csv(
-        index=False, header=names, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\r\n"
-    )
-    return text.encode("utf-8-sig")
+    style: dict[str, Any] = {"quoting": csv.QUOTE_NONNUMERIC, "lineterminator": "\r\n"}
+    for first in range(0, max(len(safe), 1), rows):
+        progress(first / max(len(safe), 1))
+        safe[first : first + rows].to_csv(file, index=False, header=first == 0 and names, **style)
+    return file.getvalue()
 
 
 def _as_plain_text(column: pd.Series) -> pd.Series:
@@ -47,28 +55,32 @@ def _as_plain_text(column: pd.Series) -> pd.Series:
     return column.mask(column.str.fullmatch(FRAGILE_DIGITS), column + "\t")
 
 
-def fits_workbook(dataset: Dataset, history: History, table: Table | None = None) -> bool:
-    """Whether the tables of the samples and of the steps are small enough for `xlsx_bytes`."""
-    samples = dataset.raw.size if table is None else table.cells.size
-    return max(samples + dataset.n, 8 * len(history)) <= _MOST_SHEET_CELLS
+def fits_workbook(cells: int, history: History) -> bool:
+    """Whether a table of so many cells, and that of the steps, are small enough for a workbook."""
+    return max(cells, 8 * len(history)) <= _MOST_SHEET_CELLS
 
 
-def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+def xlsx_bytes(sheets: Mapping[str, pd.DataFrame], progress: Progress = bool) -> bytes:
     """A workbook in which text is stored as text, and so is never a formula or a link."""
     import xlsxwriter
 
-    file = io.BytesIO()
+    file, done, total = io.BytesIO(), 0, sum(frame.size for frame in sheets.values())
     # In memory, because a visitor's data is never written to the server's disk.
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        bold = book.add_format({"bold": True})
-        for title, frame in sheets.items():
-            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31])
-            sheet.freeze_panes(1, 0)
-            for j, name in enumerate(map(str, frame.columns)):
-                cells = frame.iloc[:, j].tolist()
-                sheet.set_column(j, j, _width([name, *cells[:50]]))
-                _write_text(sheet, 0, j, name, bold)
-                _write_column(sheet, j, cells)
+    book = xlsxwriter.Workbook(file, {"in_memory": True})
+    bold = book.add_format({"bold": True})
+    for title, frame in sheets.items():
+        sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31])
+        sheet.freeze_panes(1, 0)
+        for j, name in enumerate(map(str, frame.columns)):
+            cells = frame.iloc[:, j].tolist()
+            sheet.set_column(j, j, _width([name, *cells[:50]]))
+            _write_text(sheet, 0, j, name, bold)
+            for first in range(0, len(cells), _CELLS_AT_ONCE):
+                progress(_FILLING_SHARE * (done + first) / total)
+                _write_cells(sheet, first + 1, j, cells[first : first + _CELLS_AT_ONCE])
+            done += len(cells)
+    progress(_FILLING_SHARE)
+    book.close()
     return file.getvalue()
 
 
@@ -77,9 +89,9 @@ def _width(cells: list[Any]) -> int:
     return min(40, max(10, *(len(text.encode("gb18030", "replace")) + 2 for text in texts)))
 
 
-def _write_column(sheet: Any, j: int, cells: list[Any]) -> None:
-    for row, cell in enumerate(cells, 1):
-        if isinstance(cell, Real) and math.isfinite(cell):
+def _write_cells(sheet: Any, first_row: int, j: int, cells: list[Any]) -> None:
+    for row, cell in enumerate(cells, first_row):
+        if isinstance(cell, (float, int, Real)) and math.isfinite(cell):
             sheet.write_number(row, j, cell)
         elif not pd.isna(cell) and cell != "":
             _write_text(sheet, row, j, str(cell))

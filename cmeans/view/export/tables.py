@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cmeans.data.dataset import Dataset
+from cmeans.data.outline import Outline
 from cmeans.data.reading import Table
 from cmeans.data.reading.headers import distinct
 from cmeans.data.scaling import original_units
@@ -20,6 +21,16 @@ from cmeans.view.export.spreadsheets import FRAGILE_DIGITS
 _MOST_LABELS_WALKED, _MOST_CENTER_CELLS = 200_000_000, 200_000
 
 
+def sample_cells(dataset: Dataset, outline: Outline | None = None) -> int:
+    """The size of `labeled_frame`, less any names and classes that it adds."""
+    return dataset.n + (dataset.raw.size if outline is None else outline.cells)
+
+
+def step_cells(dataset: Dataset, history: History) -> int:
+    """The most that `steps_frame` can have."""
+    return 8 * len(history) + min(len(history) * history.k * dataset.d, _MOST_CENTER_CELLS)
+
+
 def labeled_frame(
     t: Words, dataset: Dataset, labels: np.ndarray, table: Table | None = None
 ) -> pd.DataFrame:
@@ -27,7 +38,7 @@ def labeled_frame(
     if table is None:
         frame, rows = _own_frame(t, dataset), np.arange(dataset.n)
     else:
-        frame = pd.DataFrame({name: _as_written(table, name) for name in table.kinds})
+        frame = pd.DataFrame({name: _as_written(table, name) for name in table.kinds}, copy=False)
         rows = table.kept if dataset.rows is None else table.kept[dataset.rows]
     clusters = pd.Series(labels + 1, index=rows, dtype="Int64")[labels >= 0]
     return _named([*frame.items(), (t("downloads.cluster"), clusters.reindex(frame.index))])
@@ -146,4 +157,4 @@ def _features(t: Words, dataset: Dataset, points: np.ndarray) -> list[tuple[str,
 def _named(columns: Iterable[tuple[str, Any]]) -> pd.DataFrame:
     """A frame in which a user's column called Cluster and ours are both kept."""
     names, values = zip(*columns, strict=True)
-    return pd.DataFrame(dict(zip(distinct(list(names)), values, strict=True)))
+    return pd.DataFrame(dict(zip(distinct(list(names)), values, strict=True)), copy=False)

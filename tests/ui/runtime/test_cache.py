@@ -1,11 +1,10 @@
 import numpy as np
 
-from cmeans.limits import limits
 from cmeans.ui.runtime import cache
 
 
 def test_the_cache_is_bounded_in_bytes():
-    part = limits().cache_mb * 2**20 // 4
+    part = int(cache._entries.maxsize) // 4
     for index in range(6):
         assert cache.put(("test", index), {"arrays": [np.empty(part, np.uint8)]})
     assert [index for index in range(6) if cache.get(("test", index))] == [3, 4, 5]

@@ -3,6 +3,7 @@
 import gc
 import math
 import threading
+import time
 import weakref
 from concurrent import futures
 from concurrent.futures import ThreadPoolExecutor
@@ -11,8 +12,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from cmeans.limits import limits
-from cmeans.ui.runtime import cache, jobs, pool, turns
+from cmeans.limits import MB, limits
+from cmeans.text import InputError
+from cmeans.ui.runtime import cache, jobs, memory, pool, turns
+from cmeans.ui.runtime.queues import Queue
 
 HANG_SECONDS = 60  # reached only if a test fails
 HEAVY, STEPS = math.inf, 4
@@ -23,16 +26,18 @@ asking = threading.local()
 @pytest.fixture(autouse=True)
 def server(monkeypatch):
     """An empty server with four cores, whose clock stands still and whose pages do not wait."""
-    state = SimpleNamespace(now=0.0, cached=[], waits=SimpleQueue(), counters=[])
+    state = SimpleNamespace(now=0.0, cached=[], waits=SimpleQueue(), counters=[], held=0)
     put = cache.put
 
     def wait(future, seconds):
         state.waits.put(seconds)
         futures.wait([future], HANG_SECONDS if seconds == math.inf else 0)
 
-    for module in (pool, turns):
+    for module in (pool, turns, memory):
         monkeypatch.setattr(module, "monotonic", lambda: state.now)
-    monkeypatch.setattr(turns, "_cores", ThreadPoolExecutor(4))
+    monkeypatch.setattr(turns, "_cores", Queue(4))
+    monkeypatch.setattr(turns, "_beginners", Queue(5))
+    monkeypatch.setattr(memory, "budget", memory.Budget(1000 * MB, lambda: state.held))
     monkeypatch.setattr(cache, "_entries", type(cache._entries)(10**6, 600))
     monkeypatch.setattr(cache, "put", lambda *entry: state.cached.append(entry) or put(*entry))
     monkeypatch.setattr(jobs, "session", SimpleNamespace(own=lambda _: asking.own, wait=wait))
@@ -88,14 +93,21 @@ def counter(new_counter):
 
 
 class Visitor:
-    def __init__(self, compute, size=HEAVY, resumable=True):
-        self.compute, self.size, self.resumable = compute, size, resumable
+    def __init__(self, compute, size=HEAVY, resumable=True, needs=0):
+        self.compute, self.size = compute, size
+        self.options = {"resumable": resumable, "needs": needs}
         self.own = jobs.Waiters()
 
     def ask(self, question="count"):
         """One run of this visitor's page."""
-        asking.own = self.own
-        return jobs.ask("job", question, self.compute, self.size, resumable=self.resumable)
+        return self.ask_all({"job": (question, self.compute)})[0]
+
+    def ask_all(self, wanted, for_news=False):
+        asking.own, self.own.has_news = self.own, for_news
+        jobs.begin()
+        asked = [jobs.ask(name, *one, self.size, **self.options) for name, one in wanted.items()]
+        jobs.finish()
+        return asked
 
     def sees(self):
         job = self.ask()
@@ -113,6 +125,13 @@ class Visitor:
 
 def wait_for(job):
     job.waiter.work.future.exception(HANG_SECONDS)
+
+
+def until(has_happened):
+    deadline = time.monotonic() + HANG_SECONDS
+    while not has_happened():
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
 
 
 def at_work(counter, count, visitors=2, **options):
@@ -324,13 +343,11 @@ def test_finished_work_holds_neither_its_data_nor_its_other_visitors():
 
 
 def test_short_work_waits_only_for_the_end_of_a_turn(monkeypatch, server, counter):
-    monkeypatch.setattr(turns, "_cores", ThreadPoolExecutor(1))
-    queued, submit = threading.Event(), turns._cores.submit
+    monkeypatch.setattr(turns, "_cores", Queue(1))
     [long] = at_work(counter, 1, visitors=1)
-    monkeypatch.setattr(turns._cores, "submit", lambda hold: (submit(hold), queued.set()))
     short = Visitor(lambda work: 42)
     job = short.ask("short")
-    assert queued.wait(HANG_SECONDS)
+    until(lambda: turns._cores.ahead_of(math.inf))
     counter.orders.put("step")
     counter.wait_at(2)
     server.now += 1
@@ -341,3 +358,86 @@ def test_short_work_waits_only_for_the_end_of_a_turn(monkeypatch, server, counte
     assert short.ask("short").value == 42
     assert job.waiter.work.turns.seconds == 0  # waiting does not count toward the time limit
     counter.finish(long.ask())
+
+
+def test_the_time_limit_holds_for_all_the_work_of_a_page(server, new_counter):
+    """Each of these would be within the limit by itself."""
+    first, second, visitor = new_counter(), new_counter(), Visitor(None)
+    page = {"a": ("first", first)}
+
+    def spend(job):
+        server.now += 0.7 * limits().job_seconds
+        job.waiter.keep_waiting()
+
+    [job] = visitor.ask_all(page)
+    first.wait_at(1)
+    spend(job)
+    first.finish(job)
+    page["b"] = ("second", second)
+    job = visitor.ask_all(page, for_news=True)[1]
+    second.wait_at(1)
+    spend(job)
+    second.finish(job, steps=1)
+    ends = [(job.value, job.ended_by) for job in visitor.ask_all(page, for_news=True)]
+    assert ends == [(WHOLE, None), ((0, 1), "timed_out")]
+    job.waiter.leave()  # "Go on" gives the whole time again
+    job = visitor.ask_all(page)[1]
+    second.wait_at(2)
+    spend(job)
+    second.finish(job)
+    assert visitor.ask_all(page, for_news=True)[1].value == WHOLE
+
+
+def test_a_page_that_still_waits_keeps_its_other_answers_when_the_cache_loses_them(counter):
+    visitor, made = Visitor(None), []
+    page = {"a": ("first", lambda work: made.append(1) or "answer"), "b": ("count", counter)}
+    wait_for(visitor.ask_all(page)[0])
+    visitor.ask_all(page, for_news=True)
+    assert cache.evict(10**9)
+    first, second = visitor.ask_all(page, for_news=True)
+    assert (first.value, made) == ("answer", [1])
+    counter.finish(second)
+
+
+def test_of_the_work_that_waits_to_begin_the_smallest_goes_first(monkeypatch, counter):
+    monkeypatch.setattr(turns, "_beginners", Queue(1))
+    [first] = at_work(counter, 1, visitors=1)
+    order, asked = [], []
+    for size in (5e7, 1e7, 3e7):
+        asked.append(Visitor(lambda work: order.append(work.question) or 1, size).ask(size))
+    until(lambda: turns._beginners.ahead_of(math.inf) == 3)
+    counter.finish(first.ask())
+    for job in asked:
+        wait_for(job)
+    assert order == [1e7, 3e7, 5e7]
+
+
+def test_work_waits_for_memory_and_lets_smaller_work_pass(monkeypatch, counter):
+    monkeypatch.setattr(turns, "_beginners", Queue(2))
+    [first] = at_work(counter, 1, visitors=1, needs=600 * MB)
+    large = Visitor(lambda work: "large", needs=600 * MB)
+    small = Visitor(lambda work: "small", needs=100 * MB)
+    waiting = large.ask("large")
+    wait_for(small.ask("small"))
+    assert (small.ask("small").value, large.ask("large").running) == ("small", True)
+    counter.finish(first.ask())
+    wait_for(waiting)
+    assert large.ask("large").value == "large"
+
+
+def test_work_that_cannot_fit_is_refused_before_it_begins(server, counter):
+    server.held, visitor = 800 * MB, Visitor(counter, needs=300 * MB)
+    with pytest.raises(InputError, match=r"about 300 MB of memory, and the server has 1[23]\d MB"):
+        wait_for(visitor.ask())
+        visitor.ask()
+    assert counter.began_from == []
+
+
+def test_work_that_outgrows_the_budget_is_cut_short_with_what_it_has(server, counter):
+    [visitor] = at_work(counter, 1, visitors=1, needs=100 * MB)
+    server.held, server.now = 300 * MB, 0.05
+    counter.orders.put("step")
+    counter.wait_at(2)
+    server.held, server.now = 600 * MB, 0.1  # joining its parts would take as much again
+    counter.finish(visitor.ask(), steps=1)
+    assert visitor.sees() == ((0, 1, 2), "no_memory")

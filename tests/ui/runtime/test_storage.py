@@ -2,14 +2,12 @@ import gc
 import weakref
 from dataclasses import replace
 
-import pytest
-
-from cmeans import InputError
 from cmeans.experiment import Query, from_query
+from cmeans.ui.runtime import storage as storing
 from cmeans.ui.runtime.storage import MOST_CHARACTERS, SWEEP_SECONDS, Owner, Storage, TabData
-from cmeans.ui.runtime.upload import Upload
+from cmeans.ui.runtime.upload import File, Upload
 
-RAW = b"x,y\n" + b"1.5,2\n3,4\n" * 4_000  # a little over half a megabyte once it is read
+RAW = b"x,y\n" + b"1.5,2\n3,4\n" * 4_000
 
 
 class Visitor:
@@ -19,7 +17,7 @@ class Visitor:
         self.data = TabData(self.owner)
 
     def upload(self, storage, title, raw=RAW):
-        storage.put(self.data, [Upload.of(title, raw), *self.data.uploads])
+        storage.put(self.data, [Upload.of(title, File.of(raw)), *self.data.uploads])
         return self
 
     @property
@@ -27,47 +25,39 @@ class Visitor:
         return [upload.title for upload in self.data.uploads]
 
 
-@pytest.fixture
-def small(monkeypatch):
-    """Room for one table."""
-    monkeypatch.setenv("CMEANS_UPLOADS_MB", "1")
-    return Storage()
+def test_those_who_left_longest_ago_lose_their_tables_first_and_the_present_never():
+    now = [0]
+    storage, visitors = Storage(lambda: now[0]), []
+    for now[0] in range(3):
+        visitors.append(Visitor().upload(storage, "a"))
+    present, early, late = visitors
+    early.present = late.present = False
+    assert storage.evictable() == 2 * present.data.uploads[0].nbytes
+    assert storage.evict_absent(1)
+    assert [(one.titles, one.forgotten) for one in (early, late)] == [([], True), (["a"], False)]
+    assert storage.evict_absent(10**9)
+    assert not storage.evict_absent(10**9)
+    assert (late.titles, present.titles) == ([], ["a"])
 
 
-def test_full_storage_refuses_a_newcomer_but_not_a_replacement(small):
-    first, second = Visitor().upload(small, "a"), Visitor()
-    with pytest.raises(InputError, match="other visitors"):
-        second.upload(small, "b")
-    first.upload(small, "c")
-    with pytest.raises(InputError, match="needs 2 MB"):
-        first.upload(small, "d", RAW + RAW[4:])
-    assert (first.titles, second.titles) == (["c"], [])
-
-
-def test_a_visitor_who_has_left_makes_room(small):
-    gone = Visitor().upload(small, "a")
-    gone.present = False
-    assert Visitor().upload(small, "a").titles == ["a"]
-    assert (gone.titles, gone.forgotten) == ([], True)
-
-
-def test_earlier_tables_stay_while_there_is_room_and_go_before_any_in_use(monkeypatch):
-    monkeypatch.setenv("CMEANS_UPLOADS_MB", "2")
+def test_earlier_tables_go_the_earliest_first_and_never_the_one_in_use():
     storage = Storage()
-    away, busy = Visitor().upload(storage, "away"), Visitor().upload(storage, "a")
-    away.present = False
-    assert busy.upload(storage, "b").titles == ["b", "a"]
-    assert busy.upload(storage, "c").titles == ["c", "b"]
-    Visitor().upload(storage, "new")
-    assert (busy.titles, away.titles) == (["c"], ["away"])
+    busy = Visitor().upload(storage, "a").upload(storage, "b").upload(storage, "c")
+    assert storage.evict_earlier(1)
+    assert busy.titles == ["c", "b"]
+    assert storage.evict_earlier(10**9)
+    assert not storage.evict_earlier(10**9)
+    assert (busy.titles, busy.forgotten) == (["c"], False)
 
 
-def test_a_reloaded_tab_gets_its_data_and_a_duplicated_one_a_copy_that_takes_no_room(small):
+def test_a_reloaded_tab_gets_its_data_and_a_duplicated_one_a_copy_that_takes_no_room():
+    small = Storage()
     first, twin, reloaded = Visitor().upload(small, "a"), Visitor(), Visitor()
     assert small.claim("a guess", twin.owner) is None
     twin.data = small.claim(first.data.ticket, twin.owner)
     small.put(twin.data, [replace(twin.data.uploads[0], title="mine")])
     assert (first.titles, twin.titles, first.forgotten) == (["a"], ["mine"], False)
+    assert storing._weight([*first.data.uploads, *twin.data.uploads]) == twin.data.uploads[0].nbytes
     assert twin.data.ticket != first.data.ticket
     first.present = False
     assert small.claim(first.data.ticket, reloaded.owner) is first.data
@@ -113,8 +103,8 @@ def test_only_clearing_forgets_the_points():
     assert not data
 
 
-def test_visitors_who_are_away_keep_only_a_share_of_the_budget(monkeypatch):
-    monkeypatch.setenv("CMEANS_UPLOADS_MB", "5")  # a quarter of it holds two tables
+def test_visitors_who_are_away_keep_only_so_many_bytes(monkeypatch):
+    monkeypatch.setattr(storing, "AWAY_BYTES", 2.5 * Upload.of("a", File.of(RAW)).nbytes)
     now = [0]
     storage, visitors = Storage(lambda: now[0]), []
     for now[0] in (0, 10, 20, 30, 95):

@@ -12,7 +12,7 @@ from cmeans.data.scaling import rescale
 from cmeans.data.selection import select
 from cmeans.text import words
 from cmeans.view.export.spreadsheets import csv_bytes, fits_workbook, xlsx_bytes
-from cmeans.view.export.tables import centers_frame, labeled_frame, steps_frame
+from cmeans.view.export.tables import centers_frame, labeled_frame, sample_cells, steps_frame
 
 EN = words("en")
 GRADES = """学号;Cluster;分数;rate;card
@@ -121,4 +121,4 @@ def test_steps_follow_the_run_worked_by_hand():
 @pytest.mark.parametrize(("d", "fits"), [(9, True), (10, False)])
 def test_a_workbook_holds_at_most_a_million_cells_of_samples(d, fits):
     dataset = Dataset(np.zeros((100_000, d)), tuple(map(str, range(d))))
-    assert fits_workbook(dataset, fit([0, 1], k=1)) is fits
+    assert fits_workbook(sample_cells(dataset), fit([0, 1], k=1)) is fits

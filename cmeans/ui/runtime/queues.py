@@ -1,0 +1,42 @@
+"""A few places, and a line of threads that wait for one."""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+import threading
+from time import monotonic
+
+
+class Queue:
+    """First come, first served, except that each may ask to count as having come a little later.
+
+    So small things overtake large ones, and yet nobody waits for ever.
+    """
+
+    def __init__(self, places: int) -> None:
+        self._free, self._lock, self._serials = places, threading.Lock(), itertools.count()
+        self._line: list[tuple[float, int, threading.Event]] = []
+
+    def ahead_of(self, later_by: float) -> int:
+        """How many would be called before one who entered now."""
+        due = monotonic() + later_by
+        with self._lock:
+            return sum(waiting[0] < due for waiting in self._line)
+
+    def enter(self, later_by: float = 0.0) -> None:
+        """Wait for a place."""
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return
+            called = threading.Event()
+            heapq.heappush(self._line, (monotonic() + later_by, next(self._serials), called))
+        called.wait()
+
+    def leave(self) -> None:
+        with self._lock:
+            if self._line:
+                heapq.heappop(self._line)[-1].set()
+            else:
+                self._free += 1

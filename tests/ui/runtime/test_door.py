@@ -1,0 +1,29 @@
+import math
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from cmeans.ui.runtime import door
+from cmeans.ui.runtime.queues import Queue
+
+
+def test_a_click_goes_ahead_of_pages_that_are_opening_and_a_page_that_waits_holds_up_none(
+    monkeypatch,
+):
+    monkeypatch.setattr(door, "_pages", Queue(1))
+    drawn = []
+
+    def page(name):
+        with door.inside(is_opening=name != "click"):
+            drawn.append(name)
+
+    with ThreadPoolExecutor(3) as threads, door.inside(is_opening=True):
+        pages = []
+        for name in ("first", "second", "click"):
+            pages.append(threads.submit(page, name))
+            while door._pages.ahead_of(math.inf) < len(pages) and not pages[-1].done():
+                time.sleep(0.001)
+        assert drawn == []
+        with door.outside():
+            for one in pages:
+                one.result(60)
+    assert drawn == ["click", "first", "second"]
