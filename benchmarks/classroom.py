@@ -46,7 +46,7 @@ async def cpu_per_visit(server: Server, link: str, seeds: range) -> float:
 
 
 async def student(server: Server, number: int, waits: list[float]) -> bool:
-    """Arrives, asks for a new start every so often, and tells whether each brought a new picture."""
+    """Arrives, asks for a new start every so often, and tells if each gave a new picture."""
     await asyncio.sleep(number * ARRIVAL_SECONDS / STUDENTS)
     began = time.perf_counter()
     async with arrive(server.url, f"?seed={time.time_ns() % 10**12 + 100 * number}") as visitor:
