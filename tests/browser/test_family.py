@@ -90,6 +90,9 @@ def test_fuzzy_shades_and_lists_memberships_and_follows_its_slider(tab):
     assert query(tab)["m"] == "2.1"
     assert tab.jc == cmeans.fit(X, 3, "fuzzy", m=2.1).jc
     assert blueness().mean() < sureness.mean() - 0.01
+    earlier = tab.player.locator(".cm-ghosts button")
+    expect(earlier.locator("sub")).to_have_text("c")
+    assert "_" not in earlier.inner_text() + earlier.get_attribute("title")
 
 
 def test_isodata_shows_what_went_and_where_a_new_center_came_from(tab):

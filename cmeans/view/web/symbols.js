@@ -34,6 +34,14 @@ export function typeset(text, explain) {
 }
 
 /**
+ * For a tooltip or a screen reader, which take no markup: J_c becomes Jc.
+ * @param {string} text
+ */
+export function plainSymbols(text) {
+  return mapSymbols(text, (letter, subscript) => [letter, subscript]).join("");
+}
+
+/**
  * Like `typeset`, but any letter may have indices: z_j, u_ji, ‖x_i − p_j‖.
  * @param {string} text
  */

@@ -2,7 +2,7 @@
 
 import { closest, el, keepingFocus } from "../dom.js";
 import { savePicture } from "../export/picture.js";
-import { typeset } from "../symbols.js";
+import { plainSymbols, typeset } from "../symbols.js";
 import { prefersReducedMotion, themeOf } from "../theme.js";
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
@@ -300,7 +300,9 @@ export class Player extends Clock {
   showGhosts() {
     const chips = this.spec.chart.ghosts.map(({ id, label, hint }) => {
       const onclick = () => this.send?.({ kind: "recall", run: id });
-      return el("button", { class: "cm-chip", title: hint, "aria-label": hint, onclick }, label);
+      const title = plainSymbols(hint);
+      const attributes = { class: "cm-chip", title, "aria-label": title, onclick };
+      return el("button", attributes, el("span", {}, typeset(label)));
     });
     this.ghosts.replaceChildren(
       ...(chips.length ? [el("span", {}, this.words.earlier), ...chips] : []),
