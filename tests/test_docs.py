@@ -1,11 +1,21 @@
 """The manual's examples run, and the files that it names exist."""
 
+import os
 import re
 import shutil
+import subprocess
+import sys
+import tomllib
+from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 
 import pytest
+
+from cmeans import fit
+from cmeans.engine import ALGORITHMS
+from cmeans.text.catalog import _flatten, catalog
+from tests.test_tables import faults_of_row, faults_of_words
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -15,8 +25,8 @@ PAGES = {
 QUOTING = ("architecture.md", "engine.md")
 
 
-def examples(page):
-    return re.findall(r"(?ms)^```python\n(.*?)^```", PAGES[page])
+def examples(page, language="python"):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", PAGES[page])
 
 
 @pytest.mark.parametrize("page", sorted(p for p in PAGES if examples(p) and p not in QUOTING))
@@ -29,9 +39,45 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
 
 def test_the_quoted_rule_is_the_one_that_runs():
-    [quoted] = examples("engine.md")
+    quoted = examples("engine.md")[0]
     source = (ROOT / "cmeans/engine/algorithms/transfer.py").read_text("utf-8")
     assert indent(quoted, "    ") in source
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="the example is for a Unix shell")
+def test_the_debugger_stops_in_the_rule(tmp_path):
+    [script] = examples("engine.md", "sh")
+    session = subprocess.run(
+        ["sh", "-c", script.replace(".venv/bin/python", f'"{sys.executable}"')],
+        input="c\np i, others, d2\nup\np run.clusters\nq\n",
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        encoding="utf-8",
+        timeout=60,
+    )
+    # The first sample, (0, 2), against the means (2.5, 2) and (2, 0).
+    assert "(0, [1], array([6.25, 8.  ]))" in session.stdout
+    assert "labels=[0, 1, 1, 1, 0]," in session.stdout
+
+
+def test_the_example_of_a_new_algorithm_runs_and_has_its_words(monkeypatch):
+    scope = {}
+    exec(examples("engine.md")[1], scope)
+    row = replace(ALGORITHMS["batch"], name="medoids", rule=scope["medoids"])
+    monkeypatch.setitem(ALGORITHMS, row.name, replace(row, settings={"max_iter": 300}))
+    far = 1e9  # so that the origin is not 0
+    X = [[far + x] for x in (0, 1, 5, 20, 22, 23)]
+    history = fit(X, algorithm="medoids", init=[X[0], X[2]])
+    assert (history.centers.ravel() - far).tolist() == [1, 22]
+    assert (history.jc, history.stop_reason) == (1 + 16 + 4 + 1, "converged")
+    assert list(faults_of_row(ALGORITHMS["medoids"])) == []
+
+    [words] = examples("engine.md", "toml")
+    given = dict(_flatten("", tomllib.loads(words))).keys()
+    wanted = {fault.split()[-1] for fault in faults_of_words(row, "en")}
+    replacing = {key for key in given if key.removeprefix("medoids.") in catalog("en")}
+    assert given - replacing == wanted
 
 
 def test_the_files_that_the_manual_names_exist():

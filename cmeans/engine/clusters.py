@@ -21,16 +21,22 @@ class Clusters(Struct):
     sizes: Ints
     centers: Matrix
     sums: Sums
-    rows: Ints  # the sample that each center was put on, or −1
+    put_on: Ints  # the sample that each center was put on, or −1
     changed: Ints  # for each cluster, whether its members have changed since its center was set
-    settled: bool  # whether all centers are the means of their members
+    centers_are_means: bool  # true after an update, until a label or a center is changed
 
     def prepare(self, X: np.ndarray, k: int) -> Self:
         n, d = X.shape
         self.set(X=X, n=n, d=d, k=k)
-        self.reserve(np.zeros, labels=n, sizes=k, centers=(k, d), rows=k, changed=k)
+        self.reserve(np.zeros, labels=n, sizes=k, centers=(k, d), put_on=k, changed=k)
         self.sums.prepare(k, d)
         return self
+
+
+@inline
+def has_labels(clusters: Clusters) -> bool:
+    """Whether the samples are in clusters yet. None is at the start, and all are after one pass."""
+    return clusters.labels[0] >= 0
 
 
 @inline
@@ -101,7 +107,7 @@ def take_means(clusters: Clusters) -> None:
 def put_center(clusters: Clusters, j: int, x: int) -> None:
     """Put center j on sample x."""
     copy(clusters.X[x], clusters.centers[j], clusters.d)
-    clusters.rows[j] = x
+    clusters.put_on[j] = x
 
 
 @inline

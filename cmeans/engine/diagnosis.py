@@ -42,7 +42,7 @@ def _examined(X: Any, labels: Any, k: int, should_stop: ShouldStop | None) -> Ru
 
 @kernel
 def _best_transfer(run: Run) -> tuple[int, int]:
-    clusters, rho = run.clusters, run.costs
+    clusters, rho = run.clusters, run.rho
     reset_bounds(run, transfer.factors)
     sample, target, best = -1, -1, 0.0
     for x in range(clusters.n):

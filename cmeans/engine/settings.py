@@ -38,6 +38,7 @@ class Setting:
     choices: tuple[str, ...] = ()  # of a str
     low: float = 0  # the least value of a number
     above: bool = False  # whether `low` itself is refused, for a float
+    high: float = math.inf  # the greatest value. Never lower it, or released links would break
     optional: bool = False  # whether None is allowed: off, or left to the algorithm
 
     def check(self, value: Any) -> Any:
@@ -47,7 +48,7 @@ class Setting:
         if self.kind is str:
             return check_name(self.name, value, self.choices)
         if self.kind is int:
-            return check_whole(self.name, value, int(self.low), 2**31 - 1)
+            return check_whole(self.name, value, int(self.low), int(min(self.high, 2**31 - 1)))
         if self.kind is bool:
             if not isinstance(value, bool | np.bool_):
                 raise InputError("engine.not_a_switch", name=self.name, value=shown(value))
@@ -56,4 +57,17 @@ class Setting:
         if not (is_number and self.low <= value < 1e308) or (self.above and value == self.low):
             key = "engine.not_above" if self.above else "engine.not_at_least"
             raise InputError(key, name=self.name, value=shown(value), low=self.low)
+        if value > self.high:
+            raise InputError(
+                "engine.above_most", name=self.name, value=shown(value), high=self.high
+            )
         return float(value)
+
+
+@dataclass(frozen=True)
+class Slider:
+    """The usual values of a setting. A link may give any other that the setting allows."""
+
+    low: float
+    high: float
+    step: float

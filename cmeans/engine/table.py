@@ -11,9 +11,9 @@ from cmeans.engine.record.recorder import LiveStage
 from cmeans.engine.run.orders import ORDERS
 from cmeans.engine.run.series import CompiledRule
 from cmeans.engine.run.settings import EMPTY_RULES
-from cmeans.engine.run.sweeps import VisitRule, prepare_sweeps, unweighted
+from cmeans.engine.run.sweeps import VisitRule, prepare_sweeps
 from cmeans.engine.run.trials import prepare_trials
-from cmeans.engine.settings import Setting, check_name
+from cmeans.engine.settings import Setting, Slider, check_name
 from cmeans.text import InputError
 
 SETTINGS: dict[str, Setting] = {
@@ -57,8 +57,7 @@ class Algorithm:
     start_size: str | None = None
     # The settings in the criterion's formula. Runs that differ in one cannot be ranked by it.
     criterion_settings: tuple[str, ...] = ()
-    # The settings that are set with a slider, each with its usual least and greatest value.
-    sliders: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    sliders: Mapping[str, Slider] = field(default_factory=dict)  # for the settings that have one
 
     @property
     def has_own_criterion(self) -> bool:
@@ -66,12 +65,12 @@ class Algorithm:
 
     def factors(self, size: int) -> tuple[float, float]:
         """What a visit multiplies a squared distance by, to leave a cluster and to join it."""
-        return self.visits.factors(size) if self.visits else unweighted(size)
+        return (self.visits or sequential).factors(size)
 
     @property
     def weighs_sizes(self) -> bool:
         """Whether its visits compare ρ values, and not plain distances."""
-        return self.factors(2) != unweighted(2)
+        return self.factors(2) != sequential.factors(2)
 
     def fill(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """All settings: those given, checked, and the defaults for the rest."""
@@ -156,7 +155,7 @@ _ROWS = (
         overhead=_IN_PYTHON,
         memberships=fuzzy.memberships,
         criterion_settings=("m",),
-        sliders={"m": (1.1, 5.0)},
+        sliders={"m": Slider(1.1, 5.0, step=0.1)},
     ),
     Algorithm(
         name="medians",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cmeans.engine.jit import Floats, Listed, inline
+from cmeans.engine.jit import Floats, Indices, inline
 
 # Values this close, relative to their size, are tied, and the lowest index wins.
 TIE = 1e-12
@@ -15,12 +15,12 @@ def is_less(a: float, b: float) -> bool:
 
 
 @inline
-def cheapest(costs: Floats, among: Listed, otherwise: int) -> int:
-    """The first index of `among` whose cost is tied with the least, or `otherwise` for none."""
+def cheapest(costs: Floats, among: Indices, if_none: int) -> int:
+    """The first index of `among` whose cost is tied with the least, or `if_none` if it is empty."""
     least = np.inf
     for j in among:
         least = min(least, costs[j])
     for j in among:
         if costs[j] <= least * (1 + TIE):
             return j
-    return otherwise
+    return if_none

@@ -21,6 +21,7 @@ from cmeans.engine.jit import (
     lanes_in,
     listed,
 )
+from cmeans.engine.jit.fused import cpu_has_fma
 from cmeans.engine.jit.lanes import (
     WIDE,
     WIDTH,
@@ -132,6 +133,7 @@ def test_the_python_bodies_give_what_the_machine_code_gives():
         np.testing.assert_equal(outputs(everything, **inputs), outputs(compiled, **inputs))
 
 
+@pytest.mark.skipif(not cpu_has_fma(), reason="float32 lanes are then rounded twice")
 @np.errstate(all="ignore")
 def test_fma_rounds_once_where_rounding_twice_would_differ():
     inputs, a, c = inputs_for(0), np.float32(1 + 2**-12), np.float32(2**-80)
@@ -145,6 +147,23 @@ def test_fma_rounds_once_where_rounding_twice_would_differ():
 def test_what_a_callback_raises_leaves_the_kernel(function):
     with pytest.raises(ZeroDivisionError):
         outputs(function, **inputs_for(0) | {"callback": lambda: 1 // 0})
+
+
+def test_a_struct_shows_its_fields_and_is_not_changed_by_that():
+    class Whole(Struct):
+        size: int
+        given: Ints
+        room: Floats
+        absent: Floats
+        callback: Callback
+        part: Bench
+
+    whole = Whole(size=2, given=np.array([4, 5], np.int32))
+    whole.reserve(np.zeros, room=1)
+    fields = "size=2, given=[4, 5], room=[0.], absent=<not set>, callback=<not set>, part=Bench(…),"
+    assert " ".join(repr(whole).split()) == f"Whole( {fields} )"
+    whole.reserve(np.zeros, room=3)
+    assert len(whole.room) == 3
 
 
 def test_no_intrinsic_is_left_out():

@@ -5,7 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from cmeans.engine.clock import time_is_up
-from cmeans.engine.clusters import Clusters, distance_to, has_empty, put_center, take_farthest
+from cmeans.engine.clusters import (
+    Clusters,
+    distance_to,
+    has_empty,
+    has_labels,
+    put_center,
+    take_farthest,
+)
 from cmeans.engine.fast.distances import squared_distance
 from cmeans.engine.jit import Floats, helper, inline
 from cmeans.engine.run.settings import FARTHEST, STOP, RunSettings
@@ -28,7 +35,7 @@ def batch(run: Run) -> int:
     for _ in range(run.settings.max_iter):
         run.iteration += 1
         assign(run)
-        if run.clusters.settled:  # no label has changed, so the centers are still the means
+        if run.clusters.centers_are_means:  # still, because no sample has changed its cluster
             return CONVERGED
         shift, jc = update(run), run.criterion.jc
         reason = reason_to_stop(run.settings, has_empty(run.clusters), shift, previous_jc, jc)
@@ -64,13 +71,14 @@ def update(run: Run) -> float:
 @helper
 def start_from_means(run: Run) -> None:
     """What is still needed for every sample to have a cluster, and every center to be its mean."""
-    if run.clusters.labels[0] < 0:
+    if not has_labels(run.clusters):
         assign(run)
-    if not run.clusters.settled:
+    if not run.clusters.centers_are_means:
         update(run)
 
 
-# k-medians shares the two rules below, with its own distance and its own criterion.
+# medians.py also calls `reason_to_stop` and `treat_empty`. That is why they are given the
+# criterion and the way to measure a distance, and not a whole Run.
 
 
 @inline
@@ -89,20 +97,21 @@ def reason_to_stop(
 
 @helper
 def treat_empty(
-    settings: RunSettings, clusters: Clusters, distance: Callable[..., float], scratch: Floats
+    settings: RunSettings, clusters: Clusters, measure: Callable[..., float], distances: Floats
 ) -> float:
     """With empty="farthest", put each empty cluster's center on a sample far from its own center.
 
     Those are distinct samples, the farthest first. Returns the longest move of a center.
+    `distances` is only room to work in, for each sample's distance to its own center.
     """
     if settings.empty != FARTHEST or not has_empty(clusters):
         return 0.0
     for x in range(clusters.n):
-        scratch[x] = distance(clusters.X[x], clusters.centers[clusters.labels[x]], clusters.d)
+        distances[x] = measure(clusters.X[x], clusters.centers[clusters.labels[x]], clusters.d)
     shift = 0.0
     for j in range(clusters.k):
         if clusters.sizes[j] == 0:
-            x = take_farthest(clusters, scratch)
+            x = take_farthest(clusters, distances)
             shift = max(shift, np.sqrt(distance_to(clusters, x, j)))
             put_center(clusters, j, x)
     return shift

@@ -28,7 +28,7 @@ def medians(stage: LiveStage) -> tuple[str, int]:
             return "converged", iteration
 
         update(run)
-        empty, rows = np.flatnonzero(run.sizes == 0).tolist(), run.rows[run.rows >= 0].tolist()
+        empty, rows = np.flatnonzero(run.sizes == 0).tolist(), run.put_on[run.put_on >= 0].tolist()
         moved = Updated(stage.longest_move_to(run.centers), tuple(empty), tuple(rows))
         l1, jc = criteria(run)
         stage.record("update", iteration, centers=run.centers, jc=jc, criterion=l1, event=moved)
@@ -46,14 +46,14 @@ class _Medians(Clusters):
     settings: RunSettings
     ranked: IntMatrix  # for each feature, the samples in the order of their values
     passed: Ints  # a count for each cluster
-    scratch: Floats
+    distances: Floats  # room for `treat_empty` to work in
 
     def __init__(self, stage: LiveStage) -> None:
         super().__init__()
         (n, d), k = stage.X.shape, len(stage.centers)
         self.prepare(stage.X, k).centers[:] = stage.centers
         self.settings.prepare(stage.settings, recording=True)
-        self.reserve(np.empty, ranked=(d, n), passed=k, scratch=n)
+        self.reserve(np.empty, ranked=(d, n), passed=k, distances=n)
         for f in range(d):
             self.ranked[f] = stage.X[:, f].argsort()
             stage.deadline.pause_or_stop()
@@ -77,8 +77,8 @@ def update(run: _Medians) -> None:
                 run.centers[j][f] = run.X[x][f]
             elif lead == 1:  # an even number of members has two in the middle
                 run.centers[j][f] = (run.centers[j][f] + run.X[x][f]) / 2
-    fill(run.rows, -1, run.k)
-    treat_empty(run.settings, run, city_block_distance, run.scratch)
+    fill(run.put_on, -1, run.k)
+    treat_empty(run.settings, run, city_block_distance, run.distances)
 
 
 @kernel

@@ -6,38 +6,47 @@ nearest, and both means change at once.
 
 from cmeans.engine.algorithms.batch import start_from_means
 from cmeans.engine.algorithms.transfer import join_factor, leave_factor
-from cmeans.engine.clusters import nearest_center
-from cmeans.engine.fast.distances import same_point
-from cmeans.engine.jit import Floats, Ints, Listed, helper, inline
+from cmeans.engine.clusters import distance_to, has_labels
+from cmeans.engine.jit import Floats, Indices, Ints, helper, inline
 from cmeans.engine.run.state import Run
-from cmeans.engine.run.sweeps import sweep_until_none_moves, unweighted
-from cmeans.engine.run.verbs import cluster_of, move, place, record_sweep, stay
+from cmeans.engine.run.sweeps import sweep_until_none_moves
+from cmeans.engine.run.verbs import (
+    cluster_of,
+    move,
+    nearest_center_of,
+    place,
+    record_sweep,
+    sample_on_center,
+    stay,
+)
 from cmeans.engine.ties import cheapest, is_less
-
-factors = unweighted  # unlike transfer, it compares plain distances
 
 
 @inline
-def decide(i: int, others: Listed, n: Ints, d2: Floats, unused: Floats) -> tuple[int, bool]:
-    """For a sample x of cluster i, with d2[j] = ‖x − z_j‖²: the cluster l, and whether x moves."""
-    l = cheapest(d2, others, i)
+def decide(i: int, others: Indices, n: Ints, d2: Floats, rho: Floats) -> tuple[int, bool]:
+    """For a sample x of cluster i: the nearest other cluster l, and whether x moves there.
+
+    The worksheet calls this and `transfer.decide` alike, so they take the same arguments. But this
+    rule compares d2[j] = ‖x − z_j‖² itself, and leaves `rho` alone.
+    """
+    l = cheapest(d2, among=others, if_none=i)
     return l, is_less(d2[l], d2[i]) and n[i] > 1  # the last member of a cluster stays
 
 
 @inline
-def visit(run: Run, x: int, others: Listed, d2: Floats) -> None:
+def visit(run: Run, x: int, others: Indices, d2: Floats) -> None:
     i, n = cluster_of(run, x), run.clusters.sizes
-    l, moves = decide(i, others, n, d2, run.costs)
+    l, moves = decide(i, others, n, d2, run.rho)
     if moves:
         # Whatever the reason for a move, J_c falls by the ρ_ii − ρ_il of the transfer method.
         move(run, x, l, leave_factor(n[i]) * d2[i], join_factor(n[l]) * d2[l])
     else:
-        stay(run, x, l)
+        stay(run, x, runner_up=l)
 
 
 @helper
 def sequential(run: Run) -> int:
-    if run.settings.online and run.clusters.labels[0] < 0:
+    if run.settings.online_first_pass and not has_labels(run.clusters):
         online_pass(run)
     start_from_means(run)
     return sweep_until_none_moves(run, visit, factors, run.settings.max_iter - run.iteration)
@@ -46,25 +55,26 @@ def sequential(run: Run) -> int:
 @helper
 def online_pass(run: Run) -> None:
     """The first pass as in MacQueen's paper: the centers move from the first sample on."""
-    clusters, n = run.clusters, run.clusters.sizes
     run.iteration += 1
-    for j in range(clusters.k):  # a sample that a center starts on is its first member
-        x = clusters.rows[j] if clusters.rows[j] >= 0 else _sample_at_center(run, j)
-        if x >= 0:
-            place(run, x, j, join_factor(n[j]))
-    for turn in range(clusters.n):
+    for j in range(run.clusters.k):
+        x = sample_on_center(run, j)
+        if x >= 0:  # a sample that a center starts on is its first member
+            join(run, x, j)
+    for turn in range(run.clusters.n):
         x = run.order.samples[turn]
-        if clusters.labels[x] < 0:
-            j = nearest_center(clusters, run.clock, x)
-            place(run, x, j, join_factor(n[j]))
-    record_sweep(run, clusters.n)
+        if cluster_of(run, x) < 0:  # it has no cluster yet
+            join(run, x, nearest_center_of(run, x))
+    record_sweep(run, run.clusters.n)
 
 
-@helper
-def _sample_at_center(run: Run, j: int) -> int:
-    """The first unplaced sample that lies on center j, or −1."""
-    clusters = run.clusters
-    for x in range(clusters.n):
-        if clusters.labels[x] < 0 and same_point(clusters.X[x], clusters.centers[j], clusters.d):
-            return x
-    return -1
+@inline
+def join(run: Run, x: int, j: int) -> None:
+    """Sample x gets its first cluster, and J_c rises by the ρ_ij of the transfer method."""
+    d2 = distance_to(run.clusters, x, j)
+    place(run, x, j, d2, rise=join_factor(run.clusters.sizes[j]) * d2)
+
+
+@inline
+def factors(n: int) -> tuple[float, float]:
+    """Where transfer has its leave and join factors, this rule takes the distances as they are."""
+    return 1.0, 1.0

@@ -76,7 +76,7 @@ def converge(run: Run, best: float) -> None:
         before = run.criterion.jc
         run.iteration += 1
         assign(run)
-        if run.clusters.settled:
+        if run.clusters.centers_are_means:
             break
         update(run)
         jc = run.criterion.jc

@@ -9,7 +9,7 @@ to both means. After a move from cluster i to l:
 """
 
 from cmeans.engine.algorithms.batch import start_from_means
-from cmeans.engine.jit import Floats, Ints, Listed, helper, inline
+from cmeans.engine.jit import Floats, Indices, Ints, helper, inline
 from cmeans.engine.run.state import Run
 from cmeans.engine.run.sweeps import sweep_until_none_moves
 from cmeans.engine.run.verbs import cluster_of, move, stay
@@ -29,23 +29,27 @@ def join_factor(n: int) -> float:
 
 
 @inline
-def decide(i: int, others: Listed, n: Ints, d2: Floats, rho: Floats) -> tuple[int, bool]:
-    """For a sample x of cluster i, with d2[j] = ‖x − z_j‖²: the cluster l, and whether x moves."""
+def decide(i: int, others: Indices, n: Ints, d2: Floats, rho: Floats) -> tuple[int, bool]:
+    """For a sample x of cluster i: the best other cluster l, and whether x moves there.
+
+    `others` lists the clusters besides i, less any that are known to be too far away to win.
+    n[j] is the size of cluster j, and d2[j] is ‖x − z_j‖². `rho` is filled in here.
+    """
     rho[i] = leave_factor(n[i]) * d2[i]  # ρ_ii: what J_c loses when x leaves
     for j in others:
         rho[j] = join_factor(n[j]) * d2[j]  # ρ_ij: what J_c gains when x joins cluster j
-    l = cheapest(rho, others, i)
+    l = cheapest(rho, among=others, if_none=i)  # with no other cluster, l = i and x stays
     return l, is_less(rho[l], rho[i])
 
 
 @inline
-def visit(run: Run, x: int, others: Listed, d2: Floats) -> None:
-    i, rho = cluster_of(run, x), run.costs
+def visit(run: Run, x: int, others: Indices, d2: Floats) -> None:
+    i, rho = cluster_of(run, x), run.rho
     l, moves = decide(i, others, run.clusters.sizes, d2, rho)
     if moves:
         move(run, x, l, rho[i], rho[l])
     else:
-        stay(run, x, l)
+        stay(run, x, runner_up=l)  # so that the caption can say which cluster came closest
 
 
 @helper

@@ -24,6 +24,7 @@ class Block(Struct):
     n: int
     d: int
     k: int
+    piece_size: int  # so many rows, in whole blocks, take some milliseconds
     # The samples in hand, one in each lane.
     first: int
     size: int  # less than WIDTH only at the end of the data, where the last sample repeats
@@ -34,13 +35,17 @@ class Block(Struct):
 
     def prepare(self, X: np.ndarray, k: int) -> None:
         n, d = X.shape
-        self.set(X=X, n=n, d=d, k=k, ones_then_zeros=_ONES_THEN_ZEROS)
+        piece_size = WIDTH * (1 + _WORK_BETWEEN_LOOKS // (WIDTH * k * (d + 8)))
+        self.set(X=X, n=n, d=d, k=k, piece_size=piece_size, ones_then_zeros=_ONES_THEN_ZEROS)
         self.reserve(np.empty, features=d, distances=k, nearest=1)
 
-    def spans(self) -> list[tuple[int, int]]:
-        """The rows in whole blocks, cut into pieces that take some milliseconds each."""
-        n, stride = self.n, WIDTH * (1 + _WORK_BETWEEN_LOOKS // (WIDTH * self.k * (self.d + 8)))
-        return [(begin, min(begin + stride, n)) for begin in range(0, n, stride)]
+    def work_in_pieces(self, work: Callable[..., None], state: Struct, deadline: Deadline) -> None:
+        """Call `work(state, begin, end)` for all rows. It may pause, but always finishes."""
+        n, size = self.n, self.piece_size
+        for begin in range(0, n, size):
+            if begin:
+                deadline.pause_or_stop()
+            work(state, begin, min(begin + size, n))
 
 
 @helper
@@ -55,14 +60,16 @@ def take_block(block: Block, first: int) -> None:
 
 
 @inline
-def present(block: Block) -> Lanes:
-    """1 in each lane that holds a sample, and 0 in those that only repeat the last."""
-    return load(block.ones_then_zeros, WIDTH - block.size)
+def without_padding(block: Block, values: Lanes) -> Lanes:
+    """The last block is padded with copies of the last sample. Their values become 0."""
+    return values * load(block.ones_then_zeros, WIDTH - block.size)
 
 
 @helper
-def measure_block(block: Block, centers: Matrix, distances_to: Callable[..., Lanes]) -> Lanes:
-    """Fill `distances` and `nearest`, and return each sample's least distance."""
+def measure_block(
+    block: Block, centers: Matrix, distances_to: Callable[..., Lanes]
+) -> tuple[LaneRow, Lanes]:
+    """The distances to each center, and the least of them. It also fills in `nearest`."""
     least, d, k = doubles(np.inf), block.d, block.k
     for j in range(k):
         block.distances[j] = distances = distances_to(block.features, centers[j], d)
@@ -71,7 +78,7 @@ def measure_block(block: Block, centers: Matrix, distances_to: Callable[..., Lan
     for j in range(k - 1, -1, -1):
         nearest = where_less(tied, block.distances[j], nearest, j)
     block.nearest[0] = nearest
-    return least
+    return block.distances, least
 
 
 class _Search(Struct):
@@ -105,8 +112,5 @@ def nearest_labels(
     search = _Search(centers=centers)
     search.block.prepare(X, len(centers))
     search.reserve(np.empty, labels=len(X))
-    for begin, end in search.block.spans():
-        if begin:
-            deadline.pause_or_stop()
-        _SEARCHES[metric](search, begin, end)
+    search.block.work_in_pieces(_SEARCHES[metric], search, deadline)
     return search.labels

@@ -16,8 +16,8 @@ from cmeans.engine.fast.distances import squared_distance, squared_distances_to_
 from cmeans.engine.fast.float32 import FAR, ROUNDING, TINY, capped_root, relative_error
 from cmeans.engine.fast.tiles import NEAREST, POSITION_ERROR, SURENESS, Tiles, arrange, count_scan
 from cmeans.engine.jit import (
+    Indices,
     Ints,
-    Listed,
     Matrix,
     SingleLaneRow,
     SingleMatrix,
@@ -92,7 +92,7 @@ def find_nearest(bounds: Margins, clusters: Clusters, clock: Clock) -> Ints:
 
 
 @helper
-def list_misplaced(bounds: Margins, clusters: Clusters, nearest: Ints) -> Listed:
+def list_misplaced(bounds: Margins, clusters: Clusters, nearest: Ints) -> Indices:
     """The samples whose label is not their nearest center."""
     found, labels, count, whole = bounds.misplaced, clusters.labels, 0, clusters.n & -WIDE
     for first in range(0, whole, WIDE):

@@ -14,8 +14,8 @@ from cmeans.engine.fast.distances import squared_distance, squared_distances
 from cmeans.engine.fast.float32 import capped_root, position_error, relative_error
 from cmeans.engine.jit import (
     Floats,
+    Indices,
     Ints,
-    Listed,
     SingleLaneMatrix,
     Singles,
     Struct,
@@ -183,7 +183,7 @@ def _count_search(clock: Clock, clusters: Clusters, found: int) -> None:
 @inline
 def find_rivals(
     rivals: Rivals, clusters: Clusters, clock: Clock, x: int, all_others: bool
-) -> Listed:
+) -> Indices:
     """The rivals of sample x, or all other clusters. Their distances are in `rivals.squares`."""
     if clusters.d == 2:  # with the number of features known, the plane gets code of its own
         count = _find(rivals, clusters, x, 2, all_others)

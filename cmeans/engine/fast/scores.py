@@ -17,14 +17,15 @@ _UPDATE_JM, _JM, _CHANGE = range(3)
 
 class Scores(Struct):
     labels: Ints
-    # The u and u^m of the pass before: a row for each of the first blocks, and a spare one.
+    # The u and u^m of the pass before: a row for each of the first `kept_blocks` blocks, and
+    # one more, which all later blocks use in turn.
     old_u: LaneMatrix
     old_weights: LaneMatrix
-    spare: int
-    # The span of rows in hand.
+    kept_blocks: int
+    # The piece of the pass in hand (see `Block.work_in_pieces`).
     lanes: LaneRow  # _UPDATE_JM, _JM and _CHANGE, lane by lane
-    span_update_jc: float
-    span_jc: float
+    piece_update_jc: float
+    piece_jc: float
     # The pass so far.
     update_jm: float
     update_jc: float
@@ -34,14 +35,14 @@ class Scores(Struct):
     changed: int  # how many labels have changed
 
     def prepare(self, n: int, k: int) -> None:
-        self.spare = spare = min(n + WIDTH - 1, _MOST_KEPT // k) // WIDTH
-        self.reserve(np.zeros, labels=n, old_u=(spare + 1, k), old_weights=(spare + 1, k), lanes=3)
+        self.kept_blocks = kept = min(n + WIDTH - 1, _MOST_KEPT // k) // WIDTH
+        self.reserve(np.zeros, labels=n, old_u=(kept + 1, k), old_weights=(kept + 1, k), lanes=3)
 
 
 @inline
-def kept_row(scores: Scores, block: Block) -> int:
-    """The block's row of `old_u`. If that is the spare one, the caller must fill it."""
-    return min(block.first // WIDTH, scores.spare)
+def row_of_old_u(scores: Scores, block: Block) -> int:
+    """If the block gets the last row, which is shared, the caller must fill that first."""
+    return min(block.first // WIDTH, scores.kept_blocks)
 
 
 @inline
@@ -50,7 +51,7 @@ def score_block(scores: Scores, block: Block, u: LaneRow, weights: LaneRow) -> N
     if block.first == 0:
         scores.update_jm = scores.update_jc = scores.jm = scores.jc = scores.change = 0.0
         scores.changed = 0
-    update_jc, jc, changed = scores.span_update_jc, scores.span_jc, scores.changed
+    update_jc, jc, changed = scores.piece_update_jc, scores.piece_jc, scores.changed
     first = block.first
     for lane in range(block.size):
         before, label = scores.labels[first + lane], int(numbers_in(block.nearest, 0)[lane])
@@ -58,9 +59,9 @@ def score_block(scores: Scores, block: Block, u: LaneRow, weights: LaneRow) -> N
         jc += numbers_in(block.distances, label)[lane]
         changed += label != before
         scores.labels[first + lane] = label
-    scores.span_update_jc, scores.span_jc, scores.changed = update_jc, jc, changed
+    scores.piece_update_jc, scores.piece_jc, scores.changed = update_jc, jc, changed
 
-    row, lanes = kept_row(scores, block), scores.lanes
+    row, lanes = row_of_old_u(scores, block), scores.lanes
     old_u, old_weights = scores.old_u[row], scores.old_weights[row]
     update_jm, jm, change = lanes[_UPDATE_JM], lanes[_JM], lanes[_CHANGE]
     for j in range(block.k):
@@ -72,12 +73,12 @@ def score_block(scores: Scores, block: Block, u: LaneRow, weights: LaneRow) -> N
 
 
 @inline
-def end_span(scores: Scores) -> None:
+def end_piece(scores: Scores) -> None:
     lanes = scores.lanes
     scores.update_jm += total(lanes[_UPDATE_JM])
     scores.jm += total(lanes[_JM])
     scores.change = max(scores.change, most(lanes[_CHANGE]))
-    scores.update_jc += scores.span_update_jc
-    scores.jc += scores.span_jc
+    scores.update_jc += scores.piece_update_jc
+    scores.jc += scores.piece_jc
     lanes[_UPDATE_JM] = lanes[_JM] = lanes[_CHANGE] = doubles(0.0)
-    scores.span_update_jc = scores.span_jc = 0.0
+    scores.piece_update_jc = scores.piece_jc = 0.0

@@ -1,7 +1,7 @@
 """How the engine is compiled. Nothing in this package knows about clustering."""
 
 from cmeans.engine.jit.compiler import helper, inline, kernel, one_of
-from cmeans.engine.jit.loops import Listed, lanes_in, listed
+from cmeans.engine.jit.loops import Indices, lanes_in, listed
 from cmeans.engine.jit.struct import (
     Callback,
     Floats,
@@ -23,11 +23,11 @@ __all__ = [
     "Callback",
     "Floats",
     "Hashes",
+    "Indices",
     "IntMatrix",
     "Ints",
     "LaneMatrix",
     "LaneRow",
-    "Listed",
     "Matrix",
     "SingleLaneMatrix",
     "SingleLaneRow",

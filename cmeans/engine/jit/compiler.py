@@ -50,8 +50,8 @@ def intrinsic(build: Build) -> Callable[[F], F]:
     """Where compiled code calls the function, `build` writes the code that stands for its body."""
 
     def register(function: F) -> F:
-        def find_signature(*kinds: Any) -> Any:
-            return build(*map(_widened, kinds))[0]
+        def find_signature(*kinds: Any, **named: Any) -> Any:
+            return build(*map(_widened, signature(function).bind(*kinds, **named).args))[0]
 
         def generate(context: Any, builder: Any, called: Any, args: Any) -> Any:
             return build(*called.args)[1](context, builder, called, args)

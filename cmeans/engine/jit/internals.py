@@ -14,7 +14,7 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.extending import infer_getattr
 from numba.misc.appdirs import user_cache_dir
 
-__all__ = ["compile_for_linking", "type_fields", "user_cache_dir"]
+__all__ = ["compile_for_linking", "target_cpu", "type_fields", "user_cache_dir"]
 
 
 class _LinkedOnly(JITCodeLibrary):
@@ -46,6 +46,11 @@ def compile_for_linking(function: Callable[..., Any], inline: bool, *kinds: Any)
         return context.call_internal(builder, compiled.fndesc, signature, args)
 
     return compiled.signature, call
+
+
+def target_cpu() -> tuple[str, str, str]:
+    """What Numba compiles for: the platform, the CPU's name and its features."""
+    return cpu_target.target_context.codegen().magic_tuple()
 
 
 def type_fields(kind: type, find: Callable[[Any, str], Any]) -> None:

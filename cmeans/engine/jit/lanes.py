@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from cmeans.engine.jit import vectors
+from cmeans.engine.jit import fused, vectors
 from cmeans.engine.jit.compiler import intrinsic
 
 WIDTH, WIDE = vectors.WIDTH, vectors.WIDE
@@ -56,10 +56,17 @@ def _fused(a: Any, b: Any, c: Any) -> Any:
     return kind(near) if exact else a * b + c
 
 
-@intrinsic(partial(vectors.builtin, "fma"))
+@intrinsic(fused.fma)
 def fma(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
-    """a·b + c, rounded once, as IEEE 754 defines it for every CPU."""
-    lanes = np.broadcast(*_alike(a, b, c))
+    """a·b + c, rounded once, as IEEE 754 defines it for every CPU.
+
+    Only float32 lanes are rounded twice on a CPU without the instruction. They give bounds that
+    allow for it, and never a result.
+    """
+    a, b, c = _alike(a, b, c)
+    if a.dtype == np.float32 and not fused.cpu_has_fma():
+        return a * b + c
+    lanes = np.broadcast(a, b, c)
     results = [_fused(*lane) for lane in lanes]
     return np.array(results) if lanes.ndim else results[0]
 

@@ -10,7 +10,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from cmeans.engine.jit.compiler import intrinsic
 
-Listed = Sequence[int]
+Indices = Sequence[int]  # a list of samples or of clusters, by their numbers
 _INT = ir.IntType(64)
 _INDICES = types.CPointer(types.int32)
 
@@ -54,7 +54,7 @@ def _variable(builder: Any, value: Any) -> Any:
 
 
 @intrinsic(lambda indices, count: (_LIST(indices, count), _pack))
-def listed(indices: np.ndarray, count: int) -> Listed:
+def listed(indices: np.ndarray, count: int) -> Indices:
     """The first `count` entries of an array of Ints, for `for` and `len`."""
     return indices[:count].tolist()
 

@@ -169,6 +169,24 @@ class Struct:
     def __setattr__(self, name: str, value: Any) -> None:
         self.set(**{name: value})
 
+    def __repr__(self) -> str:
+        """A line for each field, for the debugger. Parts are only named; ask for one to see it."""
+        lines = [f"    {name}={self._shown(name)}," for name in self._numba_type_.fields]
+        return "\n".join([f"{type(self).__name__}(", *lines, ")"])
+
+    def _shown(self, name: str) -> str:
+        if name in self._parts:
+            return f"{self._parts[name].__name__}(…)"
+        try:
+            # Not by `getattr`, which keeps an array, so that looking would change the object.
+            is_unmade = name in self._dtypes and name not in self.__dict__
+            value = self._reserved_array(name) if is_unmade else getattr(self, name)
+        except (AttributeError, ValueError):  # ctypes raises the second for a callback
+            return "<not set>"
+        if isinstance(value, np.ndarray):
+            return np.array2string(value, separator=", ", prefix=f"    {name}=", threshold=60)
+        return repr(value)
+
 
 register_model(_StructType)(models.OpaqueModel)
 type_fields(_StructType, lambda kind, name: kind.fields.get(name, [None])[0])

@@ -1,4 +1,4 @@
-"""The LLVM code behind `lanes.py`. Each public function here is a `Build` for an intrinsic."""
+"""The LLVM code behind `lanes.py`. A function of types here is the `Build` of an intrinsic."""
 
 import operator
 from collections.abc import Callable
@@ -83,15 +83,15 @@ def each(emit: Callable[..., Any], *kinds: Any) -> Any:
     return (_lanes_among(*kinds) or types.float64)(*kinds), partial(_generate, emit)
 
 
+def call_builtin(name: str, builder: Any, *values: Any) -> Any:
+    kind = values[0].type
+    suffix = f"v{kind.count}{kind.element.intrinsic_name}" if hasattr(kind, "count") else "f64"
+    return _call(builder, f"llvm.{name}.{suffix}", kind, values)
+
+
 def builtin(name: str, *kinds: Any) -> Any:
     """One of LLVM's own operations, on each lane."""
-
-    def emit(builder: Any, *values: Any) -> Any:
-        kind = values[0].type
-        suffix = f"v{kind.count}{kind.element.intrinsic_name}" if hasattr(kind, "count") else "f64"
-        return _call(builder, f"llvm.{name}.{suffix}", kind, values)
-
-    return each(emit, *kinds)
+    return each(partial(call_builtin, name), *kinds)
 
 
 def spread(lanes: _LanesType, number: Any) -> Any:

@@ -40,7 +40,7 @@ class LiveStage:
         self.deadline = deadline  # a rule asks it `pause_or_stop()` at least once an iteration
         self.swaps_tried = 0
         self._started: Run | None = None
-        self._settled = False  # whether the centers are known to be the means of the labels
+        self._centers_are_means = False  # as far as is known
         self._phases = list(TAPED_PHASES)
         self._first_labels: np.ndarray | None = None
         self._rows: list[float] = []  # the first columns of the steps from `record`, end to end
@@ -60,11 +60,11 @@ class LiveStage:
         self.record("start", 0, jc=math.nan)
 
     def resume(
-        self, labels: np.ndarray, centers: np.ndarray, ids: np.ndarray, settled: bool
+        self, labels: np.ndarray, centers: np.ndarray, ids: np.ndarray, centers_are_means: bool
     ) -> None:
         """Go on from where an earlier stage ended."""
         self._first_labels = labels
-        self.labels, self._settled = labels, settled
+        self.labels, self._centers_are_means = labels, centers_are_means
         self._add_keyframe(centers, frozen(ids))
 
     def record(
@@ -127,7 +127,7 @@ class LiveStage:
         clusters, tape = run.clusters, run.tape
         if self._started is None:
             clusters.labels[:], clusters.centers[:] = self.labels, self.centers
-            clusters.rows[:], clusters.settled = -1, self._settled
+            clusters.put_on[:], clusters.centers_are_means = -1, self._centers_are_means
 
         def drain() -> None:
             steps, changes = tape.take()
@@ -137,7 +137,7 @@ class LiveStage:
 
         def take_keyframe() -> None:
             drain()
-            relocated = tuple(clusters.rows[clusters.rows >= 0].tolist())
+            relocated = tuple(clusters.put_on[clusters.put_on >= 0].tolist())
             self._add_keyframe(clusters.centers, self.ids, relocated)
 
         tape.prepare(steps, min(2 * len(self.X) + 1024, 65536), drain, take_keyframe)

@@ -71,13 +71,12 @@ def drop_anchor(tape: Tape) -> None:
 
 @helper
 def write_step(
-    tape: Tape, phase: int, iteration: int, jc: float, settled: bool, details: Details
+    tape: Tape, phase: int, iteration: int, jc: float, centers_are_means: bool, details: Details
 ) -> None:
-    """`settled` says that the centers are the means of the present labels."""
     if tape.keyframe_due:
         call_python(tape.take_keyframe)
         tape.keyframe_due = False
-    if settled:
+    if centers_are_means:
         tape.anchor = tape.changes_made
     row = tape.steps[tape.steps_held]
     row[PHASE], row[ITERATION], row[JC] = phase, iteration, jc

@@ -111,7 +111,7 @@ def _end(series: Series, run: Run, index: int, reason: int) -> None:
 @helper
 def _hash(clusters: Clusters) -> np.uint64:
     """Equal for partitions that differ only in numbering: a cluster goes by its first member."""
-    names = clusters.rows
+    names = clusters.put_on
     fill(names, -1, clusters.k)
     result = np.uint64(0)
     for x in range(clusters.n):

@@ -15,7 +15,7 @@ class RunSettings(Struct, read_only=True):
     tol: float  # 0 if it is off, as is jc_tol
     jc_tol: float
     empty: int
-    online: bool
+    online_first_pass: bool  # first_pass="online"
     record_stays: bool
 
     def prepare(self, settings: Mapping[str, Any], recording: bool) -> None:
@@ -25,6 +25,6 @@ class RunSettings(Struct, read_only=True):
             tol=settings.get("tol") or 0.0,
             jc_tol=settings.get("jc_tol") or 0.0,
             empty=EMPTY_RULES.index(settings.get("empty", "keep")),
-            online=settings.get("first_pass") == "online",
+            online_first_pass=settings.get("first_pass") == "online",
             record_stays=recording and settings.get("record_stays"),
         )

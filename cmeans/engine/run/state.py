@@ -56,17 +56,17 @@ class Run(Struct):
     rivals: Rivals  # the bounds of a sweep
     order: Order  # of a sweep
     trials: Trials
-    # Scratch space: a number for each cluster, for each sample, and for each feature.
-    costs: Floats
-    distances: Floats
-    point: Floats
+    # Room to work in, because compiled code makes no arrays. They hold leftovers between uses.
+    rho: Floats  # a number for each cluster
+    distances: Floats  # one for each sample
+    point: Floats  # one for each feature
     scale: float  # see fast/float32.py
 
     def __init__(self, samples: Samples, k: int) -> None:
         super().__init__(scale=samples.scale)
         n, d = samples.X.shape
         self.clusters.prepare(samples.X, k)
-        self.reserve(np.empty, costs=k, distances=n, point=d)
+        self.reserve(np.empty, rho=k, distances=n, point=d)
 
     @property
     def dimensions(self) -> tuple[int, int, int, float]:

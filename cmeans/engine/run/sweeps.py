@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from cmeans.engine.clock import count_work, time_is_up
 from cmeans.engine.fast import rivals
-from cmeans.engine.jit import Floats, Ints, Listed, helper, inline
+from cmeans.engine.jit import Floats, Indices, Ints, helper
 from cmeans.engine.record.events import Factors
 from cmeans.engine.run import orders
 from cmeans.engine.run.state import Run
@@ -14,7 +14,7 @@ from cmeans.engine.stops import CONVERGED, MAX_ITER, TIME
 
 # visit(run, x, others, d2). `others` are the clusters besides sample x's own, less those that the
 # bounds rule out, and d2[j] is ‖x − z_j‖² for those and its own.
-Visitor = Callable[[Run, int, Listed, Floats], None]
+Visitor = Callable[[Run, int, Indices, Floats], None]
 
 
 class VisitRule(Protocol):
@@ -23,14 +23,8 @@ class VisitRule(Protocol):
     def factors(self, n: int) -> tuple[float, float]: ...
 
     def decide(
-        self, i: int, others: Listed, n: Ints, d2: Floats, costs: Floats, /
+        self, i: int, others: Indices, n: Ints, d2: Floats, rho: Floats, /
     ) -> tuple[int, bool]: ...
-
-
-@inline
-def unweighted(n: int) -> tuple[float, float]:
-    """The factors of a rule that compares plain distances."""
-    return 1.0, 1.0
 
 
 def prepare_sweeps(run: Run, settings: Mapping[str, Any], seed: int) -> None:

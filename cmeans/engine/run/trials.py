@@ -62,7 +62,7 @@ def move_center(run: Run, j: int, place: Floats, tried: int) -> None:
     """The members left behind join their nearest centers, which keeps J_c on the chart."""
     clusters = run.clusters
     copy(place, clusters.centers[j], clusters.d)
-    clusters.changed[j], clusters.settled = True, False
+    clusters.changed[j], clusters.centers_are_means = True, False
     for x in range(clusters.n):
         if clusters.labels[x] == j:
             nearest = nearest_center(clusters, run.clock, x)
@@ -91,7 +91,8 @@ def take_back(run: Run) -> None:
         take_mean(clusters, j)
     copy_rows(best.centers, clusters.centers, clusters.k, clusters.d)
     set_jc(run.criterion, best.jc, best.jc_error)
-    run.iteration, run.tape.recording, clusters.settled = best.iteration, best.recording, True
+    run.iteration, run.tape.recording = best.iteration, best.recording
+    clusters.centers_are_means = True
 
 
 @inline

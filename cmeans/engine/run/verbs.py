@@ -3,11 +3,11 @@
 import numpy as np
 
 from cmeans.engine.clock import count_work
-from cmeans.engine.clusters import distance_to, relabel, take_mean
+from cmeans.engine.clusters import nearest_center, relabel, take_mean
 from cmeans.engine.fast import criterion, nearest
 from cmeans.engine.fast.arrays import copy
-from cmeans.engine.fast.distances import squared_distance
-from cmeans.engine.jit import Ints, Listed, helper, inline
+from cmeans.engine.fast.distances import same_point, squared_distance
+from cmeans.engine.jit import Indices, Ints, helper, inline
 from cmeans.engine.jit.lanes import root
 from cmeans.engine.record import tape
 from cmeans.engine.run.state import Run
@@ -18,13 +18,31 @@ def record(run: Run, phase: int, details: tape.Details) -> None:
     """Record the present state as a step."""
     run.clock.has_steps = True
     if run.tape.recording:
-        settled = run.clusters.settled
-        tape.write_step(run.tape, phase, run.iteration, run.criterion.jc, settled, details)
+        are_means = run.clusters.centers_are_means
+        tape.write_step(run.tape, phase, run.iteration, run.criterion.jc, are_means, details)
 
 
 @inline
 def cluster_of(run: Run, x: int) -> int:
     return np.int64(run.clusters.labels[x]).item()  # as wide as any other int
+
+
+@inline
+def nearest_center_of(run: Run, x: int) -> int:
+    """The j with the least ‖x − z_j‖, for one sample."""
+    return nearest_center(run.clusters, run.clock, x)
+
+
+@helper
+def sample_on_center(run: Run, j: int) -> int:
+    """The sample that the start put center j on, or else an unplaced one that lies there, or −1."""
+    clusters = run.clusters
+    if clusters.put_on[j] >= 0:
+        return clusters.put_on[j]
+    for x in range(clusters.n):
+        if clusters.labels[x] < 0 and same_point(clusters.X[x], clusters.centers[j], clusters.d):
+            return x
+    return -1
 
 
 # An assign step.
@@ -37,7 +55,7 @@ def nearest_centers(run: Run) -> Ints:
 
 
 @inline
-def misplaced_samples(run: Run, wanted: Ints) -> Listed:
+def misplaced_samples(run: Run, wanted: Ints) -> Indices:
     """The samples whose label is not the wanted one."""
     return nearest.list_misplaced(run.margins, run.clusters, wanted)
 
@@ -55,7 +73,7 @@ def reassign(run: Run, x: int, j: int) -> None:
 @inline
 def record_assign(run: Run, changed: int) -> None:
     criterion.apply_new_labels(run.criterion, run.clusters, run.clock, changed)
-    run.clusters.settled &= changed == 0
+    run.clusters.centers_are_means &= changed == 0
     record(run, tape.ASSIGN, (float(changed), 0.0, 0.0, 0.0, 0.0))
 
 
@@ -66,7 +84,7 @@ def record_assign(run: Run, changed: int) -> None:
 def move_to_mean(run: Run, j: int) -> float:
     """z_j becomes the mean of cluster j, if that has members. Returns how far it moved."""
     clusters = run.clusters
-    clusters.rows[j] = -1
+    clusters.put_on[j] = -1
     if not clusters.changed[j]:
         return 0.0
     copy(clusters.centers[j], run.point, clusters.d)
@@ -83,9 +101,9 @@ def record_update(run: Run, shift: float) -> None:
     clusters = run.clusters
     criterion.apply_new_means(run.criterion, clusters, run.clock)
     for j in range(clusters.k):
-        if clusters.rows[j] >= 0:
+        if clusters.put_on[j] >= 0:
             tape.ask_for_keyframe(run.tape)
-    clusters.settled = True
+    clusters.centers_are_means = True
     record(run, tape.UPDATE, (shift, 0.0, 0.0, 0.0, 0.0))
     count_work(run.clock, clusters.k * (clusters.d + 20))
 
@@ -110,27 +128,31 @@ def move(run: Run, x: int, l: int, rho_ii: float, rho_il: float) -> None:
 
 
 @inline
-def stay(run: Run, x: int, l: int) -> None:
-    """Sample x stays, which is a step only if asked for. l is the best other cluster, if any."""
+def stay(run: Run, x: int, runner_up: int) -> None:
+    """Sample x stays, which is a step only with `record_stays`.
+
+    That step names the best other cluster, `runner_up`. If there is no other, give x's own.
+    """
     if run.settings.record_stays:
         i, d2 = cluster_of(run, x), run.rivals.squares
-        other, distance = (float(l), d2[l]) if l != i else (-1.0, 0.0)
+        other, distance = (float(runner_up), d2[runner_up]) if runner_up != i else (-1.0, 0.0)
         record(run, tape.STAY, (float(x), float(i), other, d2[i], distance))
 
 
 @helper
-def place(run: Run, x: int, j: int, join_factor: float) -> None:
-    """Sample x, which has no cluster yet, joins cluster j, whose center becomes the mean."""
+def place(run: Run, x: int, j: int, d2: float, rise: float) -> None:
+    """Sample x, which has no cluster yet, joins cluster j, whose center becomes the mean.
+
+    d2 is ‖x − z_j‖² before that, and J_c grows by `rise`.
+    """
     clusters = run.clusters
-    distance = distance_to(clusters, x, j)
-    rise = join_factor * distance
     relabel(clusters, x, j)
     take_mean(clusters, j)
-    clusters.settled = True
+    clusters.centers_are_means = True
     size = rise + root(rise) * clusters.sums.magnitudes[j] / clusters.sizes[j]
     criterion.lower_jc(run.criterion, clusters, run.clock, -rise, size)
     tape.write_change(run.tape, x, j)
-    record(run, tape.MOVE, (float(x), -1.0, float(j), 0.0, distance))
+    record(run, tape.MOVE, (float(x), -1.0, float(j), 0.0, d2))
 
 
 @inline

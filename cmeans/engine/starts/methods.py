@@ -18,7 +18,7 @@ from cmeans.engine.ties import is_less
 @helper
 def given_centers(run: Run) -> None:
     copy_rows(run.start.given, run.clusters.centers, run.clusters.k, run.clusters.d)
-    copy(run.start.rows, run.clusters.rows, run.clusters.k)
+    copy(run.start.rows, run.clusters.put_on, run.clusters.k)
 
 
 @helper

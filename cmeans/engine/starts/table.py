@@ -70,10 +70,10 @@ def place_centers(run: Run, number: int) -> None:
     """Choose the centers for the run of this number, and leave every sample unassigned."""
     clusters = run.clusters
     rewind(run.start.stream, number)
-    fill(clusters.rows, -1, clusters.k)
+    fill(clusters.put_on, -1, clusters.k)
     _place_by(run.start.method, run)
     fill(clusters.labels, -1, clusters.n)
-    clusters.settled = False
+    clusters.centers_are_means = False
 
 
 place_once = kernel(place_centers)

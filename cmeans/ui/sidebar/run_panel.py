@@ -112,6 +112,7 @@ def _setting(page: Page, name: str, value: Any) -> None:
     t, setting, row = page.t, SETTINGS[name], ALGORITHMS[page.experiment.algorithm]
     param = setting_param(row.name, name)
     label, key = md(t(f"settings.setting.{name}")), f"setting-{name}"
+    highest = min(param.high, setting.high)
 
     def apply(new: Any) -> None:
         if new is not None:
@@ -137,13 +138,17 @@ def _setting(page: Page, name: str, value: Any) -> None:
         names = {choice: t(f"settings.choice.{name}.{choice}") for choice in setting.choices}
         bound(st.selectbox, key, value, apply, label, names, format_func=names.get)
     elif name in row.sliders:
-        low, high = row.sliders[name]
-        bound(st.slider, key, value, apply, label, min(low, value), max(high, value), step=0.1)
+        slider = row.sliders[name]
+        ends = map(setting.kind, (min(slider.low, value), max(slider.high, value)))
+        decimals = max(2, len(f"{slider.step:.12f}".rstrip("0").partition(".")[2]))
+        shown = f"%.{decimals}f" if setting.kind is float else "%d"
+        step = setting.kind(slider.step)
+        bound(st.slider, key, value, apply, label, *ends, step=step, format=shown)
     elif param.optional:  # a number field that has a value cannot be emptied
         text = "" if value is None else spell(value)
         bound(st.text_input, key, text, typed, label, placeholder=t(f"settings.unset.{name}"))
     elif setting.kind is float:
-        limit = (float(setting.low), float(param.high))
+        limit = (float(setting.low), float(highest))
         bound(st.number_input, key, value, apply, label, *limit, format="%g")
     else:
-        bound(st.number_input, key, value, apply, label, int(setting.low), int(param.high))
+        bound(st.number_input, key, value, apply, label, int(setting.low), int(highest))

@@ -33,6 +33,9 @@ START = Phase(
     by_nearest_center=True,
 )
 ASSIGN = Phase(caption=sentences.assigned, writer=iterations.assign, by_nearest_center=True)
+# Only for centers that are the plain means of all their members: it writes out that sum, and then
+# the recorded center, whether or not they agree. Any other rule replaces the writer and the words,
+# as algorithms/medians.py does. Likewise, ASSIGN is only for samples that join the nearest center.
 UPDATE = Phase(caption=sentences.updated, writer=iterations.update, by_nearest_center=True)
 
 
