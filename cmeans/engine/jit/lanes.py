@@ -26,7 +26,8 @@ Lanes = Any
 def _alike(*values: Any) -> list[Any]:
     """In the precision of the lanes among them."""
     kind = next((value.dtype.type for value in values if np.ndim(value)), np.float64)
-    return [kind(value) for value in values]
+    # `[()]` gives a number for a number. Before NumPy 2.4, kind(value) did so for one lane too.
+    return [np.asarray(value, kind)[()] for value in values]
 
 
 @intrinsic(partial(vectors.spread, vectors.DOUBLES))
