@@ -35,7 +35,7 @@ PICTURES = {
 class Screen:
     """What the last run of the page has drawn."""
 
-    widgets: dict[str, str] = field(default_factory=dict)  # a label, or "uploader" → its id
+    widgets: dict[str, str] = field(default_factory=dict)  # a label, key or "uploader" → its id
     folds: dict[str, str] = field(default_factory=dict)  # the closed ones, likewise
     links: dict[str, str] = field(default_factory=dict)  # a page → its script's hash
     components: dict[str, bytes] = field(default_factory=dict)  # a key → its packed spec
@@ -55,7 +55,8 @@ class Screen:
                 self.links[element.page_link.page] = element.page_link.page_script_hash
             case "bidi_component":
                 component = element.bidi_component
-                self.components[component.id.split("-", 2)[-1]] = component.bytes
+                key = component.id.split("-", 2)[-1]
+                self.widgets[key], self.components[key] = component.id, component.bytes
             case "alert":
                 self.alerts.append(element.alert.body)
             case "exception":
@@ -71,7 +72,6 @@ class Visitor:
         self.session = self.script = ""
         self.screen = Screen()
         self.has_seen_progress = False
-        self._saved: set[str] = set()
 
     @property
     def has_picture(self) -> bool:
@@ -147,9 +147,11 @@ class Visitor:
         await self.click(label)
         while True:
             keys = {key for key in self.screen.components if key.startswith("cm-unseen-file-")}
-            for key in keys - self._saved:
-                self._saved.add(key)
-                return await asyncio.to_thread(self._get, self.screen.spec(key)["file"])
+            for key in keys:
+                file = await asyncio.to_thread(self._get, self.screen.spec(key)["file"])
+                events = json.dumps({"events": {"": [int(1000 * time.time()), key]}})
+                await self.run({"id": self.screen.widgets[key], "json_value": events})
+                return file
             if not self.screen.timers:
                 return b""
             await self.poll()

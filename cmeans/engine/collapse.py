@@ -31,7 +31,9 @@ def merged_centers(X: np.ndarray, centers: np.ndarray) -> Groups:
         # One sample rules out most pairs, which spares a pass over all of them.
         near = free & (gaps <= _CLOSE**2 * np.square(X[0] - center).sum())
         if near.any():
-            near &= gaps <= _CLOSE**2 * np.square(X - center).sum(axis=1).min()
+            offsets = X - center
+            near &= gaps <= _CLOSE**2 * np.square(offsets, out=offsets).sum(axis=1).min()
+            del offsets  # or the next would be made beside it
         if near.any():
             groups.append((j, *np.flatnonzero(near).tolist()))
             free &= ~near

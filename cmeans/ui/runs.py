@@ -17,7 +17,8 @@ from cmeans.ui.shell import Page
 from cmeans.view.projection import Projection, axis_choices, project, usual_axes
 
 _STAYS_EFFORT = 20  # recording every visit costs about as much as this many runs of batch
-_LOAD_BYTES, _SAMPLE_BYTES = 60, 80
+_LOAD_BYTES = 60  # that generating data takes for each number
+_SAMPLE_BYTES = 100
 
 
 def dataset_of(source: Source) -> Dataset:
@@ -34,7 +35,7 @@ def axes_of(page: Page, dataset: Dataset) -> tuple[str, ...]:
 
 def projection_of(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
     key = ("projection", dataset.token, axes)
-    return cached(key, lambda: project(dataset, axes), memory_of(dataset))
+    return cached(key, lambda: project(dataset, axes), 2.6 * dataset.X.nbytes)
 
 
 def size_of(dataset: Dataset, experiment: Experiment) -> int:
@@ -45,9 +46,12 @@ def size_of(dataset: Dataset, experiment: Experiment) -> int:
     return dataset.X.size * experiment.k * effort
 
 
-def memory_of(dataset: Dataset, k: int = 1) -> int:
-    """For `needs`: the most bytes that a run, or any other pass over the data, takes."""
-    return 2 * dataset.X.nbytes + dataset.n * (_SAMPLE_BYTES + 3 * k)
+def memory_of(dataset: Dataset) -> float:
+    """For `needs`: the most bytes that a run takes, or any other pass over the data.
+
+    That is one copy of the data, and some numbers for each sample. A long history grows beyond it.
+    """
+    return 1.1 * dataset.X.nbytes + _SAMPLE_BYTES * dataset.n
 
 
 def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[History]:
@@ -57,7 +61,7 @@ def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[H
         question,
         lambda work: experiment.record(dataset, work.pause_or_stop),
         size_of(dataset, experiment),
-        needs=memory_of(dataset, experiment.k),
+        needs=memory_of(dataset),
     )
 
 
@@ -69,5 +73,5 @@ def best(dataset: Dataset, k: int) -> Job[History]:
         question,
         lambda work: best_found(dataset.X, k, work.pause_or_stop),
         dataset.X.size * k * ALGORITHMS[BEST_ALGORITHM].effort,
-        needs=memory_of(dataset, k),
+        needs=memory_of(dataset),
     )

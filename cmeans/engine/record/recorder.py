@@ -89,7 +89,8 @@ class LiveStage:
         if labels is not None:
             self._note_labels(labels, old_ids)
         if jc is None:
-            gaps = self.X - self.centers.take(self.labels, axis=0)
+            gaps = self.centers.take(self.labels, axis=0)
+            gaps -= self.X
             jc = float(np.square(gaps, out=gaps).sum())
         if phase not in self._phases:
             self._phases.append(phase)

@@ -6,12 +6,13 @@ sweeps it away.
 
 from __future__ import annotations
 
+import logging
 import math
 import secrets
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from mimetypes import guess_type
+from time import monotonic
 from typing import Any
 
 import streamlit as st
@@ -21,13 +22,23 @@ from cmeans.text import InputError, Words
 from cmeans.ui.runtime import jobs, pool, session
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.pool import Allowance, Cost, Waiter, Work
-from cmeans.ui.runtime.widgets import button, refuse
+from cmeans.ui.runtime.widgets import button, md
 from cmeans.view.export.progress import Progress
 from cmeans.view.specs.widgets import FollowSpec
 
-KEPT_SECONDS = 120
+KEPT_SECONDS, FETCH_SECONDS = 120, 10
 SIZE_PER_BYTE = 10  # writing a file is slow for the memory that it takes
 Make = Callable[[Progress], bytes]
+
+
+@dataclass
+class Offer:
+    address: str
+    made_at: float
+    followed_at: float = math.inf  # when the browser said that it had begun to fetch the file
+
+
+_offers: dict[str, Offer] = {}  # by the session that holds each
 
 
 @dataclass
@@ -35,7 +46,7 @@ class Orders:
     """The files that this visitor has asked for, and the browser has not yet saved."""
 
     pressed: set[str] = field(default_factory=set)
-    files: dict[str, Waiter[str]] = field(default_factory=dict)  # each gives its address
+    files: dict[str, Waiter[Offer | None]] = field(default_factory=dict)
 
 
 class _UnwantedError(Exception):
@@ -48,7 +59,7 @@ def download_button(label: str, file_name: str, make: Make, needs: float = 0) ->
     `needs` is the most memory that `make` takes, in bytes.
     """
 
-    def compute(work: Work[str]) -> str:
+    def compute(work: Work[Offer | None]) -> Offer | None:
         def progress(share: float) -> None:
             work.report(None, share)
             if work.pause_or_stop():
@@ -57,7 +68,7 @@ def download_button(label: str, file_name: str, make: Make, needs: float = 0) ->
         try:
             return _offer(make(progress), file_name)
         except _UnwantedError:
-            return ""
+            return None
 
     mine = session.own(Orders)
     if file_name in mine.pressed:
@@ -70,23 +81,37 @@ def download_button(label: str, file_name: str, make: Make, needs: float = 0) ->
     button(label, f"download-{file_name}", lambda: mine.pressed.add(file_name))
 
 
-def _offer(content: bytes, file_name: str) -> str:
+def _offer(content: bytes, file_name: str) -> Offer:
     """Serve a file for a while, under a session of its own that no page ever clears."""
-    files: Any = runtime.get_instance().media_file_mgr
     holder = secrets.token_hex(8)
     kind = guess_type(file_name)[0] or "application/octet-stream"
     with session.as_session(holder):
-        address = files.add(content, kind, holder, file_name, is_for_static_download=True)
+        address = _files().add(content, kind, holder, file_name, is_for_static_download=True)
+    _offers[holder] = offer = Offer(address.lstrip("/"), monotonic())
+    return offer
 
-    def withdraw() -> None:
-        files.clear_session_refs(holder)
-        files.remove_orphaned_files()  # the first call only marks a download
-        files.remove_orphaned_files()
 
-    timer = threading.Timer(KEPT_SECONDS, withdraw)
-    timer.daemon = True
-    timer.start()
-    return address.lstrip("/")
+def _files() -> Any:
+    return runtime.get_instance().media_file_mgr
+
+
+def withdraw_old() -> bool:
+    return _withdraw(lambda offer: offer.made_at + KEPT_SECONDS)
+
+
+def withdraw_saved(_short: int = 0) -> bool:
+    """When memory is short. A transfer that has begun goes on. Returns whether there were any."""
+    return _withdraw(lambda offer: offer.followed_at + FETCH_SECONDS)
+
+
+def _withdraw(due: Callable[[Offer], float]) -> bool:
+    holders = [holder for holder, offer in _offers.copy().items() if due(offer) < monotonic()]
+    for holder in holders:
+        _offers.pop(holder, None)
+        _files().clear_session_refs(holder)
+    for _ in range(2 * bool(holders)):  # the first call only marks a download
+        _files().remove_orphaned_files()
+    return bool(holders)
 
 
 def deliver(t: Words) -> None:
@@ -99,18 +124,30 @@ def deliver(t: Words) -> None:
                 _deliver(order, waiter, mine, t)
 
 
-def _deliver(order: str, waiter: Waiter[str], mine: Orders, t: Words) -> None:
+def _deliver(order: str, waiter: Waiter[Offer | None], mine: Orders, t: Words) -> None:
     job = jobs.look_at(order, waiter)
     if job.running:
         jobs.show(job, t, doing="preparing")
-    elif job.value and not job.ended_by:
-        spec: FollowSpec = {"kind": "follow", "id": order, "file": job.value}
-        mount(spec, f"cm-unseen-file-{order}", lambda done: mine.files.pop(done, None))
-    else:
+    elif (offer := job.value) is not None:
+
+        def followed(_: str) -> None:
+            offer.followed_at = monotonic()
+            mine.files.pop(order, None)
+
+        spec: FollowSpec = {"kind": "follow", "id": order, "file": offer.address}
+        mount(spec, f"cm-unseen-file-{order}", followed)
+    elif job.ended_by == "stopped":
         del mine.files[order]
-        if isinstance(error := waiter.work.future.exception(), InputError):
-            refuse(error, t)
-        elif error is not None:
-            raise error
-        elif job.ended_by != "stopped":
-            st.error(t(f"shell.no_file.{job.ended_by}"))
+    else:
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.error(_why_not(waiter, t))
+            button(t("shell.no_file.close"), f"close-{order}", lambda: mine.files.pop(order, None))
+
+
+def _why_not(waiter: Waiter[Any], t: Words) -> str:
+    if isinstance(error := waiter.work.future.exception(), InputError):
+        return md(t.show(error.message))
+    if error is not None:
+        logging.getLogger(__name__).error("A download failed", exc_info=error)
+        return t("shell.failed")
+    return t(f"shell.no_file.{waiter.ended_by}")

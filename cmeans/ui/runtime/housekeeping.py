@@ -12,11 +12,12 @@ from contextlib import suppress
 import pyarrow as pa
 
 from cmeans.limits import MB
-from cmeans.ui.runtime import cache, session, startup, tab_data
+from cmeans.ui.runtime import cache, delivery, session, startup, tab_data
 from cmeans.ui.runtime.memory import Evict, budget
 from cmeans.ui.runtime.storage import SWEEP_SECONDS
 
 GROWN = 16 * MB  # after so much growth, it is worth asking the allocators for what they can spare
+M_ARENA_MAX = -8  # glibc gives threads heaps of their own, whose ends `malloc_trim` cannot free
 
 
 def _give_back(_short: int = 0) -> None:
@@ -46,6 +47,7 @@ def _keep_house() -> None:
             session.finish_closing()
             lowest = 0
         cache.expire()
+        delivery.withdraw_old()
         if budget.measure() > lowest + GROWN:
             _give_back()
             lowest = budget.measure()
@@ -57,8 +59,11 @@ def _keep_house() -> None:
 @functools.cache
 def begin() -> None:
     """Once for each server."""
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     storage = tab_data.storage
-    budget.harmless = [_give_back, _freeing(session.close_those_who_left), _freeing(cache.evict)]
+    harmless = (session.close_those_who_left, delivery.withdraw_saved, cache.evict)
+    budget.harmless = [_give_back, *map(_freeing, harmless)]
     budget.last_resorts = [_freeing(storage.evict_absent), _freeing(storage.evict_earlier)]
     budget.last_resorts_hold = storage.evictable
     threading.Thread(target=_keep_house, name="cmeans-housekeeping", daemon=True).start()
