@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-TOPICS = ("engine", "starts", "family", "choosing", "reading", "browser", "classroom")
+TOPICS = ("engine", "starts", "family", "choosing", "reading", "browser", "first_visit", "classroom")
 
 
 def main() -> None:

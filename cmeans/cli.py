@@ -8,15 +8,21 @@ import socket
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from cmeans.limits import limits
 
+NO_NETWORK = (
+    "this computer seems to be on no network; join the class's network, "
+    "or give its address there as --public-url http://ADDRESS:8501"
+)
 
-def app_script() -> Path:
+
+def server_script() -> Path:
     """A wheel carries the pages and their configuration in site/; a checkout has them on top."""
     package = Path(__file__).resolve().parent
-    installed = package / "site" / "app.py"
-    return installed if installed.exists() else package.parent / "app.py"
+    installed = package / "site" / "serve.py"
+    return installed if installed.exists() else package.parent / "serve.py"
 
 
 def network_address() -> str:
@@ -39,11 +45,12 @@ def plan(arguments: Sequence[str], environment: Mapping[str, str]) -> tuple[list
     public = own.public_url or environment.get("CMEANS_PUBLIC_URL")
     flags = [f"--server.maxUploadSize={limits().max_file_mb}"]
     if own.classroom:
+        port = port or "8501"  # Streamlit would move on from a busy default port, but links not
         try:
             address = network_address()
         except OSError:
-            parser.error("this computer is on no network; join the class's network first")
-        port = port or "8501"  # Streamlit would move on from a busy default port, but links not
+            # A network with no way out has no default route, and serves a class all the same.
+            address = urlsplit(public or "").hostname or parser.error(NO_NETWORK)
         flags += ["--server.address=0.0.0.0", f"--browser.serverAddress={address}"]
         public = public or f"http://{address}:{port}/{(path or '').strip('/')}"
     flags += [f"--server.port={port}"] if port else []
@@ -59,10 +66,12 @@ def main() -> None:
     from streamlit.web import cli
 
     from cmeans.ui.runtime import startup
+    from cmeans.ui.serving import updates
 
+    updates.restarts = False  # the host chooses when, because a restart loses every upload
     print("Loading the kernels; the first start compiles them, which takes a minute.", flush=True)
     startup.prepare()
-    cli.main(["run", str(app_script()), *flags], prog_name="streamlit")
+    cli.main(["run", str(server_script()), *flags], prog_name="streamlit")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t cmeans-lab .
 FROM python:3.11-slim
 
-COPY pyproject.toml requirements.txt README.md LICENSE app.py /source/
+COPY pyproject.toml requirements.txt README.md LICENSE app.py serve.py /source/
 COPY cmeans /source/cmeans
 COPY pages /source/pages
 COPY .streamlit/config.toml /source/.streamlit/

@@ -21,6 +21,7 @@ from cmeans.ui.runtime.delivery import deliver
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.tab import serve_tab
 from cmeans.ui.runtime.widgets import bound, md, refuse
+from cmeans.ui.serving import updates
 
 PAGES = {
     "watch": "app.py",
@@ -58,6 +59,7 @@ class Page:
 @contextmanager
 def page(name: str) -> Iterator[Page]:
     """Every page's script runs inside this, because a deep link does not pass through app.py."""
+    updates.follow(*PAGES.values())
     startup.begin()
     session.begin()
     state.arrive(name)

@@ -3,12 +3,15 @@
 The modules end up in one scope, so their top-level names must differ (a test checks that).
 """
 
+import gzip
+import hashlib
 import json
 import re
+from functools import cache
 from graphlib import TopologicalSorter
-from importlib.resources import files
 from pathlib import Path
 
+from cmeans.view import plotly_script
 from cmeans.view.palette import PALETTE
 from cmeans.view.symbols import INDEXED_LETTER, SYMBOL
 
@@ -43,6 +46,21 @@ def own_script() -> str:
     return '((Plotly) => {\n"use strict";\n' + "\n".join(parts) + "})(window.Plotly);\n"
 
 
+@cache
+def _plotly() -> str:
+    return plotly_script.trimmed(plotly_script.whole())
+
+
 def script() -> str:
-    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8")
-    return f"{plotly};\n{own_script()}"
+    return f"{_plotly()};\n{own_script()}"
+
+
+@cache
+def name() -> str:
+    """The script's file name. It changes with the script, so a browser may keep it for good."""
+    return f"cmeans.{hashlib.sha256(script().encode()).hexdigest()[:16]}.js"
+
+
+@cache
+def compressed() -> bytes:
+    return gzip.compress(script().encode(), mtime=0)

@@ -22,12 +22,14 @@ async function fetchScript(cache) {
 
 async function load(failures = 0) {
   try {
+    await window.cmeansEarly;
     // The browser's cache keeps a failure too, and "reload" replaces it.
-    await fetchScript(failures ? "reload" : "force-cache");
+    if (!window.cmeans) await fetchScript(failures ? "reload" : "force-cache");
     tab.host.replaceChildren();
     dispatchEvent(new Event("cmeans"));
   } catch {
-    const note = Object.assign(document.createElement("p"), { role: "alert" });
+    const note = document.createElement("p");
+    note.setAttribute("role", "alert");
     note.textContent = tab.data.offline;
     if (failures) tab.host.replaceChildren(note);
     setTimeout(
@@ -78,8 +80,15 @@ export default function ({ data, parentElement: host, setStateValue }) {
   const send = (event) => setStateValue("events", { [event.kind]: [Date.now(), event] });
   tab = { data, host, send };
   document.documentElement.lang = data.lang;
+  // The server has come back with another release, whose pictures this tab's script may not know.
+  if ((window.cmeansScript ??= data.script) !== data.script) return location.reload();
   exchangeTickets(data);
   if (!first) return;
+  if (!window.cmeansEarly) {
+    // The page is Streamlit's own, which does not look at the browser's age.
+    const src = window.cmeansUrl(data.browsers);
+    document.head.append(Object.assign(document.createElement("script"), { src }));
+  }
   for (const type of ["change", "drop"]) addEventListener(type, refuseLargeFile, true);
   load();
 }

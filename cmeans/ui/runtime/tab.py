@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
-import hashlib
 import tempfile
 from pathlib import Path
 
@@ -17,7 +15,7 @@ from cmeans.limits import limits
 from cmeans.text import Message, Words
 from cmeans.ui.runtime import controls, session, state, tab_data
 from cmeans.ui.runtime.mount import draw
-from cmeans.view import bundle
+from cmeans.view import browsers, bundle
 from cmeans.view.specs.widgets import TabEvent, TabSpec
 
 UPLOADER = "upload-file"  # the control whose files tab.js weighs before they are sent
@@ -25,12 +23,15 @@ UPLOADER = "upload-file"  # the control whose files tab.js weighs before they ar
 
 @st.cache_resource(show_spinner=False, validate=lambda served: served[0].exists())
 def _served() -> tuple[Path, str, object]:
-    """The script that draws: its file, its address, and the folder that must stay alive."""
-    script = bundle.script().encode()
+    """The file of the script that draws, its folder's address, and the folder, to keep it alive.
+
+    A browser comes here under plain `streamlit run`, or when serving/early.js has failed.
+    """
     folder = tempfile.TemporaryDirectory(prefix="cmeans-")
-    path = Path(folder.name, f"{hashlib.sha256(script).hexdigest()[:16]}.js.gz")
-    path.write_bytes(gzip.compress(script, 5))
-    return path, f"component/{declare_component('web', path=folder.name).name}/{path.name}", folder
+    path = Path(folder.name, f"{bundle.name()}.gz")
+    path.write_bytes(bundle.compressed())
+    path.with_name("browsers.js").write_text(browsers.script(), "utf-8")
+    return path, f"component/{declare_component('web', path=folder.name).name}", folder
 
 
 def _on_event(event: TabEvent) -> None:
@@ -45,8 +46,10 @@ def _on_event(event: TabEvent) -> None:
 def serve_tab(t: Words, experiment: Experiment) -> None:
     tab_data.current().remember_run(experiment)
     no_table = experiment.source.name == "upload" and not tab_data.current().uploads
+    script, address, _ = _served()
     data: TabSpec = {
-        "script": _served()[1],
+        "script": f"{address}/{script.name}",
+        "browsers": f"{address}/browsers.js",
         "lang": t.html_lang,
         "offline": t("shell.offline"),
         "mostBytes": limits().max_file_mb * MB,

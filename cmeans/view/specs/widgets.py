@@ -73,6 +73,7 @@ class TabSpec(TypedDict):
     """For ui/runtime/tab.js."""
 
     script: str  # its address
+    browsers: str  # the address of view/browsers.js
     lang: str
     offline: str  # said while the script cannot be fetched
     mostBytes: int  # in an upload

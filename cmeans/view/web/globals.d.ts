@@ -18,6 +18,8 @@ interface Window {
     unmount(host: HTMLElement): void;
     fromBase64(text: string): Uint8Array<ArrayBuffer>;
   };
+  cmeansEarly?: Promise<unknown>;
+  cmeansScript?: string;
   cmeansReady?: Promise<unknown>;
   cmeansUrl(path: string): URL;
 }
