@@ -4,7 +4,16 @@ import importlib
 import os
 import sys
 
-TOPICS = ("engine", "starts", "family", "choosing", "reading", "browser", "first_visit", "classroom")
+TOPICS = (
+    "engine",
+    "starts",
+    "family",
+    "choosing",
+    "reading",
+    "browser",
+    "first_visit",
+    "classroom",
+)
 
 
 def main() -> None:

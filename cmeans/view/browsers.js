@@ -1,15 +1,17 @@
 // Tells a visitor whose browser is too old. It is JavaScript of 2009, so that any browser runs it.
+// biome-ignore-all lint/complexity: the shorter forms are syntax errors in an old browser
+// biome-ignore-all lint/correctness/noUnusedVariables: browsers.py adds the call
 
 /** The newest features that Streamlit, Plotly.js and our own code cannot do without. */
 function isRecent() {
   try {
-    return Boolean(
-      new RegExp("(?<=a)b") &&
-        "toSorted" in Array.prototype &&
-        "DecompressionStream" in window &&
-        "OffscreenCanvas" in window &&
-        CSS.supports("selector(:has(a))") &&
-        CSS.supports("color", "color-mix(in srgb, red, blue)")
+    return (
+      new RegExp("(?<=a)b").test("ab") &&
+      "toSorted" in Array.prototype &&
+      "DecompressionStream" in window &&
+      "OffscreenCanvas" in window &&
+      CSS.supports("selector(:has(a))") &&
+      CSS.supports("color", "color-mix(in srgb, red, blue)")
     );
   } catch (_error) {
     return false;

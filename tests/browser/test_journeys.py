@@ -182,6 +182,7 @@ def test_the_drawing_script_is_fetched_again_after_each_kind_of_failure(tab):
         lambda route: route.fulfill(status=404),
         lambda route: route.fulfill(body=route.fetch().body()[:9999]),
     ]
+    tab.page.route("**/static/js/cmeans.*.js", lambda route: route.abort())
     tab.page.route("**/*.js.gz", lambda route: failures.pop()(route), times=3)
     tab.page.goto(tab.url)
     expect(tab.page.get_by_role("alert")).to_contain_text("could not be fetched")

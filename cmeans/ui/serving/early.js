@@ -1,14 +1,14 @@
-// Fetches the script that draws while Streamlit starts. tab.js takes over if that fails.
-window.cmeansEarly = new Promise((done) => {
-  const { player: src, after: href } = document.currentScript?.dataset ?? {};
-  const fetchPlayer = () => {
-    const script = Object.assign(document.createElement("script"), { src });
-    script.onload = script.onerror = done;
-    document.head.append(script);
-  };
+// Fetches the script that draws, and the font, while Streamlit starts. If that fails, tab.js tries.
+window.cmeansEarly = (async ({ player: src, after: href } = {}) => {
   // Streamlit's script has the network to itself at first, because it has the most to do next.
-  const hint = { rel: "modulepreload", crossOrigin: "", href };
-  const link = Object.assign(document.createElement("link"), hint);
-  link.onload = link.onerror = fetchPlayer;
-  document.head.append(link);
-});
+  await new Promise((done) => {
+    const hint = { rel: "modulepreload", crossOrigin: "", href, onload: done };
+    document.head.append(Object.assign(document.createElement("link"), hint));
+    addEventListener("DOMContentLoaded", done); // Safari 16 ignores the hint
+  });
+  document.fonts.load('1em "Source Sans"').catch(() => {});
+  await new Promise((done) => {
+    const script = { src, onload: done, onerror: done };
+    document.head.append(Object.assign(document.createElement("script"), script));
+  });
+})(document.currentScript?.dataset);

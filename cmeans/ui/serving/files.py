@@ -47,7 +47,10 @@ class StaticFiles:
         index = StaticFile(".html", partial(gzip.compress, frontend.index()))
         files = {path: _streamlits(path) for path in frontend.paths()}
         files[frontend.player_path()] = StaticFile(".js", bundle.compressed)
-        self.first = [index, *(files[at] for at in (*frontend.first_paths(), frontend.player_path()))]
+        self.first = [
+            index,
+            *(files[at] for at in (*frontend.first_paths(), frontend.player_path())),
+        ]
         _main, *others = pages
         files |= dict.fromkeys(["", *(PurePosixPath(page).stem for page in others)], index)
         self.files = {root + path: file for path, file in files.items()}

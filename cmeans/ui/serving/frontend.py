@@ -73,6 +73,7 @@ def _with_fewer_fonts(sheet: str) -> str:
 def index() -> bytes:
     """Streamlit's page, which also asks at once for all that the first picture needs."""
     page = (FOLDER / ENTRY).read_text("utf-8")
+    page = re.sub(r'<link\s+rel="preload"[^>]*as="font"[^>]*>', "", page)  # early.js asks for it
     main = f"./{_manifest()[ENTRY]['file']}"
     early = [path for path in first_paths() if path not in page]
     head = [
