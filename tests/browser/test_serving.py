@@ -130,11 +130,10 @@ def test_plain_streamlit_serves_every_page_and_follows_a_push(visitor, tmp_path)
         tab.open("/?data=twenty-points")
         tab.page.get_by_role("alert").filter(has_text=TOO_OLD).get_by_role("button").click()
         for page, picture in [
-            ("Starts", ".js-plotly-plot"),
+            ("Starts", ".cmeans-gallery"),
             ("Compare", ".cmeans-player[data-step]"),
             ("Choose k", ".js-plotly-plot"),
             ("Exercises", ".cmeans-answers"),
-            ("Lessons", ".cm-lesson"),
         ]:
             tab.go_to(page)
             expect(tab.page).to_have_title(re.compile(f"^{page}"))
@@ -143,8 +142,9 @@ def test_plain_streamlit_serves_every_page_and_follows_a_push(visitor, tmp_path)
 
         append("cmeans/ui/shell.py", "NEWS = 'Pushed today'")
         append("cmeans/view/web/main.js", "window.pushed = true;")
-        append("app.py", "from cmeans.ui.shell import NEWS\nst.text(NEWS)")
-        tab.go_to("Watch")  # before the server has noticed
+        append("pages/lessons.py", "import streamlit as st\nst.text(shell.NEWS)")
+        tab.go_to("Lessons")  # for the first time, and before the server has noticed
         expect(tab.page.get_by_text("Pushed today")).to_be_visible()
         tab.page.wait_for_function("window.pushed")
+        expect(tab.page.locator(".cm-lesson")).to_be_visible()
         assert "Traceback" not in server.log()

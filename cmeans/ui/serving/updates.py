@@ -13,6 +13,7 @@ import os
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from streamlit import config, runtime
@@ -56,5 +57,13 @@ def _restart_on_change(scripts: list[Path], running: dict[Path, int] | None) -> 
         time.sleep(POLL_SECONDS)
         before, latest = latest, _stamps(scripts)
         if latest and latest == before != running:  # changed, and now at rest
-            logging.getLogger(__name__).warning("The code has changed, so the server starts again.")
-            os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+            _restart()
+
+
+def _restart() -> None:
+    logging.getLogger(__name__).warning("The code has changed, so the server starts again.")
+    # Streamlit's socket would outlive this program, and keep the port from the next.
+    for descriptor in {int(path.name) for path in Path("/dev/fd").iterdir()} - {0, 1, 2}:
+        with suppress(OSError):  # it was closed meanwhile
+            os.set_inheritable(descriptor, False)
+    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
