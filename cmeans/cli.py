@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import signal
 import socket
 import sys
 from collections.abc import Mapping, Sequence
@@ -71,6 +72,9 @@ def main() -> None:
     updates.restarts = False  # the host chooses when, because a restart loses every upload
     print("Loading the kernels; the first start compiles them, which takes a minute.", flush=True)
     startup.prepare()
+    # The server raises the signal again once it has stopped, which would leave temporary files.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: sys.exit())
     cli.main(["run", str(server_script()), *flags], prog_name="streamlit")
 
 

@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -16,6 +18,7 @@ def browser():
 def server():
     with serve() as running:
         yield running
+    assert running.process.returncode != -signal.SIGTERM  # it ended in order, and tidied up
 
 
 @pytest.fixture(scope="session")
