@@ -154,7 +154,8 @@ def _parse(data: bytes, separator: str, width: int, quote: str) -> Grid:
         raise InputError("reading.not_a_table") from None
     if quote.encode() in data and table.num_rows + len(ragged) < data.count(b"\n"):
         _check_quotes(data, separator, quote)
-    return Grid([column.combine_chunks() for column in table.columns], ragged)
+    columns, table = table.columns[::-1], None  # so that each is freed once it is joined
+    return Grid([columns.pop().combine_chunks() for _ in names], ragged)
 
 
 def _check_quotes(data: bytes, separator: str, quote: str) -> None:

@@ -141,7 +141,7 @@ def _deliver(order: str, waiter: Waiter[Offer | None], mine: Orders, t: Words) -
     else:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.error(_why_not(waiter, t))
-            button(t("shell.no_file.close"), f"close-{order}", lambda: mine.files.pop(order, None))
+            button(t("shell.close"), f"close-{order}", lambda: mine.files.pop(order, None))
 
 
 def _why_not(waiter: Waiter[Any], t: Words) -> str:

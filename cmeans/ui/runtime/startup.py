@@ -6,6 +6,7 @@ import importlib
 import threading
 
 from cmeans import engine
+from cmeans.ui.runtime import allocator
 
 SLOW_IMPORTS = (
     "sklearn.datasets",
@@ -20,6 +21,7 @@ _ready = threading.Event()
 
 @functools.cache
 def prepare() -> None:
+    allocator.tune()
     engine.warm_up()
     _ready.set()
     for name in SLOW_IMPORTS:

@@ -16,9 +16,9 @@ from typing import Any
 import pyarrow as pa
 
 from cmeans.data.dataset import Dataset
+from cmeans.data.footprint import memory_to_read
 from cmeans.data.outline import Outline
 from cmeans.data.reading import Table, read
-from cmeans.data.reading.footprint import memory_to_read
 from cmeans.data.reading.sizes import check_bytes
 from cmeans.data.scaling import rescale
 from cmeans.data.selection import select
