@@ -1,21 +1,16 @@
 """The Watch page: one run, step by step."""
 
-import streamlit as st
-
 from cmeans.ui import shell
-from cmeans.ui.export.downloads import result_buttons
 from cmeans.ui.export.share import share_panel
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.player.verdict import verdict
 from cmeans.ui.player.watch import watch_player
-from cmeans.ui.runs import memory_of
-from cmeans.ui.runtime import memory
+from cmeans.ui.result import result
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.upload.preview import preview
 from cmeans.ui.worksheet import worksheet
-from cmeans.view.result import result
 
 with shell.page("watch") as page:
     t = page.t
@@ -27,13 +22,11 @@ with shell.page("watch") as page:
     if shown is not None:
         position = position_of(page, shown.id, len(shown.history))
         if sheet := fold(t("worksheet.title"), "worksheet"):
-            with sheet, memory.for_page(memory_of(shown.dataset)):
+            with sheet:
                 worksheet(page, shown, position)
         if summary := fold(t("result.title"), "result"):
             with summary:
-                with memory.for_page(memory_of(shown.dataset)):
-                    st.html(result(shown.dataset, shown.history, t))
-                result_buttons(page, shown)
+                result(page, shown)
         if share := fold(t("share.title"), "share"):
             with share:
                 share_panel(page, shown, position)

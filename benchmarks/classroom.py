@@ -10,8 +10,10 @@ import numpy as np
 import psutil
 from playwright.sync_api import Route, sync_playwright
 
+from benchmarks import stampede
 from benchmarks.common import Row, duration
 from benchmarks.servers import serve_peers
+from benchmarks.static_files import fetch_static_files, first_visit_paths
 from benchmarks.visitor import PICTURES, arrive, crowd
 from cmeans.limits import limits
 from tests.browser.driver import Server, Tab, launch, serve
@@ -45,10 +47,11 @@ async def cpu_per_visit(server: Server, link: str, seeds: range) -> float:
     return (sum(process.cpu_times()[:2]) - before) / len(seeds)
 
 
-async def student(server: Server, number: int, waits: list[float]) -> bool:
+async def student(server: Server, files: list[str], number: int, waits: list[float]) -> bool:
     """Arrives, asks for a new start every so often, and tells if each gave a new picture."""
     await asyncio.sleep(number * ARRIVAL_SECONDS / STUDENTS)
     began = time.perf_counter()
+    await fetch_static_files(server.url, files)
     async with arrive(server.url, f"?seed={time.time_ns() % 10**12 + 100 * number}") as visitor:
         await visitor.run()
         waits.append(time.perf_counter() - began)
@@ -73,13 +76,15 @@ async def hog(server: Server, link: str, until: float) -> None:
                 raise RuntimeError(f"{link} was no heavy job on its page: {alerts}")
 
 
-async def lesson(server: Server, case: str, heavy: tuple[str, ...], target: float) -> Row:
+async def lesson(
+    server: Server, files: list[str], case: str, heavy: tuple[str, ...], target: float
+) -> Row:
     waits: list[float] = []
     until = time.monotonic() + ARRIVAL_SECONDS + CHANGES * CHANGE_SECONDS
     process = psutil.Process(server.process.pid)
     process.cpu_percent()
     hogs = asyncio.gather(*(hog(server, link, until) for link in heavy))
-    students = (student(server, number, waits) for number in range(STUDENTS))
+    students = (student(server, files, number, waits) for number in range(STUDENTS))
     answers = await asyncio.gather(*students, return_exceptions=True)
     await hogs
     errors, slow = sum(answer is not True for answer in answers), float(np.percentile(waits, 95))
@@ -149,10 +154,12 @@ def measure() -> Iterator[Row]:
         ours, bare = np.mean(rounds[1:], axis=0)
         costs = (duration(ours), duration(bare), f"{ours / bare:.1f}× the cost")
         yield Row("Server CPU for a visit with a new seed", *costs, "4×", ours <= 4 * bare)
-        yield asyncio.run(lesson(server, f"{STUDENTS} students, 95th percentile", (), 1))
-        yield asyncio.run(lesson(server, "… beside three of the heaviest jobs", HEAVIEST, 2))
+        files = first_visit_paths(server.url)
+        yield asyncio.run(lesson(server, files, f"{STUDENTS} students, 95th percentile", (), 1))
+        yield asyncio.run(lesson(server, files, "… beside three of the heaviest jobs", HEAVIEST, 2))
         yield downloads(server)
     with serve() as server:
         yield asyncio.run(soak(server))
         if "Traceback" in server.log():
             raise RuntimeError(server.log())
+    yield from stampede.measure()

@@ -6,11 +6,12 @@ import asyncio
 import io
 import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import psutil
@@ -107,8 +108,9 @@ async def together(
         await first.wait_for_jobs()
     async with AsyncExitStack() as present:
         visitors = [await present.enter_async_context(arrive(server.url, one)) for one in links]
-        for visitor in visitors if prepare else ():
-            await prepare(visitor)  # type: ignore[misc]
+        if prepare is not None:
+            for visitor in visitors:
+                await prepare(visitor)
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(len(links)))
         before = held_by(server)
 
@@ -130,7 +132,7 @@ async def open_whole(visitor: Visitor, _: int = 0) -> bool:
     return visitor.has_picture and not visitor.screen.alerts
 
 
-def opening(page: str, settings: str = "") -> Callable[[Server], Awaitable[Outcome]]:
+def opening(page: str, settings: str = "") -> Callable[[Server], Coroutine[Any, Any, Outcome]]:
     links = [f"{page}?{settings}data_seed={1 + number}" for number in range(STUDENTS)]
     return lambda server: together(server, links, open_whole)
 
@@ -197,12 +199,12 @@ def _peak(case: str, outcome: Outcome) -> Row:
     return Row(case, f"{outcome.peak:.0f} MB", "", outcome.counts, f"{BUDGET_MB} MB", is_met)
 
 
-def run(case: Callable[[Server], Awaitable[Outcome]], budget_mb: int = BUDGET_MB) -> Outcome:
-    async def main(server: Server) -> Outcome:
-        return await case(server)
-
-    with serve(env={"CMEANS_MEMORY_MB": str(budget_mb)}) as server:
-        return asyncio.run(main(server))
+def run(
+    case: Callable[[Server], Coroutine[Any, Any, Outcome]], budget_mb: int | None = BUDGET_MB
+) -> Outcome:
+    """On a new server. With no budget given, it has its default."""
+    with serve(env={"CMEANS_MEMORY_MB": str(budget_mb or "")}) as server:
+        return asyncio.run(case(server))
 
 
 def measure() -> Iterator[Row]:
@@ -210,11 +212,11 @@ def measure() -> Iterator[Row]:
         outcome = run(opening(page))
         yield _timed(f"{STUDENTS} open {name}, 95th percentile", outcome, 95, target)
         yield from (_click(outcome), _peak("… peak memory", outcome))
-    outcome = run(uploading)
+    outcome = run(uploading, None)
     yield _timed(f"{UPLOADERS} upload 5 MB each, until the last picture", outcome, 100, 10)
     cost = outcome.growth
     yield Row("… memory held for each byte of file", f"{cost:.1f}×", "", "", "2.5×", cost <= 2.5)
-    yield from (_click(outcome), _peak("… peak memory", outcome))
+    yield from (_click(outcome), _peak("… peak memory, with a budget of 1 GB", run(uploading)))
     outcome = run(downloading)
     first, last = (duration(end(outcome.waits, default=np.inf)) for end in (min, max))
     case = f"{DOWNLOADERS} download the workbook of 100,000 samples, first to last"

@@ -7,7 +7,7 @@ from cmeans.data.reading.workbook import SIGNATURES
 from cmeans.limits import limits
 
 # Measured in bytes, with the samples taken from the table as well.
-_PER_BYTE, _PER_WIDE_BYTE, _PER_ROW, _PER_CELL = 3, 8, 70, 29
+_PER_BYTE, _PER_WIDE_BYTE, _PER_ROW, _PER_CELL = 2.3, 8, 70, 28
 # A cell takes more where Python and not Arrow splits it off: in uneven rows, markup and points.
 _PER_RAGGED_CELL = 110
 _LOOSE_FORMS = {rb"(?i)<(td|cell)": 50, rb"[(\[] *-?[\d.]+ *[, ] *-?\d": 270}

@@ -7,6 +7,8 @@ import streamlit as st
 from cmeans.ui.player.companion import picked_sample
 from cmeans.ui.player.position import Position
 from cmeans.ui.player.shown import Shown
+from cmeans.ui.runs import memory_of
+from cmeans.ui.runtime import memory
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
 from cmeans.view.markup import tag
@@ -15,6 +17,11 @@ from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudoc
 
 
 def worksheet(page: Page, shown: Shown, position: Position) -> None:
+    with memory.for_page(memory_of(shown.dataset)):
+        _draw(page, shown, position)
+
+
+def _draw(page: Page, shown: Shown, position: Position) -> None:
     t, dataset, history = page.t, shown.dataset, shown.history
     sheet = Sheet.at(dataset, history, position.step or 0, t, picked_sample(shown.id))
     title = Narrator(history, dataset, t, shown.experiment.start_name).title(sheet.step)

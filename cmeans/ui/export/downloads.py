@@ -53,7 +53,7 @@ def result_buttons(page: Page, shown: Shown) -> None:
     cells = sample_cells(dataset, upload.outline if upload else None)
     written, steps = cells + 2 * dataset.n, step_cells(dataset, history)
     needs = {
-        "table": CSV_BYTES * written if upload is None else upload.file.needs + upload.file.size,
+        "table": CSV_BYTES * written if upload is None else upload.needs_to_copy,
         "centers": dataset.raw.nbytes if dataset.scale != "none" else 0,
         "steps": CSV_BYTES * steps,
     }

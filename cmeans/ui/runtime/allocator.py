@@ -17,7 +17,7 @@ def tune() -> None:
         pa.set_memory_pool(pa.system_memory_pool())
         _glibc.mallopt(_M_ARENA_MAX, 1)
         # Large arrays stay out of it, and go back the moment that they are freed.
-        _glibc.mallopt(_M_MMAP_THRESHOLD, 2 * MB)
+        _glibc.mallopt(_M_MMAP_THRESHOLD, MB)
         _glibc.mallopt(_M_TRIM_THRESHOLD, 16 * MB)
 
 

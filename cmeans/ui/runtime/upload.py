@@ -80,9 +80,15 @@ class Upload:
         return replace(self, choices=choices, outline=outline, selected=selected)
 
     def table(self) -> Table:
-        """The whole of it. The caller has claimed `file.needs`."""
+        """The whole of it. The caller has claimed the memory."""
         key = ("table", self.file.token, *self.overrides.items())
         return cache.cached(key, lambda: self.file.read(self.overrides))
+
+    @property
+    def needs_to_copy(self) -> int:
+        """The memory to read it and write it out again, which takes no samples from it."""
+        samples = 8 * self.outline.rows * len(self.excerpt.features)
+        return self.file.needs - samples + self.file.size
 
     @property
     def excerpt(self) -> Table:
