@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -20,7 +19,8 @@ from cmeans.analysis.choose_k.solutions import (
 )
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.data.dataset import Dataset
-from cmeans.engine import fit
+from cmeans.engine.samples import Samples
+from cmeans.engine.unrecorded import last_memberships
 from cmeans.limits import limits
 from cmeans.text import InputError
 
@@ -184,14 +184,14 @@ def _against_noise(curves: Curves, sample: np.ndarray, resolution: Resolution) -
 
 def _with_fuzzy(curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop) -> Iterator[Curves]:
     rows = _small_sample_rows(dataset.X, curves.top, curves.top)
-    curves, sample = (
-        _with_sample_size(curves, rows, dataset.n, "coefficient", "entropy"),
-        dataset.X[rows],
-    )
+    curves = _with_sample_size(curves, rows, dataset.n, "coefficient", "entropy")
+    sample = Samples.of(dataset.X[rows])
     for solution in curves.solutions[1 + len(curves.scores.get("entropy", ())) :]:
-        settings: dict[str, Any] = {"max_iter": _FUZZY_ITERATIONS, "should_stop": pause_or_stop}
-        end = fit(sample, None, "fuzzy", solution.centers, **settings)[-1]
-        if pause_or_stop() or end.memberships is None:
+        parts = last_memberships(
+            sample, solution.centers, pause_or_stop, max_iter=_FUZZY_ITERATIONS
+        )
+        scores = validity.fuzzy_scores(parts)
+        if pause_or_stop() or not scores:
             return
-        curves = curves.adding(solution.k, validity.fuzzy_scores(end.memberships))
+        curves = curves.adding(solution.k, scores)
         yield replace(curves, progress=1 - 0.1 * (curves.top - solution.k) / curves.top)

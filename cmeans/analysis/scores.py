@@ -17,10 +17,14 @@ def purity(labels: np.ndarray, classes: np.ndarray) -> float:
 
 
 def adjusted_rand(labels: np.ndarray, classes: np.ndarray) -> float:
-    from sklearn.metrics import adjusted_rand_score
-
-    known = classes >= 0
-    return float(adjusted_rand_score(classes[known], labels[known]))
+    """Hubert and Arabie's index. scikit-learn's takes a millisecond just to check its input."""
+    table = confusion(labels, classes, int(labels.max()) + 1, int(classes.max()) + 1)
+    # The pairs that share both, a cluster or a class, and all pairs. Python's ints cannot overflow.
+    counts = table.ravel(), table.sum(axis=1), table.sum(axis=0), table.sum(keepdims=True)[0]
+    both, in_cluster, in_class, pairs = (int(sizes @ (sizes - 1)) // 2 for sizes in counts)
+    by_chance = 2 * in_cluster * in_class
+    most = pairs * (in_cluster + in_class) - by_chance
+    return (2 * pairs * both - by_chance) / most if most else 1.0
 
 
 def class_means(X: np.ndarray, classes: np.ndarray) -> np.ndarray:
@@ -29,7 +33,9 @@ def class_means(X: np.ndarray, classes: np.ndarray) -> np.ndarray:
 
 def centroid_index(centers: np.ndarray, true_centers: np.ndarray) -> int:
     """How many true clusters have no center, or the reverse, whichever is more (Fränti)."""
-    distances = np.square(centers[:, None] - true_centers).sum(axis=2)
-    missed = len(true_centers) - len(np.unique(distances.argmin(axis=1)))
-    spare = len(centers) - len(np.unique(distances.argmin(axis=0)))
+    from scipy.spatial.distance import cdist
+
+    distances = cdist(centers, true_centers, "sqeuclidean")
+    missed = len(true_centers) - len(set(distances.argmin(axis=1).tolist()))
+    spare = len(centers) - len(set(distances.argmin(axis=0).tolist()))
     return max(missed, spare)

@@ -20,7 +20,7 @@ from cmeans.text import InputError, Message
 
 
 @dataclass(frozen=True, eq=False)
-class _Plan:
+class Plan:
     """A checked question, from which any run can be made."""
 
     samples: Samples
@@ -29,7 +29,7 @@ class _Plan:
     start: CheckedStart
 
     @classmethod
-    def of(cls, X: Any, k: Any, algorithm: Any, init: Any, seed: Any, given: Any) -> "_Plan":
+    def of(cls, X: Any, k: Any, algorithm: Any, init: Any, seed: Any, given: Any) -> "Plan":
         entry = find_algorithm(algorithm)
         settings, seed = entry.fill(given), check_whole("seed", seed, 0, 2**64)
         samples = Samples.of(X)
@@ -68,7 +68,7 @@ def fit(
     Fuzzy centers that end in one place give a `MergedCentersWarning`.
     """
     deadline = Deadline(time_limit, should_stop)
-    history = _Plan.of(X, k, algorithm, init, seed, settings).fit(
+    history = Plan.of(X, k, algorithm, init, seed, settings).fit(
         check_whole("run", run, 0), deadline
     )
     stage = history.stages[-1]
@@ -116,7 +116,7 @@ def restarts(
     """The runs first..first+n−1, each exactly as `fit` makes it with that `run`."""
     deadline = Deadline(time_limit, should_stop)
     n, first = check_whole("n", n, 1, 10**8), check_whole("first", first, 0)
-    plan = _Plan.of(X, k, algorithm, init, seed, settings)
+    plan = Plan.of(X, k, algorithm, init, seed, settings)
 
     def replay(i: int, deadline: Deadline) -> History:
         return plan.fit(first + i, deadline)
@@ -143,7 +143,7 @@ def sweep_start(
     deadline, run = Deadline(time_limit, should_stop), check_whole("run", run, 0)
     if isinstance(centers, str):
         raise InputError("engine.not_a_list", name="centers", value=centers)
-    plan = _Plan.of(X, None, algorithm, centers, seed, settings)
+    plan = Plan.of(X, None, algorithm, centers, seed, settings)
     plan = replace(plan, start=replace(plan.start, rows=None))
     index = check_whole("index", index, 0, plan.start.size - 1)
     places = read_points(plan.samples, positions, Message("engine.the_positions"))
@@ -163,7 +163,7 @@ _Ends = tuple[*_Arrays, Sequence[np.ndarray]]
 
 
 def _ends(
-    plan: _Plan, series: Series, replay: Callable[[int, Deadline], History], deadline: Deadline
+    plan: Plan, series: Series, replay: Callable[[int, Deadline], History], deadline: Deadline
 ) -> _Ends:
     """A compiled rule does all runs in one call. Any other is run and recorded for each."""
     rule = plan.algorithm.rule

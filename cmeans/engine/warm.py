@@ -3,9 +3,11 @@
 import numpy as np
 
 from cmeans.engine.diagnosis import helpful_transfer, swap_prospects
+from cmeans.engine.dispersion import dispersion
 from cmeans.engine.fitting import fit
 from cmeans.engine.run.series import partition_key
 from cmeans.engine.table import ALGORITHMS
+from cmeans.engine.unrecorded import last_memberships, lowest_by_transfer
 
 
 def warm_up() -> None:
@@ -18,3 +20,6 @@ def warm_up() -> None:
     helpful_transfer(X, history.labels, history.k)
     swap_prospects(X, history.labels, history.k)
     partition_key(history.labels)
+    dispersion(X, history.labels)
+    lowest_by_transfer([X], 1, 1, "random")
+    next(last_memberships(X, X[:2]))

@@ -20,6 +20,8 @@ from cmeans.engine import (
     StartMethod,
     fit,
 )
+from cmeans.engine.samples import Samples
+from cmeans.engine.unrecorded import RunEnd, end_of
 from cmeans.limits import limits
 from cmeans.text import InputError
 
@@ -133,9 +135,7 @@ class Experiment:
         if dataset.n > MAX_STAYS and any(s.settings.get("record_stays") for s in self.stages):
             raise InputError("settings.too_many_stays", n=dataset.n, limit=MAX_STAYS)
         first, *rest = self.stages
-        init = np.array(self.init) if self.start_name == "centers" else self.init
-        start = (self.k, first.algorithm, init, self.seed, self.run)
-        history = fit(dataset.X, *start, should_stop=pause_or_stop, **first.settings)
+        history = fit(dataset.X, *self._first_run(), should_stop=pause_or_stop, **first.settings)
         for stage in rest:
             if history.stop_reason == "time":
                 break
@@ -143,6 +143,14 @@ class Experiment:
                 stage.algorithm, seed=self.seed, should_stop=pause_or_stop, **stage.settings
             )
         return history
+
+    def end(self, samples: Samples, pause_or_stop: Callable[[], bool]) -> RunEnd | None:
+        """Where the first stage ends, or None if it is stopped. That costs less than its record."""
+        return end_of(samples, *self._first_run(), should_stop=pause_or_stop, **self.settings)
+
+    def _first_run(self) -> tuple[int, str, Any, int, int]:
+        init = np.array(self.init) if self.start_name == "centers" else self.init
+        return self.k, self.algorithm, init, self.seed, self.run
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Tibshirani, Walther and Hastie's gap statistic: J_c against that of uniform noise."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,9 @@ from cmeans.analysis.choose_k.resolution import Resolution
 from cmeans.analysis.choose_k.solutions import distinct_count
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.engine import restarts
+from cmeans.engine.samples import Samples
 from cmeans.engine.stream import uniforms
+from cmeans.engine.unrecorded import lowest_by_transfer
 
 # How many standard deviations of the noise make a rise in the gap real. It is high because the
 # k that is tested was picked for standing out.
@@ -20,6 +23,8 @@ LEAST_RISE = 0.05
 # The least rise that counts from a k above 1. After a dip, even the gap of noise climbs a little.
 LEAST_CLIMB = 0.35
 _STARTS = 3
+# Sets of noise are clustered together, up to so many values × clusters × runs. A stop loses them.
+_SIZE_AT_ONCE = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,15 +88,15 @@ def noise_curves(
     X: np.ndarray, top: int, pause_or_stop: PauseOrStop = never, first: int = 0
 ) -> Iterator[list[float]]:
     """J_c for k from 1 to `top`, on one set of noise in X's box after another."""
-    sides = box_sides(X)
-    for number in range(first, noise_sets(len(X))):
-        noise = uniforms(0, number, "gap", (len(X), len(sides))) * sides
-        jcs = []
-        for k in range(1, top + 1):
-            if pause_or_stop():
-                return
-            jcs.append(restarts(noise, k, _STARTS, "transfer", BEST_START).jc.min())
-        yield jcs
+    sides, sets = box_sides(X), range(first, noise_sets(len(X)))
+    shape = len(X), len(sides)
+    at_once = max(1, _SIZE_AT_ONCE // (math.prod(shape) * top * top * _STARTS))
+    for begin in range(0, len(sets), at_once):
+        noise = [uniforms(0, number, "gap", shape) * sides for number in sets[begin:][:at_once]]
+        jcs = lowest_by_transfer(noise, top, _STARTS, BEST_START, pause_or_stop)
+        if jcs is None:
+            return
+        yield from jcs.tolist()
 
 
 def refitted(X: np.ndarray, centers: Sequence[np.ndarray]) -> np.ndarray:
@@ -99,6 +104,8 @@ def refitted(X: np.ndarray, centers: Sequence[np.ndarray]) -> np.ndarray:
 
     The centers of the noise are fitted to its own samples, so the data's must be too.
     """
-    distinct = distinct_count(X, len(centers) + 1)
-    runs = (restarts(X, None, 1, "transfer", c).jc[0] if len(c) < distinct else 0 for c in centers)
-    return np.fromiter(runs, float)
+    distinct, samples = distinct_count(X, len(centers) + 1), Samples.of(X)
+    jcs = np.zeros(len(centers))
+    for index, start in enumerate(centers[: distinct - 1]):
+        jcs[index] = restarts(samples, None, 1, "transfer", start).jc[0]
+    return jcs

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cmeans.analysis.best import BEST_START, best_found
+from cmeans.analysis.best import BEST_ALGORITHM, BEST_START
 from cmeans.analysis.matching import match
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
-from cmeans.engine import History, count_distinct, swap_prospects
+from cmeans.engine import count_distinct, swap_prospects
+from cmeans.engine.samples import Samples
 from cmeans.engine.stream import sample_rows
+from cmeans.engine.unrecorded import RunEnd
 from cmeans.experiment import Experiment, PlannedStage
 
 _JC_TOL = 1e-4
@@ -51,35 +53,37 @@ def solutions(
     dataset: Dataset, top: int, pause_or_stop: PauseOrStop = never, last: Solution | None = None
 ) -> Iterator[Solution]:
     """For each k after `last`, up to `top`, with a J_c that never rises. A stop ends it early."""
-    X = dataset.X
-    sample = X[search_rows(X, top)]
+    samples, rows = Samples.of(dataset.X), search_rows(dataset.X, top)
+    searched = Samples.of(dataset.X[rows]) if len(rows) < dataset.n else samples
     for k in range(last.k + 1 if last else 1, top + 1):
-        experiment = Experiment(Source(), k, (PlannedStage.of("swap"),), BEST_START)
-        if len(sample) < len(X):
-            start = best_found(sample, k, pause_or_stop).centers
-            experiment = experiment.using("batch", jc_tol=_JC_TOL).starting_at(start)
-        history = experiment.record(dataset, pause_or_stop)
-        if len(sample) < len(X) and _is_misplaced(X, history):
-            experiment = experiment.using("swap").starting_at(history.centers)
-            history = experiment.record(dataset, pause_or_stop)
-        if last is not None and history.jc > last.jc:
-            experiment = experiment.starting_at(_one_more(X, last))
-            history = experiment.record(dataset, pause_or_stop)
-        if pause_or_stop():
+        experiment = Experiment(Source(), k, (PlannedStage.of(BEST_ALGORITHM),), BEST_START)
+        end = experiment.end(searched, pause_or_stop)
+        if end and searched is not samples:
+            experiment = experiment.using("batch", jc_tol=_JC_TOL).starting_at(end.centers)
+            end = experiment.end(samples, pause_or_stop)
+            if end and _is_misplaced(samples, end):
+                experiment = experiment.using(BEST_ALGORITHM).starting_at(end.centers)
+                end = experiment.end(samples, pause_or_stop)
+        if end and last and end.criterion > last.jc:
+            experiment = experiment.starting_at(_one_more(dataset.X, last))
+            end = experiment.end(samples, pause_or_stop)
+        if end is None or pause_or_stop():
             return
-        labels = history.labels.astype(np.min_scalar_type(-k))
+        labels = end.labels.astype(np.min_scalar_type(-k))
         colors = np.arange(k) if last is None else match(labels, last.colors[last.labels], k)
-        last = Solution(experiment, labels, history.centers, history.jc, colors)
+        last = Solution(experiment, labels, end.centers, end.criterion, colors)
         yield last
 
 
-def _is_misplaced(X: np.ndarray, history: History) -> bool:
+def _is_misplaced(samples: Samples, end: RunEnd) -> bool:
     """Whether moving a center would surely pay, as when the sample missed a small, far group."""
-    costs, gains = swap_prospects(X, history.labels, history.k)
+    costs, gains = swap_prospects(samples, end.labels, len(end.centers))
     return bool(gains.max() > costs.min())
 
 
 def _one_more(X: np.ndarray, solution: Solution) -> np.ndarray:
     """Its centers and the worst-placed sample: a start that is already below its J_c."""
-    errors = np.square(X - solution.centers[solution.labels]).sum(axis=1)
+    gaps = solution.centers[solution.labels]
+    gaps -= X
+    errors = np.square(gaps, out=gaps).sum(axis=1)
     return np.vstack([solution.centers, X[errors.argmax()]])

@@ -1,11 +1,12 @@
 """How good a partition is, judged from the samples alone. NaN stands for "not defined"."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from cmeans.analysis.pausing import PauseOrStop, never
+from cmeans.engine.dispersion import dispersion
 
 _BLOCK = 64  # samples at a time, so that their distances stay in the processor's cache
 
@@ -16,34 +17,25 @@ def _renumbered(labels: np.ndarray) -> np.ndarray:
 
 
 def _members(labels: np.ndarray) -> Any:
-    """The sparse 0/1 matrix with a row for each cluster and a column for each sample."""
+    """The sparse 0/1 matrix with a column for each sample, and a 1 in each row that it names."""
     from scipy.sparse import csc_array
 
-    return csc_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
-
-
-def _means(X: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return _members(labels) @ X / np.bincount(labels)[:, None]
+    begins = np.arange(0, labels.size + 1, labels.size // len(labels))
+    return csc_array((np.ones(labels.size), labels.ravel(), begins))
 
 
 def squared_errors(X: np.ndarray, labels: np.ndarray) -> float:
     """J_c of any partition."""
-    X, labels = X - X[0], _renumbered(labels)
-    return float(np.square(X - _means(X, labels)[labels]).sum())
+    return float(dispersion(X, labels).within.sum())
 
 
 def anova_scores(X: np.ndarray, labels: np.ndarray) -> dict[str, float]:
     """The pseudo-F, the mixed F and the Davies-Bouldin index, which share their sums."""
     from scipy.spatial.distance import cdist
 
-    X = X - X[0]  # which keeps the digits of data far from 0, and makes a constant feature 0
-    labels = _renumbered(labels)
-    sizes, means = np.bincount(labels), _means(X, labels)
-    X -= means[labels]
-    within = np.einsum("if,if->f", X, X)
+    sizes, means, within, distances = dispersion(X, labels)
     between = sizes @ np.square(means - sizes @ means / len(X))
-    freedom = (len(X) - len(sizes)) / (len(sizes) - 1)
-    spreads = np.bincount(labels, np.sqrt(np.einsum("if,if->i", X, X))) / sizes
+    freedom, spreads = (len(X) - len(sizes)) / (len(sizes) - 1), distances / sizes
     apart = cdist(means, means)
     np.fill_diagonal(apart, np.inf)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -62,14 +54,15 @@ def silhouettes(
     The n² distances are the cost, so each is taken once for all the partitions. They are summed
     first over the groups of samples that no partition separates, and then over the clusters.
     """
-    from scipy.sparse import vstack
     from scipy.spatial.distance import cdist
 
     labels = np.array([*map(_renumbered, partitions)])
-    groups, group_of = np.unique(labels, axis=1, return_inverse=True)
-    in_group, in_cluster = _members(group_of.ravel()), vstack([*map(_members, groups)], "csr")
-    sizes = in_cluster @ in_group.sum(axis=1)
     firsts = np.cumsum([0, *labels.max(axis=1) + 1])[:-1]
+    clusters = np.ascontiguousarray(labels.T + firsts)  # of each sample, numbered through
+    as_bytes = clusters.astype(">i4").view(f"V{4 * len(labels)}").ravel()
+    _, one_of_each, group_of = np.unique(as_bytes, return_index=True, return_inverse=True)
+    in_group, in_cluster = _members(group_of), _members(clusters[one_of_each]).tocsr()
+    sizes = np.bincount(clusters.ravel())
     result = np.empty(labels.shape)
     for start in range(0, len(X), _BLOCK):
         if pause_or_stop():
@@ -94,7 +87,10 @@ def _from_sums(
         return np.nan_to_num((nearest - inside) / np.maximum(inside, nearest))
 
 
-def fuzzy_scores(memberships: np.ndarray) -> dict[str, float]:
-    """Bezdek's partition coefficient and partition entropy."""
-    n, held = len(memberships), memberships[memberships > 0]
-    return {"coefficient": float(held @ held / n), "entropy": float(held @ -np.log(held) / n)}
+def fuzzy_scores(parts: Iterable[np.ndarray]) -> dict[str, float]:
+    """Bezdek's partition coefficient and partition entropy. The memberships come in parts."""
+    n, squares, entropy = 0, 0.0, 0.0
+    for memberships in parts:
+        n, held = n + len(memberships), memberships[memberships > 0]
+        squares, entropy = squares + float(held @ held), entropy + float(held @ -np.log(held))
+    return {"coefficient": squares / n, "entropy": entropy / n} if n else {}

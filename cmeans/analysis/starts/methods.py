@@ -10,6 +10,7 @@ import numpy as np
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.starts.series import Ends, ManyRuns, work_through
 from cmeans.analysis.starts.success import Rate, Target, criterion_of, lowest, rounding_of
+from cmeans.engine.samples import Samples
 from cmeans.experiment import Experiment
 
 
@@ -21,9 +22,9 @@ def compare_methods(
     kept: Mapping[Experiment, Ends] | None = None,
 ) -> Iterator[tuple[dict[Experiment, Ends], float]]:
     """Restart each experiment so many times. Yields all that is known, and the share done."""
-    ended = kept or {}
+    ended, samples = kept or {}, Samples.of(X)
     series = {
-        e: ManyRuns.of_restarts(X, e, n, pause_or_stop, truth, ended.get(e))
+        e: ManyRuns.of_restarts(samples, e, n, pause_or_stop, truth, ended.get(e))
         for e, n in counts.items()
     }
     for share in work_through(*series.values(), pause_or_stop=pause_or_stop):

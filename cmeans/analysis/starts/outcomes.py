@@ -6,14 +6,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from cmeans.analysis.matching import colors_by_id, match
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.starts.series import Ends, ManyRuns, work_through
 from cmeans.analysis.starts.success import NEARLY, Target, lowest, rounding_of
 from cmeans.data.dataset import Dataset
-from cmeans.engine import History, partition_key
+from cmeans.engine import History
+from cmeans.engine.samples import Samples
+from cmeans.engine.unrecorded import RunEnd
 from cmeans.experiment import Experiment
 
 MOST_DRAWN = 10
@@ -37,10 +38,12 @@ class Outcome:
 
     @classmethod
     def of(cls, source: int | str, history: History, k: int) -> Outcome:
-        labels, centers = history.labels, history.centers
-        most, merged = max(k, int(history.ks.max())), bool(history.stages[-1].merged)
-        facts = (partition_key(labels), history.criterion, len(centers) == k)
-        return cls(source, *facts, labels.astype(np.int16), centers, history[-1].ids, most, merged)
+        return cls.at(source, RunEnd.of(history), k)
+
+    @classmethod
+    def at(cls, source: int | str, end: RunEnd, k: int) -> Outcome:
+        facts = (end.partition, end.criterion, len(end.centers) == k, end.labels.astype(np.int16))
+        return cls(source, *facts, end.centers, end.ids, max(k, end.most_clusters), end.merged)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +82,9 @@ def worth_drawing(outcomes: Tally) -> np.ndarray:
     # Outcomes whose values are nearly equal share a level.
     levels = np.log(np.maximum(outcomes.value, 1e-300))
     levels = (levels - levels[0]) // np.log1p(NEARLY)
-    counts = pd.Series(outcomes.count)
-    alike = counts.groupby(levels).rank(method="first", ascending=False).to_numpy() > MOST_ALIKE
+    order = np.lexsort((-outcomes.count, levels))
+    alike = np.empty(len(places), bool)  # whether so many of its level are more frequent
+    alike[order] = places - np.searchsorted(levels[order], levels[order]) >= MOST_ALIKE
     inner = (places > 0) & (places < len(places) - 1)
     scattered = places * 0.618034 % 1  # the golden ratio spreads the picks evenly over the ranks
     frequent = outcomes.count * (outcomes.count >= RARE * outcomes.count.sum())
@@ -109,17 +113,18 @@ def find_outcomes(
     Yields all that is known so far, and the share that is done.
     """
     ended = None if kept is None else kept.ends
+    samples = Samples.of(dataset.X)
     series = ManyRuns.of_restarts(
-        dataset.X, experiment.restarted_with(run=0), count, pause_or_stop, truth, ended
+        samples, experiment.restarted_with(run=0), count, pause_or_stop, truth, ended
     )
     drawn = {int(outcome.source): outcome for outcome in (kept.drawn if kept else ())}
 
     def replay(run: int, is_best: bool) -> Outcome | None:
         # The best run is replayed even after a stop, but it still pauses for other work.
-        history = experiment.restarted_with(run=run).record(
-            dataset, lambda: pause_or_stop() and not is_best
+        end = experiment.restarted_with(run=run).end(
+            samples, lambda: pause_or_stop() and not is_best
         )
-        return None if history.stop_reason == "time" else Outcome.of(run, history, experiment.k)
+        return end and Outcome.at(run, end, experiment.k)
 
     for share in work_through(series, pause_or_stop=pause_or_stop):
         ends = series.ends()

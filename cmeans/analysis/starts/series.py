@@ -11,6 +11,7 @@ import numpy as np
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.scores import centroid_index
 from cmeans.engine import ALGORITHMS, Restarts, restarts
+from cmeans.engine.samples import Samples
 from cmeans.experiment import Experiment
 
 CHUNK_SECONDS = 0.1
@@ -59,7 +60,7 @@ class ManyRuns:
     @classmethod
     def of_restarts(
         cls,
-        X: np.ndarray,
+        samples: Samples,
         experiment: Experiment,
         count: int,
         pause_or_stop: PauseOrStop = never,
@@ -72,7 +73,9 @@ class ManyRuns:
 
         def make(first: int, n: int, keep: bool) -> Restarts:
             first += experiment.run
-            return restarts(X, experiment.k, n, *how, first=first, keep_centers=keep, **options)
+            return restarts(
+                samples, experiment.k, n, *how, first=first, keep_centers=keep, **options
+            )
 
         return cls(experiment, count, make, truth, kept)
 
@@ -96,13 +99,13 @@ class ManyRuns:
         """Each run's number of centers and centroid index, worked out once for a partition."""
         if not self._needs_centers:
             return np.tile(np.array([self._k, -1], np.int16), (len(runs), 1))
-        facts = []
-        for key, centers in zip(runs.partition.tolist(), runs.centers, strict=True):
+        keys, firsts, of_run = np.unique(runs.partition, return_index=True, return_inverse=True)
+        for key, first in zip(keys.tolist(), firsts.tolist(), strict=True):
             if key not in self._facts:
+                centers = runs.centers[first]
                 index = -1 if self._truth is None else centroid_index(centers, self._truth)
                 self._facts[key] = (len(centers), index)
-            facts.append(self._facts[key])
-        return np.array(facts, np.int16)
+        return np.array([self._facts[key] for key in keys.tolist()], np.int16)[of_run]
 
 
 def work_through(*series: ManyRuns, pause_or_stop: PauseOrStop = never) -> Iterator[float]:

@@ -53,9 +53,11 @@ def test_iris_scores_hold_in_any_units_and_beside_a_constant(scale, offset):
 
 
 def test_fuzzy_scores_span_their_range():
-    assert validity.fuzzy_scores(np.eye(4)) == {"coefficient": 1, "entropy": 0}
-    vague = validity.fuzzy_scores(np.full((9, 4), 0.25))
+    assert validity.fuzzy_scores([np.eye(4)]) == {"coefficient": 1, "entropy": 0}
+    vague = validity.fuzzy_scores([np.full((9, 4), 0.25)])
     assert vague == pytest.approx({"coefficient": 0.25, "entropy": np.log(4)})
+    mixed = validity.fuzzy_scores([np.eye(4), np.full((12, 4), 0.25)])
+    assert mixed == pytest.approx({"coefficient": 7 / 16, "entropy": 0.75 * np.log(4)})
 
 
 def test_the_gap_agrees_with_a_plain_version():
