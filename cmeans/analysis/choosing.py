@@ -16,6 +16,7 @@ from cmeans.analysis.choose_k.solutions import (
     search_rows,
     seeded_rows,
     solutions,
+    taken,
 )
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.data.dataset import Dataset
@@ -138,7 +139,7 @@ def _with_solutions(
     X, top = dataset.X, curves.top
     curves = _with_sample_size(curves, silhouette_rows(X), len(X), "silhouette")
     curves = replace(
-        curves, resolution=curves.resolution or Resolution.of(X[_small_sample_rows(X, top)])
+        curves, resolution=curves.resolution or Resolution.of(taken(X, _small_sample_rows(X, top)))
     )
     # Silhouettes cost the same for one k as for many, so they wait unless the solutions are slow.
     batch = USUAL_TOP if len(search_rows(X, top)) == len(X) else 5
@@ -165,7 +166,7 @@ def _with_gap(curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop) -> I
     if curves.gap is not None or (resolution := curves.resolution) is None:
         return
     rows = _small_sample_rows(dataset.X, curves.top)
-    sample, sets = dataset.X[rows], noise_sets(len(rows))
+    sample, sets = taken(dataset.X, rows), noise_sets(len(rows))
     for jcs in noise_curves(sample, curves.top, pause_or_stop, len(curves.noise)):
         noise = (*curves.noise, jcs)
         curves = replace(curves, noise=noise, progress=0.6 + 0.3 * len(noise) / sets)
@@ -185,7 +186,7 @@ def _against_noise(curves: Curves, sample: np.ndarray, resolution: Resolution) -
 def _with_fuzzy(curves: Curves, dataset: Dataset, pause_or_stop: PauseOrStop) -> Iterator[Curves]:
     rows = _small_sample_rows(dataset.X, curves.top, curves.top)
     curves = _with_sample_size(curves, rows, dataset.n, "coefficient", "entropy")
-    sample = Samples.of(dataset.X[rows])
+    sample = Samples.of(taken(dataset.X, rows))
     for solution in curves.solutions[1 + len(curves.scores.get("entropy", ())) :]:
         parts = last_memberships(
             sample, solution.centers, pause_or_stop, max_iter=_FUZZY_ITERATIONS

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from cmeans.engine.dispersion import dispersion
+
 
 def confusion(labels: np.ndarray, classes: np.ndarray, k: int, class_count: int) -> np.ndarray:
     """k × class_count: how many samples of each class each cluster holds."""
@@ -28,7 +30,9 @@ def adjusted_rand(labels: np.ndarray, classes: np.ndarray) -> float:
 
 
 def class_means(X: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    return np.array([X[classes == c].mean(axis=0) for c in np.unique(classes[classes >= 0])])
+    """Of the classes that have members."""
+    means = dispersion(X, classes + 1).means + X[0]
+    return means[1:] if classes.min() < 0 else means
 
 
 def centroid_index(centers: np.ndarray, true_centers: np.ndarray) -> int:

@@ -21,5 +21,5 @@ def warm_up() -> None:
     swap_prospects(X, history.labels, history.k)
     partition_key(history.labels)
     dispersion(X, history.labels)
-    lowest_by_transfer([X], 1, 1, "random")
+    lowest_by_transfer([X], 1, 1)
     next(last_memberships(X, X[:2]))

@@ -130,8 +130,9 @@ def _principal_components(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.nda
 
     mean = X.mean(axis=0)
     centered = X - mean
-    size = np.abs(centered).max()
+    size = max(centered.max(), -centered.min())
     if size == 0:
         return mean, np.eye(3, X.shape[1]), np.zeros(3)
-    pca = PCA(min(3, *X.shape), random_state=0).fit(centered / size)
+    centered /= size  # in place, as is the fit, since a large table has room for one copy only
+    pca = PCA(min(3, *X.shape), copy=False, random_state=0).fit(centered)
     return mean, pca.components_, pca.explained_variance_ratio_

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cmeans.analysis.best import BEST_START
 from cmeans.analysis.choose_k.resolution import Resolution
 from cmeans.analysis.choose_k.solutions import distinct_count
 from cmeans.analysis.pausing import PauseOrStop, never
@@ -77,8 +76,10 @@ def box_sides(X: np.ndarray) -> np.ndarray:
     """The sides of the smaller box around X: along the features, or along the principal axes."""
     X = X - X[0]
     X = X[:, X.any(axis=0)]
-    left, lengths, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
-    upright, turned = np.ptp(X, axis=0), np.ptp(left, axis=0) * lengths
+    upright = np.ptp(X, axis=0)
+    X -= X.mean(axis=0)
+    left, lengths, _ = np.linalg.svd(X, full_matrices=False)
+    turned = np.ptp(left, axis=0) * lengths
     with np.errstate(divide="ignore"):
         flat = len(turned) < len(upright)
         return turned if flat or np.log(turned).sum() < np.log(upright).sum() else upright
@@ -93,7 +94,7 @@ def noise_curves(
     at_once = max(1, _SIZE_AT_ONCE // (math.prod(shape) * top * top * _STARTS))
     for begin in range(0, len(sets), at_once):
         noise = [uniforms(0, number, "gap", shape) * sides for number in sets[begin:][:at_once]]
-        jcs = lowest_by_transfer(noise, top, _STARTS, BEST_START, pause_or_stop)
+        jcs = lowest_by_transfer(noise, top, _STARTS, pause_or_stop)
         if jcs is None:
             return
         yield from jcs.tolist()

@@ -38,6 +38,11 @@ def seeded_rows(X: np.ndarray, values: int, least: int, most: int) -> np.ndarray
     return sample_rows(len(X), size, 0, "choose k")
 
 
+def taken(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Those rows of `seeded_rows`, which are not copied if they are all."""
+    return X[rows] if len(rows) < len(X) else X
+
+
 def distinct_count(X: np.ndarray, most: int) -> int:
     """The number of distinct samples, counted no further than `most`."""
     return count_distinct(np.ascontiguousarray(X), most)

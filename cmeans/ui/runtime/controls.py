@@ -13,7 +13,7 @@ with a change. The browser holds a *copy* of it, and the server notes what that 
 from __future__ import annotations
 
 import logging
-import secrets
+import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,6 +26,7 @@ from cmeans.ui.runtime import session
 # A click can arrive after its copy was replaced, or after its page was left. So a control still
 # listens to so many copies, and for so many runs after it was last drawn.
 COPIES_HEARD, RUNS_HEARD = 4, 2
+_keys = random.Random()
 
 
 @dataclass
@@ -76,7 +77,8 @@ def copy_showing(name: str, value: Any, look: Any, *, keep_refused: bool = False
         if last.look == look and (mending or last.shows == value):
             last.value = value
             return last
-    copy = Copy(f"{name}-{secrets.token_hex(4)}", look, value, value, value)
+    # The key need only be new. Asking the system for a secret one would give up the GIL.
+    copy = Copy(f"{name}-{_keys.getrandbits(32):08x}", look, value, value, value)
     control.copies = [*control.copies[1 - COPIES_HEARD :], copy]
     return copy
 

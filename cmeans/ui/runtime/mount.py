@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from cmeans.view.specs import Spec
 Listener = Callable[[Any], object]
 
 
-@st.cache_resource(show_spinner=False)
+@cache
 def _component(name: str) -> Callable[..., Any]:
     code = Path(__file__).with_name(f"{name}.js").read_text("utf-8")
     return st.components.v2.component(f"cmeans_{name}", js=code, isolate_styles=False)
