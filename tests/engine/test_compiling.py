@@ -10,6 +10,8 @@ import pytest
 from numba.core import event
 
 import cmeans.engine
+from cmeans.analysis.choosing import curves_of
+from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, STARTS, fit, restarts, swap_prospects, sweep_start, warm_up
 from cmeans.engine.jit.cache import cache_folder, fingerprint
 
@@ -31,6 +33,7 @@ def test_after_warming_up_nothing_compiles():
             for init in STARTS:
                 fit(data, 3, init=init)
             swap_prospects(data, history.labels, history.k)
+        curves_of(Dataset(locked, ()), 3)
     assert compiling.buffer == []
 
 

@@ -11,6 +11,8 @@ import numpy as np
 
 from cmeans import fit, restarts
 from cmeans.engine import ALGORITHMS, STARTS, helpful_transfer, swap_prospects, sweep_start
+from cmeans.engine.dispersion import dispersion
+from cmeans.engine.unrecorded import last_memberships, lowest_by_transfer
 
 ROOT = Path(__file__).parents[2]
 SETTINGS = [
@@ -48,6 +50,11 @@ def results():
     labels = np.arange(len(wide)) % 3
     found["swept"] = sweep_start(plane, plane[:2], 1, plane[5:7]).jc
     found["diagnosis"] = repr(helpful_transfer(wide, labels, 3)), *swap_prospects(wide, labels, 3)
+    found["unrecorded"] = (
+        lowest_by_transfer([plane, plane * 2], 2, 1),
+        *last_memberships(plane, plane[:2], max_iter=2),
+        *dispersion(wide, labels),
+    )
     return found
 
 

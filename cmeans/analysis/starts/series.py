@@ -16,6 +16,7 @@ from cmeans.experiment import Experiment
 
 CHUNK_SECONDS = 0.1
 REPORT_SECONDS = 0.4
+REPORT_EFFORT = 0.25  # of that time, the least share that the work must have had the processor
 GROWTH = 16  # the most by which a chunk may exceed the one before, whose speed is only a guess
 
 
@@ -110,11 +111,15 @@ class ManyRuns:
 
 def work_through(*series: ManyRuns, pause_or_stop: PauseOrStop = never) -> Iterator[float]:
     """Advance them in turn. Now and then, and at the end, yield the share that is done."""
-    total, reported = sum(one.count for one in series), time.monotonic()
+    total = sum(one.count for one in series)
+    reported, effort = time.monotonic(), time.thread_time()
     while (unfinished := [one for one in series if one.done < one.count]) and not pause_or_stop():
-        if time.monotonic() - reported > REPORT_SECONDS and any(one.done for one in series):
+        # On a crowded server, short work mostly waits. Drawing its parts would cost more than it.
+        is_due = time.monotonic() - reported > REPORT_SECONDS
+        is_worth_it = time.thread_time() - effort >= REPORT_EFFORT * REPORT_SECONDS
+        if is_due and is_worth_it and any(one.done for one in series):
             yield sum(one.done for one in series) / total
-            reported = time.monotonic()
+            reported, effort = time.monotonic(), time.thread_time()
         min(unfinished, key=lambda one: one.done / one.count).advance()
     if done := sum(one.done for one in series):
         yield done / total

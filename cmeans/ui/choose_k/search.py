@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -33,6 +34,9 @@ from cmeans.view.markup import tag
 from cmeans.view.packing import pack
 from cmeans.view.specs import Spec
 
+# A search that takes less of the processor is drawn only once it is whole, however long it waits.
+QUICK_SECONDS = 0.3
+
 
 def advance(work: Work[Curves], dataset: Dataset, top: int) -> Curves:
     """The search, from what the work holds. If it is cut short, each solved k has a silhouette."""
@@ -41,11 +45,13 @@ def advance(work: Work[Curves], dataset: Dataset, top: int) -> Curves:
         """The silhouettes are made even after a stop, unless nobody is left to see them."""
         return work.pause_or_stop() and work.ended_by == "dropped"
 
-    known = work.value or Curves(top)
-    for curves in go_on(known, dataset, work.pause_or_stop):
+    known = shown = work.value or Curves(top)
+    began = time.thread_time()
+    for known in go_on(shown, dataset, work.pause_or_stop):
         # New scores redraw the page, while progress alone only moves the bar.
-        work.report(None if curves.scores is known.scores else curves, curves.progress)
-        known = curves
+        is_news = known.scores is not shown.scores and time.thread_time() - began >= QUICK_SECONDS
+        work.report(known if is_news else None, known.progress)
+        shown = known if is_news else shown
         if work.pause_or_stop():
             break
     return with_silhouettes(known, dataset.X, pause_or_give_up)

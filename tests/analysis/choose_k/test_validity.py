@@ -21,7 +21,7 @@ from cmeans.data.dataset import Dataset
 def partitions(draw):
     """Samples, and three partitions that may have tiny clusters and gaps in their numbering."""
     random = np.random.default_rng(draw(st.integers(0, 10**6)))
-    n, d = draw(st.integers(10, 150)), draw(st.integers(1, 5))
+    n, d = draw(st.integers(10, 150)), draw(st.sampled_from([1, 2, 5, 8, 19]))
     labels = [np.r_[0, k, random.integers(k + 1, size=n - 2)] for k in (1, 3, 7)]
     return random.normal(size=(n, d)), labels
 

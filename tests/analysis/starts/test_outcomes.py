@@ -2,6 +2,7 @@ import json
 from collections import Counter
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -95,6 +96,14 @@ def test_a_stop_keeps_the_finished_runs_and_their_pictures(monkeypatch):
     assert 0 < share == len(found.ends) / 100_000 < 1
     assert found.ends.criterion.tolist() == whole.ends.criterion.tolist()
     assert found.drawn
+
+
+def test_time_spent_waiting_brings_no_report(monkeypatch):
+    clocks = SimpleNamespace(monotonic=count().__next__, thread_time=lambda: 0.0)
+    monkeypatch.setattr(series, "time", clocks)
+    assert [share for _, share in find_outcomes(*setting(data="iris"), 100)] == [1]
+    clocks.thread_time = count().__next__
+    assert len(list(find_outcomes(*setting(data="iris"), 3))) == 3
 
 
 @pytest.mark.parametrize("polls", range(12))

@@ -4,10 +4,16 @@ from sklearn.metrics import silhouette_score
 import cmeans
 from cmeans.analysis.choosing import curves_of
 from cmeans.data.dataset import Dataset
+from cmeans.ui.choose_k import search
 from cmeans.ui.choose_k.search import advance
 from cmeans.ui.runtime.pool import Work
 
 DATA = Dataset(cmeans.example("data=blobs&n=301"), ())
+
+
+@pytest.fixture(autouse=True)
+def every_score_is_reported(monkeypatch):
+    monkeypatch.setattr(search, "QUICK_SECONDS", 0)
 
 
 class Scripted(Work):
@@ -44,3 +50,10 @@ def test_one_who_stops_a_shared_search_gets_silhouettes_and_leaves_the_others_cu
     shared = advance(Scripted(solved=4, why="dropped"), DATA, 8)
     assert_has_silhouettes(advance(Scripted(shared, solved=0), DATA, 8), 4)
     assert ("silhouette" in shared.scores, shared.silhouettes) == (False, {})
+
+
+def test_a_quick_search_moves_the_bar_but_is_not_drawn_in_parts(monkeypatch):
+    monkeypatch.setattr(search, "QUICK_SECONDS", float("inf"))
+    work = Scripted()
+    assert_has_silhouettes(advance(work, DATA, 4), 4)
+    assert (work.reports, work.fraction) == (0, 1)
