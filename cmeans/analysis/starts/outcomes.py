@@ -124,7 +124,7 @@ def find_outcomes(
         end = experiment.restarted_with(run=run).end(
             samples, lambda: pause_or_stop() and not is_best
         )
-        return end and Outcome.at(run, end, experiment.k)
+        return None if end is None else Outcome.at(run, end, experiment.k)
 
     for share in work_through(series, pause_or_stop=pause_or_stop):
         ends = series.ends()
