@@ -95,6 +95,7 @@ def noise_curves(
     for begin in range(0, len(sets), at_once):
         noise = [uniforms(0, number, "gap", shape) * sides for number in sets[begin:][:at_once]]
         jcs = lowest_by_transfer(noise, top, _STARTS, pause_or_stop)
+        del noise  # before the next is made, since a set may be as large as the data
         if jcs is None:
             return
         yield from jcs.tolist()

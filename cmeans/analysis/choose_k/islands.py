@@ -21,17 +21,18 @@ def has_islands(X: np.ndarray, steps: np.ndarray) -> bool:
     from scipy.sparse.csgraph import connected_components
     from scipy.spatial import KDTree
 
-    X = np.unique(X - X[0] + steps * uniforms(0, 0, "islands", X.shape), axis=0)
+    X = np.unique(steps * uniforms(0, 0, "islands", X.shape) + (X - X[0]), axis=0)
     if len(X) < 2 * NEIGHBORS:
         return False
     X -= X.mean(axis=0)
     left, lengths, _ = np.linalg.svd(X, full_matrices=False)
     points = left[:, lengths > 1e-6 * lengths[0]][:, :_AXES]
+    del X, left
     count = 1 + (NEIGHBORS if points.shape[1] > 1 else NEIGHBORS_ON_A_LINE)  # with itself
     # Small types, because data that is nearly all one point is not sampled.
     rows = KDTree(points).query(points, count)[1].astype(np.int32).ravel()
     begins = np.arange(0, len(rows) + 1, count, dtype=np.int32)
-    near = csr_array((np.ones(len(rows), np.int8), rows, begins), (len(X),) * 2)
+    near = csr_array((np.ones(len(rows), np.int8), rows, begins), (len(points),) * 2)
     links = near * near.T * (near @ near.T) >= SHARED + 2  # both share themselves too
     sizes = np.bincount(connected_components(links, directed=False)[1])
     return bool((sizes >= count).sum() > 1)

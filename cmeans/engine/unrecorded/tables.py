@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from cmeans.engine.jit import Floats, Matrix, Struct, kernel
 from cmeans.engine.run.series import Series, _begin
 from cmeans.engine.run.state import Run
 from cmeans.engine.run.sweeps import prepare_sweeps
-from cmeans.engine.samples import Samples
 
 _GREEDY = "greedy-k-means++"
 
@@ -42,7 +42,7 @@ def lowest_by_transfer(
     for row, X in zip(many.values, tables, strict=True):
         samples = Plan.of(X, top, "transfer", _GREEDY, 0, {}).samples
         row[:], scale = samples.X.ravel(), min(scale, samples.scale)
-    samples = Samples(samples.X.copy(), samples.origin, scale)
+    samples = replace(samples, X=samples.X.copy(), scale=scale)
     many.in_hand, series = samples.X.ravel(), Series(count=count)
     lowest = np.full((top, len(tables)), np.inf)
     for k in range(top, 0, -1):
