@@ -11,10 +11,12 @@ import numpy as np
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.scores import centroid_index
 from cmeans.engine import ALGORITHMS, Restarts, restarts
+from cmeans.engine.samples import Samples
 from cmeans.experiment import Experiment
 
 CHUNK_SECONDS = 0.1
 REPORT_SECONDS = 0.4
+REPORT_EFFORT = 0.25  # of that time, the least share that the work must have had the processor
 GROWTH = 16  # the most by which a chunk may exceed the one before, whose speed is only a guess
 
 
@@ -59,7 +61,7 @@ class ManyRuns:
     @classmethod
     def of_restarts(
         cls,
-        X: np.ndarray,
+        samples: Samples,
         experiment: Experiment,
         count: int,
         pause_or_stop: PauseOrStop = never,
@@ -72,7 +74,9 @@ class ManyRuns:
 
         def make(first: int, n: int, keep: bool) -> Restarts:
             first += experiment.run
-            return restarts(X, experiment.k, n, *how, first=first, keep_centers=keep, **options)
+            return restarts(
+                samples, experiment.k, n, *how, first=first, keep_centers=keep, **options
+            )
 
         return cls(experiment, count, make, truth, kept)
 
@@ -96,22 +100,26 @@ class ManyRuns:
         """Each run's number of centers and centroid index, worked out once for a partition."""
         if not self._needs_centers:
             return np.tile(np.array([self._k, -1], np.int16), (len(runs), 1))
-        facts = []
-        for key, centers in zip(runs.partition.tolist(), runs.centers, strict=True):
+        keys, firsts, of_run = np.unique(runs.partition, return_index=True, return_inverse=True)
+        for key, first in zip(keys.tolist(), firsts.tolist(), strict=True):
             if key not in self._facts:
+                centers = runs.centers[first]
                 index = -1 if self._truth is None else centroid_index(centers, self._truth)
                 self._facts[key] = (len(centers), index)
-            facts.append(self._facts[key])
-        return np.array(facts, np.int16)
+        return np.array([self._facts[key] for key in keys.tolist()], np.int16)[of_run]
 
 
 def work_through(*series: ManyRuns, pause_or_stop: PauseOrStop = never) -> Iterator[float]:
     """Advance them in turn. Now and then, and at the end, yield the share that is done."""
-    total, reported = sum(one.count for one in series), time.monotonic()
+    total = sum(one.count for one in series)
+    reported, effort = time.monotonic(), time.thread_time()
     while (unfinished := [one for one in series if one.done < one.count]) and not pause_or_stop():
-        if time.monotonic() - reported > REPORT_SECONDS and any(one.done for one in series):
+        # On a crowded server, short work mostly waits. Drawing its parts would cost more than it.
+        is_due = time.monotonic() - reported > REPORT_SECONDS
+        is_worth_it = time.thread_time() - effort >= REPORT_EFFORT * REPORT_SECONDS
+        if is_due and is_worth_it and any(one.done for one in series):
             yield sum(one.done for one in series) / total
-            reported = time.monotonic()
+            reported, effort = time.monotonic(), time.thread_time()
         min(unfinished, key=lambda one: one.done / one.count).advance()
     if done := sum(one.done for one in series):
         yield done / total
