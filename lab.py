@@ -36,16 +36,31 @@ def run(*command: str) -> None:
         sys.exit(status)
 
 
+def make_path_relative() -> None:
+    """Respell the .pth file that tells .venv where the project is.
+
+    It is written in UTF-8, but Python 3.11 reads it in the locale's encoding, and may not start
+    if a folder's name is Chinese. The way up from .venv is the same in every encoding.
+    """
+    packages = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"
+    for file in VENV.glob(f"{packages}/_*cmeans_lab.pth"):
+        way_up = os.path.relpath(ROOT, file.parent).encode()
+        if file.read_bytes() != way_up:
+            file.write_bytes(way_up)
+
+
 def install(extras: str = "") -> None:
     """Install the project and its extras, unless that was done for these requirements."""
     lists = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
     stamp = VENV / f"installed-{extras}-{hashlib.sha256(lists).hexdigest()[:12]}"
+    make_path_relative()
     if stamp.exists():
         return
-    print("Installing into .venv …", flush=True)
+    print("Installing into .venv ...", flush=True)
     if not shutil.which("pip", path=BIN):
         venv.create(VENV, with_pip=True)
     run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]" if extras else ".")
+    make_path_relative()
     stamp.touch()
 
 
@@ -71,6 +86,8 @@ def pytest(*flags: str, spare: int = 0) -> None:
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("C-means Lab needs Python 3.11 or later.")
+    # Output that the console's encoding lacks is escaped, rather than an error.
+    os.environ.setdefault("PYTHONIOENCODING", ":backslashreplace")
     command, rest = arguments[:1], arguments[1:]
     if command == ["test"]:
         install("test")

@@ -1,12 +1,13 @@
 """The ways of hosting, run for real on loopback."""
 
+import http.client
 import os
 import shutil
 import subprocess
 import sys
 import tomllib
 from contextlib import ExitStack, contextmanager
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import psutil
 import pytest
@@ -14,19 +15,20 @@ from playwright.sync_api import expect
 
 import cmeans
 from tests.browser.driver import ROOT, free_port, serve
+from tests.browser.webdriver import eventually
 
 
 @contextmanager
 def nginx(folder, ports):
     """The shipped configuration, with only its ports replaced."""
-    site, port = (ROOT / "deploy/nginx.conf").read_text(), free_port()
+    site, port = (ROOT / "deploy/nginx.conf").read_text("utf-8"), free_port()
     site = site.replace("listen 8080", f"listen 127.0.0.1:{port}")
     site = site.replace(":8501;", f":{ports[0]};").replace(":8502;", f":{ports[1]};")
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
     log = f"log_format to '$upstream_addr $request_uri'; access_log {folder}/access.log to;"
     (folder / "nginx.conf").write_text(
-        f"daemon off; pid {folder}/pid; events {{}} http {{ {paths} {log}\n{site} }}"
+        f"daemon off; pid {folder}/pid; events {{}} http {{ {paths} {log}\n{site} }}", "utf-8"
     )
     process = subprocess.Popen(["nginx", "-e", folder / "error.log", "-c", folder / "nginx.conf"])
     try:
@@ -93,11 +95,56 @@ def test_two_replicas_behind_nginx(visitor, tmp_path):
         assert tab.steps == len(cmeans.fit(X, 3, "transfer", seed=6))
 
 
+@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
+@pytest.mark.parametrize("public", ["https://lab.example", "http://lab.example:8000"])
+def test_watch_s_link_keeps_the_scheme_and_the_port_in_front_of_nginx(tmp_path, public):
+    with nginx(tmp_path, [free_port(), free_port()]) as url:
+        link = http.client.HTTPConnection(urlsplit(url).netloc)
+        eventually(link.connect, ConnectionError)
+        link.request("GET", "/lab?k=4&step=2", headers={"Host": urlsplit(public).netloc})
+        location = link.getresponse().headers["Location"]
+        link.close()
+    assert urljoin(f"{public}/lab", location) == f"{public}/lab/?k=4&step=2"
+
+
+# Like Community Cloud's page: it passes its query to the app, and shows the one that the app sends.
+HOST = """<!doctype html>
+<iframe allow="clipboard-write 'none'" style="width: 98vw; height: 96vh"></iframe>
+<script>
+document.querySelector("iframe").src = "./" + location.search;
+addEventListener("message", ({ data }) => {
+    if (data.stCommVersion === 1 && data.type === "SET_QUERY_PARAM")
+        history.replaceState(null, "", location.pathname + data.queryParams);
+});
+</script>"""
+
+
+def test_inside_a_frame_the_host_s_address_follows_the_player(tab):
+    tab.page.route("**/host?*", lambda route: route.fulfill(body=HOST, content_type="text/html"))
+    tab.page.goto(f"{tab.url}/host?data=iris&seed=5")
+    app = tab.page.frame_locator("iframe")
+    tab.player = app.locator(".cmeans-player")
+    tab.action("lines").click()
+    tab.press("ArrowRight", 1)
+    tab.press("ArrowRight", 2)
+    tab.page.wait_for_function("location.search.includes('step=2')")
+    tab.page.reload()
+    tab.wait_for_step(2)
+    assert tab.jc == cmeans.fit(cmeans.example("iris"), 3, seed=5)[2].jc
+    expect(tab.action("lines")).to_have_attribute("aria-pressed", "true")
+    tab.action("first").click()
+    tab.page.wait_for_function("!location.search.includes('step')")
+
+    app.locator("summary").filter(has_text="Share and export").click()
+    app.get_by_role("button", name="Copy link").click()
+    expect(app.get_by_role("button", name="Copied")).to_be_visible()
+
+
 def test_a_local_start_listens_on_loopback_only_and_sends_no_statistics(server):
     links = psutil.Process(server.process.pid).net_connections()
     listening = {(link.laddr.ip, link.laddr.port) for link in links if link.status == "LISTEN"}
     assert listening == {("127.0.0.1", urlsplit(server.url).port)}
-    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
+    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text("utf-8"))
     assert config["browser"]["gatherUsageStats"] is False
 
 

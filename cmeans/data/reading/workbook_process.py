@@ -1,10 +1,8 @@
-"""The script that `workbook.py` runs: a workbook on standard input, one sheet's text out.
-
-It imports nothing of the package, so that it starts in a few milliseconds.
-"""
+"""A workbook in, one sheet's text out. It imports nothing of the package, to start quickly."""
 
 import io
 import json
+import os
 import re
 import sys
 import zipfile
@@ -12,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
 from itertools import islice
+from threading import Event, Thread
 from typing import Any
 from xml.etree.ElementTree import fromstring
 
@@ -88,7 +87,8 @@ def open_sheet(book: calamine.CalamineWorkbook, wanted: str | None) -> calamine.
 
 def write_columns(sheet: calamine.CalamineSheet, formats: Formats, room: int) -> None:
     """Each column after the byte 0xFF, with NUL between its cells, from the sheet's first row."""
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    left = sheet.start[1] if sheet.start else 0
+    rows: list[list[Any]] = [[""] * left + row for row in sheet.iter_rows()]  # lets `watch` run
     # Calamine also reads files that keep their formats elsewhere, or that xlrd finds fault with.
     with suppress(KeyError, SyntaxError, xlrd.XLRDError, xlrd.compdoc.CompDocError):
         for i, j, form in formats:
@@ -98,21 +98,30 @@ def write_columns(sheet: calamine.CalamineSheet, formats: Formats, room: int) ->
         for (first, j), (last, _) in sheet.merged_cell_ranges:
             for row in rows[first + 1 : last + 1] if rows and j < len(rows[0]) else []:
                 row[j] = rows[first][j]  # a class merged downward
-    for cells in islice(zip(*rows, strict=True), (sheet.start or (0, 0))[1], None):
+    for cells in islice(zip(*rows, strict=True), left, None):
         text = "\0".join(map(cell_text, cells)).encode(errors="replace")
-        room -= len(text)
-        if room < 0:
-            raise MemoryError
+        if (room := room - len(text)) < 0:
+            raise OverflowError
         sys.stdout.buffer.write(b"\xff" + text)
 
 
+def watch(process: Any, memory: int) -> None:
+    while process.memory_info().rss < memory:
+        Event().wait(0.005)
+    os.write(2, b"MemoryError")
+    os._exit(1)
+
+
 def main(wanted: str | None, rows: int, columns: int, cells: int, text: int, memory: int) -> None:
-    with suppress(ImportError, ValueError):  # Windows and macOS set no such limit
+    with suppress(ImportError, ValueError):
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    raw = sys.stdin.buffer.read()
-    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
+    if sys.platform != "linux":  # the others have no such limit, or ignore it
+        import psutil
+
+        Thread(target=watch, args=[psutil.Process(), memory], daemon=True).start()
+    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw := sys.stdin.buffer.read()))
     sheet = open_sheet(book, wanted)
     height, width = (sheet.end[0] + 1, sheet.end[1] + 1) if sheet.end else (0, 0)
     print(json.dumps([book.sheet_names, sheet.name, height, width]), flush=True)
@@ -122,4 +131,4 @@ def main(wanted: str | None, rows: int, columns: int, cells: int, text: int, mem
 
 
 if __name__ == "__main__":
-    main(**json.loads(sys.argv[1]))
+    main(*json.loads(sys.argv[1]))

@@ -13,6 +13,9 @@ from cmeans.view.markup import tag, text
 from cmeans.view.packing import pack
 from cmeans.view.specs import Spec
 
+# Safari is held by lookbehind and DecompressionStream, Chrome by color-mix(), and Firefox by
+# ariaLabel. The page's last script asks for these, in a syntax that any browser reads.
+OLDEST_BROWSERS = ("Safari 16.4", "Chrome 111", "Edge 111", "Firefox 119")
 _PAGE = """<!doctype html>
 <html lang="{lang}">
 <meta charset="utf-8">
@@ -20,8 +23,12 @@ _PAGE = """<!doctype html>
 <link rel="icon" href="data:,">
 {title}
 <style>
+:root {{ --st-text-color: #1c2230; --st-background-color: #fff; --st-primary-color: #3558d4; }}
+@media (prefers-color-scheme: dark) {{
+  :root {{ --st-text-color: #e8ebf2; --st-background-color: #11141b; }}
+}}
 :root {{ color-scheme: light dark; font-family: system-ui, sans-serif; }}
-body {{ margin: 12px 3vw; background: light-dark(#fff, #11141b); }}
+body {{ margin: 12px 3vw; color: var(--st-text-color); background: var(--st-background-color); }}
 h1 {{ margin: 0 0 8px; font-size: 1.1rem; }}
 dl {{ display: grid; grid-template-columns: auto 1fr; overflow-wrap: anywhere; }}
 details {{ margin-top: 12px; }}
@@ -30,7 +37,14 @@ details {{ margin-top: 12px; }}
 <main></main>
 {settings}
 <script>{script}</script>
-<script>cmeans.mount(document.querySelector("main"), cmeans.fromBase64("{payload}"));</script>
+{too_old}
+<script>
+if (window.cmeans && window.DecompressionStream && "ariaLabel" in document.body
+    && CSS.supports("color", "color-mix(in srgb, red, blue)")) {{
+  document.getElementById("too-old").remove();
+  cmeans.mount(document.querySelector("main"), cmeans.fromBase64("{payload}"));
+}}
+</script>
 </html>
 """
 
@@ -39,6 +53,7 @@ def offline_page(spec: Spec, experiment: Experiment, n: int, t: Words) -> bytes:
     name = t(f"data.name.{experiment.source.name}").rstrip("…")
     pairs = to_query(experiment).items()
     entries = [part for key, value in pairs for part in (tag("dt", key), tag("dd", value))]
+    browsers = t("common.comma").join(OLDEST_BROWSERS)
     return _PAGE.format(
         lang=t.html_lang,
         title=tag("title", t("shell.title")),
@@ -46,5 +61,7 @@ def offline_page(spec: Spec, experiment: Experiment, n: int, t: Words) -> bytes:
         settings=tag("details", tag("summary", t("share.settings")), tag("dl", *entries)),
         # Either of these would end or derail the script element.
         script=re.sub(r"<(?=/script|!--)", r"\\x3c", bundle.script(), flags=re.IGNORECASE),
+        # It stays unless a script removes it, so a preview that runs none shows it too.
+        too_old=tag("p", t("share.old_browser", browsers=browsers), id="too-old"),
         payload=base64.b64encode(pack(spec)).decode(),
     ).encode()

@@ -128,10 +128,3 @@ export function followPointer(press, move, release) {
 export function nextPaint() {
   return new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 }
-
-/** @param {Blob} blob @param {string} name */
-export function save(blob, name) {
-  const href = URL.createObjectURL(blob);
-  el("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}

@@ -2,7 +2,8 @@
 //
 // The browser's tab holds the only lasting copy of the work, and sends all of it whenever the
 // server's copy is behind. So it outlasts a change of page or language, a reload and a restart.
-import { closest, el, phrase, save } from "../dom.js";
+import { closest, el, phrase } from "../dom.js";
+import { save, savingHint } from "../export/saving.js";
 import { typeset } from "../symbols.js";
 
 /** @import { Child } from "../dom.js" */
@@ -162,7 +163,8 @@ export class Answers {
       el("div", { class: "cm-done" }, past),
       ...(question ? this.question(question) : []),
     ];
-    this.node.replaceChildren(...parts, this.buttons(), this.handIn());
+    // The hint comes before any work is done, because answers do not move to another browser.
+    this.node.replaceChildren(...savingHint(this.words), ...parts, this.buttons(), this.handIn());
     if (!mark) return;
     const attributes = { class: "cm-feedback", "data-status": mark.status, role: "status" };
     this.feedback = el("div", { ...attributes, tabindex: -1 }, lines(mark.lines));

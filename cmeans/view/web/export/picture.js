@@ -1,6 +1,7 @@
 // The current step as one SVG or PNG picture.
-import { save, svg } from "../dom.js";
+import { svg } from "../dom.js";
 import { legendEntries } from "../player/panel.js";
+import { save } from "./saving.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Scene } from "../player/scene.js" */

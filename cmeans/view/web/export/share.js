@@ -1,5 +1,6 @@
 // Copying the link, and saving the player's current step as a picture.
 import { el } from "../dom.js";
+import { savingHint } from "./saving.js";
 /** @import { Players } from "../main.js" */
 
 export class Share {
@@ -20,9 +21,12 @@ export class Share {
     const copy = el("button", { class: "cm-button cm-primary", "data-action": "copy" }, words.copy);
     copy.onclick = async () => {
       field.select();
-      // A class on the local network is served over plain HTTP, which has no clipboard API.
-      if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
-      else document.execCommand("copy");
+      try {
+        await navigator.clipboard.writeText(field.value);
+      } catch {
+        // Plain HTTP, as on a class's network, has no clipboard API, and a frame may be denied it.
+        document.execCommand("copy");
+      }
       copy.textContent = words.copied;
     };
     /** @param {string} format */
@@ -32,7 +36,7 @@ export class Share {
     };
     this.node.replaceChildren(
       ...(link ? [field, copy] : []),
-      ...(pictures ? ["png", "svg"].map(save) : []),
+      ...(pictures ? [...["png", "svg"].map(save), ...savingHint(words)] : []),
     );
   }
 

@@ -36,6 +36,17 @@ const LIVE = { "aria-live": "polite" };
  */
 const memory = { steps: new Map(), view: null };
 
+/**
+ * Change the address bar, with no new entry for Back. In a frame, as on Community Cloud, the
+ * address bar is the host page's, and this is how Streamlit asks the host to change it.
+ * @param {URL} url
+ */
+function showAddress(url) {
+  history.replaceState(history.state, "", url);
+  const message = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: url.search };
+  if (window.parent !== window) window.parent.postMessage(message, "*");
+}
+
 /** @template {PlayerSpec | LessonSpec} [S=PlayerSpec | LessonSpec] */
 export class Player extends Clock {
   /** @type {S} */ spec;
@@ -268,7 +279,7 @@ export class Player extends Clock {
         else url.searchParams.set(name, position[name]);
       }
       const differs = `${url.searchParams}` !== `${new URLSearchParams(location.search)}`;
-      if (differs) history.replaceState(history.state, "", url);
+      if (differs) showAddress(url);
     }, 80);
   }
 

@@ -1,5 +1,6 @@
 // The row above the plot: what to show, what a click does, zoom, and presenting.
 import { el, iconButton, phrase } from "../dom.js";
+import { savingHint } from "../export/saving.js";
 /** @import { IconName } from "../dom.js" */
 /** @import { Player, Tool } from "./player.js" */
 
@@ -65,6 +66,7 @@ export function toolbar(player) {
       option("trails"),
       option("equal"),
       pictures,
+      savingHint(words),
     ),
   );
   return [

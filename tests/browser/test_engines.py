@@ -1,0 +1,112 @@
+"""A short journey in the two engines besides Chromium's."""
+
+import io
+import os
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor
+
+from cmeans.view.palette import PALETTE
+from tests.browser.screen import Screen
+from tests.browser.webdriver import FIREFOX, WEBKIT, eventually, firefox, webkit
+
+MIDDLE = """(selector, text) => {
+    const all = [...document.querySelectorAll(selector)];
+    const node = all.find((one) => one.textContent.includes(text));
+    node?.scrollIntoView({ block: "nearest" });
+    const box = node?.getBoundingClientRect();
+    return box ? [box.x + box.width / 2, box.y + box.height / 2] : null;
+}"""
+THROW = """() => {
+    const text = "throw new Error('on purpose')";
+    document.head.append(Object.assign(document.createElement("script"), { text }));
+}"""
+
+
+class Journey:
+    def __init__(self, browser, url):
+        self.browser, self.url = browser, url
+
+    def sees(self, page="watch", **link):
+        """Wait for this address, with controls and a picture that `cmeans.fit` bears out."""
+
+        def look():
+            screen = Screen(SimpleNamespace(page=self.browser, url=self.url))
+            assert (screen.page, {name: screen.link.get(name) for name in link}) == (page, link)
+            screen.check()
+            return screen
+
+        return eventually(look)
+
+    def middle(self, selector, text=""):
+        def find():
+            pixel = self.browser.evaluate(MIDDLE, selector, text)
+            assert pixel, (selector, text)
+            return pixel
+
+        return eventually(find)
+
+    def click(self, selector, text=""):
+        self.browser.drag(self.middle(selector, text))
+
+    def sees_three_clusters(self):
+        """On the screen itself, more of each color than a center and the legend account for."""
+        box = "() => document.querySelector('.cm-scene').getBoundingClientRect().toJSON()"
+
+        def look():
+            edges = self.browser.evaluate(box)
+            image = Image.open(io.BytesIO(self.browser.screenshot())).convert("RGB")
+            plot = image.crop([edges[side] for side in ("left", "top", "right", "bottom")])
+            for color in PALETTE["light"]["clusters"][:3]:
+                distance = np.abs(np.asarray(plot, int) - ImageColor.getrgb(color)).max(axis=2)
+                assert (distance < 50).sum() > 600, (color, (distance < 50).sum())
+
+        eventually(look)
+
+
+def needs(start, found, packages):
+    is_missing = not found and not os.environ.get("CMEANS_ALL_BROWSERS")
+    skip = pytest.mark.skipif(is_missing, reason=f"it needs {packages}")
+    return pytest.param(start, marks=skip, id=start.__name__)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [needs(firefox, FIREFOX, "Firefox"), needs(webkit, WEBKIT, "WebKitWebDriver and xvfb-run")],
+)
+def test_a_short_journey(start, server, tmp_path):
+    with start(tmp_path) as browser:
+        journey = Journey(browser, server.url)
+        browser.load("url", url=server.url)
+        journey.sees(step=None)
+        browser.press("ArrowRight")
+        journey.sees(step="1")
+        journey.click("button", "New start")
+        journey.sees(seed="1", step=None)
+        journey.click('[data-action="last"]')
+        last = str(int(journey.sees().seen["player"]["steps"]) - 1)
+        journey.sees(seed="1", step=last)
+        journey.sees_three_clusters()
+
+        journey.click("a", "Compare")
+        journey.sees("compare", seed="1")
+        browser.send("back")
+        journey.sees(seed="1", step=last)
+        browser.load("refresh")
+        journey.sees(seed="1", step=last)
+
+        journey.click("button", "3D")
+        journey.sees(dim="3", step=None)
+        browser.press("End")
+        if browser.evaluate("() => !!document.createElement('canvas').getContext('webgl')"):
+            journey.sees_three_clusters()
+            x, y = journey.middle(".cm-scene")
+            browser.drag((x, y), (x + 30, y), (x + 60, y))
+            eventually(lambda: journey.sees().link["camera"], KeyError)
+        else:
+            journey.middle(".cm-notes", "no WebGL")
+
+        browser.evaluate(THROW)  # to show that errors are heard
+        assert browser.errors() == ["Error: on purpose"]

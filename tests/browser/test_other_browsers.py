@@ -1,0 +1,82 @@
+"""Browsers that are too old, or inside another app, played by Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+import cmeans
+from cmeans.experiment import Query, from_query
+from cmeans.text import words
+from cmeans.view.export.offline import offline_page
+from cmeans.view.player.spec import ShownRun, player
+from cmeans.view.projection import project
+
+IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X) AppleWebKit/605.1.15 Mobile/15E148"
+ANDROID = "Mozilla/5.0 (Linux; Android 14; wv) AppleWebKit/537.36 Chrome/130.0 Mobile Safari/537.36"
+WECHAT = f"{IPHONE} MicroMessenger/8.0.60(0x18003c2f) NetType/WIFI Language/zh_CN"
+IN_APPS = [
+    WECHAT,
+    f"{ANDROID} MQQBrowser/6.2 V1_AND_SQ_9.1.0 QQ/9.1.0.20695 NetType/WIFI",
+    f"{ANDROID} AliApp(DingTalk/7.6.0) com.alibaba.android.rimet",
+    f"{IPHONE} [FBAN/FBIOS;FBAV/480.0]",
+]
+ON_THEIR_OWN = [
+    f"{IPHONE} Version/18.5 Safari/604.1",
+    f"{ANDROID} MQQBrowser/15.5",
+    f"{ANDROID} VivoBrowser/22.0",
+]
+PRETEND = "text => Object.defineProperty(navigator, 'userAgent', {value: text, configurable: true})"
+
+
+@pytest.fixture(scope="module")
+def copy(tmp_path_factory):
+    """The address of an offline copy."""
+    experiment, t = from_query(Query({"data": "twenty-points"})), words("en")
+    dataset = experiment.source.load()
+    runs = [ShownRun(experiment, cmeans.fit(dataset.X, experiment.k))]
+    path = tmp_path_factory.mktemp("offline") / "run.html"
+    spec = player(dataset, project(dataset), runs, t)
+    path.write_bytes(offline_page(spec, experiment, dataset.n, t))
+    return path.as_uri()
+
+
+def test_only_the_browsers_inside_apps_get_the_hint_about_saving(tab, copy):
+    tab.page.goto(copy)
+    tab.wait_for_step(0)
+    expect(tab.page.locator("#too-old, .cm-in-app")).to_have_count(0)
+    for pair in zip(IN_APPS, [*ON_THEIR_OWN, ANDROID], strict=True):
+        for agent, count in zip(pair, (1, 0), strict=True):
+            tab.page.evaluate(PRETEND, agent)
+            tab.action("lines").click()  # draws the toolbar again
+            expect(tab.player.locator(".cm-menu .cm-in-app")).to_have_count(count)
+
+
+def test_in_wechat_the_hint_is_beside_all_that_saves_in_the_browser(visitor):
+    tab = visitor(user_agent=WECHAT).open()
+    hints = tab.page.get_by_text("Open in browser").filter(visible=True)
+    expect(hints).to_have_count(0)
+    tab.player.locator(".cm-menu summary").click()
+    expect(hints).to_have_count(1)
+    tab.unfold("Share and export")
+    expect(tab.page.locator(".cmeans-share").get_by_text("Open in browser")).to_be_visible()
+    tab.go_to("Exercises")
+    expect(tab.page.locator(".cmeans-answers").get_by_text("Before you start")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("options", "aging"),
+    [({}, "delete window.DecompressionStream"), ({"java_script_enabled": False}, "")],
+    ids=["old", "preview"],
+)
+def test_an_offline_copy_says_which_browsers_it_needs(visitor, copy, options, aging):
+    tab = visitor(offline=True, **options)
+    tab.context.add_init_script(aging)
+    tab.page.goto(copy)
+    expect(tab.page.locator("#too-old")).to_contain_text("Safari 16.4, Chrome 111")
+    expect(tab.player).to_have_count(0)
+
+
+def test_an_offline_copy_follows_the_dark_theme(visitor, copy):
+    tab = visitor(color_scheme="dark")
+    tab.page.goto(copy)
+    expect(tab.player).to_have_attribute("data-theme", "dark")
+    expect(tab.page.locator("body")).to_have_css("background-color", "rgb(17, 20, 27)")
