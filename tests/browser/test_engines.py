@@ -16,8 +16,13 @@ MIDDLE = """(selector, text) => {
     const all = [...document.querySelectorAll(selector)];
     const node = all.find((one) => one.textContent.includes(text));
     node?.scrollIntoView({ block: "nearest" });
-    const box = node?.getBoundingClientRect();
-    return box ? [box.x + box.width / 2, box.y + box.height / 2] : null;
+    const { x = 0, y = 0, width = 0, height = 0 } = node?.getBoundingClientRect() ?? {};
+    const middle = [x + width / 2, y + height / 2];
+    return node?.contains(document.elementFromPoint(...middle)) ? middle : null;
+}"""
+SAMPLES_ALONE = """() => {
+    for (const layer of document.querySelectorAll(".cm-above, .cm-below")) layer.style.opacity = 0;
+    return document.querySelector(".cm-scene").getBoundingClientRect().toJSON();
 }"""
 THROW = """() => {
     const text = "throw new Error('on purpose')";
@@ -41,10 +46,13 @@ class Journey:
         return eventually(look)
 
     def middle(self, selector, text=""):
+        """Where an element is, once it is in view and has stopped moving."""
+        seen = [None]
+
         def find():
-            pixel = self.browser.evaluate(MIDDLE, selector, text)
-            assert pixel, (selector, text)
-            return pixel
+            seen.append(self.browser.evaluate(MIDDLE, selector, text))
+            assert seen[-2] == seen[-1] is not None, (selector, text)
+            return seen[-1]
 
         return eventually(find)
 
@@ -52,16 +60,15 @@ class Journey:
         self.browser.drag(self.middle(selector, text))
 
     def sees_three_clusters(self):
-        """On the screen itself, more of each color than a center and the legend account for."""
-        box = "() => document.querySelector('.cm-scene').getBoundingClientRect().toJSON()"
+        """On the screen itself, with the centers and their trails hidden."""
 
         def look():
-            edges = self.browser.evaluate(box)
+            edges = self.browser.evaluate(SAMPLES_ALONE)
             image = Image.open(io.BytesIO(self.browser.screenshot())).convert("RGB")
             plot = image.crop([edges[side] for side in ("left", "top", "right", "bottom")])
             for color in PALETTE["light"]["clusters"][:3]:
                 distance = np.abs(np.asarray(plot, int) - ImageColor.getrgb(color)).max(axis=2)
-                assert (distance < 50).sum() > 600, (color, (distance < 50).sum())
+                assert (distance < 50).sum() > 150, (color, (distance < 50).sum())
 
         eventually(look)
 
@@ -97,6 +104,7 @@ def test_a_short_journey(start, server, tmp_path):
         browser.load("refresh")
         journey.sees(seed="1", step=last)
 
+        journey.click("summary", "Adjust the data")
         journey.click("button", "3D")
         journey.sees(dim="3", step=None)
         browser.press("End")
