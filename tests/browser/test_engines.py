@@ -97,8 +97,8 @@ def test_a_short_journey(start, server, tmp_path):
         journey.sees(seed="1", step=last)
         journey.sees_three_clusters()
 
-        journey.click("a", "Compare")
-        journey.sees("compare", seed="1")
+        journey.click("a", "Lessons")
+        journey.sees("lessons", seed="1")
         browser.send("back")
         journey.sees(seed="1", step=last)
         browser.load("refresh")
@@ -108,13 +108,10 @@ def test_a_short_journey(start, server, tmp_path):
         journey.click("button", "3D")
         journey.sees(dim="3", step=None)
         browser.press("End")
-        if browser.evaluate("() => !!document.createElement('canvas').getContext('webgl')"):
-            journey.sees_three_clusters()
-            x, y = journey.middle(".cm-scene")
-            browser.drag((x, y), (x + 30, y), (x + 60, y))
-            eventually(lambda: journey.sees().link["camera"], KeyError)
-        else:
-            journey.middle(".cm-notes", "no WebGL")
+        journey.sees_three_clusters()  # with WebGL, or else as a flat plot
+        x, y = journey.middle(".cm-scene")
+        browser.drag((x, y), (x + 30, y), (x + 60, y))
+        eventually(lambda: journey.sees().link["camera"], KeyError)
 
         browser.evaluate(THROW)  # to show that errors are heard
         assert browser.errors() == ["Error: on purpose"]

@@ -1,5 +1,8 @@
-"""Browsers that are too old, or inside another app, played by Chromium."""
+"""Browsers that are old, lack WebGL or live inside another app, played by Chromium."""
 
+from itertools import pairwise
+
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -9,6 +12,7 @@ from cmeans.text import words
 from cmeans.view.export.offline import offline_page
 from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.projection import project
+from tests.browser.driver import PHONE
 
 IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X) AppleWebKit/605.1.15 Mobile/15E148"
 ANDROID = "Mozilla/5.0 (Linux; Android 14; wv) AppleWebKit/537.36 Chrome/130.0 Mobile Safari/537.36"
@@ -80,3 +84,61 @@ def test_an_offline_copy_follows_the_dark_theme(visitor, copy):
     tab.page.goto(copy)
     expect(tab.player).to_have_attribute("data-theme", "dark")
     expect(tab.page.locator("body")).to_have_css("background-color", "rgb(17, 20, 27)")
+
+
+NO_WEBGL = """
+const getContext = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+    return kind.includes("webgl") ? null : getContext.call(this, kind, ...rest);
+};"""
+MIDDLES = """all => all.map(node => node.getBoundingClientRect())
+    .map(box => [box.x + box.width / 2, box.y + box.height / 2])"""
+
+
+def test_without_webgl_3d_is_drawn_flat_and_turns_with_its_centers(visitor):
+    tab = visitor(permissions=[])  # not a shared tab, since it is changed for good
+    tab.context.add_init_script(NO_WEBGL)
+    tab.open("/?dim=3")
+    expect(tab.player).to_contain_text("no WebGL")
+    samples, centers = tab.player.locator(".cm-samples .point"), tab.player.locator(".cm-center")
+    expect(samples).to_have_count(150)
+    before = np.array(samples.evaluate_all(MIDDLES))
+    tab.drag(before.mean(axis=0), before.mean(axis=0) + np.array([90, 0]))
+    tab.page.wait_for_function("location.search.includes('camera')")
+    after = np.array(samples.evaluate_all(MIDDLES))
+    assert np.abs(after - before).max() > 20
+    assert centers.count() == 3
+    for center in centers.evaluate_all(MIDDLES):  # at the start, each lies on a sample
+        assert np.hypot(*(after - center).T).min() < 1
+
+
+# A click on a link makes the player write its position, here as soon as it has last done so.
+WRITE_OFTEN = """async () => {
+    const link = document.body.appendChild(document.createElement("a"));
+    const times = [];
+    history.replaceState(history.state, "", "?");
+    while (times.length < 6)
+        await new Promise((done) => {
+            history.replaceState = () => done(times.push(performance.now()));
+            link.click();
+        });
+    delete history.replaceState;
+    return times;
+}"""
+
+
+def test_the_address_changes_less_often_than_safari_forbids(tab):
+    tab.open("/?data=five-points&step=1").rest()
+    times = tab.page.evaluate(WRITE_OFTEN)
+    assert min(later - earlier for earlier, later in pairwise(times)) > 10_000 / 100
+
+
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["laptop", "phone"])
+def test_a_page_with_no_sidebar_keeps_no_empty_one(visitor, device):
+    tab = visitor(**device).open()
+    name = "stExpandSidebarButton" if device else "stSidebar"
+    tab.go_to("Exercises")
+    expect(tab.page.locator(".cmeans-answers")).to_be_visible()
+    expect(tab.page.get_by_test_id(name)).to_be_hidden()
+    tab.page.go_back()
+    expect(tab.page.get_by_test_id(name)).to_be_visible()

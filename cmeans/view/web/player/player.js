@@ -28,6 +28,7 @@ import { toolbar } from "./toolbar.js";
  */
 
 const DRAFT_MS = 3000; // how long drawn points wait for the server to catch up with them
+const ADDRESS_MS = 125; // Safari throws if a page changes its address 100 times in ten seconds
 const LIVE = { "aria-live": "polite" };
 
 /**
@@ -35,6 +36,7 @@ const LIVE = { "aria-live": "polite" };
  * @type {{ steps: Map<string, number>, view: string[] | null }}
  */
 const memory = { steps: new Map(), view: null };
+let addressFreeAt = 0;
 
 /**
  * Change the address bar, with no new entry for Back. In a frame, as on Community Cloud, the
@@ -43,6 +45,7 @@ const memory = { steps: new Map(), view: null };
  */
 function showAddress(url) {
   history.replaceState(history.state, "", url);
+  addressFreeAt = performance.now() + ADDRESS_MS;
   const message = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: url.search };
   if (window.parent !== window) window.parent.postMessage(message, "*");
 }
@@ -134,8 +137,8 @@ export class Player extends Clock {
     this.curve.load(spec.chart, spec.runs);
     this.chartTitle.replaceChildren(...typeset(spec.chart.title, (symbol) => this.explain(symbol)));
     this.showGhosts();
-    const notes = spec.plot.dims === 3 && !hasWebGL() ? [this.words.no_webgl] : spec.notes;
-    this.notes.replaceChildren(...typeset(notes.join(" ")));
+    const sketched = spec.plot.dims === 3 && !hasWebGL() ? [this.words.no_webgl] : [];
+    this.notes.replaceChildren(...typeset([...sketched, ...spec.notes].join(" ")));
     this.arrange();
     this.settleDraft();
     if (resume === null && (spec.zoom || spec.camera))
@@ -266,6 +269,7 @@ export class Player extends Clock {
     if (this.spec.linked) memory.view = [...this.chosenView];
     memory.steps.set(this.spec.id, this.step);
     if (!this.send || this.playing) return;
+    const delay = Math.max(80, addressFreeAt - performance.now());
     this.remembering = setTimeout(() => {
       if (!this.node.isConnected || location.pathname !== this.path) return;
       const { position, usualPosition, picked, spec } = this;
@@ -280,7 +284,7 @@ export class Player extends Clock {
       }
       const differs = `${url.searchParams}` !== `${new URLSearchParams(location.search)}`;
       if (differs) showAddress(url);
-    }, 80);
+    }, delay);
   }
 
   /**

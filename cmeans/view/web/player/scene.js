@@ -3,8 +3,9 @@ import { el, svg } from "../dom.js";
 import { plotlyNode } from "../plots.js";
 import { blend, shapeOf } from "../theme.js";
 import { Overlay } from "./overlay.js";
-import { Plane } from "./plane.js";
+import { hasWebGL, Plane } from "./plane.js";
 import { Replay } from "./replay.js";
+import { Sketch } from "./sketch.js";
 import { Space } from "./space.js";
 
 /** @import { Theme } from "../theme.js" */
@@ -80,7 +81,7 @@ export class Scene {
 
   /** @param {PlotSpec} plot @param {RunSpec} run */
   load(plot, run) {
-    const Surface = plot.dims === 3 ? Space : Plane;
+    const Surface = plot.dims < 3 ? Plane : hasWebGL() ? Space : Sketch;
     if (!(this.surface instanceof Surface)) {
       this.destroy();
       this.surface = new Surface(this.canvas, () => {

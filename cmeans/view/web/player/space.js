@@ -109,9 +109,13 @@ export class Space {
     });
     this.rotating ??= requestAnimationFrame(async () => {
       this.rotating = null;
-      await Plotly.relayout(this.node, { "scene.camera": this.camera() });
+      await this.moveCamera();
       this.onViewChange();
     });
+  }
+
+  async moveCamera() {
+    await Plotly.relayout(this.node, { "scene.camera": this.camera() });
   }
 
   /** @param {number} factor */
