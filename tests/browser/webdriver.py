@@ -105,6 +105,11 @@ def firefox(home):
         "marionette.port": port,
         "intl.accept_languages": "en-US",
         "network.dns.disabled": True,  # so it reaches no other host
+        # A page that lives for seconds, with no GPU, is cheaper with few frames and processes.
+        "layout.frame_rate": 10,
+        "ui.prefersReducedMotion": 1,
+        "dom.ipc.processPrelaunch.enabled": False,
+        "javascript.options.ion": False,
     }
     lines = (f"user_pref({json.dumps(pair)[1:-1]});\n" for pair in preferences.items())
     (home / "user.js").write_text("".join(lines), "utf-8")
