@@ -119,7 +119,8 @@ addEventListener("message", ({ data }) => {
 </script>"""
 
 
-def test_inside_a_frame_the_host_s_address_follows_the_player(tab):
+def test_inside_a_frame_the_host_s_address_follows_the_player(visitor, server):
+    tab = visitor(server.url)  # not a shared tab, since its player is replaced
     tab.page.route("**/host?*", lambda route: route.fulfill(body=HOST, content_type="text/html"))
     tab.page.goto(f"{tab.url}/host?data=iris&seed=5")
     app = tab.page.frame_locator("iframe")

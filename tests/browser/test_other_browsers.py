@@ -95,8 +95,8 @@ MIDDLES = """all => all.map(node => node.getBoundingClientRect())
     .map(box => [box.x + box.width / 2, box.y + box.height / 2])"""
 
 
-def test_without_webgl_3d_is_drawn_flat_and_turns_with_its_centers(visitor):
-    tab = visitor(permissions=[])  # not a shared tab, since it is changed for good
+def test_without_webgl_3d_is_drawn_flat_and_turns_with_its_centers(visitor, server):
+    tab = visitor(server.url)  # not a shared tab, since it is changed for good
     tab.context.add_init_script(NO_WEBGL)
     tab.open("/?dim=3")
     expect(tab.player).to_contain_text("no WebGL")
