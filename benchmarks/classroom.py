@@ -41,10 +41,13 @@ async def visit(server: Server, link: str, file: bytes | None = None) -> None:
 
 async def cpu_per_visit(server: Server, link: str, seeds: range) -> float:
     process = psutil.Process(server.process.pid)
-    before = sum(process.cpu_times()[:2])
-    for seed in seeds:
-        await visit(server, f"{link}seed={seed}")
-    return (sum(process.cpu_times()[:2]) - before) / len(seeds)
+    # With nobody connected, Streamlit would compile the page anew for every visit.
+    async with arrive(server.url, link) as idle:
+        await idle.run()
+        before = sum(process.cpu_times()[:2])
+        for seed in seeds:
+            await visit(server, f"{link}seed={seed}")
+        return (sum(process.cpu_times()[:2]) - before) / len(seeds)
 
 
 async def student(server: Server, files: list[str], number: int, waits: list[float]) -> bool:

@@ -3,21 +3,23 @@
 import re
 from collections import Counter
 
-from cmeans.data.reading.workbook import SIGNATURES
-from cmeans.limits import limits
+from cmeans.data.reading.workbook import SIGNATURES, unpacked_size
+from cmeans.limits import MB, limits
 
 # Measured in bytes, with the samples taken from the table as well.
 _PER_BYTE, _PER_WIDE_BYTE, _PER_ROW, _PER_CELL = 2.3, 8, 70, 28
 # A cell takes more where Python and not Arrow splits it off: in uneven rows, markup and points.
 _PER_RAGGED_CELL = 110
 _LOOSE_FORMS = {rb"(?i)<(td|cell)": 50, rb"[(\[] *-?[\d.]+ *[, ] *-?\d": 270}
+_WORKBOOK, _PER_UNPACKED_BYTE = 96 * MB, 2
 _SAMPLED, _LONGEST = 100, 1 << 15
 _LINE = re.compile(rb"[\r\n]([^\r\n]{1,%d})" % _LONGEST)
 
 
 def memory_to_read(raw: bytes) -> int:
+    """A workbook may take more, so its reader must be told how much there is."""
     if raw.startswith(SIGNATURES):
-        return 40 * len(raw)
+        return _WORKBOOK + _PER_UNPACKED_BYTE * unpacked_size(raw)
     places = range(0, len(raw), len(raw) // _SAMPLED + 1)
     found = (_LINE.search(raw, at, at + 2 * _LONGEST) for at in places)
     lines = [line[1] for line in found if line] or [raw[:_LONGEST]]

@@ -8,6 +8,7 @@ from cmeans.analysis.best import BEST_ALGORITHM, best_found
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
 from cmeans.engine import ALGORITHMS, History
+from cmeans.engine.run.series import CompiledRule
 from cmeans.experiment import Experiment
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui.runtime import jobs
@@ -35,7 +36,7 @@ def axes_of(page: Page, dataset: Dataset) -> tuple[str, ...]:
 
 def projection_of(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
     key = ("projection", dataset.token, axes)
-    return cached(key, lambda: project(dataset, axes), 2.6 * dataset.X.nbytes)
+    return cached(key, lambda: project(dataset, axes), 1.5 * memory_of(dataset))
 
 
 def size_of(dataset: Dataset, experiment: Experiment) -> int:
@@ -46,12 +47,15 @@ def size_of(dataset: Dataset, experiment: Experiment) -> int:
     return dataset.X.size * experiment.k * effort
 
 
-def memory_of(dataset: Dataset) -> float:
-    """For `needs`: the most bytes that a run takes, or any other pass over the data.
+def memory_of(dataset: Dataset, *experiments: Experiment) -> float:
+    """For `needs`: the most bytes that one of these runs takes, or any other pass over the data.
 
-    That is one copy of the data, and some numbers for each sample. A long history grows beyond it.
+    That is a copy of the data, or two for a rule in NumPy, and some numbers for each sample.
+    A long history grows beyond it.
     """
-    return 1.1 * dataset.X.nbytes + _SAMPLE_BYTES * dataset.n
+    rules = [ALGORITHMS[stage.algorithm].rule for one in experiments for stage in one.stages]
+    copies = 1.2 if all(isinstance(rule, CompiledRule) for rule in rules) else 2.3
+    return copies * dataset.X.nbytes + _SAMPLE_BYTES * dataset.n
 
 
 def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[History]:
@@ -61,7 +65,7 @@ def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[H
         question,
         lambda work: experiment.record(dataset, work.pause_or_stop),
         size_of(dataset, experiment),
-        needs=memory_of(dataset),
+        needs=memory_of(dataset, experiment),
     )
 
 

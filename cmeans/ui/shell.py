@@ -22,6 +22,7 @@ from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.tab import serve_tab
 from cmeans.ui.runtime.widgets import bound, md, refuse
 from cmeans.ui.serving import updates
+from cmeans.view.palette import css_colors
 
 PAGES = {
     "watch": "app.py",
@@ -139,7 +140,8 @@ def _rerun_on_reconnect() -> None:
 @cache
 def _styles() -> str:
     sheets = sorted(Path(__file__).parent.rglob("*.css"))
-    return "<style>" + "".join(path.read_text("utf-8") for path in sheets) + "</style>"
+    rules = "".join(path.read_text("utf-8") for path in sheets)
+    return f"<style>{rules}{css_colors()}</style>"
 
 
 def _navigation(current: str, t: Words, link: dict[str, str]) -> None:

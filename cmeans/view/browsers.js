@@ -1,12 +1,13 @@
-// Tells a visitor whose browser is too old. It is JavaScript of 2009, so that any browser runs it.
+// Helps a browser that is a little old, and tells one that is too old.
+// It is JavaScript of 2009, so that any browser runs it.
 // biome-ignore-all lint/complexity: the shorter forms are syntax errors in an old browser
-// biome-ignore-all lint/correctness/noUnusedVariables: browsers.py adds the call
+// biome-ignore-all lint/correctness/noUnusedVariables: browsers.py adds the calls
 
 /** The newest features that Streamlit, Plotly.js and our own code cannot do without. */
 function isRecent() {
   try {
     return (
-      new RegExp("(?<=a)b").test("ab") &&
+      new RegExp("(?<=a)b", "v").test("ab") &&
       "toSorted" in Array.prototype &&
       "DecompressionStream" in window &&
       "OffscreenCanvas" in window &&
@@ -16,6 +17,20 @@ function isRecent() {
   } catch (_error) {
     return false;
   }
+}
+
+/** Streamlit does not start without this one method, which Safari has only from 18.4. */
+function lendToArray() {
+  if (!Array.from) return;
+  var iterators = Object.getPrototypeOf(Object.getPrototypeOf([].keys()));
+  if (iterators.toArray) return;
+  Object.defineProperty(iterators, "toArray", {
+    value: function () {
+      return Array.from(this);
+    },
+    configurable: true,
+    writable: true,
+  });
 }
 
 /** @param {Record<string, { lang: string, text: string, close: string }>} notes by language */

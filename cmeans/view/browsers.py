@@ -6,7 +6,7 @@ from pathlib import Path
 from cmeans.text import LANGUAGES, words
 
 # The first releases that have all that browsers.js looks for.
-OLDEST = {"chrome": "111", "firefox": "121", "safari": "16.4"}
+OLDEST = {"chrome": "112", "firefox": "121", "safari": "17"}
 
 
 def script() -> str:
@@ -20,4 +20,4 @@ def script() -> str:
         for lang in LANGUAGES
     }
     code = Path(__file__).with_suffix(".js").read_text("utf-8")
-    return f"(function () {{\n{code}tellIfOld({json.dumps(notes)});\n}})();"
+    return f"(function () {{\n{code}lendToArray();\ntellIfOld({json.dumps(notes)});\n}})();"

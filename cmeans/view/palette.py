@@ -54,6 +54,13 @@ PALETTE: Palette = {
 
 
 def css_color(cluster: int) -> str:
-    """A cluster's color in whichever theme the page has."""
-    light, dark = PALETTE["light"]["clusters"], PALETTE["dark"]["clusters"]
-    return f"light-dark({light[cluster % len(light)]},{dark[cluster % len(dark)]})"
+    """A cluster's color in whichever theme the page has, or in an older browser, the light one."""
+    light = PALETTE["light"]["clusters"]
+    return f"var(--cm-{cluster % len(light)},{light[cluster % len(light)]})"
+
+
+def css_colors() -> str:
+    """The style sheet behind `css_color`."""
+    pairs = enumerate(zip(PALETTE["light"]["clusters"], PALETTE["dark"]["clusters"], strict=True))
+    rules = "".join(f"--cm-{place}:light-dark({light},{dark});" for place, (light, dark) in pairs)
+    return f"@supports (color:light-dark(red,red)){{:root{{{rules}}}}}"

@@ -109,9 +109,22 @@ def test_an_old_browser_is_told_so_where_streamlit_cannot_start(
     tab.page.goto(tab.url + link)
     note = tab.page.get_by_role("alert")
     expect(note).to_contain_text(told)
-    expect(note).to_contain_text("Safari 16.4")
+    expect(note).to_contain_text("Safari 17")
     note.get_by_role("button").click()
     expect(note).to_have_count(0)
+
+
+def test_a_browser_without_the_iterator_helpers_gets_its_picture(visitor):
+    """Such as Safari 17 to 18.3, on which Streamlit alone leaves the page blank."""
+    tab = visitor(color_scheme="light")
+    tab.context.add_init_script("""
+        for (const name of Object.getOwnPropertyNames(Iterator.prototype))
+            delete Iterator.prototype[name];
+        delete window.Iterator;
+        delete Promise.withResolvers;""")
+    tab.open().go_to("Starts")
+    expect(tab.page.locator(".cmeans-gallery")).to_be_visible()
+    expect(tab.page.get_by_text(TOO_OLD)).to_have_count(0)
 
 
 def test_plain_streamlit_serves_every_page_and_follows_a_push(visitor, tmp_path):

@@ -45,7 +45,7 @@ def test_the_html_file_plays_offline_and_pictures_show_the_step(visitor, tmp_pat
     tab = visitor().open("/?data=points&points=0_0~1_0~5_1~6_0&names=%3C/script%3E_b_c_d&step=2")
     tab.unfold("Share and export")
     share = tab.page.locator(".cmeans-share")
-    picture = download(tab, share.get_by_text("SVG").click).path().read_text()
+    picture = download(tab, share.get_by_text("SVG").click).path().read_text("utf-8")
     assert picture.count('class="point"') == 4
     assert picture.count('class="cm-center"') == 2
     assert "&lt;/script&gt;" in picture

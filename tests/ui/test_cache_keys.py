@@ -17,7 +17,9 @@ from cmeans.view.player.spec import ShownRun
 from cmeans.view.projection import project
 
 DATASET, EXPERIMENT = Source("iris").load(), from_query(Query({"data": "iris"}))
-PAGE = SimpleNamespace(t=words("en"), query=Query({}), option=lambda name, param, default: default)
+PAGE = SimpleNamespace(
+    name="watch", t=words("en"), query=Query({}), option=lambda name, param, default: default
+)
 
 
 class Asked(Exception):
@@ -36,7 +38,7 @@ def key_of(monkeypatch):
             function(*args, **named)
         return asked.value.args[0]
 
-    monkeypatch.setattr(jobs, "ask", lambda name, question, *_: stop_at(question))
+    monkeypatch.setattr(jobs, "ask", lambda name, question, *_, **__: stop_at(question))
     monkeypatch.setattr(outcomes, "cached", stop_at)
     return run
 

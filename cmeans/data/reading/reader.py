@@ -45,11 +45,11 @@ def read_table(source: str | os.PathLike[str] | bytes, **overrides: Any) -> Tabl
     return table
 
 
-def read(raw: bytes, **overrides: Any) -> Table:
+def read(raw: bytes, spare: float = np.inf, /, **overrides: Any) -> Table:
     """`read_table` for a caller that puts the table's `questions` to the user itself."""
     check_bytes(len(raw))
-    decisions = Decisions(overrides)
-    grid = (read_workbook if raw.startswith(SIGNATURES) else read_text)(raw, decisions)
+    decisions, is_book = Decisions(overrides), raw.startswith(SIGNATURES)
+    grid = read_workbook(raw, decisions, spare) if is_book else read_text(raw, decisions)
     written, texts, lines = find_table(grid, decisions)
     names = distinct(written)
     cells = pa.table(texts, names=names).to_pandas().set_axis(lines)

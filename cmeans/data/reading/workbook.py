@@ -22,9 +22,9 @@ _SECONDS = 120
 _CAUSES = {b"OverflowError": "much_text", b"PasswordError": "password"}
 
 
-def read_workbook(raw: bytes, decisions: Decisions, spare: int = sys.maxsize) -> Grid:
+def read_workbook(raw: bytes, decisions: Decisions, spare: float) -> Grid:
     """Opening it takes `spare` bytes of memory at most. A workbook that needs more is refused."""
-    memory = min(spare, 128 * MB + 40 * limits().max_cells + 6 * _unpacked_size(raw))
+    memory = int(min(spare, 128 * MB + 40 * limits().max_cells + 6 * unpacked_size(raw)))
     (sheets, sheet, height, width), columns = _open_apart(raw, decisions.given("sheet"), memory)
     sheet = decisions.given("sheet", sheets, sheet)
     decisions.record("sheet", sheet, tuple(sheets), Message("reading.sheet", name=excerpt(sheet)))
@@ -54,7 +54,7 @@ def _open_apart(raw: bytes, sheet: str | None, memory: int) -> tuple[list, list[
     return json.loads(about), columns
 
 
-def _unpacked_size(raw: bytes) -> int:
+def unpacked_size(raw: bytes) -> int:
     if not raw.startswith(_ZIP):
         return 4 * len(raw)  # .xls spends about a quarter of XML's bytes on a cell
     try:

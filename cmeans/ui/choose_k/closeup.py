@@ -10,7 +10,7 @@ from cmeans.analysis.choosing import (
     silhouette_rows,
 )
 from cmeans.experiment.params import Number
-from cmeans.limits import limits
+from cmeans.limits import MB, limits
 from cmeans.text import number
 from cmeans.ui import runs
 from cmeans.ui.choose_k.search import KSearch
@@ -18,6 +18,8 @@ from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.widgets import bound, fold
 from cmeans.view.choose_k import closeup
 from cmeans.view.choose_k.labels import heading
+
+WARD_BYTES = 50 * MB  # its table of distances is that of a sample
 
 
 def _chosen_k(found: KSearch) -> int:
@@ -39,7 +41,8 @@ def closer_look(found: KSearch) -> None:
             return
         X = found.dataset.X
         question = ("ward", found.dataset.fingerprint)
-        job = jobs.ask("ward", question, lambda _: ward_tree(X), X.size * len(X))
+        needs = min(12 * len(X) ** 2, WARD_BYTES)
+        job = jobs.ask("ward", question, lambda _: ward_tree(X), X.size * len(X), needs=needs)
         left, right = st.columns(2)
         with left:
             _silhouettes(found, k)

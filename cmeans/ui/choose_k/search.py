@@ -21,7 +21,8 @@ from cmeans.analysis.choosing import (
 from cmeans.analysis.suggestion import Suggestion, suggest
 from cmeans.data.dataset import Dataset
 from cmeans.experiment.params import Number
-from cmeans.limits import limits
+from cmeans.limits import MB, limits
+from cmeans.ui import runs
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
@@ -92,7 +93,9 @@ def search(page: Page, dataset: Dataset, top: int) -> KSearch:
     """Shows the suggestion from what is known so far, and the progress."""
     question = ("choose k", dataset.fingerprint, top)
     compute = partial(advance, dataset=dataset, top=top)
-    job = jobs.ask("choose_k", question, compute, math.inf, resumable=True)
+    # The silhouettes take distances in blocks, between the rows of a sample.
+    needs = 1.5 * runs.memory_of(dataset) + min(24 * dataset.n**2, 60 * MB)
+    job = jobs.ask("choose_k", question, compute, math.inf, needs=needs, resumable=True)
     curves = job.value or Curves(top)
     suggestion = suggest(curves)
     # Side by side, so that the curves stay put when the progress bar goes.

@@ -56,7 +56,7 @@ def _judge(shown: Shown, t: Words) -> Verdict | None:
         merged = collapse(dataset, shared, history, work.pause_or_stop)
         return [merged or flaw(dataset.X, history, work.pause_or_stop)]
 
-    needs = runs.memory_of(dataset)
+    needs = runs.memory_of(dataset, shared)
     job = jobs.ask("flaw", ("flaw", *run), find_flaw, size, needs=needs)
     jobs.show(job, t, quiet=True)
     if job.value is None or job.ended_by:

@@ -76,6 +76,13 @@ class Budget:
             with self._changed:
                 self._changed.wait(LOOK_SECONDS)
 
+    def claim_free(self, most: int) -> Claim:
+        """As much of `most` as there is room for just now."""
+        with self._changed:
+            size = max(0, min(most, self._room()))
+            self._claimed += size
+            return Claim(self, size)
+
     def extend(self, claim: Claim, size: int) -> bool:
         """Raise a claim to `size`, if that needs no waiting."""
         with self._changed:

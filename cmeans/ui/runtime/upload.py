@@ -20,6 +20,7 @@ from cmeans.data.footprint import memory_to_read
 from cmeans.data.outline import Outline
 from cmeans.data.reading import Table, read
 from cmeans.data.reading.sizes import check_bytes
+from cmeans.data.reading.workbook import SIGNATURES
 from cmeans.data.scaling import rescale
 from cmeans.data.selection import select
 from cmeans.experiment import Experiment
@@ -27,6 +28,7 @@ from cmeans.limits import MB
 from cmeans.text import InputError, Message
 from cmeans.ui.runtime import cache, door, machine, memory
 
+WORKBOOK_MORE = 400 * MB
 # Small files never wait for large ones.
 _readers = {large: threading.Semaphore(machine.cores()) for large in (True, False)}
 
@@ -44,7 +46,11 @@ class File:
         return cls(pa.compress(raw, "zstd", asbytes=True), len(raw), memory_to_read(raw))
 
     def read(self, overrides: Mapping[str, Any]) -> Table:
-        return read(pa.decompress(self.packed, self.size, "zstd", asbytes=True), **overrides)
+        """The caller has claimed `needs`. A workbook also gets what is free, for stray cells."""
+        raw = pa.decompress(self.packed, self.size, "zstd", asbytes=True)
+        more = WORKBOOK_MORE + 2 * self.needs if raw.startswith(SIGNATURES) else 0
+        with memory.budget.claim_free(more) as extra:
+            return read(raw, self.needs + extra.size, **overrides)
 
     @contextmanager
     def reading(self) -> Iterator[memory.Claim]:

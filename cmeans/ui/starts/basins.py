@@ -19,8 +19,9 @@ from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.starts.findings import Findings
-from cmeans.ui.starts.restarting import ask_in_parts, run_size, shareable
+from cmeans.ui.starts.restarting import ask_in_parts, memory_for, run_size, shareable
 from cmeans.view.describe import describe
+from cmeans.view.export.spreadsheets import CSV_BYTES
 from cmeans.view.packing import pack
 from cmeans.view.specs.widgets import ChartClicked
 from cmeans.view.starts.basins import BasinMap
@@ -58,6 +59,7 @@ def basin_map(findings: Findings) -> None:
         question,
         lambda pause_or_stop, kept: sweep.run(dataset.X, plain, pause_or_stop, kept),
         side**2 * run_size(dataset, plain),
+        memory_for(dataset, {plain: side**2}),
     )
     with right.container():
         jobs.show(job, t)
@@ -83,6 +85,7 @@ def basin_map(findings: Findings) -> None:
             t("starts.csv.basins"),
             "basins",
             lambda: basins_frame(sweep, ends, found, target, findings.symbol, t),
+            10 * CSV_BYTES * len(ends),
         )
 
 

@@ -18,7 +18,14 @@ from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.shell import Page
 from cmeans.ui.starts.findings import Findings
-from cmeans.ui.starts.restarting import ask_in_parts, count_of, data_key, run_size, shareable
+from cmeans.ui.starts.restarting import (
+    ask_in_parts,
+    count_of,
+    data_key,
+    memory_for,
+    run_size,
+    shareable,
+)
 from cmeans.view.player.captions import symbol_of
 from cmeans.view.starts.odds import heat_map
 from cmeans.view.starts.tables import methods_frame
@@ -40,6 +47,7 @@ def methods_map(findings: Findings) -> None:
             dataset.X, plan, pause_or_stop, findings.truth, kept
         ),
         sum(count * run_size(dataset, experiment) for experiment, count in plan.items()),
+        memory_for(dataset, plan),
     )
     with st.container():
         jobs.show(job, t)

@@ -9,6 +9,7 @@ from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import md
 from cmeans.ui.starts.findings import Findings
+from cmeans.view.export.spreadsheets import CSV_BYTES
 from cmeans.view.starts.odds import chance, distribution
 from cmeans.view.starts.outcomes import share_text
 from cmeans.view.starts.tables import outcomes_frame, runs_frame
@@ -36,4 +37,5 @@ def odds_charts(findings: Findings) -> None:
             t("starts.csv.runs"),
             "starts",
             lambda: runs_frame(shown, findings.success, symbol, t),
+            10 * CSV_BYTES * len(shown.found.ends),
         )

@@ -30,6 +30,7 @@ from cmeans.ui.starts.restarting import (
     ask_in_parts,
     count_of,
     data_key,
+    memory_for,
     run_size,
     shareable,
 )
@@ -62,6 +63,7 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Findings | None:
             dataset, plain, count, pause_or_stop, truth, kept
         ),
         count * run_size(dataset, plain),
+        memory_for(dataset, {plain: count}),
     )
     with page.notices:
         jobs.show(job, t)

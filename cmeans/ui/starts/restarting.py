@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -24,12 +24,18 @@ from cmeans.ui.shell import Page
 T = TypeVar("T")
 COUNTS = (10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
 USUAL_COUNT = 1_000
+RUN_BYTES = 300
 USUAL_SIZE = 30_000_000  # of the restarts that are made unasked: some tenths of a second
 
 
 def run_size(dataset: Dataset, experiment: Experiment) -> int:
     """The size of one restart, as `jobs.ask` counts it."""
     return max(runs.size_of(dataset, experiment), ALGORITHMS[experiment.algorithm].overhead)
+
+
+def memory_for(dataset: Dataset, counts: Mapping[Experiment, int]) -> float:
+    """The most bytes that so many restarts of each experiment take."""
+    return 1.3 * runs.memory_of(dataset, *counts) + RUN_BYTES * sum(counts.values())
 
 
 def count_of(page: Page, dataset: Dataset, experiment: Experiment) -> int:
@@ -50,6 +56,7 @@ def ask_in_parts(
     question: tuple[Hashable, ...],
     parts: Callable[[PauseOrStop, T | None], Iterator[tuple[T, float]]],
     size: float,
+    needs: float,
 ) -> Job[T]:
     """A job whose work yields what it has so far, and the share that is done.
 
@@ -61,7 +68,7 @@ def ask_in_parts(
             work.report(value, share)
         return work.value
 
-    return jobs.ask(name, (name, *question), compute, size, resumable=True)
+    return jobs.ask(name, (name, *question), compute, size, needs=needs, resumable=True)
 
 
 def data_key(dataset: Dataset, truth: np.ndarray | None) -> Hashable:
