@@ -9,7 +9,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import BaseRoute
 
-from cmeans.ui.serving.arrivals import UploadsWaitForMemory
+from cmeans.ui.serving.arrivals import NewcomersWaitOutside, UploadsWaitOutside
 from cmeans.ui.serving.files import StaticFiles
 from cmeans.ui.serving.welcome import open_browser
 from cmeans.ui.shell import PAGES
@@ -23,7 +23,8 @@ ROUTES: list[BaseRoute] = []
 # A request passes through these from the top, and then reaches the routes.
 MIDDLEWARE = [
     Middleware(StaticFiles, root=ROOT, pages=PAGES.values()),
-    Middleware(UploadsWaitForMemory),
+    Middleware(NewcomersWaitOutside),
+    Middleware(UploadsWaitOutside),
 ]
 
 app = st.App(

@@ -68,11 +68,11 @@ def axis_names(d: int) -> tuple[str, ...]:
 
 def _from_groups(groups: shapes.Groups, source: Source) -> Dataset:
     samples = np.vstack(groups)
-    classes = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    classes = np.repeat(np.arange(len(groups), dtype=np.int16), [len(group) for group in groups])
     if source.outliers:
         strays = synthesis.outliers(samples, source.outliers, source.data_seed)
         samples = np.vstack([samples, strays])
-        classes = np.concatenate([classes, np.full(source.outliers, -1)])
+        classes = np.concatenate([classes, np.full(source.outliers, -1, np.int16)])
     dataset = Dataset(samples, axis_names(samples.shape[1]))
     if len(groups) == 1:
         return dataset

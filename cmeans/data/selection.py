@@ -38,7 +38,7 @@ def select(
     gaps = table.frame[features].isna().to_numpy()
     # A row with no number at all is not filled in: it would be nothing but means.
     lost = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1) & (missing == "mean")
-    rows = np.flatnonzero(~lost)
+    rows = np.flatnonzero(~lost).astype(np.int32)
     emptiest = excerpt(features[gaps.sum(axis=0).argmax()])
     if not len(rows):
         raise InputError("reading.select.no_complete_row", name=emptiest)

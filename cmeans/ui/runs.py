@@ -24,7 +24,7 @@ _SAMPLE_BYTES = 100
 
 def dataset_of(source: Source) -> Dataset:
     """Built-in, generated or typed data. An upload comes from `data_panel`."""
-    return cached(source, source.load, _LOAD_BYTES * source.cells)
+    return cached(source, source.load, _LOAD_BYTES * source.cells, is_new_data=True)
 
 
 def axes_of(page: Page, dataset: Dataset) -> tuple[str, ...]:

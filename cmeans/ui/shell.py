@@ -16,7 +16,7 @@ from streamlit.delta_generator import DeltaGenerator
 from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.params import Param
 from cmeans.text import LANGUAGES, InputError, Message, Words
-from cmeans.ui.runtime import controls, door, housekeeping, jobs, session, state, tab_data
+from cmeans.ui.runtime import controls, door, housekeeping, jobs, line, session, state, tab_data
 from cmeans.ui.runtime.delivery import deliver
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.tab import serve_tab
@@ -63,6 +63,7 @@ def page(name: str) -> Iterator[Page]:
     updates.follow(*PAGES.values())
     housekeeping.begin()
     session.begin()
+    line.tell_in(None)
     with door.inside(is_opening=jobs.begin() or not state.is_on(name)), _drawn(name) as current:
         yield current
 
@@ -81,6 +82,7 @@ def _drawn(name: str) -> Iterator[Page]:
         _navigation(name, t, state.for_url(state.merged(query.given, None)))
         serve_tab(t, experiment)
     current = Page(name, t, query, experiment, st.container(key="cm-notices"))
+    line.tell_in(current.notices, t("shell.job.in_line"))
     _follow_link()
     with _safety_net(t):
         yield current

@@ -8,7 +8,7 @@ from cmeans.ui.player.companion import picked_sample
 from cmeans.ui.player.position import Position
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runs import memory_of
-from cmeans.ui.runtime import memory
+from cmeans.ui.runtime.errands import errand
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
 from cmeans.view.markup import tag
@@ -17,7 +17,7 @@ from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudoc
 
 
 def worksheet(page: Page, shown: Shown, position: Position) -> None:
-    with memory.for_page(memory_of(shown.dataset)):
+    with errand(memory_of(shown.dataset)):
         _draw(page, shown, position)
 
 

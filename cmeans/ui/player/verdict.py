@@ -10,7 +10,7 @@ from cmeans.data.examples import Source
 from cmeans.text import InputError, Words
 from cmeans.ui import runs
 from cmeans.ui.player.shown import Shown
-from cmeans.ui.runtime import jobs, state
+from cmeans.ui.runtime import jobs, line, state
 from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.pool import Work
 from cmeans.view.specs.player import VerdictSpec
@@ -24,6 +24,7 @@ def verdict(shown: Shown, t: Words) -> tuple[VerdictSpec | None, Callable[[], No
 
     Call this after the player is mounted: the search for the best may take a while.
     """
+    line.tell_in(None)  # the picture is there
     try:
         found = _judge(shown, t)
     except InputError:  # given centers may outnumber the distinct samples, or memory may be short

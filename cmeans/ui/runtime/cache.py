@@ -17,6 +17,7 @@ from cachetools import TTLCache
 
 from cmeans.limits import MB, limits
 from cmeans.ui.runtime import memory
+from cmeans.ui.runtime.errands import errand
 
 T = TypeVar("T")
 SHARE, MOST_BYTES = 0.15, 256 * MB  # of the memory budget
@@ -59,10 +60,12 @@ def put(key: Hashable, value: Any) -> bool:
     return True
 
 
-def cached(key: Hashable, make: Callable[[], T], needs: float = 0) -> T:
+def cached(
+    key: Hashable, make: Callable[[], T], needs: float = 0, *, is_new_data: bool = False
+) -> T:
     """`needs` is the most memory that `make` takes, in bytes."""
     if (value := get(key)) is None:
-        with memory.for_page(needs) as claim:
+        with errand(needs, is_new_data=is_new_data) as claim:
             if (value := get(key)) is None:
                 value = make()
                 put(key, value)

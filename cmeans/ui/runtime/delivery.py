@@ -77,7 +77,7 @@ def download_button(label: str, file_name: str, make: Make, needs: float = 0) ->
         # turn to another app meanwhile.
         cost = Cost(SIZE_PER_BYTE * needs, needs, Allowance(math.inf), False, KEPT_SECONDS)
         mine.files[secrets.token_hex(8)] = waiter = pool.join(None, compute, cost)
-        jobs.wait_a_moment(waiter)
+        session.wait(waiter.work.future, jobs.PATIENCE_SECONDS)
     button(label, f"download-{file_name}", lambda: mine.pressed.add(file_name))
 
 

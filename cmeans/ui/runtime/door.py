@@ -15,34 +15,40 @@ from cmeans.ui.runtime.queues import Queue
 OPENING_YIELDS_SECONDS = 120.0
 
 _pages = Queue(2)
-_this_thread = threading.local()
+_this_thread = threading.local()  # `later_by` is None while its page is not inside
+
+
+def waiting() -> int:
+    return _pages.waiting
 
 
 @contextmanager
 def inside(*, is_opening: bool) -> Iterator[None]:
-    _pages.enter(OPENING_YIELDS_SECONDS if is_opening else 0.0)
-    _this_thread.is_inside = True
+    _enter(OPENING_YIELDS_SECONDS if is_opening else 0.0)
     try:
         yield
     finally:
-        step_out()
-
-
-def step_out() -> None:
-    """Let the next page in, because this one has something long to wait for."""
-    if getattr(_this_thread, "is_inside", False):
-        _this_thread.is_inside = False
-        _pages.leave()
+        _leave()
 
 
 @contextmanager
 def outside() -> Iterator[None]:
-    """Step out meanwhile, and then go on ahead of those that have not begun."""
-    was_inside = getattr(_this_thread, "is_inside", False)
-    step_out()
+    """Let others in while this page waits. Then it goes on ahead of those that have not begun."""
+    later_by = _leave()
     try:
         yield
     finally:
-        if was_inside:
-            _pages.enter()
-            _this_thread.is_inside = True
+        if later_by is not None:
+            _enter(later_by / 2)
+
+
+def _enter(later_by: float) -> None:
+    _pages.enter(later_by)
+    _this_thread.later_by = later_by
+
+
+def _leave() -> float | None:
+    later_by, _this_thread.later_by = getattr(_this_thread, "later_by", None), None
+    if later_by is not None:
+        _pages.leave()
+    return later_by

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
 from cmeans.limits import limits
 from cmeans.text import Words
-from cmeans.ui.runtime import memory, pool, session, startup
+from cmeans.ui.runtime import door, line, memory, pool, session, startup
 from cmeans.ui.runtime.controls import Controls
 from cmeans.ui.runtime.pool import Allowance, Cost, Ending, Waiter, Work
 from cmeans.ui.runtime.widgets import button
@@ -19,9 +20,8 @@ from cmeans.ui.runtime.widgets import button
 T = TypeVar("T")
 LIGHT = 2_000_000  # work of at most this size takes milliseconds, so it needs no turn
 PATIENCE_SECONDS = 0.7  # so long a page waits for new work, before it shows a progress bar
-CROWD = 8  # with so much work ahead of its own, a page does not wait at all
-# A page looks for news less often when much work is ahead, or looking would be all the work.
-POLL_SECONDS, POLL_SECONDS_EACH, MOST_POLL_SECONDS = 0.5, 0.02, 4.0
+POLL_SECONDS = 0.5
+IN_LINE_SECONDS = 0.25  # how often a page whose work has not begun looks whether it has
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +102,7 @@ def ask(
         cost = Cost(size, needs, mine.allowance, in_place)
         waiter = pool.join(question, compute, cost, go_on_from=earlier if resumable else None)
         mine.by_name[name] = waiter
-        wait_a_moment(waiter)
+        _wait(waiter)
     job = look_at(name, waiter, resumable)
     if not job.running and waiter.work.future.exception() is not None:
         del mine.by_name[name]  # the next run tries again
@@ -111,13 +111,20 @@ def ask(
     return job
 
 
-def wait_a_moment(waiter: Waiter[Any]) -> None:
-    """So that quick work needs no progress bar."""
+def _wait(waiter: Waiter[Any]) -> None:
+    """Until the work has begun, and a moment more, so that quick work needs no progress bar.
+
+    If a crowd's pages were drawn and polled while their work is in line, little else would be done.
+    """
     work = waiter.work
-    if work.cost.in_place:
-        session.wait(work.future, math.inf)
-    elif work.turns.ahead < CROWD:
-        session.wait(work.future, PATIENCE_SECONDS)
+    if session.wait(work.future, math.inf if work.cost.in_place else PATIENCE_SECONDS):
+        return
+    if work.turns.began_at is None:
+        with door.outside(), line.told():
+            while work.turns.began_at is None and not work.future.done():
+                waiter.keep_waiting()
+                session.wait(work.future, IN_LINE_SECONDS, IN_LINE_SECONDS)
+    session.wait(work.future, (work.turns.began_at or 0) + PATIENCE_SECONDS - monotonic())
 
 
 def look_at(name: str, waiter: Waiter[T], resumable: bool = False) -> Job[T]:
@@ -132,9 +139,7 @@ def look_at(name: str, waiter: Waiter[T], resumable: bool = False) -> Job[T]:
 def show(job: Job[Any], t: Words, *, quiet: bool = False, doing: str = "working") -> None:
     """Progress and a stop button while a job runs, and a mark on a result that is unfinished."""
     if job.running:
-        seconds = POLL_SECONDS + POLL_SECONDS_EACH * job.waiter.work.turns.ahead
-        follow = st.fragment(_follow, run_every=min(seconds, MOST_POLL_SECONDS))
-        follow(job.name, job.waiter, job.reports, t, None if quiet else doing)
+        _follow(job.name, job.waiter, job.reports, t, None if quiet else doing)
     elif job.ended_by == "dropped":
         session.rerun()
     elif job.ended_by and not quiet:
@@ -145,6 +150,7 @@ def show(job: Job[Any], t: Words, *, quiet: bool = False, doing: str = "working"
                 button(label, f"again-{job.name}", job.waiter.leave)  # the next run asks anew
 
 
+@st.fragment(run_every=POLL_SECONDS)
 def _follow(
     name: str, waiter: Waiter[Any], reports_drawn: int, t: Words, doing: str | None
 ) -> None:

@@ -8,8 +8,7 @@ or has something thrown out (`housekeeping.py` says what). Only then is it refus
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from time import monotonic
 from typing import Self
@@ -18,13 +17,13 @@ import psutil
 
 from cmeans.limits import MB
 from cmeans.text import InputError
-from cmeans.ui.runtime import door, machine
+from cmeans.ui.runtime import machine
 
 UNCLAIMED_SHARE = 0.07  # of the budget, for pages and for small work, which claim nothing
 SMALL = MB
 LOOK_SECONDS = 0.1  # how often a waiting claim asks whether it should give up
 EVICT_SECONDS = 0.5  # the least time between two evictions, since each takes a while
-PAGE_WAITS_SECONDS = 20
+RATHER_WAIT = 64 * MB  # for other work to end, than throw out more than this
 GROWTH_SECONDS = 0.01
 UNNOTICED = 16 * MB  # of growth, which may as well come from other threads
 
@@ -114,8 +113,9 @@ class Budget:
     def _make_room(self, size: int) -> bool:
         if self._room() >= size:
             return True
-        too_soon = self._claimed and monotonic() - self._evicted_at < EVICT_SECONDS
-        if too_soon or size > self.limit:
+        too_soon = monotonic() - self._evicted_at < EVICT_SECONDS
+        should_wait = self._claimed and (too_soon or size - self._room() > RATHER_WAIT)
+        if should_wait or size > self.limit:
             return False
         for evict in self.harmless:
             if (short := size - self._room()) > 0:
@@ -152,14 +152,3 @@ class Growth:
 
 _process = psutil.Process()
 budget = Budget(machine.memory(), lambda: _process.memory_info().rss)
-
-
-@contextmanager
-def for_page(size: float) -> Iterator[Claim]:
-    """A claim for what a page works out by itself. Other pages are drawn meanwhile."""
-    if size < SMALL:
-        yield Claim(budget, 0)
-        return
-    deadline = monotonic() + PAGE_WAITS_SECONDS
-    with door.outside(), budget.claim(size, lambda: monotonic() > deadline) as claim:
-        yield claim

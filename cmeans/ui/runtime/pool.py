@@ -92,7 +92,7 @@ class Work(Generic[T]):
             with _lock:
                 self._cut_short("no_memory")
         if self.turns.is_due:
-            self._end_turn()
+            self.cost.allowance.seconds -= self.turns.end_turn()
             self._begin_turn()
         return self._check(self.turns.seconds)
 
@@ -110,9 +110,6 @@ class Work(Generic[T]):
         self.turns.wait_for_turn()
         if self._growth is not None:
             self._growth.resume()
-
-    def _end_turn(self) -> None:
-        self.cost.allowance.seconds -= self.turns.end_turn()
 
     def _start(self) -> None:
         if self.cost.in_place:
@@ -150,15 +147,11 @@ class Work(Generic[T]):
         def is_dropped() -> bool:
             return self._check(0) and self.ended_by == "dropped"
 
-        def give_up_on_memory() -> bool:
-            self.turns.let_another_begin()  # which may need less
-            return is_dropped()
-
         self.turns.wait_to_begin()
         try:
             if is_dropped():
                 return
-            with memory.budget.claim(self.cost.memory, give_up_on_memory) as claim:
+            with self.turns.claim(self.cost.memory, is_dropped) as claim:
                 self._growth = memory.Growth(claim)
                 self._begin_turn()
                 self.value = compute(self)
@@ -167,8 +160,7 @@ class Work(Generic[T]):
             if self.ended_by != "dropped":
                 raise
         finally:
-            self._end_turn()
-            self.turns.let_another_begin()
+            self.cost.allowance.seconds -= self.turns.finish()
 
     def _waiting(self) -> set[Waiter[T]]:
         since = monotonic() - self.cost.abandoned_seconds

@@ -18,11 +18,9 @@ class Queue:
         self._free, self._lock, self._serials = places, threading.Lock(), itertools.count()
         self._line: list[tuple[float, int, threading.Event]] = []
 
-    def ahead_of(self, later_by: float) -> int:
-        """How many would be called before one who entered now."""
-        due = monotonic() + later_by
-        with self._lock:
-            return sum(waiting[0] < due for waiting in self._line)
+    @property
+    def waiting(self) -> int:
+        return len(self._line)
 
     def enter(self, later_by: float = 0.0) -> None:
         """Wait for a place."""

@@ -124,13 +124,13 @@ def as_session(session_id: str) -> Iterator[None]:
         delattr(thread, SCRIPT_RUN_CONTEXT_ATTR_NAME)
 
 
-def wait(future: Future[Any], seconds: float = float("inf")) -> bool:
+def wait(future: Future[Any], seconds: float = float("inf"), every: float = CHECK_SECONDS) -> bool:
     """Whether the work ended in time. If the visitor asks for another run, this one ends."""
     deadline = time.monotonic() + seconds
-    if seconds and not future.done():
+    if seconds > 0 and not future.done():
         with door.outside():
             while not future.done() and (left := deadline - time.monotonic()) > 0:
-                futures.wait([future], min(left, CHECK_SECONDS))
+                futures.wait([future], min(left, every))
                 context().yield_check()
     return future.done()
 

@@ -7,9 +7,10 @@ a second is no longer new, and shares the cores with all other long work.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from time import monotonic
 
-from cmeans.ui.runtime import machine
+from cmeans.ui.runtime import machine, memory
 from cmeans.ui.runtime.queues import Queue
 
 TURN_SECONDS = 0.1
@@ -29,6 +30,7 @@ class Turns:
         self._later_by = min(size / SIZE_PER_SECOND, MOST_OVERTAKEN_SECONDS)
         self.seconds = 0.0  # of the turns that are over
         self._queued_at = self._turn_began = monotonic()
+        self.began_at: float | None = None  # its first turn
         self._is_new = self._has_turn = False
 
     @property
@@ -36,13 +38,6 @@ class Turns:
         """Whether the work waits now, and has lost much of its time to other work."""
         elapsed = monotonic() - self._queued_at
         return not self._has_turn and self.seconds + 2 * TURN_SECONDS < 0.6 * elapsed
-
-    @property
-    def ahead(self) -> int:
-        """About how many other pieces of work will begin before this one."""
-        if self._is_new or self._has_turn or self.seconds:
-            return 0
-        return _beginners.ahead_of(self._queued_at + self._later_by - monotonic())
 
     @property
     def is_due(self) -> bool:
@@ -53,7 +48,16 @@ class Turns:
         _beginners.enter(self._later_by)
         self._is_new = True
 
-    def let_another_begin(self) -> None:
+    def claim(self, size: float, give_up: Callable[[], object]) -> memory.Claim:
+        """While this work waits for memory, other work begins, which may need less."""
+
+        def meanwhile() -> object:
+            self._let_another_begin()
+            return give_up()
+
+        return memory.budget.claim(size, meanwhile)
+
+    def _let_another_begin(self) -> None:
         if self._is_new:
             self._is_new = False
             _beginners.leave()
@@ -61,6 +65,7 @@ class Turns:
     def wait_for_turn(self) -> None:
         _cores.enter(0 if self._is_new else LONG_YIELDS_SECONDS)
         self._has_turn, self._turn_began = True, monotonic()
+        self.began_at = self._turn_began if self.began_at is None else self.began_at
 
     def end_turn(self) -> float:
         """Returns how long it was."""
@@ -70,5 +75,9 @@ class Turns:
         self.seconds += length
         _cores.leave()
         if self.seconds > NEW_SECONDS:
-            self.let_another_begin()
+            self._let_another_begin()
         return length
+
+    def finish(self) -> float:
+        self._let_another_begin()
+        return self.end_turn()

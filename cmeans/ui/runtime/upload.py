@@ -7,9 +7,7 @@ or another choice of columns.
 from __future__ import annotations
 
 import secrets
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -26,11 +24,10 @@ from cmeans.data.selection import select
 from cmeans.experiment import Experiment
 from cmeans.limits import MB
 from cmeans.text import InputError, Message
-from cmeans.ui.runtime import cache, door, machine, memory
+from cmeans.ui.runtime import cache, memory
+from cmeans.ui.runtime.errands import errand
 
 WORKBOOK_MORE = 400 * MB
-# Small files never wait for large ones.
-_readers = {large: threading.Semaphore(machine.cores()) for large in (True, False)}
 
 
 @dataclass(frozen=True)
@@ -52,12 +49,6 @@ class File:
         with memory.budget.claim_free(more) as extra:
             return read(raw, self.needs + extra.size, **overrides)
 
-    @contextmanager
-    def reading(self) -> Iterator[memory.Claim]:
-        """For a page: wait for a core and for the memory."""
-        with door.outside(), _readers[self.size > MB], memory.for_page(self.needs) as claim:
-            yield claim
-
 
 @dataclass(frozen=True, eq=False)
 class Upload:
@@ -75,13 +66,13 @@ class Upload:
 
     @classmethod
     def of(cls, title: str, file: File, **overrides: Any) -> Upload:
-        with file.reading() as claim:
+        with errand(file.needs, is_new_data=file.size > MB) as claim:
             upload = cls(title, file, overrides, {}, *_selection(file.read(overrides), {}))
             claim.left = upload.nbytes
         return upload
 
     def choosing(self, choices: Mapping[str, Any]) -> Upload:
-        with self.file.reading():
+        with errand(self.file.needs):
             outline, selected = _selection(self.table(), choices)
         return replace(self, choices=choices, outline=outline, selected=selected)
 
@@ -110,7 +101,7 @@ class Upload:
             raise InputError(self.selected)
         if (dataset := self._scaled.get(scale)) is None:
             self._scaled.clear()
-            with memory.for_page(0 if scale == "none" else 2 * self.selected.raw.nbytes):
+            with errand(0 if scale == "none" else 2 * self.selected.raw.nbytes):
                 dataset = self._scaled[scale] = rescale(self.selected, scale)
         return dataset
 

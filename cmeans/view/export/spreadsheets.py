@@ -22,8 +22,7 @@ _SIGNED_AMOUNT = r"[+-][$€£¥]?[0-9][0-9.,]*%?|-"
 FRAGILE_DIGITS = r"0[0-9]+|[0-9]{12,}"
 # A workbook is built cell by cell in memory, and a sheet ends at about a million rows.
 _MOST_SHEET_CELLS = 1_000_000
-_CELLS_AT_ONCE = 20_000
-_FILLING_SHARE = 0.5  # of a workbook's time; the rest goes to packing it
+_CELLS_AT_ONCE = 10_000
 # The memory that each cell takes while a file is made.
 CSV_BYTES, XLSX_BYTES = 40, 330
 
@@ -65,21 +64,32 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame], progress: Progress = bool) ->
     import xlsxwriter
 
     file, done, total = io.BytesIO(), 0, sum(frame.size for frame in sheets.values())
+
+    def count(cells: int) -> None:
+        """Each cell is counted twice: when it is filled in, and when it is packed."""
+        nonlocal done
+        before, done = done, done + cells
+        if before // _CELLS_AT_ONCE < done // _CELLS_AT_ONCE:
+            progress(done / (2 * total))
+
+    class Sheet(xlsxwriter.worksheet.Worksheet):
+        def _write_row(self, *row: Any) -> None:  # no public hook runs while a book is packed
+            count(self.dim_colmax + 1)
+            super()._write_row(*row)
+
     # In memory, because a visitor's data is never written to the server's disk.
     book = xlsxwriter.Workbook(file, {"in_memory": True})
     bold = book.add_format({"bold": True})
     for title, frame in sheets.items():
-        sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31])
+        sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31], Sheet)
         sheet.freeze_panes(1, 0)
         for j, name in enumerate(map(str, frame.columns)):
             cells = frame.iloc[:, j].tolist()
             sheet.set_column(j, j, _width([name, *cells[:50]]))
             _write_text(sheet, 0, j, name, bold)
             for first in range(0, len(cells), _CELLS_AT_ONCE):
-                progress(_FILLING_SHARE * (done + first) / total)
-                _write_cells(sheet, first + 1, j, cells[first : first + _CELLS_AT_ONCE])
-            done += len(cells)
-    progress(_FILLING_SHARE)
+                _write_cells(sheet, first + 1, j, some := cells[first : first + _CELLS_AT_ONCE])
+                count(len(some))
     book.close()
     return file.getvalue()
 

@@ -1,4 +1,3 @@
-import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -20,7 +19,7 @@ def test_a_click_goes_ahead_of_pages_that_are_opening_and_a_page_that_waits_hold
         pages = []
         for name in ("first", "second", "click"):
             pages.append(threads.submit(page, name))
-            while door._pages.ahead_of(math.inf) < len(pages) and not pages[-1].done():
+            while door._pages.waiting < len(pages) and not pages[-1].done():
                 time.sleep(0.001)
         assert drawn == []
         with door.outside():

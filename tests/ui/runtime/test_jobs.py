@@ -347,7 +347,7 @@ def test_short_work_waits_only_for_the_end_of_a_turn(monkeypatch, server, counte
     [long] = at_work(counter, 1, visitors=1)
     short = Visitor(lambda work: 42)
     job = short.ask("short")
-    until(lambda: turns._cores.ahead_of(math.inf))
+    until(lambda: turns._cores.waiting)
     counter.orders.put("step")
     counter.wait_at(2)
     server.now += 1
@@ -405,7 +405,7 @@ def test_of_the_work_that_waits_to_begin_the_smallest_goes_first(monkeypatch, co
     order, asked = [], []
     for size in (5e7, 1e7, 3e7):
         asked.append(Visitor(lambda work: order.append(work.question) or 1, size).ask(size))
-    until(lambda: turns._beginners.ahead_of(math.inf) == 3)
+    until(lambda: turns._beginners.waiting == 3)
     counter.finish(first.ask())
     for job in asked:
         wait_for(job)

@@ -1,5 +1,6 @@
 import csv
 import io
+from functools import partial
 
 import numpy as np
 import openpyxl
@@ -122,3 +123,12 @@ def test_steps_follow_the_run_worked_by_hand():
 def test_a_workbook_holds_at_most_a_million_cells_of_samples(d, fits):
     dataset = Dataset(np.zeros((100_000, d)), tuple(map(str, range(d))))
     assert fits_workbook(sample_cells(dataset), fit([0, 1], k=1)) is fits
+
+
+@pytest.mark.parametrize("write", [csv_bytes, lambda frame, told: xlsx_bytes({"a": frame}, told)])
+def test_a_large_file_tells_its_progress_all_the_way(write):
+    frame, shares = pd.DataFrame(np.arange(60_000).reshape(-1, 3) / 4, columns=[*"abc"]), []
+    file = io.BytesIO(write(frame, shares.append))
+    assert 0 < np.diff([*shares, 1.01]).min() < np.diff([0, *shares, 1]).max() < 0.2
+    read = pd.read_csv if write is csv_bytes else partial(pd.read_excel, engine="calamine")
+    assert read(file).equals(frame)
