@@ -66,6 +66,7 @@ def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[H
         lambda work: experiment.record(dataset, work.pause_or_stop),
         size_of(dataset, experiment),
         needs=memory_of(dataset, experiment),
+        grows=True,
     )
 
 

@@ -39,6 +39,7 @@ def key_of(monkeypatch):
         return asked.value.args[0]
 
     monkeypatch.setattr(jobs, "ask", lambda name, question, *_, **__: stop_at(question))
+    monkeypatch.setattr(verdict.line, "tell_in", bool)
     monkeypatch.setattr(outcomes, "cached", stop_at)
     return run
 

@@ -75,7 +75,9 @@ def download_button(label: str, file_name: str, make: Make, needs: float = 0) ->
         mine.pressed.remove(file_name)
         # A table's size is limited, so its file needs no time limit. And its visitor may well
         # turn to another app meanwhile.
-        cost = Cost(SIZE_PER_BYTE * needs, needs, Allowance(math.inf), False, KEPT_SECONDS)
+        cost = Cost(
+            SIZE_PER_BYTE * needs, needs, Allowance(math.inf), abandoned_seconds=KEPT_SECONDS
+        )
         mine.files[secrets.token_hex(8)] = waiter = pool.join(None, compute, cost)
         session.wait(waiter.work.future, jobs.PATIENCE_SECONDS)
     button(label, f"download-{file_name}", lambda: mine.pressed.add(file_name))

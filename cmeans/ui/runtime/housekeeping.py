@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import functools
+import gc
 import threading
 import time
 from collections.abc import Callable
 
 from cmeans.limits import MB
-from cmeans.ui.runtime import allocator, cache, delivery, session, startup, tab_data
+from cmeans.ui.runtime import allocator, cache, delivery, session, startup, tab_data, turns
 from cmeans.ui.runtime.memory import Evict, budget
 from cmeans.ui.runtime.storage import SWEEP_SECONDS
 
 SPARE = 16 * MB  # so much more is thrown out than is needed, and so much growth is looked into
+
+
+def _collect(_short: int) -> None:
+    """What a page has drawn stays in the cycles of its script's globals."""
+    gc.collect()
+    allocator.give_back()
 
 
 def _freeing(throw_out: Callable[[int], object]) -> Evict:
@@ -49,7 +56,8 @@ def begin() -> None:
     """Once for each server."""
     storage = tab_data.storage
     harmless = (session.close_those_who_left, delivery.withdraw_saved, cache.evict)
-    budget.harmless = [allocator.give_back, *map(_freeing, harmless)]
+    budget.harmless = [allocator.give_back, _collect, *map(_freeing, harmless)]
     budget.last_resorts = [_freeing(storage.evict_absent), _freeing(storage.evict_earlier)]
     budget.last_resorts_hold = storage.evictable
+    budget.has_work_in_line = turns.in_line
     threading.Thread(target=_keep_house, name="cmeans-housekeeping", daemon=True).start()

@@ -79,13 +79,14 @@ def ask(
     size: float,
     *,
     needs: float = 0,
+    grows: bool = False,
     resumable: bool = False,
 ) -> Job[T]:
     """This visitor's job of that name, finished if that takes only a moment.
 
     Pass the job to `show`, and draw `job.value` unless it is None. Errors of the work are raised
     here. `size` is about samples × features × clusters × runs, and `needs` is the most bytes that
-    the work takes at a time.
+    the work takes at a time. If it `grows` beyond that, it is cut short when memory runs out.
 
     All who ask the same `question` get the result of one `compute`, whoever passed it. So the
     question must hold everything that the result depends on, such as the language.
@@ -99,13 +100,14 @@ def ask(
         if waiter is not None:
             waiter.leave()
         in_place = size <= LIGHT and needs < memory.SMALL and startup.is_ready()
-        cost = Cost(size, needs, mine.allowance, in_place)
+        cost = Cost(size, needs, mine.allowance, in_place, grows)
         waiter = pool.join(question, compute, cost, go_on_from=earlier if resumable else None)
         mine.by_name[name] = waiter
         _wait(waiter)
     job = look_at(name, waiter, resumable)
     if not job.running and waiter.work.future.exception() is not None:
         del mine.by_name[name]  # the next run tries again
+        mine.asked.pop(name, None)
         waiter.work.future.result()
     mine.asked[name] = job.running
     return job
@@ -122,6 +124,9 @@ def _wait(waiter: Waiter[Any]) -> None:
     if work.turns.began_at is None:
         with door.outside(), line.told():
             while work.turns.began_at is None and not work.future.done():
+                mine = session.own(Waiters)
+                for name in mine.asked:
+                    mine.by_name[name].keep_waiting()
                 waiter.keep_waiting()
                 session.wait(work.future, IN_LINE_SECONDS, IN_LINE_SECONDS)
     session.wait(work.future, (work.turns.began_at or 0) + PATIENCE_SECONDS - monotonic())

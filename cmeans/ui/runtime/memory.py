@@ -49,6 +49,7 @@ class Budget:
         self.harmless: Sequence[Evict] = ()  # used whenever a claim does not fit
         self.last_resorts: Sequence[Evict] = ()  # only if they would help, and waiting would not
         self.last_resorts_hold: Callable[[], int] = int  # in bytes
+        self.has_work_in_line: Callable[[], object] = bool  # whose end may free memory
         self._changed = threading.Condition()
         self._claimed = 0
         self._held = 0  # by all but the work that has a claim
@@ -69,8 +70,9 @@ class Budget:
                 if self._make_room(size + spare):
                     self._claimed += size
                     return Claim(self, size)
-                free, is_hopeless = max(self._room(), 0), not self._claimed
-            if is_hopeless or give_up():
+                free = max(self._room(), 0)
+                may_get_better = self._claimed or self.has_work_in_line()
+            if size > self.limit or not may_get_better or give_up():
                 raise InputError("shell.no_memory", size=-(-(size + spare) // MB), free=free // MB)
             with self._changed:
                 self._changed.wait(LOOK_SECONDS)

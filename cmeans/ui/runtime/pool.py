@@ -21,6 +21,7 @@ from cmeans.ui.runtime.turns import Turns
 T = TypeVar("T")
 Ending = Literal["stopped", "timed_out", "no_memory", "dropped"]  # "dropped": nobody waited
 ABANDONED_SECONDS = 10.0  # a visitor whose page is silent for so long has left
+MEMORY_WAIT_SECONDS = 120
 LEAST_SHARE = 0.025  # of the time limit, for work that begins when its page has used the rest
 
 _joinable: dict[Hashable, Work[Any]] = {}  # by question
@@ -42,6 +43,7 @@ class Cost:
     memory: float = 0  # in bytes, at its peak
     allowance: Allowance = field(default_factory=Allowance)
     in_place: bool = False  # whether it runs in its first asker's thread, and takes no turns
+    grows: bool = False  # whether it may outgrow `memory`, as a history does
     abandoned_seconds: float = ABANDONED_SECONDS
 
 
@@ -151,8 +153,8 @@ class Work(Generic[T]):
         try:
             if is_dropped():
                 return
-            with self.turns.claim(self.cost.memory, is_dropped) as claim:
-                self._growth = memory.Growth(claim)
+            with self.turns.claim(self.cost.memory, MEMORY_WAIT_SECONDS, is_dropped) as claim:
+                self._growth = memory.Growth(claim) if self.cost.grows else None
                 self._begin_turn()
                 self.value = compute(self)
                 claim.left = cache.weight(self.value)

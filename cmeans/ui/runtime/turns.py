@@ -23,6 +23,10 @@ _cores = Queue(machine.cores())
 _beginners = Queue(machine.cores() + 1)
 
 
+def in_line() -> int:
+    return _beginners.waiting
+
+
 class Turns:
     """The turns of one piece of work."""
 
@@ -48,14 +52,17 @@ class Turns:
         _beginners.enter(self._later_by)
         self._is_new = True
 
-    def claim(self, size: float, give_up: Callable[[], object]) -> memory.Claim:
-        """While this work waits for memory, other work begins, which may need less."""
+    def claim(
+        self, size: float, seconds: float, give_up: Callable[[], object] = bool, spare: float = 0
+    ) -> memory.Claim:
+        """Wait so long for memory at most. Meanwhile other work begins, which may need less."""
+        deadline = monotonic() + seconds
 
         def meanwhile() -> object:
             self._let_another_begin()
-            return give_up()
+            return monotonic() > deadline or give_up()
 
-        return memory.budget.claim(size, meanwhile)
+        return memory.budget.claim(size, meanwhile, spare=spare)
 
     def _let_another_begin(self) -> None:
         if self._is_new:

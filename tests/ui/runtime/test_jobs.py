@@ -29,9 +29,9 @@ def server(monkeypatch):
     state = SimpleNamespace(now=0.0, cached=[], waits=SimpleQueue(), counters=[], held=0)
     put = cache.put
 
-    def wait(future, seconds):
-        state.waits.put(seconds)
-        futures.wait([future], HANG_SECONDS if seconds == math.inf else 0)
+    def wait(waiter):
+        state.waits.put(is_in_place := waiter.work.cost.in_place)
+        futures.wait([waiter.work.future], HANG_SECONDS if is_in_place else 0)
 
     for module in (pool, turns, memory):
         monkeypatch.setattr(module, "monotonic", lambda: state.now)
@@ -40,7 +40,8 @@ def server(monkeypatch):
     monkeypatch.setattr(memory, "budget", memory.Budget(1000 * MB, lambda: state.held))
     monkeypatch.setattr(cache, "_entries", type(cache._entries)(10**6, 600))
     monkeypatch.setattr(cache, "put", lambda *entry: state.cached.append(entry) or put(*entry))
-    monkeypatch.setattr(jobs, "session", SimpleNamespace(own=lambda _: asking.own, wait=wait))
+    monkeypatch.setattr(jobs, "session", SimpleNamespace(own=lambda _: asking.own))
+    monkeypatch.setattr(jobs, "_wait", wait)
     monkeypatch.setattr(jobs.startup, "is_ready", lambda: True)
     yield state
     left_open = dict(pool._joinable)
@@ -95,7 +96,7 @@ def counter(new_counter):
 class Visitor:
     def __init__(self, compute, size=HEAVY, resumable=True, needs=0):
         self.compute, self.size = compute, size
-        self.options = {"resumable": resumable, "needs": needs}
+        self.options = {"resumable": resumable, "needs": needs, "grows": True}
         self.own = jobs.Waiters()
 
     def ask(self, question="count"):
@@ -320,7 +321,7 @@ def test_light_work_is_done_in_place_once_for_a_class_that_asks_together(server)
         waits = [server.waits.get(timeout=HANG_SECONDS) for _ in range(19)]
         all_have_asked.set()
     assert [one.result() for one in seen] == [("slide", None)] * 20
-    assert waits == [math.inf] * 19
+    assert waits == [True] * 19
     assert [name.partition("_")[0] for name in threads] == ["page"]
 
 
