@@ -44,7 +44,7 @@ def test_lab_py_installs_and_starts_under_gbk_in_a_chinese_folder(tmp_path):
     clone = tmp_path / "教学"
     for name in ("pages", ".streamlit"):
         shutil.copytree(ROOT / name, clone / name)
-    for name in ("lab.py", "app.py", "pyproject.toml", "README.md"):
+    for name in ("lab.py", "app.py", "serve.py", "pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, clone)
     (clone / "cmeans").mkdir()
     for name in ("requirements.txt", "cmeans/__init__.py"):

@@ -10,11 +10,11 @@ import streamlit as st
 from cmeans.data.examples import Points, as_points
 from cmeans.experiment.params import Matrix, Number
 from cmeans.text import Words
+from cmeans.ui.capacity.cache import cached
 from cmeans.ui.player.drawing import moved_centers
 from cmeans.ui.player.position import Position
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, state
-from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import md
 from cmeans.ui.shell import Page, link_to

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from cmeans.ui.capacity.cache import cached
 from cmeans.ui.export.downloads import result_buttons
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runs import memory_of
-from cmeans.ui.runtime.cache import cached
 from cmeans.ui.shell import Page
 from cmeans.view import result as view
 

@@ -11,8 +11,8 @@ from cmeans.engine import ALGORITHMS, History
 from cmeans.engine.run.series import CompiledRule
 from cmeans.experiment import Experiment
 from cmeans.experiment.params import Choice, Several
+from cmeans.ui.capacity.cache import cached
 from cmeans.ui.runtime import jobs
-from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.jobs import Job
 from cmeans.ui.shell import Page
 from cmeans.view.projection import Projection, axis_choices, project, usual_axes

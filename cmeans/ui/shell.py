@@ -16,7 +16,8 @@ from streamlit.delta_generator import DeltaGenerator
 from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.params import Param
 from cmeans.text import LANGUAGES, InputError, Message, Words
-from cmeans.ui.runtime import controls, door, housekeeping, jobs, line, session, state, tab_data
+from cmeans.ui.capacity import door
+from cmeans.ui.runtime import controls, housekeeping, jobs, line, session, state, tab_data
 from cmeans.ui.runtime.delivery import deliver
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.tab import serve_tab

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import streamlit as st
 
+from cmeans.ui.capacity.errands import errand
 from cmeans.ui.player.companion import picked_sample
 from cmeans.ui.player.position import Position
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runs import memory_of
-from cmeans.ui.runtime.errands import errand
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
 from cmeans.view.markup import tag

@@ -232,7 +232,7 @@ def test_the_feedback_and_the_box_of_centers_share_their_numbers(labels, values,
     else:
         assert "center 2 is not" in said
         assert "numbered the clusters another way" in said
-        assert spec["mark"]["answer"]["values"] == ("2.5", "2", "9", "0")
+        assert spec["mark"]["answer"]["values"] == ["2.5", "2", "9", "0"]
 
 
 def test_the_picture_the_solution_and_the_record_share_their_numbers():

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 
 import pytest
@@ -44,7 +45,8 @@ def test_tables_fill_the_budget_and_one_whose_visitor_has_left_makes_room(small)
             await staying.click("New start")
             assert await staying.wait_for_picture()
 
-    asyncio.run(lesson())
+    with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop
+        thread.submit(asyncio.run, lesson()).result()
 
 
 def test_a_large_download_shows_its_progress_and_comes_on_any_page(small, visitor):

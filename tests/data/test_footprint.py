@@ -14,7 +14,7 @@ import gc, re, sys
 from pathlib import Path
 from cmeans.data.reading import read
 from cmeans.data.selection import select
-from cmeans.ui.runtime import allocator
+from cmeans.ui.capacity import allocator
 
 def status(name):
     return 1024 * int(re.search(name + r":\\s*(\\d+)", Path("/proc/self/status").read_text())[1])

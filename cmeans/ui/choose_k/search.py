@@ -23,10 +23,10 @@ from cmeans.data.dataset import Dataset
 from cmeans.experiment.params import Number
 from cmeans.limits import MB, limits
 from cmeans.ui import runs
+from cmeans.ui.capacity.cache import cached
+from cmeans.ui.capacity.pool import Work
 from cmeans.ui.runtime import jobs, state
-from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.runtime.pool import Work
 from cmeans.ui.runtime.widgets import bound, button
 from cmeans.ui.shell import Page
 from cmeans.view.choose_k.labels import sample_note

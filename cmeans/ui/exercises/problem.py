@@ -10,11 +10,11 @@ import streamlit as st
 from cmeans.analysis.exercises import METHODS, TEXTBOOK, Answer, Assignment, Exercise, Marked, mark
 from cmeans.experiment.link import SEED
 from cmeans.ui import runs
+from cmeans.ui.capacity.cache import cached
 from cmeans.ui.export.share import address, without_settings
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import state
-from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import bound, button, fold
 from cmeans.ui.shell import Page

@@ -7,11 +7,11 @@ from typing import Any, Unpack
 
 from cmeans.analysis.matching import disagreements
 from cmeans.data.dataset import Dataset
+from cmeans.ui.capacity.cache import cached
+from cmeans.ui.capacity.pool import Work
 from cmeans.ui.player.position import Position
 from cmeans.ui.runtime import jobs
-from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.runtime.pool import Work
 from cmeans.ui.shell import Page
 from cmeans.view.packing import pack
 from cmeans.view.player.curve import Ghost

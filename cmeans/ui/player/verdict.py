@@ -9,10 +9,10 @@ from cmeans.analysis.verdict import Verdict, collapse, flaw, standing
 from cmeans.data.examples import Source
 from cmeans.text import InputError, Words
 from cmeans.ui import runs
+from cmeans.ui.capacity.cache import cached
+from cmeans.ui.capacity.pool import Work
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, line, state
-from cmeans.ui.runtime.cache import cached
-from cmeans.ui.runtime.pool import Work
 from cmeans.view.specs.player import VerdictSpec
 from cmeans.view.verdict import cure_of, told
 

@@ -19,9 +19,10 @@ import streamlit as st
 from streamlit import runtime
 
 from cmeans.text import InputError, Words
-from cmeans.ui.runtime import jobs, pool, session
+from cmeans.ui.capacity import pool
+from cmeans.ui.capacity.pool import Allowance, Cost, Waiter, Work
+from cmeans.ui.runtime import jobs, session
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.runtime.pool import Allowance, Cost, Waiter, Work
 from cmeans.ui.runtime.widgets import button, md
 from cmeans.view.export.progress import Progress
 from cmeans.view.specs.widgets import FollowSpec

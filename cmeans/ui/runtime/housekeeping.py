@@ -9,8 +9,9 @@ import time
 from collections.abc import Callable
 
 from cmeans.limits import MB
-from cmeans.ui.runtime import allocator, cache, delivery, session, startup, tab_data, turns
-from cmeans.ui.runtime.memory import Evict, budget
+from cmeans.ui.capacity import allocator, cache, turns
+from cmeans.ui.capacity.memory import Evict, budget
+from cmeans.ui.runtime import delivery, session, startup, tab_data
 from cmeans.ui.runtime.storage import SWEEP_SECONDS
 
 SPARE = 16 * MB  # so much more is thrown out than is needed, and so much growth is looked into

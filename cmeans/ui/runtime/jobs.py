@@ -12,9 +12,10 @@ import streamlit as st
 
 from cmeans.limits import limits
 from cmeans.text import Words
-from cmeans.ui.runtime import door, line, memory, pool, session, startup
+from cmeans.ui.capacity import door, memory, pool
+from cmeans.ui.capacity.pool import Allowance, Cost, Ending, Waiter, Work
+from cmeans.ui.runtime import line, session, startup
 from cmeans.ui.runtime.controls import Controls
-from cmeans.ui.runtime.pool import Allowance, Cost, Ending, Waiter, Work
 from cmeans.ui.runtime.widgets import button
 
 T = TypeVar("T")
@@ -144,7 +145,7 @@ def look_at(name: str, waiter: Waiter[T], resumable: bool = False) -> Job[T]:
 def show(job: Job[Any], t: Words, *, quiet: bool = False, doing: str = "working") -> None:
     """Progress and a stop button while a job runs, and a mark on a result that is unfinished."""
     if job.running:
-        _follow(job.name, job.waiter, job.reports, t, None if quiet else doing)
+        _follow(job.name, job.waiter, job.reports, t, "" if quiet else doing)
     elif job.ended_by == "dropped":
         session.rerun()
     elif job.ended_by and not quiet:
@@ -156,9 +157,7 @@ def show(job: Job[Any], t: Words, *, quiet: bool = False, doing: str = "working"
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def _follow(
-    name: str, waiter: Waiter[Any], reports_drawn: int, t: Words, doing: str | None
-) -> None:
+def _follow(name: str, waiter: Waiter[Any], reports_drawn: int, t: Words, doing: str) -> None:
     """Runs again and again by itself, and reruns the whole page when there is news."""
     waiter.keep_waiting()
     work = waiter.work
@@ -166,7 +165,7 @@ def _follow(
     if work.future.done() or work.reports != reports_drawn or is_pressed:
         session.own(Waiters).has_news = not is_pressed
         session.rerun()
-    if doing is None:
+    if not doing:
         return
     is_queued = work.turns.mostly_waiting
     status = "waiting" if is_queued else doing if startup.is_ready() else "starting"

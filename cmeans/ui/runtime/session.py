@@ -27,7 +27,7 @@ from streamlit.runtime.scriptrunner_utils.script_run_context import (
     ThreadState,
 )
 
-from cmeans.ui.runtime import door
+from cmeans.ui.capacity import door
 from cmeans.ui.runtime.resending import Sent
 
 T = TypeVar("T")

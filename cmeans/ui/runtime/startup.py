@@ -6,7 +6,7 @@ import importlib
 import threading
 
 from cmeans import engine
-from cmeans.ui.runtime import allocator
+from cmeans.ui.capacity import allocator
 
 SLOW_IMPORTS = (
     "sklearn.datasets",

@@ -24,8 +24,8 @@ from cmeans.data.selection import select
 from cmeans.experiment import Experiment
 from cmeans.limits import MB
 from cmeans.text import InputError, Message
-from cmeans.ui.runtime import cache, memory
-from cmeans.ui.runtime.errands import errand
+from cmeans.ui.capacity import cache, memory
+from cmeans.ui.capacity.errands import errand
 
 WORKBOOK_MORE = 400 * MB
 

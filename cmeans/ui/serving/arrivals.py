@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cmeans.limits import MB, limits
 from cmeans.text import InputError
-from cmeans.ui.runtime import door, memory
+from cmeans.ui.capacity import door, memory
 
 SHORT_LINE = 2
 GAP_SECONDS = 0.005  # between two newcomers, in which the first reaches the line

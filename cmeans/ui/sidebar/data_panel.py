@@ -14,8 +14,8 @@ from cmeans.experiment import Experiment, with_example
 from cmeans.experiment.link import SEED, knob_params
 from cmeans.text import InputError, percent
 from cmeans.ui import runs
+from cmeans.ui.capacity.cache import cached
 from cmeans.ui.runtime import state, tab_data
-from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.widgets import bound, button, fold, md, refuse
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import editors

@@ -13,9 +13,9 @@ from cmeans.experiment import Experiment
 from cmeans.experiment.params import Number
 from cmeans.limits import limits
 from cmeans.ui import runs
+from cmeans.ui.capacity.cache import cached
 from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.runtime import jobs, state
-from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.starts.findings import Findings

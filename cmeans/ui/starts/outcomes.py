@@ -19,8 +19,8 @@ from cmeans.experiment.params import Choice
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import runs
+from cmeans.ui.capacity.cache import cached
 from cmeans.ui.runtime import jobs, state
-from cmeans.ui.runtime.cache import cached
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.shell import Page

@@ -16,9 +16,9 @@ from cmeans.experiment import Experiment
 from cmeans.experiment.params import Number
 from cmeans.limits import limits
 from cmeans.ui import runs
+from cmeans.ui.capacity.pool import Work
 from cmeans.ui.runtime import jobs
 from cmeans.ui.runtime.jobs import Job
-from cmeans.ui.runtime.pool import Work
 from cmeans.ui.shell import Page
 
 T = TypeVar("T")

@@ -72,7 +72,7 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame], progress: Progress = bool) ->
         if before // _CELLS_AT_ONCE < done // _CELLS_AT_ONCE:
             progress(done / (2 * total))
 
-    class Sheet(xlsxwriter.worksheet.Worksheet):
+    class CountingSheet(xlsxwriter.worksheet.Worksheet):
         def _write_row(self, *row: Any) -> None:  # no public hook runs while a book is packed
             count(self.dim_colmax + 1)
             super()._write_row(*row)
@@ -81,7 +81,7 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame], progress: Progress = bool) ->
     book = xlsxwriter.Workbook(file, {"in_memory": True})
     bold = book.add_format({"bold": True})
     for title, frame in sheets.items():
-        sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31], Sheet)
+        sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31], CountingSheet)
         sheet.freeze_panes(1, 0)
         for j, name in enumerate(map(str, frame.columns)):
             cells = frame.iloc[:, j].tolist()

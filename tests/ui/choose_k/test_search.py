@@ -4,9 +4,9 @@ from sklearn.metrics import silhouette_score
 import cmeans
 from cmeans.analysis.choosing import curves_of
 from cmeans.data.dataset import Dataset
+from cmeans.ui.capacity.pool import Work
 from cmeans.ui.choose_k import search
 from cmeans.ui.choose_k.search import advance
-from cmeans.ui.runtime.pool import Work
 
 DATA = Dataset(cmeans.example("data=blobs&n=301"), ())
 

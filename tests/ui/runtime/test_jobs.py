@@ -7,6 +7,7 @@ import time
 import weakref
 from concurrent import futures
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from queue import SimpleQueue
 from types import SimpleNamespace
 
@@ -14,12 +15,14 @@ import pytest
 
 from cmeans.limits import MB, limits
 from cmeans.text import InputError
-from cmeans.ui.runtime import cache, jobs, memory, pool, turns
-from cmeans.ui.runtime.queues import Queue
+from cmeans.ui.capacity import cache, memory, pool, turns
+from cmeans.ui.capacity.queues import Queue
+from cmeans.ui.runtime import jobs
 
 HANG_SECONDS = 60  # reached only if a test fails
 HEAVY, STEPS = math.inf, 4
 WHOLE = (0, 1, 2, 3)
+WAIT = jobs._wait
 asking = threading.local()
 
 
@@ -442,3 +445,31 @@ def test_work_that_outgrows_the_budget_is_cut_short_with_what_it_has(server, cou
     server.held, server.now = 600 * MB, 0.1  # joining its parts would take as much again
     counter.finish(visitor.ask(), steps=1)
     assert visitor.sees() == ((0, 1, 2), "no_memory")
+
+
+def test_a_page_waits_in_line_until_its_work_begins_and_says_so(monkeypatch, server, counter):
+    monkeypatch.setattr(turns, "_beginners", Queue(1))
+    [first] = at_work(counter, 1, visitors=1)
+    told, looks = [], []
+
+    def wait(future, *_):
+        """The first look is too early, and after the third, the work ahead ends."""
+        looks.append(list(told))
+        if len(looks) == 3:
+            for _ in range(STEPS):
+                counter.orders.put("step")
+        return not futures.wait([future], HANG_SECONDS * (len(looks) >= 3)).not_done
+
+    @contextmanager
+    def telling():
+        told.append("in line")
+        yield
+        told.clear()
+
+    monkeypatch.setattr(jobs, "_wait", WAIT)
+    monkeypatch.setattr(jobs.session, "wait", wait, raising=False)
+    monkeypatch.setattr(jobs.line, "told", telling)
+    job = Visitor(lambda work: 42).ask("second")
+    assert (job.value, job.running) == (42, False)
+    assert looks == [[], ["in line"], ["in line"], []]
+    assert first.sees() == (WHOLE, None)

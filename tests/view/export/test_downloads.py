@@ -1,6 +1,5 @@
 import csv
 import io
-from functools import partial
 
 import numpy as np
 import openpyxl
@@ -130,5 +129,5 @@ def test_a_large_file_tells_its_progress_all_the_way(write):
     frame, shares = pd.DataFrame(np.arange(60_000).reshape(-1, 3) / 4, columns=[*"abc"]), []
     file = io.BytesIO(write(frame, shares.append))
     assert 0 < np.diff([*shares, 1.01]).min() < np.diff([0, *shares, 1]).max() < 0.2
-    read = pd.read_csv if write is csv_bytes else partial(pd.read_excel, engine="calamine")
+    read = pd.read_csv if write is csv_bytes else lambda f: pd.read_excel(f, engine="openpyxl")
     assert read(file).equals(frame)

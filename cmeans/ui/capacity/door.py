@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cmeans.ui.runtime.queues import Queue
+from cmeans.ui.capacity.queues import Queue
 
 OPENING_YIELDS_SECONDS = 120.0
 

@@ -9,7 +9,7 @@ import pytest
 
 from cmeans import InputError
 from cmeans.limits import MB
-from cmeans.ui.runtime import machine, memory
+from cmeans.ui.capacity import machine, memory
 
 
 @pytest.fixture

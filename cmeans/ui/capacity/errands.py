@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cmeans.limits import MB
-from cmeans.ui.runtime import door, memory
-from cmeans.ui.runtime.turns import NEW_SECONDS, Turns
+from cmeans.ui.capacity import door, memory
+from cmeans.ui.capacity.turns import NEW_SECONDS, Turns
 
 MEMORY_WAIT_SECONDS = 30
 # New data counts in line as work of this size, and leaves so much memory to spare. So the server

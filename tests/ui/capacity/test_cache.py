@@ -1,6 +1,6 @@
 import numpy as np
 
-from cmeans.ui.runtime import cache
+from cmeans.ui.capacity import cache
 
 
 def test_the_cache_is_bounded_in_bytes():

@@ -16,8 +16,8 @@ from typing import Any, TypeVar
 from cachetools import TTLCache
 
 from cmeans.limits import MB, limits
-from cmeans.ui.runtime import memory
-from cmeans.ui.runtime.errands import errand
+from cmeans.ui.capacity import memory
+from cmeans.ui.capacity.errands import errand
 
 T = TypeVar("T")
 SHARE, MOST_BYTES = 0.15, 256 * MB  # of the memory budget

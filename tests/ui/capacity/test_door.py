@@ -1,8 +1,8 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from cmeans.ui.runtime import door
-from cmeans.ui.runtime.queues import Queue
+from cmeans.ui.capacity import door
+from cmeans.ui.capacity.queues import Queue
 
 
 def test_a_click_goes_ahead_of_pages_that_are_opening_and_a_page_that_waits_holds_up_none(

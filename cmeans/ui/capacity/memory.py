@@ -2,7 +2,7 @@
 
 What the server holds is measured, so nothing is overlooked. What work is about to take cannot be
 measured yet, so the work first *claims* it. If there is no room, the claim waits for others to end
-or has something thrown out (`housekeeping.py` says what). Only then is it refused.
+or has something thrown out (`runtime/housekeeping.py` says what). Only then is it refused.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ import psutil
 
 from cmeans.limits import MB
 from cmeans.text import InputError
-from cmeans.ui.runtime import machine
+from cmeans.ui.capacity import machine
 
 UNCLAIMED_SHARE = 0.07  # of the budget, for pages and for small work, which claim nothing
 SMALL = MB

@@ -15,8 +15,8 @@ from typing import Any, Generic, Literal, TypeVar
 
 from cmeans.limits import limits
 from cmeans.text import InputError
-from cmeans.ui.runtime import cache, memory
-from cmeans.ui.runtime.turns import Turns
+from cmeans.ui.capacity import cache, memory
+from cmeans.ui.capacity.turns import Turns
 
 T = TypeVar("T")
 Ending = Literal["stopped", "timed_out", "no_memory", "dropped"]  # "dropped": nobody waited

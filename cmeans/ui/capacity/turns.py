@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from time import monotonic
 
-from cmeans.ui.runtime import machine, memory
-from cmeans.ui.runtime.queues import Queue
+from cmeans.ui.capacity import machine, memory
+from cmeans.ui.capacity.queues import Queue
 
 TURN_SECONDS = 0.1
 NEW_SECONDS = 0.5

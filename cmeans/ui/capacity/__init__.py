@@ -1,0 +1,1 @@
+"""How all visitors share the server: its cores, its memory and its cache."""
