@@ -72,10 +72,10 @@ async def hog(server: Server, link: str, until: float) -> None:
     while time.monotonic() < until:
         async with arrive(server.url, f"{link}&data_seed={time.time_ns() % 10**9}") as visitor:
             await visitor.run()
-            script = visitor.script
+            script, is_busy = visitor.script, bool(visitor.screen.timers)
             await visitor.wait_for_jobs(until)
             alerts = [alert for alert in visitor.screen.alerts if "Unfinished" not in alert]
-            if alerts or visitor.script != script or not visitor.has_seen_progress:
+            if alerts or visitor.script != script or not is_busy:
                 raise RuntimeError(f"{link} was no heavy job on its page: {alerts}")
 
 
