@@ -20,7 +20,7 @@ from cmeans.ui.capacity import memory
 from cmeans.ui.capacity.errands import errand
 
 T = TypeVar("T")
-SHARE, MOST_BYTES = 0.15, 256 * MB  # of the memory budget
+SHARE, MOST_BYTES = 0.15, 128 * MB  # of the memory budget
 ENTRY_BYTES = 4_000  # the key, and small objects that `weight` does not see
 
 

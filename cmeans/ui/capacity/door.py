@@ -9,12 +9,15 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from cmeans.ui.capacity.queues import Queue
 
 OPENING_YIELDS_SECONDS = 120.0
+SLOW_SECONDS = 0.5
 
 _pages = Queue(2)
+_entered_at: dict[int, float] = {}  # by the thread of each page that holds a place
 _this_thread = threading.local()  # `later_by` is None while its page is not inside
 
 
@@ -43,12 +46,23 @@ def outside() -> Iterator[None]:
 
 
 def _enter(later_by: float) -> None:
-    _pages.enter(later_by)
-    _this_thread.later_by = later_by
+    _pages.enter(later_by, _pass_slow_pages)
+    _this_thread.later_by, _entered_at[threading.get_ident()] = later_by, monotonic()
 
 
 def _leave() -> float | None:
     later_by, _this_thread.later_by = getattr(_this_thread, "later_by", None), None
-    if later_by is not None:
-        _pages.leave()
+    _give_up_place(threading.get_ident())
     return later_by
+
+
+def _give_up_place(thread: int) -> None:
+    if _entered_at.pop(thread, None) is not None:
+        _pages.leave()
+
+
+def _pass_slow_pages() -> None:
+    """A page that takes long goes on, but no longer keeps the others out."""
+    for thread, entered_at in _entered_at.copy().items():
+        if monotonic() - entered_at > SLOW_SECONDS:
+            _give_up_place(thread)

@@ -22,7 +22,10 @@ def memory() -> int:
     if given := limits().memory_mb:
         return given * MB
     whole = psutil.virtual_memory().total
-    return min((limit for limit in _container_limits() if limit < whole), default=whole // 2)
+    share = max(
+        whole // 2, min(whole * 4 // 5, 1024 * MB)
+    )  # half of a small one would be too little
+    return min((limit for limit in _container_limits() if limit < whole), default=share)
 
 
 def _container_limits() -> list[int]:

@@ -23,7 +23,7 @@ UNCLAIMED_SHARE = 0.07  # of the budget, for pages and for small work, which cla
 SMALL = MB
 LOOK_SECONDS = 0.1  # how often a waiting claim asks whether it should give up
 EVICT_SECONDS = 0.5  # the least time between two evictions, since each takes a while
-RATHER_WAIT = 64 * MB  # for other work to end, than throw out more than this
+LARGE = 48 * MB  # beside other work, a larger claim throws nothing out, and leaves this much free
 GROWTH_SECONDS = 0.01
 UNNOTICED = 16 * MB  # of growth, which may as well come from other threads
 
@@ -88,7 +88,7 @@ class Budget:
         """Raise a claim to `size`, if that needs no waiting."""
         with self._changed:
             if size > claim.size:
-                if not self._make_room(size - claim.size):
+                if not self._make_room(size - claim.size, can_wait=False):
                     return False
                 self._claimed, claim.size = self._claimed + size - claim.size, size
             return True
@@ -112,12 +112,13 @@ class Budget:
         self._held = min(max(self._held, now - self._claimed), now)
         return self.limit - self._held - self._claimed
 
-    def _make_room(self, size: int) -> bool:
+    def _make_room(self, size: int, *, can_wait: bool = True) -> bool:
+        if can_wait and self._claimed and size > LARGE:
+            return self._room() >= size + LARGE
         if self._room() >= size:
             return True
-        too_soon = monotonic() - self._evicted_at < EVICT_SECONDS
-        should_wait = self._claimed and (too_soon or size - self._room() > RATHER_WAIT)
-        if should_wait or size > self.limit:
+        too_soon = self._claimed and monotonic() - self._evicted_at < EVICT_SECONDS
+        if too_soon or size > self.limit:
             return False
         for evict in self.harmless:
             if (short := size - self._room()) > 0:

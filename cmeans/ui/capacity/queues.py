@@ -5,7 +5,10 @@ from __future__ import annotations
 import heapq
 import itertools
 import threading
+from collections.abc import Callable
 from time import monotonic
+
+MEANWHILE_SECONDS = 0.25
 
 
 class Queue:
@@ -22,15 +25,16 @@ class Queue:
     def waiting(self) -> int:
         return len(self._line)
 
-    def enter(self, later_by: float = 0.0) -> None:
-        """Wait for a place."""
+    def enter(self, later_by: float = 0.0, meanwhile: Callable[[], object] | None = None) -> None:
+        """Wait for a place. `meanwhile` is called now and then."""
         with self._lock:
             if self._free:
                 self._free -= 1
                 return
             called = threading.Event()
             heapq.heappush(self._line, (monotonic() + later_by, next(self._serials), called))
-        called.wait()
+        while not called.wait(MEANWHILE_SECONDS if meanwhile else None) and meanwhile:
+            meanwhile()
 
     def leave(self) -> None:
         with self._lock:

@@ -2,7 +2,8 @@
 
 Only a little *new* work is begun at a time, the smallest first. When a class asks together, each
 answer is then finished in one go, rather than all of them at the very end. Work that has had half
-a second is no longer new, and shares the cores with all other long work.
+a second is no longer new, and takes turns with all other long work. That leaves one core to the
+pages.
 """
 
 from __future__ import annotations
@@ -15,11 +16,11 @@ from cmeans.ui.capacity.queues import Queue
 
 TURN_SECONDS = 0.1
 NEW_SECONDS = 0.5
-LONG_YIELDS_SECONDS = 0.2  # by so much, new work is ahead of long work in the line for a core
 SIZE_PER_SECOND = 2_000_000  # new work of this size lets smaller work overtake it for a second
 MOST_OVERTAKEN_SECONDS = 30.0
 
 _cores = Queue(machine.cores())
+_cores_for_long_work = Queue(max(1, machine.cores() - 1))
 _beginners = Queue(machine.cores() + 1)
 
 
@@ -36,6 +37,7 @@ class Turns:
         self._queued_at = self._turn_began = monotonic()
         self.began_at: float | None = None  # its first turn
         self._is_new = self._has_turn = False
+        self._held: list[Queue] = []
 
     @property
     def mostly_waiting(self) -> bool:
@@ -70,7 +72,9 @@ class Turns:
             _beginners.leave()
 
     def wait_for_turn(self) -> None:
-        _cores.enter(0 if self._is_new else LONG_YIELDS_SECONDS)
+        self._held = [_cores_for_long_work, _cores] if self.seconds > NEW_SECONDS else [_cores]
+        for queue in self._held:
+            queue.enter()
         self._has_turn, self._turn_began = True, monotonic()
         self.began_at = self._turn_began if self.began_at is None else self.began_at
 
@@ -80,7 +84,8 @@ class Turns:
             return 0.0
         self._has_turn, length = False, monotonic() - self._turn_began
         self.seconds += length
-        _cores.leave()
+        for queue in self._held:
+            queue.leave()
         if self.seconds > NEW_SECONDS:
             self._let_another_begin()
         return length

@@ -1,3 +1,4 @@
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +10,7 @@ def test_a_click_goes_ahead_of_pages_that_are_opening_and_a_page_that_waits_hold
     monkeypatch,
 ):
     monkeypatch.setattr(door, "_pages", Queue(1))
+    monkeypatch.setattr(door, "SLOW_SECONDS", math.inf)
     drawn = []
 
     def page(name):
@@ -26,3 +28,16 @@ def test_a_click_goes_ahead_of_pages_that_are_opening_and_a_page_that_waits_hold
             for one in pages:
                 one.result(60)
     assert drawn == ["click", "first", "second"]
+
+
+def test_a_slow_page_keeps_no_other_out(monkeypatch):
+    monkeypatch.setattr(door, "_pages", Queue(1))
+    monkeypatch.setattr(door, "SLOW_SECONDS", 0)
+
+    def page():
+        with door.inside(is_opening=True):
+            return "drawn"
+
+    with ThreadPoolExecutor(1) as thread, door.inside(is_opening=False):
+        assert thread.submit(page).result(60) == "drawn"
+    assert door._pages._free == 1

@@ -16,6 +16,7 @@ from cmeans.ui.capacity import machine, memory
 def server(monkeypatch):
     monkeypatch.setattr(memory, "UNCLAIMED_SHARE", 0)
     monkeypatch.setattr(memory, "EVICT_SECONDS", 0)
+    monkeypatch.setattr(memory, "LARGE", 1000 * MB)
     state = SimpleNamespace(held=400, evicted=[])
     state.budget = memory.Budget(1000 * MB, lambda: state.held * MB)
 
@@ -82,6 +83,13 @@ def test_what_work_leaves_behind_counts_while_other_work_has_not_yet_taken_its_c
         assert (fits_at_once(server, 150), fits_at_once(server, 151)) == (True, False)
 
 
+def test_beside_other_work_a_large_claim_leaves_room_for_clicks(server, monkeypatch):
+    monkeypatch.setattr(memory, "LARGE", 50 * MB)
+    with server.budget.claim(300 * MB):
+        assert (fits_at_once(server, 250), fits_at_once(server, 251)) == (True, False)
+    assert server.evicted == []
+
+
 def test_small_work_goes_on_when_the_budget_is_full(server):
     server.held = 2000
     assert fits_at_once(server, 0.5)
@@ -109,6 +117,13 @@ def test_the_budget_is_a_containers_limit_or_half_of_the_machine(
     assert machine.memory() == expected * MB
     monkeypatch.setenv("CMEANS_MEMORY_MB", "900")
     assert machine.memory() == 900 * MB
+
+
+@pytest.mark.parametrize(("whole", "expected"), [(1000, 800), (1500, 1024), (3000, 1500)])
+def test_a_small_machine_gives_more_than_half(monkeypatch, whole, expected):
+    monkeypatch.setattr(machine, "_container_limits", list)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=whole * MB))
+    assert machine.memory() == expected * MB
 
 
 @pytest.mark.skipif(not hasattr(psutil.Process, "cpu_affinity"), reason="macOS has no affinity")

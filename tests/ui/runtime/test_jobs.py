@@ -39,6 +39,7 @@ def server(monkeypatch):
     for module in (pool, turns, memory):
         monkeypatch.setattr(module, "monotonic", lambda: state.now)
     monkeypatch.setattr(turns, "_cores", Queue(4))
+    monkeypatch.setattr(turns, "_cores_for_long_work", Queue(3))
     monkeypatch.setattr(turns, "_beginners", Queue(5))
     monkeypatch.setattr(memory, "budget", memory.Budget(1000 * MB, lambda: state.held))
     monkeypatch.setattr(cache, "_entries", type(cache._entries)(10**6, 600))
@@ -473,3 +474,23 @@ def test_a_page_waits_in_line_until_its_work_begins_and_says_so(monkeypatch, ser
     assert (job.value, job.running) == (42, False)
     assert looks == [[], ["in line"], ["in line"], []]
     assert first.sees() == (WHOLE, None)
+
+
+def test_long_work_leaves_a_core_to_new_work(monkeypatch, server, new_counter):
+    monkeypatch.setattr(turns, "_cores", Queue(2))
+    monkeypatch.setattr(turns, "_cores_for_long_work", Queue(1))
+    counters = [new_counter(), new_counter()]
+    asked = [Visitor(counter).ask(number) for number, counter in enumerate(counters)]
+    for counter in counters:
+        counter.wait_at(0)
+    server.now += 1
+    for counter in counters:
+        counter.orders.put("step")
+    until(lambda: turns._cores_for_long_work.waiting)
+    short = Visitor(lambda work: 42)
+    wait_for(short.ask("short"))
+    assert (short.ask("short").value, turns._cores_for_long_work.waiting) == (42, 1)
+    for counter in counters * STEPS:
+        counter.orders.put("step")
+    for job in asked:
+        wait_for(job)
