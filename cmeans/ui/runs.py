@@ -66,7 +66,8 @@ def record(dataset: Dataset, experiment: Experiment, name: str = "run") -> Job[H
         lambda work: experiment.record(dataset, work.pause_or_stop),
         size_of(dataset, experiment),
         needs=memory_of(dataset, experiment),
-        grows=True,
+        # A step for each visit can make a history of any length.
+        grows=any(ALGORITHMS[stage.algorithm].visits for stage in experiment.stages),
     )
 
 

@@ -10,8 +10,10 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import is_dataclass
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
@@ -44,6 +46,9 @@ _entries: TTLCache[Hashable, Any] = TTLCache(
     ttl=60 * limits().upload_minutes,
     getsizeof=lambda value: ENTRY_BYTES + weight(value),
 )
+# What the cache has dropped, but a page still holds. Made again, a dataset would have a new token,
+# and the page would ask for its work anew, again and again for as long as memory is short.
+_in_use: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
 
 def get(key: Hashable) -> Any:
@@ -64,11 +69,13 @@ def cached(
     key: Hashable, make: Callable[[], T], needs: float = 0, *, is_new_data: bool = False
 ) -> T:
     """`needs` is the most memory that `make` takes, in bytes."""
-    if (value := get(key)) is None:
+    if (value := get(key)) is None and (value := _in_use.get(key)) is None:
         with errand(needs, is_new_data=is_new_data) as claim:
             if (value := get(key)) is None:
                 value = make()
                 put(key, value)
+                with suppress(TypeError):  # bytes and the like cannot be held weakly
+                    _in_use[key] = value
                 claim.left = weight(value) if claim.size else 0
     return value
 

@@ -46,6 +46,7 @@ class Claim:
 class Budget:
     def __init__(self, limit: int, measure: Callable[[], int]) -> None:
         self.limit, self.measure = int(limit * (1 - UNCLAIMED_SHARE)), measure
+        self.when_empty = 0  # what the program itself takes
         self.harmless: Sequence[Evict] = ()  # used whenever a claim does not fit
         self.last_resorts: Sequence[Evict] = ()  # only if they would help, and waiting would not
         self.last_resorts_hold: Callable[[], int] = int  # in bytes
@@ -65,6 +66,9 @@ class Budget:
         size, spare = int(size), int(spare)
         if size + spare < SMALL:
             return Claim(self, 0)
+        needed = -(-(size + spare) // MB)
+        if size + spare > (most := max(self.limit - self.when_empty, 0)):
+            raise InputError("shell.never_fits", size=needed, most=most // MB)
         while True:
             with self._changed:
                 if self._make_room(size + spare):
@@ -72,8 +76,8 @@ class Budget:
                     return Claim(self, size)
                 free = max(self._room(), 0)
                 may_get_better = self._claimed or self.has_work_in_line()
-            if size > self.limit or not may_get_better or give_up():
-                raise InputError("shell.no_memory", size=-(-(size + spare) // MB), free=free // MB)
+            if not may_get_better or give_up():
+                raise InputError("shell.no_memory", size=needed, free=free // MB)
             with self._changed:
                 self._changed.wait(LOOK_SECONDS)
 

@@ -15,13 +15,12 @@ from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
 from cmeans.view.packing import pack
 from cmeans.view.player.curve import Ghost
-from cmeans.view.player.frames import MOST_FRAMES
+from cmeans.view.player.frames import MOST_FRAMES, memory_for_frames
 from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.projection import Projection
 from cmeans.view.specs.player import Abilities, PlayerEvent
 
 FRAME_SIZE = 5_000  # the fixed cost of a frame, in the units of a job's size
-FRAME_BYTES, SAMPLE_BYTES = 15_000, 60  # the memory that making the frames takes
 
 
 def play(
@@ -65,7 +64,7 @@ def play(
     earlier = tuple((ghost.experiment, ghost.steps) for ghost in ghosts)
     question = (*picture, shown, earlier, message, position, *abilities.items())
     frames = sum(min(len(run.history), MOST_FRAMES) for run in runs)
-    needs = frames * FRAME_BYTES + len(runs) * dataset.n * SAMPLE_BYTES
+    needs = sum(memory_for_frames(run.history, dataset.n, len(projection.shown)) for run in runs)
     job = jobs.ask("frames", question, build, frames * (dataset.n + FRAME_SIZE), needs=needs)
     mount(job.value or cached(picture, samples_alone), key, on_event)
     with page.notices:

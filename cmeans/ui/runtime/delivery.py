@@ -42,12 +42,18 @@ class Offer:
 _offers: dict[str, Offer] = {}  # by the session that holds each
 
 
+@dataclass(frozen=True)
+class Order:
+    file_name: str
+    waiter: Waiter[Offer | None]
+
+
 @dataclass
 class Orders:
     """The files that this visitor has asked for, and the browser has not yet saved."""
 
     pressed: set[str] = field(default_factory=set)
-    files: dict[str, Waiter[Offer | None]] = field(default_factory=dict)
+    files: dict[str, Order] = field(default_factory=dict)
 
 
 class _UnwantedError(Exception):
@@ -79,7 +85,8 @@ def download_button(label: str, file_name: str, make: Make, needs: float = 0) ->
         cost = Cost(
             SIZE_PER_BYTE * needs, needs, Allowance(math.inf), abandoned_seconds=KEPT_SECONDS
         )
-        mine.files[secrets.token_hex(8)] = waiter = pool.join(None, compute, cost)
+        waiter = pool.join(None, compute, cost)
+        mine.files[secrets.token_hex(8)] = Order(file_name, waiter)
         session.wait(waiter.work.future, jobs.PATIENCE_SECONDS)
     button(label, f"download-{file_name}", lambda: mine.pressed.add(file_name))
 
@@ -123,14 +130,15 @@ def deliver(t: Words) -> None:
     mine.pressed.clear()
     if mine.files:
         with st.container(key="cm-orders"):
-            for order, waiter in list(mine.files.items()):
-                _deliver(order, waiter, mine, t)
+            for order in list(mine.files):
+                _deliver(order, mine, t)
 
 
-def _deliver(order: str, waiter: Waiter[Offer | None], mine: Orders, t: Words) -> None:
+def _deliver(order: str, mine: Orders, t: Words) -> None:
+    name, waiter = mine.files[order].file_name, mine.files[order].waiter
     job = jobs.look_at(order, waiter)
     if job.running:
-        jobs.show(job, t, doing="preparing")
+        jobs.show(job, t, doing=t("shell.job.preparing", name=name))
     elif (offer := job.value) is not None:
 
         def followed(_: str) -> None:
@@ -143,14 +151,14 @@ def _deliver(order: str, waiter: Waiter[Offer | None], mine: Orders, t: Words) -
         del mine.files[order]
     else:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            st.error(_why_not(waiter, t))
+            st.error(md(t("shell.no_file.refused", name=name, why=_why_not(waiter, t))))
             button(t("shell.close"), f"close-{order}", lambda: mine.files.pop(order, None))
 
 
 def _why_not(waiter: Waiter[Any], t: Words) -> str:
     if isinstance(error := waiter.work.future.exception(), InputError):
-        return md(t.show(error.message))
+        return t.show(error.message)
     if error is not None:
         logging.getLogger(__name__).error("A download failed", exc_info=error)
         return t("shell.failed")
-    return t(f"shell.no_file.{waiter.ended_by}")
+    return t("shell.no_file.dropped")

@@ -142,10 +142,12 @@ def look_at(name: str, waiter: Waiter[T], resumable: bool = False) -> Job[T]:
     return Job(name, waiter, resumable, running, work.reports, work.value, waiter.ended_by)
 
 
-def show(job: Job[Any], t: Words, *, quiet: bool = False, doing: str = "working") -> None:
+def show(job: Job[Any], t: Words, *, quiet: bool = False, doing: str = "") -> None:
     """Progress and a stop button while a job runs, and a mark on a result that is unfinished."""
     if job.running:
-        _follow(job.name, job.waiter, job.reports, t, "" if quiet else doing)
+        _follow(
+            job.name, job.waiter, job.reports, t, "" if quiet else doing or t("shell.job.working")
+        )
     elif job.ended_by == "dropped":
         session.rerun()
     elif job.ended_by and not quiet:
@@ -167,8 +169,9 @@ def _follow(name: str, waiter: Waiter[Any], reports_drawn: int, t: Words, doing:
         session.rerun()
     if not doing:
         return
-    is_queued = work.turns.mostly_waiting
-    status = "waiting" if is_queued else doing if startup.is_ready() else "starting"
+    status = doing if startup.is_ready() else t("shell.job.starting")
+    if work.turns.mostly_waiting:
+        status += t("common.space") + t("shell.job.waiting")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(min(work.fraction, 1.0), t(f"shell.job.{status}"))
+        st.progress(min(work.fraction, 1.0), status)
         button(t("shell.job.stop"), f"stop-{name}", waiter.stop)

@@ -7,6 +7,7 @@ import threading
 
 from cmeans import engine
 from cmeans.ui.capacity import allocator
+from cmeans.ui.capacity.memory import budget
 
 SLOW_IMPORTS = (
     "sklearn.datasets",
@@ -29,6 +30,8 @@ def prepare() -> None:
     # What is loaded by now lives as long as the server, and would only slow each collection.
     gc.collect()
     gc.freeze()
+    allocator.give_back()
+    budget.when_empty = budget.measure()
 
 
 def is_ready() -> bool:

@@ -39,6 +39,16 @@ def frame_steps(history: History, shown: int, wanted: int | None = None) -> np.n
     return np.unique(np.concatenate([musts, others, _thin(steps[visits], most - len(others))]))
 
 
+def memory_for_frames(history: History, n: int, shown: int) -> int:
+    """About the most bytes that it takes to make and pack the frames of n samples."""
+    count = min(len(history), MOST_FRAMES)
+    needs = count * (15_000 + 100 * history.k) + 60 * n
+    if any(ALGORITHMS[stage.algorithm].memberships for stage in history.stages):
+        one_step = shown * history.k
+        needs += 24 * one_step + 6 * min(count * one_step, max(MOST_MEMBERSHIPS, 12 * one_step))
+    return needs
+
+
 def _thin(steps: np.ndarray, most: int, bias: int = 1) -> np.ndarray:
     """At most so many of the steps, evenly spread, or closer at first if `bias` is above 1."""
     if len(steps) <= most:

@@ -90,6 +90,16 @@ def test_beside_other_work_a_large_claim_leaves_room_for_clicks(server, monkeypa
     assert server.evicted == []
 
 
+def test_what_could_never_fit_is_refused_at_once_and_with_no_advice_to_wait(server):
+    server.budget.when_empty = 400 * MB
+    with (
+        server.budget.claim(100 * MB),
+        pytest.raises(InputError, match="at most 600 MB") as refusal,
+    ):
+        server.budget.claim(601 * MB)
+    assert (server.evicted, "again" in str(refusal.value)) == ([], False)
+
+
 def test_small_work_goes_on_when_the_budget_is_full(server):
     server.held = 2000
     assert fits_at_once(server, 0.5)
