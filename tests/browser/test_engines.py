@@ -13,6 +13,10 @@ from tests.browser.screen import Screen
 from tests.browser.webdriver import FIREFOX, WEBKIT, eventually, firefox, webkit
 
 MIDDLE = """(selector, text) => {
+    // On a busy machine, a fold that is still opening can stand still between two looks.
+    const opens = (one) => one.playState === "running" && one.effect?.target?.matches("details");
+    const isRunning = !document.querySelector('[data-test-script-state="notRunning"]');
+    if (isRunning || document.getAnimations().some(opens)) return null;
     const all = [...document.querySelectorAll(selector)];
     const node = all.find((one) => one.textContent.includes(text));
     node?.scrollIntoView({ block: "nearest" });
@@ -105,7 +109,13 @@ def test_a_short_journey(start, server, tmp_path):
         journey.sees(seed="1", step=last)
 
         journey.click("summary", "Adjust the data")
-        journey.click("button", "3D")
+
+        def choose_3d():
+            """The fold's contents may yet shift under the pointer. A second click does no harm."""
+            journey.click("button", "3D")
+            assert "dim=3" in browser.evaluate("() => location.search")
+
+        eventually(choose_3d)
         journey.sees(dim="3", step=None)
         browser.press("End")
         journey.sees_three_clusters()  # with WebGL, or else as a flat plot

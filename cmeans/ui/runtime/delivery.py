@@ -43,7 +43,7 @@ _offers: dict[str, Offer] = {}  # by the session that holds each
 
 
 @dataclass(frozen=True)
-class Order:
+class OrderedFile:
     file_name: str
     waiter: Waiter[Offer | None]
 
@@ -53,7 +53,7 @@ class Orders:
     """The files that this visitor has asked for, and the browser has not yet saved."""
 
     pressed: set[str] = field(default_factory=set)
-    files: dict[str, Order] = field(default_factory=dict)
+    files: dict[str, OrderedFile] = field(default_factory=dict)
 
 
 class _UnwantedError(Exception):
@@ -86,7 +86,7 @@ def download_button(label: str, file_name: str, make: Make, needs: float = 0) ->
             SIZE_PER_BYTE * needs, needs, Allowance(math.inf), abandoned_seconds=KEPT_SECONDS
         )
         waiter = pool.join(None, compute, cost)
-        mine.files[secrets.token_hex(8)] = Order(file_name, waiter)
+        mine.files[secrets.token_hex(8)] = OrderedFile(file_name, waiter)
         session.wait(waiter.work.future, jobs.PATIENCE_SECONDS)
     button(label, f"download-{file_name}", lambda: mine.pressed.add(file_name))
 
