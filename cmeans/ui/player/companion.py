@@ -8,12 +8,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from cmeans.experiment import Query
 from cmeans.ui.player.position import Position
 from cmeans.ui.runtime import session
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
 from cmeans.view.specs.player import CompanionEvent, CompanionSpec, VerdictSpec
+from cmeans.view.specs.preview import PreviewOffer
 
 
 @dataclass
@@ -31,6 +34,8 @@ def companion(
     report: bool,
     verdict: VerdictSpec | None = None,
     cure: Callable[[], None] | None = None,
+    preview: PreviewOffer | None = None,
+    ahead: bytes | None = None,
 ) -> None:
     """Tell the player of `run` its verdict, and whether to report its position."""
 
@@ -42,7 +47,14 @@ def companion(
         elif cure is not None and event["run"] == run:
             cure()
 
-    spec: CompanionSpec = {"kind": "companion", "id": run, "report": report, "verdict": verdict}
+    spec: CompanionSpec = {
+        "kind": "companion",
+        "id": run,
+        "report": report,
+        "verdict": verdict,
+        "preview": preview,
+        "ahead": None if ahead is None else np.frombuffer(ahead, np.uint8),
+    }
     mount(spec, "cm-unseen-companion", heard)
 
 

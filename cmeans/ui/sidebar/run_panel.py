@@ -17,6 +17,7 @@ from cmeans.experiment.model import size_of_start
 from cmeans.experiment.params import spell
 from cmeans.limits import limits
 from cmeans.text import InputError
+from cmeans.ui.player.restart import set_k
 from cmeans.ui.runtime import state
 from cmeans.ui.runtime.widgets import bound, fold, md
 from cmeans.ui.shell import Page, sidebar
@@ -32,7 +33,7 @@ def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
         core = [n for n, entry in ALGORITHMS.items() if entry.core or n == experiment.algorithm]
         _algorithms(page, "settings.algorithm_label", core)
         field = (t("settings.k"), 1, limits().max_k)
-        bound(st.number_input, "k", experiment.k, lambda k: _set_k(k, dataset), *field)
+        bound(st.number_input, "k", experiment.k, lambda k: set_k(k, dataset), *field)
         beside = st.container(key="cm-refusal")
         start_panel.menu(page, dataset)
         if box := fold(t("settings.more"), "more"):
@@ -63,19 +64,6 @@ def _set_algorithm(name: str) -> None:
         return changed.restarted_with(k=size) if size and changed.needs_k_centers else changed
 
     state.change(edit)
-
-
-def _set_k(k: int, dataset: Dataset | None) -> None:
-    """A given start stays if it has k centers. Otherwise the visitor may place them anew."""
-    before = state.experiment()
-    fits = not before.needs_k_centers or size_of_start(before.init) in (None, k)
-    state.change(
-        lambda experiment: experiment.restarted_with(
-            k=k, init=experiment.init if fits else "random"
-        )
-    )
-    if not fits and before.start_name == "centers" and dataset is not None and dataset.d <= 2:
-        state.ask_player(mode="place")
 
 
 def _more(page: Page, dataset: Dataset | None) -> None:

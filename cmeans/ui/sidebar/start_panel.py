@@ -12,10 +12,10 @@ import streamlit as st
 from cmeans.data.dataset import Dataset
 from cmeans.engine import START_METHODS, STARTS, Partition, Rows
 from cmeans.experiment import Experiment
-from cmeans.experiment.link import SEED
 from cmeans.experiment.model import ALL_STARTS
 from cmeans.limits import limits
 from cmeans.text import InputError
+from cmeans.ui.player.restart import restarted
 from cmeans.ui.runtime import state
 from cmeans.ui.runtime.widgets import bound, button, fold
 from cmeans.ui.shell import Page
@@ -88,13 +88,7 @@ def _given(experiment: Experiment, name: str, dataset: Dataset) -> Experiment:
 
 
 def _new_start(n: int) -> None:
-    def edit(experiment: Experiment) -> Experiment:
-        init = experiment.init if experiment.is_seeded(n) else "random"
-        return experiment.restarted_with(
-            init=init, seed=(experiment.seed + 1) % int(SEED.high), run=0
-        )
-
-    state.change(edit)
+    state.change(lambda experiment: restarted(experiment, n, experiment.seed + 1))
 
 
 def _numbers(page: Page, dataset: Dataset, init: Rows | Partition) -> None:

@@ -12,12 +12,12 @@ from cmeans.data.examples import Points
 from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.model import Performed
 from cmeans.text import InputError, percent
-from cmeans.view.player.spec import USUAL_VIEW
+from cmeans.view.player.spec import PLAIN_VIEW
 from cmeans.view.specs.lessons import TableSpec
 from cmeans.view.specs.widgets import ChartSpec
 
-CELLS = (*USUAL_VIEW, "cells")
-LINES = (*USUAL_VIEW, "lines")
+CELLS = (*PLAIN_VIEW, "cells")
+LINES = (*PLAIN_VIEW, "lines")
 
 
 class Trial(Performed):
@@ -64,7 +64,7 @@ class Slide:
     hold: int = 0
     end: int | None = None  # later steps would answer the next slide's question
     plays: bool = True  # whether the answer plays to the end, or takes one step
-    view: tuple[str, ...] = USUAL_VIEW
+    view: tuple[str, ...] = PLAIN_VIEW
     axes: tuple[str, ...] = ()
     proof: ChartSpec | TableSpec | None = None  # comes with the answer, in the curve's place
     page: str = ""  # another page that goes on from here

@@ -30,7 +30,8 @@ from cmeans.view.specs.player import (
 )
 
 VIEW_OPTIONS = ("trails", "equal", "cells", "lines", "classes", "wrong", "both")
-USUAL_VIEW = ("equal", "trails")
+PLAIN_VIEW = ("equal", "trails")
+USUAL_VIEW = (*PLAIN_VIEW, "cells")
 HOVER_FEATURES = 13
 EXACT_UP_TO = 2_000  # more samples travel in single precision, which is finer than any pixel
 

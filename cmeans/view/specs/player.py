@@ -6,6 +6,8 @@ from typing import Literal, NotRequired, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from cmeans.view.specs.preview import PreviewOffer
+
 Floats = NDArray[np.float32] | NDArray[np.float64]
 
 
@@ -179,6 +181,8 @@ class CompanionSpec(TypedDict):
     id: str  # its player's
     report: bool  # whether Python wants to hear of each new position
     verdict: VerdictSpec | None
+    preview: PreviewOffer | None
+    ahead: NDArray[np.uint8] | None  # the packed player that "New start" would bring
 
 
 class CentersPlaced(TypedDict):

@@ -1,0 +1,28 @@
+"""The two controls beside the plot: k, and a new start."""
+
+from __future__ import annotations
+
+from cmeans.data.dataset import Dataset
+from cmeans.experiment import Experiment
+from cmeans.experiment.link import SEED
+from cmeans.experiment.model import size_of_start
+from cmeans.ui.runtime import state
+
+
+def set_k(k: int, dataset: Dataset | None) -> None:
+    """A given start stays if it has k centers. Otherwise the visitor may place them anew."""
+    before = state.experiment()
+    fits = not before.needs_k_centers or size_of_start(before.init) in (None, k)
+    state.change(
+        lambda experiment: experiment.restarted_with(
+            k=k, init=experiment.init if fits else "random"
+        )
+    )
+    if not fits and before.start_name == "centers" and dataset is not None and dataset.d <= 2:
+        state.ask_player(mode="place")
+
+
+def restarted(experiment: Experiment, n: int, seed: int) -> Experiment:
+    """From another seed. A start that the seed would not change gives way to random samples."""
+    init = experiment.init if experiment.is_seeded(n) else "random"
+    return experiment.restarted_with(init=init, seed=seed % int(SEED.high), run=0)
