@@ -10,7 +10,11 @@ from cmeans.text import Words
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, tag
 from cmeans.view.palette import PALETTE
-from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
+from cmeans.view.specs.exercises import NamedPoint, PictureSpec
+from cmeans.view.specs.widgets import PlotlyDict
+
+SAMPLE_SIZE, CENTER_SIZE = 10, 20
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def title(assignment: Assignment, t: Words) -> str:
@@ -41,7 +45,7 @@ def known_state(marked: Marked) -> Step:
     return questions[-1].after if marked.solved else questions[marked.position].before
 
 
-def picture(marked: Marked, t: Words) -> ChartSpec:
+def picture(marked: Marked, t: Words) -> PictureSpec:
     dataset, state = marked.exercise.dataset, known_state(marked)
     on_line, clusters = dataset.d == 1, range(marked.exercise.k)
     samples, centers = (
@@ -52,53 +56,47 @@ def picture(marked: Marked, t: Words) -> ChartSpec:
         centers[:, 1] = -1 - np.array(clusters)
     numbers = state.labels.tolist()
     marker = {
-        "size": 10,
+        "size": SAMPLE_SIZE,
         "color": [f"@cluster{number}" for number in numbers],
         "symbol": [PALETTE["shapes"][max(number, 0)] for number in numbers],
     }
     rings = {
-        "size": 20,
+        "size": CENTER_SIZE,
         "symbol": "circle-open-dot",
         "color": [f"@cluster{number}" for number in clusters],
         "line": {"width": 2.5},
     }
-    names: dict[tuple[float, ...], list[str]] = {}
-    for sample, point in enumerate(samples.tolist()):
-        names.setdefault(tuple(point), []).append(literal(dataset.name(sample)))
-    # On a line, neighbors' names stand at three heights in turn.
-    lifts = np.array([*names])[:, 0].argsort().argsort() % 3 if on_line else [0] * len(names)
-    labels = [
-        ", ".join(together) + "<br> " * (1 + lift)
-        for together, lift in zip(names.values(), lifts, strict=True)
-    ]
-    labels_z = [f"\u2003<i>z</i><sub>{number + 1}</sub>" for number in clusters]
-    traces = [
-        _trace(samples, "markers", marker=marker),
-        _trace(centers, "markers", marker=rings),
-        _trace(centers, "text", text=labels_z, textposition="middle right", textfont=_font(14)),
-        _trace(
-            np.array([*names]), "text", text=labels, textposition="top center", textfont=_font(11)
-        ),
-    ]
+    traces = [_trace(samples, marker=marker), _trace(centers, marker=rings)]
     # Two invisible points widen the axes, which leaves room for the names.
     known = np.vstack([samples, centers])
     room = 0.08 * np.ptp(known, axis=0).max()
     corners = np.array([known.min(axis=0) - room, known.max(axis=0) + room])
-    traces.append(_trace(corners, "markers", opacity=0))
+    traces.append(_trace(corners, opacity=0))
     features = [{"text": literal(t.show(name)), "standoff": 4} for name in dataset.features]
-    across: PlotlyDict = {"visible": False, "range": [-0.6 - len(centers), 2.4]}
+    across: PlotlyDict = {"visible": False, "range": [-0.6 - len(centers), 1.8]}
     if not on_line:
         across = {"title": features[1], "scaleanchor": "x"}
     layout: PlotlyDict = {"xaxis": {"title": features[0]}, "yaxis": across, "hovermode": False}
     layout["margin"] = {"l": 8, "r": 12, "t": 12, "b": 8}
     height = 140 + 25 * len(centers) if on_line else 270 if dataset.n <= 10 else 380
-    return chart(traces, layout, label=t("exercises.picture"), height=height)
+    asked = None if marked.solved else marked.exercise.questions[marked.position].stayer
+    return {
+        **chart(traces, layout, label=t("exercises.picture"), height=height),
+        "samples": [
+            _named(dataset.name(i), point, SAMPLE_SIZE, needed=i == asked)
+            for i, point in enumerate(samples)
+        ],
+        "centers": [
+            _named(f"z{j + 1}".translate(SUBSCRIPTS), point, CENTER_SIZE, needed=True)
+            for j, point in enumerate(centers)
+        ],
+    }
 
 
-def _font(size: int) -> PlotlyDict:
-    return {"size": size, "color": "@ink"}
+def _named(name: str, point: np.ndarray, size: int, *, needed: bool) -> NamedPoint:
+    return {"name": name, "point": point.tolist(), "radius": size / 2 + 1, "needed": needed}
 
 
-def _trace(points: np.ndarray, mode: str, **style: object) -> PlotlyDict:
+def _trace(points: np.ndarray, **style: object) -> PlotlyDict:
     x, y = points.T.tolist()
-    return {"type": "scatter", "x": x, "y": y, "mode": mode, "cliponaxis": False, **style}
+    return {"type": "scatter", "x": x, "y": y, "mode": "markers", "cliponaxis": False, **style}

@@ -2,6 +2,8 @@
 
 from typing import Literal, TypedDict
 
+from cmeans.view.specs.widgets import ChartSpec
+
 
 class AnswerSpec(TypedDict):
     """An `Answer`, as the form holds it."""
@@ -70,3 +72,17 @@ class WorkReported(AttemptReported):
     id: str
     serial: int  # counts the changes
     earlier: list[AttemptReported]
+
+
+class NamedPoint(TypedDict):
+    name: str
+    point: list[float]
+    radius: float  # of its marker, in pixels
+    needed: bool  # whether its name shows even where room is short
+
+
+class PictureSpec(ChartSpec):
+    """The problem's chart, with the names that the browser finds room for."""
+
+    samples: list[NamedPoint]
+    centers: list[NamedPoint]

@@ -1,4 +1,5 @@
 // Any Plotly figure but the player's, in the page's theme. See figures.py for what Python sends.
+import { PictureNames } from "./exercises/names.js";
 import { baseAxis, baseLayout, PLOT_CONFIG, plotlyNode } from "./plots.js";
 import { themeOf } from "./theme.js";
 
@@ -32,7 +33,8 @@ function recolor(attributes, theme) {
 }
 
 export class Chart {
-  /** @type {ChartSpec} */ spec;
+  /** @type {ChartSpec | PictureSpec} */ spec;
+  /** @type {PictureNames | undefined} */ names;
 
   /** @param {HTMLElement} host @param {Send<ChartClicked>} [send] */
   constructor(host, send) {
@@ -71,6 +73,10 @@ export class Chart {
     const fresh = !this.node.data;
     await Plotly.react(this.node, data, layout, PLOT_CONFIG);
     if (fresh) this.node.on("plotly_click", (click) => this.click(click));
+    if ("samples" in this.spec) {
+      this.names ??= new PictureNames(this.node);
+      this.names.show(this.spec);
+    }
     this.node.dataset.drawn = this.spec.label;
   }
 

@@ -1,5 +1,5 @@
 // Typesetting symbols such as J_c. The patterns that find them come from symbols.py.
-import { el } from "./dom.js";
+import { el, svg } from "./dom.js";
 
 /** @typedef {(symbol: string) => void} Explain */
 
@@ -7,7 +7,7 @@ import { el } from "./dom.js";
  * The pieces of a text: plain strings, and the nodes that `draw` makes of each symbol.
  * @param {string} text @param {(letter: string, subscript: string) => (Node | string)[]} draw
  */
-export function mapSymbols(text, draw, pattern = SYMBOL) {
+function mapSymbols(text, draw, pattern = SYMBOL) {
   const pieces = text.split(new RegExp(pattern)); // plain, letter, subscript, plain, …
   return pieces.flatMap((piece, i) => {
     if (i % 3 === 0) return [piece];
@@ -31,6 +31,19 @@ export function typeset(text, explain) {
     const onclick = () => explain(`${letter}_${subscript}`);
     return [el("button", { class: "cm-symbol", onclick }, symbol)];
   });
+}
+
+/**
+ * The content of an SVG text, with its symbols typeset. Firefox has no baseline-shift, so the
+ * subscript steps down, and a space of no width steps back up.
+ * @param {string} text
+ */
+export function svgSymbols(text) {
+  return mapSymbols(text, (letter, subscript) => [
+    svg("tspan", { "font-style": "italic" }, letter),
+    svg("tspan", { dy: "0.3em", "font-size": "75%" }, subscript),
+    svg("tspan", { dy: "-0.3em", "font-size": "75%" }, "\u200b"),
+  ]);
 }
 
 /**

@@ -1,6 +1,7 @@
 // The current step as one SVG or PNG picture.
 import { svg } from "../dom.js";
 import { legendEntries } from "../player/panel.js";
+import { svgSymbols } from "../symbols.js";
 import { save } from "./saving.js";
 
 /** @import { Child } from "../dom.js" */
@@ -38,7 +39,7 @@ async function compose(scene, words) {
     svg("rect", { width: "100%", height: "100%", fill: theme.paper }),
     [below, samples, above],
     line(16, 12, legend),
-    line(40, 15, `${frame.title}\u2003${frame.score}`),
+    line(40, 15, svgSymbols(`${frame.title}\u2003${frame.score}`)),
   );
 }
 

@@ -2,14 +2,18 @@
 // It is SVG in pixels, so centers glide and stay in front without a redraw of the samples.
 
 import { svg } from "../dom.js";
-import { mapSymbols } from "../symbols.js";
+import { drawLabel, gapTo } from "../labels.js";
+import { blend } from "../theme.js";
 import { cellsOf } from "./cells.js";
+import { lettering } from "./lettering.js";
 
-/** @import { Attributes, Child } from "../dom.js" */
+/** @import { Attributes } from "../dom.js" */
+/** @import { Spot } from "../labels.js" */
 /** @import { Scene } from "./scene.js" */
 
 const NAMED_UP_TO = 30;
 const LIFT = 36; // on a line, centers float above the samples
+const CRAMPED_BELOW = 200; // the shorter side of a plot in which solid centers hide whole groups
 
 // Pieces of SVG paths.
 
@@ -26,43 +30,21 @@ const cross = ([x, y], r) =>
 /** @param {Point} pixel @param {number} r */
 const box = ([x, y], r) => `M${at([x - r, y - r])}h${2 * r}v${2 * r}h${-2 * r}z`;
 
-/** @param {string} letter @param {string} subscript */
-function svgSymbol(letter, subscript) {
-  return [letter, svg("tspan", { "baseline-shift": "-25%", "font-size": "75%" }, subscript)];
-}
+/** @param {string} color @param {number} width */
+const outline = (color, width) => ({ fill: "none", stroke: color, "stroke-width": width });
 
 /**
  * @param {string} name @param {string} d @param {string} color @param {number} width
  * @param {Attributes} more
  */
 function stroke(name, d, color, width, more = {}) {
-  return svg("path", {
-    class: name,
-    d,
-    fill: "none",
-    stroke: color,
-    "stroke-width": width,
-    ...more,
-  });
-}
-
-/**
- * The place and anchor of a tie's label: beside the tie's middle, away from the `other` tie's end.
- * @param {Point} start @param {Point} end @param {Point} other @param {number} index
- * @param {number} gap @returns {[Point, string]}
- */
-function labelPlace([x, y], [u, v], other, index, gap) {
-  const length = Math.hypot(u - x, v - y);
-  let normal = length > 1 ? [(y - v) / length, (u - x) / length] : [0, 1];
-  const toward = normal[0] * (other[0] - x) + normal[1] * (other[1] - y);
-  if (Math.abs(toward) > 1 ? toward > 0 : normal[1] > 0 === (index === 1))
-    normal = normal.map((part) => -part);
-  const anchor = normal[0] > 0.4 ? "start" : normal[0] < -0.4 ? "end" : "middle";
-  return [[(x + u) / 2 + 0.7 * gap * normal[0], (y + v) / 2 + gap * normal[1]], anchor];
+  return svg("path", { class: name, d, ...outline(color, width), ...more });
 }
 
 /** Draws one moment of a scene. Its `centers` differ from the frame's during a glide or a drag. */
 export class Overlay {
+  /** @type {Map<string, Spot>} */ spots = new Map();
+
   /** @param {Scene} scene @param {Point[]} centers */
   constructor(scene, centers) {
     this.scene = scene;
@@ -76,6 +58,23 @@ export class Overlay {
     this.project = scene.surface.projector();
     this.radius = scene.markerSize() / 2;
     this.few = scene.plot.coords[0].length <= NAMED_UP_TO;
+    this.changedRadius = this.radius * 1.5 + 2;
+    this.visitedRadius = this.radius + 7;
+    // While centers are being placed, nothing of the old run shows.
+    const { changed, from, visit, points } = this.frame;
+    this.resting = scene.placed ?? points;
+    this.visit = scene.placed ? null : visit;
+    this.moved = scene.placed ? [] : [...changed].filter((_, i) => from[i] >= 0);
+    const area = scene.surface.area();
+    const onLine = this.plot.dims === 1;
+    this.cramped = Math.min(area.width, area.height) < CRAMPED_BELOW * this.zoom;
+    // Among few samples a center is hollow too, because it often lies on one of them.
+    this.hollow = !onLine && (this.few || this.cramped);
+    const small = this.resting.length > 20 || scene.small;
+    const ringOnly = this.hollow && this.cramped && (this.few ? 10 : 7.5);
+    this.centerRadius = (ringOnly || (small ? 12 : 15)) * this.zoom;
+    const headroom = onLine ? this.project([0])[1] - area.y - this.centerRadius - 1 : 0;
+    this.lift = Math.min(LIFT * this.zoom, headroom);
   }
 
   /** @param {number} index */
@@ -86,7 +85,7 @@ export class Overlay {
   /** @param {Point} point */
   centerPixel(point) {
     const [x, y] = this.project(point);
-    return [x, this.plot.dims === 1 ? y - LIFT * this.zoom : y];
+    return [x, y - this.lift];
   }
 
   /** @param {number} position */
@@ -95,14 +94,15 @@ export class Overlay {
     return this.theme.color(this.replay.palettePlace(this.frame.ids[position] ?? position));
   }
 
-  /**
-   * @param {Child | Child[]} text @param {Point} pixel @param {string} color @param {number} size
-   * @param {Attributes} more
-   */
-  label(text, [x, y], color, size, more = {}) {
-    const halo = { stroke: this.theme.paper, "stroke-width": 4, "paint-order": "stroke" };
-    const font = { "font-size": size * this.zoom, "font-weight": 600, "text-anchor": "middle" };
-    return svg("text", { x, y, dy: "0.35em", fill: color, ...halo, ...font, ...more }, text);
+  /** @param {number} position */
+  numberOf(position) {
+    return String((this.frame.ids[position] ?? position) + 1);
+  }
+
+  /** A number inside a disc. @param {string} text @param {Point} pixel @param {string} color */
+  inscription(text, [x, y], color) {
+    const font = { "font-size": this.centerRadius - 1, "font-weight": 700 };
+    return svg("text", { x, y, dy: "0.35em", "text-anchor": "middle", fill: color, ...font }, text);
   }
 
   below() {
@@ -111,9 +111,10 @@ export class Overlay {
   }
 
   above() {
-    const past = this.scene.placed ? [] : [this.trails(), this.marks(), this.gone(), this.visit()];
+    this.spots = lettering(this);
+    const past = this.scene.placed ? [] : [this.trails(), this.marks(), this.gone(), this.ties()];
     const centers = this.centers.map((point, position) => this.center(point, position));
-    return [this.names(), ...past, this.draft(), centers]
+    return [...past, this.draft(), this.names(), centers]
       .flat(2)
       .filter((shape) => shape instanceof Node);
   }
@@ -121,9 +122,9 @@ export class Overlay {
   cells() {
     if (!this.view.has("cells") || !this.frame.cells) return [];
     return cellsOf(this.centers, this.scene.plane.ranges()).map((cell, position) => {
-      const outline = cell.length ? `${polyline(cell.map(this.project))}z` : "";
+      const border = cell.length ? `${polyline(cell.map(this.project))}z` : "";
       const wash = { fill: this.color(position), "fill-opacity": 0.1, "stroke-opacity": 0.45 };
-      return stroke("cm-cell", outline, this.theme.soft, 1, wash);
+      return stroke("cm-cell", border, this.theme.soft, 1, wash);
     });
   }
 
@@ -171,7 +172,6 @@ export class Overlay {
       const d = samples.map((sample) => shape(this.samplePixel(sample), size)).join("");
       return d && stroke(name, d, color, width, { "data-count": samples.length });
     };
-    const changed = [...frame.changed].filter((_, i) => frame.from[i] >= 0);
     /** @param {number} sample */
     const isWrong = (sample) => {
       const majority = frame.majority?.[frame.ids.indexOf(replay.labels[sample])];
@@ -182,10 +182,10 @@ export class Overlay {
     const { disputed = [], picked, blamed } = this.scene.highlights;
     const blame = blamed != null && frame.points[blamed];
     return [
-      mark("cm-rings", changed, ring, radius * 1.5 + 2, theme.ink),
+      mark("cm-rings", this.moved, ring, this.changedRadius, theme.ink),
       mark("cm-wrong", wrong, cross, radius + 2, theme.ink),
       mark("cm-disputed", [...disputed], box, radius + 3, theme.ink),
-      mark("cm-picked", picked == null ? [] : [picked], ring, radius + 8, theme.accent),
+      mark("cm-picked", picked == null ? [] : [picked], ring, this.visitedRadius + 1, theme.accent),
       blame &&
         stroke("cm-blamed", ring(this.centerPixel(blame), 24 * this.zoom), theme.alert, 3, {
           "stroke-dasharray": "6 4",
@@ -202,52 +202,40 @@ export class Overlay {
       ];
       const faded = { fill: this.theme.paper, "fill-opacity": 0.8, "stroke-dasharray": "4 3" };
       return [
-        stroke("cm-gone", ring(place, 11 * this.zoom), color, 2, faded),
-        this.label(String(id + 1), place, color, 13),
+        stroke("cm-gone", ring(place, this.centerRadius - 1), color, 2, faded),
+        this.inscription(String(id + 1), place, color),
       ];
     });
   }
 
-  /** The visited sample, with a line (a tie) to each of two centers that shows what it costs. */
-  visit() {
-    const { visit } = this.frame;
+  /** The visited sample, with a line (a tie) to each center that it weighs, and what that costs. */
+  ties() {
+    const { visit, theme } = this;
     if (!visit) return [];
     const sample = this.project(visit.point);
-    const ends = visit.ties.map(({ point }) => this.centerPixel(point));
-    const ties = visit.ties.map(({ center, text, chosen }, index) => {
-      const end = ends[index];
+    const lines = visit.ties.map(({ center, point, chosen }) => {
+      const end = this.centerPixel(point);
       const style = chosen ? {} : { "stroke-dasharray": "5 4" };
-      const [place, anchor] = labelPlace(
-        sample,
-        end,
-        ends[1 - index] ?? sample,
-        index,
-        24 * this.zoom,
-      );
-      const more = { class: "cm-tie-label", "text-anchor": anchor };
-      return [
-        stroke(
-          "cm-tie",
-          polyline([sample, end]) + ring(end, 5),
-          this.color(center),
-          2.5 * this.zoom,
-          style,
-        ),
-        this.label(mapSymbols(text, svgSymbol), place, this.theme.ink, 15, more),
-      ];
+      const d = polyline([sample, end]) + ring(end, 5);
+      return stroke("cm-tie", d, this.color(center), 2.5 * this.zoom, style);
     });
-    const halo = stroke("cm-visited", ring(sample, this.radius + 7), this.theme.ink, 2.5);
-    return [...ties.map(([line]) => line), halo, ...ties.map(([, text]) => text)];
+    const costs = visit.ties.flatMap((_, index) => {
+      const spot = this.spots.get(`tie ${index}`);
+      return spot ? drawLabel(spot, theme.ink, theme, { class: "cm-tie-label" }) : [];
+    });
+    const halo = stroke("cm-visited", ring(sample, this.visitedRadius), theme.ink, 2.5);
+    return [...lines, halo, ...costs];
   }
 
+  /** A name steps out of sight while a center passes over it. */
   names() {
-    if (!this.few || this.scene.editing) return [];
-    return [...this.replay.labels.keys()].map((sample) => {
-      const [x, y] = this.samplePixel(sample);
-      const place = [x, y + this.radius + 14 * this.zoom];
-      return this.label(this.scene.nameOf(sample), place, this.theme.soft, 12, {
-        "font-weight": 400,
-      });
+    const { theme, centerRadius: r } = this;
+    const discs = this.centers.map((point) => ({ at: this.centerPixel(point), r }));
+    return [...this.spots.values()].flatMap((spot) => {
+      const { anchors, needed } = spot.label;
+      const covered = !needed && discs.some((disc) => gapTo(spot.box, disc) < 0);
+      if (anchors[0].kind !== "sample" || covered) return [];
+      return drawLabel(spot, needed ? theme.ink : theme.soft, theme, { class: "cm-name" });
     });
   }
 
@@ -260,36 +248,34 @@ export class Overlay {
   /** @param {Point} point @param {number} position */
   center(point, position) {
     const [x, y] = this.centerPixel(point);
-    const [color, r] = [
-      this.color(position),
-      (this.centers.length > 20 || this.scene.small ? 9.5 : 12.5) * this.zoom,
-    ];
-    const number = String((this.frame.ids[position] ?? position) + 1);
-    const { paper, ink } = this.theme;
-    // Among few samples a center is hollow, because it often lies on one of them.
-    const body =
-      this.few && this.plot.dims > 1
-        ? [
-            svg("circle", {
-              r: r + 1,
-              fill: color,
-              "fill-opacity": 0.15,
-              stroke: color,
-              "stroke-width": 3.5,
-            }),
-            this.label(number, [r + 8, -r - 3], color, 16, { "font-weight": 700 }),
-          ]
-        : [
-            svg("circle", { r: r + 2.5, fill: paper, stroke: ink, "stroke-width": 1.2 }),
-            svg("circle", { r, fill: color }),
-            this.label(number, [0, 0], paper, r / this.zoom + 1.5, {
-              stroke: "none",
-              "font-weight": 700,
-            }),
-          ];
-    const stem = this.plot.dims === 1 && stroke("", `M0 0v${LIFT * this.zoom}`, color, 2);
+    const { theme, zoom, centerRadius: r } = this;
+    const color = this.color(position);
+    const spot = this.spots.get(`center ${position}`);
+    const rim = (this.cramped ? 2.5 : 3.5) * zoom;
+    const wash = { fill: color, "fill-opacity": 0.15 };
+    const body = this.hollow
+      ? [
+          // Among many samples, a dark edge tells the ring from those of its color.
+          !this.few && svg("circle", { r: r - rim / 2, ...outline(theme.ink, rim + 1.5) }),
+          svg("circle", { r: r - rim / 2, ...outline(color, rim), ...wash }),
+        ]
+      : [
+          svg("circle", { r, ...outline(theme.ink, 1.2), fill: theme.paper }),
+          svg("circle", { r: r - 2.5, fill: color }),
+          !spot && this.inscription(this.numberOf(position), [0, 0], theme.paper),
+        ];
+    const stem = this.lift > 0 && stroke("", `M0 0v${this.lift}`, color, 2);
+    const number = spot && this.number(spot, color);
     const grip = svg("circle", { r: 22, fill: "none", class: "cm-grip" });
     const place = { transform: `translate(${at([x, y])})`, "data-at": point.join(" ") };
-    return svg("g", { class: "cm-center", "data-center": position, ...place }, stem, body, grip);
+    return svg("g", { class: "cm-center", "data-center": position, ...place }, stem, body, number, grip);
+  }
+
+  /** A center's number, when it stands outside. It rides along. @param {Spot} spot @param {string} color */
+  number(spot, color) {
+    const [x, y] = spot.label.anchors[0].at;
+    const legible = blend(color, this.theme.ink, 0.6);
+    const label = drawLabel(spot, legible, this.theme, { class: "cm-number" });
+    return svg("g", { transform: `translate(${at([-x, -y])})` }, label);
   }
 }

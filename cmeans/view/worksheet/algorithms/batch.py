@@ -1,4 +1,4 @@
-"""Batch: assign all samples, then update all centers."""
+"""k-means (batch): assign all samples, then update all centers."""
 
 from cmeans.view.worksheet.explanation import ASSIGN, START, UPDATE, Explanation
 from cmeans.view.worksheet.sheet import Sheet

@@ -1,0 +1,114 @@
+// What a scene's labels say, and what they keep clear of. labels.js finds their places.
+import { Labeler, lineMarks, partWay, pixelsApart, sampleLabels } from "../labels.js";
+
+/** @import { Label, Mark } from "../labels.js" */
+/** @import { Overlay } from "./overlay.js" */
+/** @import { Scene } from "./scene.js" */
+
+const CROWD_UP_TO = 400; // among more samples, no place is much better than another
+const FEW_CHANGED = 3; // a step that moves no more samples than this is about them
+const ALONG_A_TIE = [0.5, 0.65, 0.35, 0.8, 0.2];
+
+/** @type {WeakMap<Scene, Labeler>} */
+const labelers = new WeakMap();
+
+/**
+ * The labels' places by key, for the centers at rest. So nothing dodges a center on its way.
+ * @param {Overlay} overlay
+ */
+export function lettering(overlay) {
+  const { scene } = overlay;
+  const [centers, ties, names] = [centerLabels(overlay), tieLabels(overlay), nameLabels(overlay)];
+  const labels = [...centers.labels, ...ties.labels, ...names];
+  if (!labels.length) return new Map();
+  const marks = [
+    ...centers.marks,
+    ...ties.marks,
+    ...names.flatMap(({ anchors }) => anchors),
+    ...crowdMarks(overlay),
+  ];
+  const labeler = labelers.get(scene) ?? new Labeler();
+  labelers.set(scene, labeler);
+  return labeler.place(labels, marks, scene.surface.area(), overlay.theme.font);
+}
+
+/**
+ * A center's number stands outside it if it is hollow, or lies under another.
+ * @param {Overlay} overlay
+ */
+function centerLabels(overlay) {
+  const { resting, frame, zoom, centerRadius: r } = overlay;
+  /** @type {Mark[]} */
+  const discs = resting.map((point, position) => {
+    return { at: overlay.centerPixel(point), r, kind: "center", owner: `center ${position}` };
+  });
+  const labels = discs.flatMap((disc, position) => {
+    const hidden = discs.slice(position + 1).some(({ at }) => pixelsApart(at, disc.at) < 1.4 * r);
+    if (!overlay.hollow && !hidden) return [];
+    const [text, size] = [overlay.numberOf(position), (overlay.cramped ? 13 : 16) * zoom];
+    return [{ key: `center ${position}`, text, size, anchors: [disc], needed: true }];
+  });
+  /** @type {Mark[]} */
+  const gone = frame.gone.map(({ point }) => {
+    return { at: overlay.centerPixel(point), r, kind: "center" };
+  });
+  const stems = resting.flatMap((point, position) =>
+    overlay.lift ? lineMarks(overlay.project(point), discs[position].at) : [],
+  );
+  return { labels, marks: [...discs, ...gone, ...stems] };
+}
+
+/** @param {Overlay} overlay */
+function tieLabels(overlay) {
+  const { visit, zoom } = overlay;
+  if (!visit) return { labels: [], marks: [] };
+  const sample = overlay.project(visit.point);
+  /** @type {Mark[]} */
+  const marks = overlay.few ? [] : [{ at: sample, r: overlay.visitedRadius, kind: "sample" }];
+  /** @type {Label[]} */
+  const labels = visit.ties.map(({ point, text }, index) => {
+    const [key, end] = [`tie ${index}`, overlay.centerPixel(point)];
+    marks.push(...lineMarks(sample, end, key), { at: end, r: 6, kind: "line", owner: key });
+    /** @type {Mark[]} */
+    const anchors = ALONG_A_TIE.map((share) => {
+      return { at: partWay(sample, end, share), r: 4 * zoom, kind: "line" };
+    });
+    const size = (overlay.cramped ? 12 : 15) * zoom;
+    return { key, text, size, anchors, needed: true, symbols: true };
+  });
+  return { labels, marks };
+}
+
+/** @param {Overlay} overlay @returns {Label[]} */
+function nameLabels(overlay) {
+  const { scene, visit, moved } = overlay;
+  if (!overlay.few || scene.editing) return [];
+  const visited = visit && overlay.project(visit.point);
+  const samples = [...scene.replay.labels.keys()].map((sample) => {
+    const at = overlay.samplePixel(sample);
+    const ringed =
+      sample === scene.highlights.picked || Boolean(visited && pixelsApart(at, visited) < 0.5);
+    const changed = moved.includes(sample);
+    const ring = ringed ? overlay.visitedRadius + 1 : changed ? overlay.changedRadius : 0;
+    const needed = ringed || (changed && moved.length <= FEW_CHANGED);
+    return { name: scene.nameOf(sample), at, r: Math.max(ring, reachOf(overlay)), needed };
+  });
+  return sampleLabels(samples, 12 * overlay.zoom, overlay.theme.font);
+}
+
+/**
+ * How far a sample's marker reaches: a square has corners, and Plotly draws larger ones in 3D.
+ * @param {Overlay} overlay
+ */
+function reachOf({ radius, plot }) {
+  return radius * (plot.dims === 3 ? 1.7 : 1.2);
+}
+
+/** Samples that have no names. @param {Overlay} overlay @returns {Mark[]} */
+function crowdMarks(overlay) {
+  const { labels } = overlay.replay;
+  if ((overlay.few && !overlay.scene.editing) || labels.length > CROWD_UP_TO) return [];
+  return Array.from(labels, (_, sample) => {
+    return { at: overlay.samplePixel(sample), r: reachOf(overlay), kind: "crowd" };
+  });
+}
