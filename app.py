@@ -4,7 +4,7 @@ from cmeans.ui import shell
 from cmeans.ui.export.share import share_panel
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.player.verdict import verdict
-from cmeans.ui.player.watch import watch_player
+from cmeans.ui.player.watch import next_start, watch_player
 from cmeans.ui.result import result
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
@@ -17,8 +17,6 @@ with shell.page("watch") as page:
     dataset = data_panel(page)
     beside = run_panel(page, dataset)
     shown = None if dataset is None else watch_player(page, dataset, beside)
-    if page.experiment.source.name == "upload":
-        preview(page)
     if shown is not None:
         position = position_of(page, shown.id, len(shown.history))
         if sheet := fold(t("worksheet.title"), "worksheet"):
@@ -30,5 +28,9 @@ with shell.page("watch") as page:
         if share := fold(t("share.title"), "share"):
             with share:
                 share_panel(page, shown, position)
+    if page.experiment.source.name == "upload":
+        preview(page)
+    if shown is not None:
         judged, cure = verdict(shown, t)
-        companion(shown.id, report=bool(sheet or share), verdict=judged, cure=cure)
+        ahead = next_start(shown, t)
+        companion(shown.id, report=bool(sheet or share), verdict=judged, cure=cure, ahead=ahead)

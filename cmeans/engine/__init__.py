@@ -27,6 +27,7 @@ from cmeans.engine.run.series import partition_key
 from cmeans.engine.settings import Setting
 from cmeans.engine.starts.methods import count_distinct
 from cmeans.engine.starts.reading import Partition, Rows
+from cmeans.engine.starts.seeding import Pick
 from cmeans.engine.starts.table import GIVEN_CENTERS, START_METHODS, STARTS, StartMethod
 from cmeans.engine.starts.ward import WARD_SAMPLES
 from cmeans.engine.stops import STOP_REASONS
@@ -53,6 +54,7 @@ __all__ = [
     "Merged",
     "MergedCentersWarning",
     "Partition",
+    "Pick",
     "Restarts",
     "Rows",
     "Setting",

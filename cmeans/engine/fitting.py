@@ -44,8 +44,10 @@ class Plan:
         stage = LiveStage(
             self.samples, self.algorithm.name, self.settings, **names, deadline=deadline
         )
-        stage.begin(self.start.placed(self.samples, run, deadline))
-        return finish(stage)
+        placed = self.start.placed(self.samples, run, deadline)
+        seeding = self.start.seeding_of(self.samples, placed)
+        stage.begin(placed)
+        return finish(stage, seeding)
 
 
 def fit(

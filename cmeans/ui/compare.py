@@ -17,13 +17,15 @@ from cmeans.experiment.link import SEED
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import runs
-from cmeans.ui.player.playing import play
-from cmeans.ui.player.position import spell_colors
+from cmeans.ui.player.playing import Picture, play
+from cmeans.ui.player.position import Position, spell_colors
+from cmeans.ui.player.restart import controls_of
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.widgets import bound, button, refuse
 from cmeans.ui.shell import Page, link_to
 from cmeans.view.compare.comparison import LETTERS, compared
 from cmeans.view.player.spec import ShownRun
+from cmeans.view.specs.player import Abilities
 
 # Few samples, so that one outlier drags a mean far enough to see from the back of a room.
 OUTLIER_EXAMPLE = {
@@ -72,7 +74,9 @@ def compare_player(
         histories.append(job.value)
     shown = compared(experiments, histories, t) if len(histories) == len(experiments) else []
     projection = runs.projection_of(dataset, runs.axes_of(page, dataset))
-    play(page, dataset, projection, shown, message)
+    abilities: Abilities = {"restart": controls_of(page.experiment)}
+    position = Position.read(page.query)
+    play(page, Picture(dataset, projection, shown, t, abilities, message, position=position))
     return shown
 
 

@@ -191,7 +191,11 @@ class Tab:
         self.press("End", self.steps - 1)
 
     def action(self, name):
-        return self.player.locator(f'[data-action="{name}"]')
+        """One of the player's buttons. The menu Options is open only if the button is in it."""
+        button = self.player.locator(f'[data-action="{name}"]')
+        show = "(menu, name) => (menu.open = !!menu.querySelector(`[data-action=${name}]`))"
+        self.player.locator(".cm-menu").evaluate(show, name)
+        return button
 
     def open_menu(self, menu, **patience):
         """Scrolling closes a menu, so it must be over before the click."""

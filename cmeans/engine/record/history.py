@@ -18,6 +18,7 @@ from cmeans.engine.record.tape import ANCHOR, END, ITERATION, JC, PHASE
 from cmeans.engine.record.track import Cursor, Track
 from cmeans.engine.samples import Samples, frozen
 from cmeans.engine.settings import check_whole
+from cmeans.engine.starts.seeding import Seeding
 from cmeans.engine.table import ALGORITHMS, find_algorithm
 
 
@@ -65,6 +66,7 @@ class History(Sequence[Step]):
 
     stages: tuple[Stage, ...]
     labels: np.ndarray
+    seeding: Seeding  # what came before step 0
     _centers: np.ndarray  # measured from the origin
     _ids: np.ndarray
     _samples: Samples
@@ -216,7 +218,7 @@ class History(Sequence[Step]):
         )
         last = self._tracks[-1].steps[-1]
         stage.resume(self.labels, self._centers, self._ids, bool(last[ANCHOR] == last[END]))
-        longer = finish(stage, self)
+        longer = finish(stage, self.seeding, self)
         warn_if_merged(longer.k, longer.stages[-1].merged, stage.settings.get("m"))
         return longer
 
@@ -234,7 +236,7 @@ def _centers_behind(cursor: Cursor) -> np.ndarray:
     return cursor.frame.centers
 
 
-def finish(live: LiveStage, earlier: History | None = None) -> History:
+def finish(live: LiveStage, seeding: Seeding, earlier: History | None = None) -> History:
     """Run a stage's algorithm, and put its steps after those of `earlier`."""
     algorithm = ALGORITHMS[live.algorithm]
     stop_reason, n_iter = algorithm.rule(live)
@@ -243,5 +245,5 @@ def finish(live: LiveStage, earlier: History | None = None) -> History:
     merged = merged_centers(live.X, live.centers) if algorithm.memberships else ()
     facts = n_iter, stop_reason, live.swaps_tried, merged
     stage = Stage(live.algorithm, live.settings, first_step, *facts)
-    end = live.labels, live.centers, live.ids
+    end = live.labels, seeding, live.centers, live.ids
     return History((*stages, stage), *end, live.samples, (*tracks, live.track()), live.k)

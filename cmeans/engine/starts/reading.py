@@ -10,6 +10,7 @@ from cmeans.engine.run.state import Run
 from cmeans.engine.samples import Samples, as_numbers, check_values, largest_value
 from cmeans.engine.settings import check_name, check_whole, shown
 from cmeans.engine.starts.methods import count_distinct, with_means
+from cmeans.engine.starts.seeding import Seeding, Weights
 from cmeans.engine.starts.table import GIVEN_CENTERS, START_METHODS, method_number, place_once
 from cmeans.engine.stream import stream_key
 from cmeans.text import InputError, Message
@@ -52,6 +53,7 @@ class CheckedStart:
     seed: int
     given: np.ndarray | None = None  # the centers, or whatever else the method needs
     rows: tuple[int, ...] | None = None
+    weights: Weights | None = None  # see `StartMethod`
 
     def new_run(self, samples: Samples) -> Run:
         """A Run from which `place_centers` can start the run of any number."""
@@ -67,6 +69,11 @@ class CheckedStart:
         place_once(run, number)
         return run
 
+    def seeding_of(self, samples: Samples, placed: Run) -> Seeding:
+        if self.weights is None:
+            return Seeding(samples.X)
+        return Seeding(samples.X, tuple(placed.clusters.put_on.tolist()), self.weights)
+
 
 def read_start(
     samples: Samples, k: Any, init: Any, seed: int, *, size: int | None = None, free: bool = False
@@ -80,7 +87,9 @@ def read_start(
         size = size or k
         _check_count(samples, k, size)
         given = method.given(samples, size, seed) if method.given else None
-        return CheckedStart(k, size, method_number(method.place), seed, given)
+        return CheckedStart(
+            k, size, method_number(method.place), seed, given, weights=method.weights
+        )
     centers = _given_centers(samples, init)
     if k is not None and k != len(centers) and not free:
         raise InputError("engine.k_differs", k=k, count=len(centers))

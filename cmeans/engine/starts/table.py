@@ -10,7 +10,7 @@ from cmeans.engine.fast.arrays import fill
 from cmeans.engine.jit import helper, kernel, one_of
 from cmeans.engine.run.state import Run
 from cmeans.engine.samples import Samples
-from cmeans.engine.starts import methods
+from cmeans.engine.starts import methods, seeding
 from cmeans.engine.starts.ward import WARD_SAMPLES, ward_centers
 from cmeans.engine.stream import rewind
 
@@ -22,6 +22,7 @@ class StartMethod:
     # (samples, k, seed) → a matrix that `place` finds in `run.start.given`; the same for all runs
     given: Callable[[Samples, int, int], np.ndarray] | None = None
     seeded_above: float  # the seed changes the start on more samples than this
+    weights: seeding.Weights | None = None  # of the samples, if it picks them one by one
     effort: int = 0  # about how many runs of batch it costs
     core: bool = False  # whether it is in the first menu, and not under "More"
 
@@ -30,12 +31,23 @@ class StartMethod:
         """Whether each run gets another start, on data of any size."""
         return self.seeded_above == 0
 
+    @property
+    def shows_picks(self) -> bool:
+        """Whether the picks are worth watching, because each depends on those before."""
+        return self.weights not in (None, seeding.equal_weights)
+
     def is_seeded(self, n: int) -> bool:
         return n > self.seeded_above
 
 
 _ROWS = (
-    StartMethod(name="random", place=methods.random_samples, seeded_above=0, core=True),
+    StartMethod(
+        name="random",
+        place=methods.random_samples,
+        weights=seeding.equal_weights,
+        seeded_above=0,
+        core=True,
+    ),
     StartMethod(name="first", place=methods.first_samples, seeded_above=math.inf, core=True),
     StartMethod(name="partition", place=methods.random_partition, seeded_above=0),
     StartMethod(
@@ -44,9 +56,25 @@ _ROWS = (
         given=lambda samples, k, seed: samples.box,
         seeded_above=0,
     ),
-    StartMethod(name="farthest", place=methods.farthest_first, seeded_above=0),
-    StartMethod(name="k-means++", place=methods.plus_plus, seeded_above=0, core=True),
-    StartMethod(name="greedy-k-means++", place=methods.greedy_plus_plus, seeded_above=0),
+    StartMethod(
+        name="farthest",
+        place=methods.farthest_first,
+        weights=seeding.weight_on_farthest,
+        seeded_above=0,
+    ),
+    StartMethod(
+        name="k-means++",
+        place=methods.plus_plus,
+        weights=seeding.weights_by_distance,
+        seeded_above=0,
+        core=True,
+    ),
+    StartMethod(
+        name="greedy-k-means++",
+        place=methods.greedy_plus_plus,
+        weights=seeding.weights_by_distance,
+        seeded_above=0,
+    ),
     StartMethod(
         name="ward",
         place=methods.given_centers,

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, Unpack
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
 
 from cmeans.analysis.matching import disagreements
 from cmeans.data.dataset import Dataset
+from cmeans.text import Words
 from cmeans.ui.capacity.cache import cached
-from cmeans.ui.capacity.pool import Work
+from cmeans.ui.player import restart
 from cmeans.ui.player.position import Position
 from cmeans.ui.runtime import jobs
 from cmeans.ui.runtime.mount import mount
@@ -23,49 +24,77 @@ from cmeans.view.specs.player import Abilities, PlayerEvent
 FRAME_SIZE = 5_000  # the fixed cost of a frame, in the units of a job's size
 
 
+@dataclass(frozen=True)
+class Picture:
+    """All that a page's player depends on. With no runs, the samples stand beside `message`."""
+
+    dataset: Dataset
+    projection: Projection
+    runs: Sequence[ShownRun]
+    t: Words
+    abilities: Abilities
+    message: str = ""
+    ghosts: Sequence[Ghost] = ()
+    position: Position = field(default_factory=Position)
+
+    @property
+    def question(self) -> Hashable:
+        # An experiment alone does not name its history, which a visitor may have stopped.
+        shown = tuple(
+            (run.experiment, len(run.history), run.history.stop_reason, run.label, run.colors)
+            for run in self.runs
+        )
+        earlier = tuple((ghost.experiment, ghost.steps) for ghost in self.ghosts)
+        look = (self.projection.axes, self.t.lang, self.position, repr(self.abilities))
+        return ("player", self.dataset.token, shown or self.message, earlier, *look)
+
+    @property
+    def size(self) -> int:
+        frames = sum(min(len(run.history), MOST_FRAMES) for run in self.runs)
+        return frames * (self.dataset.n + FRAME_SIZE)
+
+    def packed(self, pause_or_stop: Callable[[], object] = bool) -> bytes:
+        labels = [run.history.labels for run in self.runs]
+        spec = player(
+            self.dataset,
+            self.projection,
+            self.runs,
+            self.t,
+            step=self.position.step,
+            ghosts=self.ghosts,
+            disputed=disagreements(labels) if len(labels) > 1 else None,
+            message=self.message,
+            pause_or_stop=pause_or_stop,
+        )
+        return pack({**spec, **self.position.options, "linked": True, **self.abilities})
+
+    def ask(self, name: str) -> jobs.Job[bytes]:
+        n, shown = self.dataset.n, len(self.projection.shown)
+        needs = sum(memory_for_frames(run.history, n, shown) for run in self.runs)
+        return jobs.ask(
+            name,
+            self.question,
+            lambda work: self.packed(work.pause_or_stop),
+            self.size,
+            needs=needs,
+        )
+
+
 def play(
-    page: Page,
-    dataset: Dataset,
-    projection: Projection,
-    runs: Sequence[ShownRun],
-    message: str,
-    *,
-    ghosts: Sequence[Ghost] = (),
-    on_event: Callable[[PlayerEvent], object] | None = None,
-    **abilities: Unpack[Abilities],
+    page: Page, picture: Picture, on_event: Callable[[PlayerEvent], object] | None = None
 ) -> None:
-    """With no runs, the samples stand beside `message`. `abilities` are added to the spec."""
-    t, position = page.t, Position.read(page.query)
-    picture = ("player", dataset.token, projection.axes, t.lang)
+    def heard(event: PlayerEvent) -> None:
+        if event["kind"] == "k" or event["kind"] == "restart":
+            restart.act(event, picture.dataset)
+        elif on_event is not None:
+            on_event(event)
 
-    def build(work: Work[bytes]) -> bytes:
-        options: dict[str, Any] = {
-            "ghosts": ghosts,
-            "message": message,
-            "pause_or_stop": work.pause_or_stop,
-        }
-        if len(runs) > 1:
-            options["disputed"] = disagreements([run.history.labels for run in runs])
-        spec = player(dataset, projection, runs, t, step=position.step, **options)
-        return pack({**spec, **position.options, "linked": True, **abilities})
-
-    def samples_alone() -> bytes:
-        return pack(player(dataset, projection, [], t, message=working))
-
-    key, working = f"player-{page.name}", t("shell.job.working")
-    if message == working and not runs and not abilities.get("editable"):
-        mount(cached(picture, samples_alone), key)
-        return
-    # An experiment alone does not name its history, which a visitor may have stopped.
-    shown = tuple(
-        (run.experiment, len(run.history), run.history.stop_reason, run.label, run.colors)
-        for run in runs
-    )
-    earlier = tuple((ghost.experiment, ghost.steps) for ghost in ghosts)
-    question = (*picture, shown, earlier, message, position, *abilities.items())
-    frames = sum(min(len(run.history), MOST_FRAMES) for run in runs)
-    needs = sum(memory_for_frames(run.history, dataset.n, len(projection.shown)) for run in runs)
-    job = jobs.ask("frames", question, build, frames * (dataset.n + FRAME_SIZE), needs=needs)
-    mount(job.value or cached(picture, samples_alone), key, on_event)
+    job = picture.ask("frames")
+    if (packed := job.value) is None:
+        beside: Abilities = {"restart": picture.abilities["restart"]}
+        working = page.t("shell.job.working")
+        alone = replace(picture, runs=[], ghosts=(), abilities=beside, message=working)
+        packed = cached(alone.question, alone.packed)
+    mount(packed, f"player-{page.name}", heard)
     with page.notices:
-        jobs.show(job, t, quiet=True)
+        jobs.show(job, page.t, quiet=True)

@@ -43,6 +43,7 @@ class Position:
     view: tuple[str, ...] | None = None
     zoom: tuple[float, ...] | None = None
     camera: tuple[float, ...] | None = None
+    pick: int | None = None
 
     @classmethod
     def read(cls, query: Query) -> Position:
@@ -51,12 +52,19 @@ class Position:
             query.get("view", Several(Choice(VIEW_OPTIONS), len(VIEW_OPTIONS)), None),
             query.get("zoom", _Zoom(), None),
             query.get("camera", _Camera(), None),
+            query.get("pick", Number(0, 2**31), None),
         )
 
     @property
     def options(self) -> PositionSpec:
         """For a link, or for a player's spec."""
-        return {"step": self.step, "view": self.view, "zoom": self.zoom, "camera": self.camera}
+        return {
+            "step": self.step,
+            "view": self.view,
+            "zoom": self.zoom,
+            "camera": self.camera,
+            "pick": self.pick,
+        }
 
 
 def read_colors(query: Query, k: int) -> tuple[int, ...] | None:

@@ -6,7 +6,24 @@ from cmeans.data.dataset import Dataset
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import SEED
 from cmeans.experiment.model import size_of_start
+from cmeans.limits import limits
+from cmeans.text import InputError
 from cmeans.ui.runtime import state
+from cmeans.view.specs.player import KChosen, RestartSpec, StartAsked
+
+
+def controls_of(experiment: Experiment) -> RestartSpec:
+    return {"k": experiment.k, "mostK": limits().max_k, "seed": experiment.seed}
+
+
+def act(event: KChosen | StartAsked, dataset: Dataset) -> None:
+    """An event names its goal rather than a step, because quick presses may arrive as one."""
+    if event["kind"] == "restart":
+        state.change(lambda experiment: restarted(experiment, dataset.n, int(event["seed"])))
+    elif event["k"] > limits().max_k:
+        raise InputError("settings.too_high", value=event["k"], limit=limits().max_k)
+    else:
+        set_k(max(1, int(event["k"])), dataset)
 
 
 def set_k(k: int, dataset: Dataset | None) -> None:

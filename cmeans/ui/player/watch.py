@@ -10,11 +10,12 @@ from cmeans.data.dataset import Dataset
 from cmeans.engine import History
 from cmeans.experiment import Experiment
 from cmeans.experiment.params import MAX_POINTS
-from cmeans.text import InputError
+from cmeans.text import InputError, Words
 from cmeans.ui import runs
+from cmeans.ui.player import restart
 from cmeans.ui.player.drawing import moved_centers, set_points
-from cmeans.ui.player.playing import play
-from cmeans.ui.player.position import read_colors
+from cmeans.ui.player.playing import Picture, play
+from cmeans.ui.player.position import Position, read_colors
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, session, state
 from cmeans.ui.runtime.widgets import refuse
@@ -24,9 +25,10 @@ from cmeans.view.describe import run_id
 from cmeans.view.player.curve import Ghost
 from cmeans.view.player.spec import ShownRun, player_id
 from cmeans.view.projection import Projection
-from cmeans.view.specs.player import PlayerEvent
+from cmeans.view.specs.player import Abilities, PlayerEvent
 
 GHOSTS = 5  # earlier runs, whose curves are drawn faintly behind the present one
+AHEAD_SAMPLES, AHEAD_STEPS = 5_000, 100  # a larger run is not made before it is asked for
 
 
 def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown | None:
@@ -43,24 +45,56 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
     except InputError as error:
         refuse(error, t, beside)
         message = t.show(error.message)
-    ghosts = _earlier_runs(dataset, experiment, history)
     colors = read_colors(page.query, experiment.k)
-    editable = _is_editable(dataset, experiment)
-    play(
-        page,
+    picture = Picture(
         dataset,
         projection,
         [] if history is None else [ShownRun(experiment, history, colors=colors)],
+        t,
+        _abilities(dataset, projection, experiment, history, t) | state.player_request(),
         message,
-        ghosts=ghosts,
-        on_event=lambda event: _act(event, dataset, projection, experiment),
-        movable=projection.is_whole_plane and history is not None,
-        editable=editable,
-        drawn=editable and experiment.source.name == "points",
-        k=experiment.k if history is None else int(history.ks[0]),
-        **state.player_request(),
+        _earlier_runs(dataset, experiment, history),
+        Position.read(page.query),
     )
+    play(page, picture, lambda event: _act(event, dataset, projection, experiment))
     return None if history is None else Shown(dataset, projection, experiment, history, colors)
+
+
+def next_start(shown: Shown, t: Words) -> bytes | None:
+    """The player that "New start" will bring, so that it needs no round trip. Small runs only."""
+    dataset, projection = shown.dataset, shown.projection
+    experiment = restart.restarted(shown.experiment, dataset.n, shown.experiment.seed + 1)
+    if dataset.n > AHEAD_SAMPLES or runs.size_of(dataset, experiment) > jobs.LIGHT:
+        return None
+    try:
+        history = runs.record(dataset, experiment, "next run").value
+        if history is None or len(history) > AHEAD_STEPS:
+            return None
+        abilities = _abilities(dataset, projection, experiment, history, t)
+        run, ghosts = ShownRun(experiment, history), _ghosts_behind(dataset, experiment)
+        return Picture(dataset, projection, [run], t, abilities, ghosts=ghosts).ask("next").value
+    except InputError:  # which the visitor is told of if they ask for that start
+        return None
+
+
+def _abilities(
+    dataset: Dataset,
+    projection: Projection,
+    experiment: Experiment,
+    history: History | None,
+    t: Words,
+) -> Abilities:
+    editable = _is_editable(dataset, experiment)
+    lead = t("player.headline", algorithm=t(f"settings.algorithm.{experiment.algorithm}"))
+    abilities: Abilities = {
+        "headline": {"lead": lead, "rest": "" if history is None else None},
+        "restart": restart.controls_of(experiment),
+        "movable": projection.is_whole_plane and history is not None,
+        "editable": editable,
+        "drawn": editable and experiment.source.name == "points",
+        "k": experiment.k if history is None else int(history.ks[0]),
+    }
+    return abilities | {"mode": "edit"} if editable and not dataset.n else abilities
 
 
 def _is_editable(dataset: Dataset, experiment: Experiment) -> bool:
@@ -69,13 +103,20 @@ def _is_editable(dataset: Dataset, experiment: Experiment) -> bool:
     return is_plain and features == 2 and dataset.n <= MAX_POINTS
 
 
-def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | None) -> list[Ghost]:
-    """The last runs on this data, newest first, after noting the present one."""
+def _ghosts_behind(dataset: Dataset, experiment: Experiment) -> list[Ghost]:
+    """The last other runs on this data, newest first."""
     data, ghosts = st.session_state.get("ghosts", (None, []))
-    earlier = [g for g in ghosts if data == dataset.fingerprint and g.experiment != experiment]
+    return [g for g in ghosts if data == dataset.fingerprint and g.experiment != experiment][
+        :GHOSTS
+    ]
+
+
+def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | None) -> list[Ghost]:
+    """Those behind the present run, which is noted for the next."""
+    earlier = _ghosts_behind(dataset, experiment)
     present = [Ghost.of(experiment, history)] if history is not None and len(history) > 1 else []
-    st.session_state["ghosts"] = (dataset.fingerprint, present + earlier[:GHOSTS])
-    return earlier[:GHOSTS]
+    st.session_state["ghosts"] = (dataset.fingerprint, present + earlier)
+    return earlier
 
 
 def _act(event: PlayerEvent, dataset: Dataset, projection: Projection, shown: Experiment) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,12 +10,14 @@ from typing import Any
 
 import streamlit as st
 
-from cmeans.ui.runtime import controls, state
+from cmeans.ui.runtime import controls, session, state
 from cmeans.ui.runtime.controls import Copy
 from cmeans.view.packing import pack
 from cmeans.view.specs import Spec
 
 Listener = Callable[[Any], object]
+# Before a packed spec: the session, and the time of the last event that it has heard.
+_RECEIPT = struct.Struct("<8sd")
 
 
 @cache
@@ -35,10 +38,16 @@ def draw(component: str, data: Any, key: str, on_event: Listener | None) -> None
     def heard(reported: Any) -> None:
         for stamp, event in _events(reported):
             if stamp > control.heard and on_event is not None:
-                on_event(event)
+                try:
+                    on_event(event)
+                except Exception:  # a refusal is an answer too, unlike the end of the page's run
+                    control.heard = stamp
+                    raise
                 control.heard = stamp
 
     control = controls.declare(key, heard)
+    if isinstance(data, bytes):
+        data = _RECEIPT.pack(session.context().session_id.encode(), control.heard) + data
     reported = _component(component)(key=key, data=data, on_events_change=bool)
     if not control.copies:
         # A tab that comes from a restarted server still holds events that are long past.

@@ -11,7 +11,7 @@ import secrets
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
@@ -20,10 +20,11 @@ from cmeans.experiment import Experiment, Query, from_query, is_run_param, to_qu
 from cmeans.experiment.params import Choice, spell
 from cmeans.text import LANGUAGES, Message, Words, words
 from cmeans.ui.runtime import controls, session, tab_data
+from cmeans.view.specs.player import Abilities
 
 LINK_CHARACTERS = 6_000  # common proxies refuse a request line above 8 kB
 HELD = "held-"  # begins the name that stands in the URL for a value that is too long for it
-POSITION = ("step", "view", "zoom", "camera")  # the player writes these into the address itself
+POSITION = ("step", "pick", "view", "zoom", "camera")  # the player puts these in the address
 RECENT = 64  # how many addresses, and how many links, are remembered
 Settings = frozenset[tuple[str, str]]
 Going = tuple[str, dict[str, str], str]  # a link for the browser to follow: page, query and id
@@ -195,5 +196,5 @@ def ask_player(**request: Any) -> None:
     mine.request = {**request, "request": mine.requests}
 
 
-def player_request() -> dict[str, Any]:
-    return session.own(Address).request
+def player_request() -> Abilities:
+    return cast(Abilities, session.own(Address).request)

@@ -1,4 +1,4 @@
-"""What Compare says at the end: which run is lowest, by how much, and where they disagree."""
+"""What Compare says first: which run is lowest, by how much, and where they disagree."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from cmeans.analysis.ranking import Ranking, measures_of
 from cmeans.engine import History
 from cmeans.text import Words, digits_apart, joined, number
 from cmeans.view.player.captions import criterion_symbol
-from cmeans.view.specs.player import VerdictSpec
+from cmeans.view.specs.player import HeadlineSpec
 
 LETTERS = "ABC"
 
@@ -18,13 +18,14 @@ def digits_of(ranking: Ranking) -> int:
     return digits_apart(ranking.values, ranking.rounding)
 
 
-def conclusion(histories: Sequence[History], disputed: int, t: Words) -> VerdictSpec:
+def conclusion(histories: Sequence[History], disputed: int, t: Words) -> HeadlineSpec:
     ranking = Ranking.of(histories)
     lowest, least = ranking.lowest, min(ranking.values)
     symbol = criterion_symbol(ranking.criterion)
     facts = {"symbol": symbol, "value": number(least, digits_of(ranking))}
-    if len(lowest) == len(histories):
-        parts = [t("compare.level", **facts)]
+    is_level = len(lowest) == len(histories)
+    if is_level:
+        parts = [t("compare.level" if disputed else "compare.agree", **facts)]
     else:
         parts = [t("compare.lowest", **_named(lowest), **facts)]
     higher: dict[str, list[int]] = {}
@@ -36,9 +37,20 @@ def conclusion(histories: Sequence[History], disputed: int, t: Words) -> Verdict
         parts.append(t("compare.mixed"))
     if len({history.k for history in histories}) > 1:
         parts.append(t("compare.other_k", symbol=symbol))
-    agreement = "disagree" if disputed else "other_centers" if higher else "agree"
-    parts.append(t(f"compare.{agreement}", count=disputed))
-    return {"kind": "compared", "text": t("common.space").join(parts)}
+    if disputed or not is_level:
+        parts.append(t("compare.disagree" if disputed else "compare.other_centers", count=disputed))
+    else:
+        parts.append(_lengths(histories, t))
+    return {"lead": parts[0], "rest": t("common.space").join(parts[1:])}
+
+
+def _lengths(histories: Sequence[History], t: Words) -> str:
+    """What is left to tell of runs that end alike."""
+    steps = [len(history) - 1 for history in histories]
+    if len(set(steps)) == 1:
+        return t("compare.same_steps", steps=steps[0])
+    quickest = [place for place, count in enumerate(steps) if count == min(steps)]
+    return t("compare.quickest", **_named(quickest), fewest=min(steps), most=max(steps))
 
 
 def _named(places: list[int]) -> dict[str, object]:

@@ -102,7 +102,7 @@ class Narrator:
     def score(self, step: Step, since: int) -> str:
         """The criterion, and how it has changed since the step `since`."""
         if math.isnan(step.jc):
-            return self.t("captions.not_assigned")
+            return ""
         symbol, before = symbol_of(step.algorithm), float(self.history.criteria[since])
         same_kind = symbol_of(stage_at(self.history, since).algorithm) == symbol
         digits = self.digits if step.index == len(self.history) - 1 else 4

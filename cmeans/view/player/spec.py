@@ -19,6 +19,7 @@ from cmeans.view.describe import describe, run_id
 from cmeans.view.player import curve
 from cmeans.view.player.captions import Narrator
 from cmeans.view.player.frames import MOST_CLASSES, frame_steps, frames
+from cmeans.view.player.picks import picks
 from cmeans.view.projection import Projection
 from cmeans.view.specs.player import (
     FeatureOnAxis,
@@ -29,7 +30,7 @@ from cmeans.view.specs.player import (
     RunSpec,
 )
 
-VIEW_OPTIONS = ("trails", "equal", "cells", "lines", "classes", "wrong", "both")
+VIEW_OPTIONS = ("cells", "lines", "trails", "classes", "wrong", "both", "equal")
 PLAIN_VIEW = ("equal", "trails")
 USUAL_VIEW = (*PLAIN_VIEW, "cells")
 HOVER_FEATURES = 13
@@ -107,7 +108,7 @@ def player(
         "usualView": USUAL_VIEW,
         "options": [name for name in VIEW_OPTIONS if not missing.get(name)],
         "disputed": np.array(marked, np.uint16),
-        "conclusion": None if disputed is None else conclusion(histories, len(disputed), t),
+        "headline": None if disputed is None else conclusion(histories, len(disputed), t),
         "layout": layout,
     }
 
@@ -135,7 +136,14 @@ def _run(
     if len(made) > 1 and (first_value := made[1]["value"]) is not None:
         made[1]["short"] = number(first_value)
     label = run.label or describe(run.experiment, t, dataset.n)
-    return {"label": label, "steps": len(run.history), "colors": run.colors, "frames": made}
+    before = list(picks(narrator, projection)) if run.experiment.start_method.shows_picks else []
+    return {
+        "label": label,
+        "steps": len(run.history),
+        "colors": run.colors,
+        "picks": before,
+        "frames": made,
+    }
 
 
 def _no_run(message: str, t: Words) -> RunSpec:
@@ -155,7 +163,7 @@ def _no_run(message: str, t: Words) -> RunSpec:
         "changed": np.empty(0, np.uint16),
         "to": np.empty(0, np.int16),
     }
-    return {"label": "", "steps": 0, "colors": None, "frames": [frame]}
+    return {"label": "", "steps": 0, "colors": None, "picks": [], "frames": [frame]}
 
 
 def _plot(

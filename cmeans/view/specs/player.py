@@ -54,12 +54,14 @@ class FrameSpec(FrameChanges):
     sizes: NDArray[np.int32] | None
     cells: bool  # whether Voronoi cells would be true to this step
     visit: NotRequired[VisitSpec]
+    widths: NotRequired[NDArray[np.uint8]]  # of the samples, by their chance to be picked next
 
 
 class RunSpec(TypedDict):
     label: str
     steps: int  # in the history, which may be more than there are frames
     colors: Sequence[int] | None  # the palette's place for each cluster, if not its own
+    picks: list[FrameSpec]  # how the start came about; their steps are below 0
     frames: list[FrameSpec]
 
 
@@ -136,14 +138,30 @@ class PositionSpec(TypedDict):
     """Where the player opens. None leaves the choice to the player."""
 
     step: int | None
+    pick: NotRequired[int | None]  # before step 0, when so many centers are picked
     view: Sequence[str] | None  # the options that are switched on
     zoom: NotRequired[Sequence[float] | None]
     camera: NotRequired[Sequence[float] | None]
 
 
+class HeadlineSpec(TypedDict):
+    lead: str
+    rest: str | None  # None leaves it to the player to say what the user can do
+
+
+class RestartSpec(TypedDict):
+    """What the controls for another run count from."""
+
+    k: int
+    mostK: int
+    seed: int
+
+
 class Abilities(TypedDict, total=False):
     """What a page adds to a player, which otherwise only plays."""
 
+    headline: HeadlineSpec | None
+    restart: RestartSpec
     linked: bool  # its position is kept in the address bar
     movable: bool  # centers can be dragged, or all `k` placed
     k: int
@@ -168,7 +186,6 @@ class Playable(PositionSpec, Abilities):
     usualView: Sequence[str]
     options: list[str]  # of the view, as far as they apply
     disputed: NDArray[np.uint16]  # the samples on which compared runs disagree
-    conclusion: VerdictSpec | None  # of compared runs
     layout: Literal["full", "compact"]
 
 
@@ -209,6 +226,16 @@ class RunRecalled(TypedDict):
     run: str  # a ghost's id
 
 
+class KChosen(TypedDict):
+    kind: Literal["k"]
+    k: int
+
+
+class StartAsked(TypedDict):
+    kind: Literal["restart"]
+    seed: int
+
+
 class SlideTurned(TypedDict):
     kind: Literal["turn"]
     slide: int
@@ -226,5 +253,7 @@ class CureChosen(TypedDict):
     run: str
 
 
-PlayerEvent = CentersPlaced | CenterDragged | PointsDrawn | RunRecalled | SlideTurned
+PlayerEvent = (
+    CentersPlaced | CenterDragged | PointsDrawn | RunRecalled | KChosen | StartAsked | SlideTurned
+)
 CompanionEvent = PositionReported | CureChosen

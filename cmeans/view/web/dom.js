@@ -19,6 +19,9 @@ const ICONS = {
   last: "M18 5v14M6 5l9 7-9 7z",
   zoomIn: "M12 5v14M5 12h14",
   zoomOut: "M5 12h14",
+  fewer: "M6 12h12",
+  more: "M12 6v12M6 12h12",
+  options: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4v6M9 14v6",
   home: "M4 11l8-7 8 7M7 10v9h10v-9",
   present: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
 };

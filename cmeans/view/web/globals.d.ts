@@ -14,7 +14,12 @@ type Send<Event> = ((event: Event) => void) | undefined;
 
 interface Window {
   cmeans: {
-    mount(host: HTMLElement, bytes: Uint8Array<ArrayBuffer>, send: Send<unknown>): void;
+    mount(
+      host: HTMLElement,
+      bytes: Uint8Array<ArrayBuffer>,
+      send: Send<unknown>,
+      isStale?: () => boolean,
+    ): void;
     unmount(host: HTMLElement): void;
     fromBase64(text: string): Uint8Array<ArrayBuffer>;
   };
@@ -27,6 +32,9 @@ interface Window {
 /** What Streamlit passes to a component. Each event is kept under its kind, with its time. */
 type Component<Data> = {
   data: Data;
-  parentElement: HTMLElement & { sent?: Record<string, [number, unknown]> };
+  parentElement: HTMLElement & {
+    sent?: Record<string, [number, unknown]>;
+    lastSent?: { session: bigint; stamp: number };
+  };
   setStateValue(name: "events", events: Record<string, [number, unknown]>): void;
 };

@@ -23,6 +23,7 @@ import { Stepper } from "./worksheet/stepper.js";
  * @property {Uint8Array} [drawn] the packed spec that is on screen
  * @property {Uint8Array} [latest] the one that came last
  * @property {Send<unknown>} [send]
+ * @property {() => boolean} [isStale] whether Python made that one before it heard the last event
  * @property {Promise<unknown>} queue so that one spec is drawn at a time
  */
 
@@ -68,11 +69,13 @@ const players = {
 
 /** @param {HTMLElement} host @param {Mounted} entry @param {Uint8Array<ArrayBuffer>} bytes */
 async function render(host, entry, bytes) {
-  if (entry.drawn?.length === bytes.length && entry.drawn.every((byte, i) => byte === bytes[i])) {
-    return entry.widget?.refresh?.(); // the theme may have changed
-  }
+  const { widget, drawn } = entry;
+  const isAhead = () => widget instanceof Player && widget.isAhead;
+  if (!isAhead() && drawn?.length === bytes.length && drawn.every((byte, i) => byte === bytes[i]))
+    return widget?.refresh?.(); // the theme may have changed
   const spec = await unpack(bytes);
-  if (mounted.get(host) !== entry) return;
+  // An answer to an earlier press would take back the later ones.
+  if (mounted.get(host) !== entry || (isAhead() && entry.isStale?.())) return;
   /** @type {Send<unknown>} */
   const send = entry.send && ((event) => entry.send?.(event)); // each mount brings a new one
   entry.widget ??= new WIDGETS[spec.kind](host, send, players);
@@ -82,10 +85,11 @@ async function render(host, entry, bytes) {
 }
 
 /** @type {Window["cmeans"]["mount"]} */
-function mount(host, bytes, send) {
+function mount(host, bytes, send, isStale) {
   const entry = mounted.get(host) ?? { queue: Promise.resolve() };
   mounted.set(host, entry);
   entry.send = send;
+  entry.isStale = isStale;
   entry.latest = bytes;
   const isLatest = () => mounted.get(host) === entry && entry.latest === bytes;
   entry.queue = entry.queue.then(() => isLatest() && render(host, entry, bytes)).catch(reportError);

@@ -34,5 +34,7 @@ export function baseLayout(theme, node, zoom = 1) {
 
 /** @param {Theme} theme */
 export function baseAxis(theme) {
-  return { gridcolor: theme.grid, linecolor: theme.grid, zeroline: false };
+  // Plotly would write 60k and 200B. These give 60,000 and 2×10¹¹.
+  const numbers = { exponentformat: "power", minexponent: 6, separatethousands: true };
+  return { gridcolor: theme.grid, linecolor: theme.grid, zeroline: false, ...numbers };
 }

@@ -84,16 +84,16 @@ export class Lesson extends Player {
   async draw() {
     await super.draw();
     const { at, lessons, words, choices } = this.lesson;
-    const { next, onward, backward } = this.controls;
+    const { next, forward, back } = this.controls;
     const following = lessons[at + 1];
     const turn = following === lessons[at] ? words.next_part : following ? words.next_lesson : "";
     const atEnd = this.answered ? turn : words.reveal;
     if (this.ended && atEnd) {
       next.textContent = atEnd;
-      onward[0].ariaDisabled = "false";
+      forward.ariaDisabled = "false";
     }
     this.onward.textContent = turn;
-    if (at > 0 || this.answered) backward[1].ariaDisabled = "false";
+    if (at > 0 || this.answered) back.ariaDisabled = "false";
     this.point.hidden = !(choices.length ? this.answered : this.ended);
     this.node.dataset.slide = String(at);
   }

@@ -2,7 +2,7 @@
 import { clamp } from "../dom.js";
 
 export class Clock {
-  ticks = [0]; // the steps of the history that have a frame
+  ticks = [0]; // the steps that have a frame; those below 0 show how the start was picked
   tick = 0;
   speed = 1;
   playing = false;
@@ -45,7 +45,7 @@ export class Clock {
   }
 
   first() {
-    this.go(0);
+    this.jump(0);
   }
 
   back() {
@@ -63,7 +63,7 @@ export class Clock {
   toggle() {
     if (this.playing) return this.go(this.tick);
     this.playing = true;
-    return this.advance(this.ended ? 0 : this.tick + 1);
+    return this.advance(this.ended ? this.tickOf(0) : this.tick + 1);
   }
 
   /**

@@ -1,5 +1,6 @@
-// The row of step buttons, with the scrubber and the speed.
+// The row below the plot: k and the start, the step buttons, the scrubber and the speed.
 import { el, icon, iconButton, phrase } from "../dom.js";
+import { Restart } from "./restart.js";
 
 /** @import { Player } from "./player.js" */
 
@@ -10,26 +11,20 @@ export class Controls {
   constructor(player) {
     const { words } = player;
     this.player = player;
-    /** @param {"first" | "back" | "iteration" | "last"} name */
-    const button = (name) => iconButton(name, words[name], () => player[name]());
+    this.restart = new Restart(player);
     this.next = el("span");
     const forward = {
       class: "cm-button cm-primary",
       "data-action": "forward",
       onclick: () => player.forward(),
     };
-    this.backward = [button("first"), button("back")];
+    this.back = iconButton("back", words.back, () => player.back());
     this.play = iconButton("play", words.play, () => player.toggle());
-    this.onward = [
-      el("button", forward, this.next, icon("forward")),
-      button("iteration"),
-      button("last"),
-    ];
+    this.forward = el("button", forward, this.next, icon("forward"));
     const oninput = () => player.jump(player.ticks[this.scrub.valueAsNumber]);
     this.scrub = el("input", {
       type: "range",
       class: "cm-scrub",
-      min: 0,
       "aria-label": words.scrub,
       oninput,
     });
@@ -38,35 +33,38 @@ export class Controls {
       el("option", { value, selected: value === player.speed }, `${value}×`),
     );
     const onchange = () => {
-      player.speed = Number(speed.value);
+      player.speed = Number(this.speed.value);
     };
-    const speed = el(
+    this.speed = el(
       "select",
-      { class: "cm-button cm-speed", "aria-label": words.speed, onchange },
+      { class: "cm-button cm-speed", "aria-label": words.speed, hidden: true, onchange },
       speeds,
     );
     this.node = el(
       "div",
       { class: "cm-controls" },
-      el("div", { class: "cm-steps" }, this.backward, this.play, this.onward),
-      el("div", { class: "cm-track" }, this.scrub, this.count, speed),
+      this.restart.node,
+      el("div", { class: "cm-steps" }, this.back, this.play, this.forward),
+      el("div", { class: "cm-track" }, this.scrub, this.count, this.speed),
     );
   }
 
   /** @param {string} next what the forward button says */
   update(next) {
-    const { words, ticks, tick, playing } = this.player;
+    const { words, ticks, tick, step, playing } = this.player;
     // aria-disabled keeps the focus on a button that has just reached the end.
-    for (const button of this.backward) button.ariaDisabled = String(tick === 0);
-    for (const button of this.onward) button.ariaDisabled = String(tick === ticks.length - 1);
+    this.back.ariaDisabled = String(tick === 0);
+    this.forward.ariaDisabled = String(tick === ticks.length - 1);
     this.next.textContent = next;
+    if (playing) this.speed.hidden = false; // it means nothing to one who has never played
     const state = playing ? "pause" : "play";
     if (this.play.title !== words[state]) {
       this.play.replaceChildren(icon(state));
       this.play.title = this.play.ariaLabel = words[state];
     }
-    const position = { step: ticks[tick], last: ticks.at(-1) };
+    const position = { step: Math.max(step, 0), last: Math.max(ticks.at(-1) ?? 0, 0) };
     Object.assign(this.scrub, {
+      min: this.player.tickOf(0),
       max: ticks.length - 1,
       value: tick,
       ariaValueText: phrase(words.position, position),

@@ -168,7 +168,7 @@ export class Curve {
    * @param {number} seen @param {Theme} theme
    */
   clusterCounts(seen, theme) {
-    const { frames } = this.player.scene.replay;
+    const frames = this.player.scene.replay.frames.filter((frame) => frame.step >= 0);
     const counted = [frames[0], ...framesUpTo(frames, seen)];
     const style = { color: theme.runs[1], width: 1.8, shape: "hv" };
     return {
@@ -282,7 +282,7 @@ export class Curve {
     });
     const { xaxis } = this.canvas._fullLayout;
     if (ghost) this.player.send?.({ kind: "recall", run: ghost.id });
-    else this.player.jump(Math.round(xaxis.p2l(x - xaxis._offset)));
+    else this.player.jump(Math.max(0, Math.round(xaxis.p2l(x - xaxis._offset))));
   }
 
   destroy() {

@@ -12,6 +12,7 @@ import { Scene } from "./scene.js";
 /** @typedef {{ heading?: string, color?: string, captioned?: boolean, pinned?: boolean }} Plan */
 
 const LEGEND_UP_TO = 12;
+const ENTRY_WIDTH = 58; // pixels, at its briefest
 
 /** @param {FrameSpec} frame @param {Explain} explain */
 export function caption(frame, explain) {
@@ -32,7 +33,7 @@ export function legendEntries({ plot, view, frame, replay, theme, width }, words
   });
   if (view.has("classes"))
     return plot.classNames.slice(0, LEGEND_UP_TO).map((name, i) => entry(i, name));
-  if (frame.ids.length > LEGEND_UP_TO) return [];
+  if (frame.ids.length > Math.min(LEGEND_UP_TO, width / ENTRY_WIDTH)) return [];
   return frame.ids.map((id, position) => {
     const brief = width < 130 * (frame.ids.length + 1);
     const name = brief ? String(id + 1) : phrase(words.cluster, { number: id + 1 });
@@ -80,12 +81,14 @@ export class Panel {
   /** @param {number} step @param {Look} look */
   async show(step, look) {
     const { scene, player } = this;
-    await scene.show(this.pinned ? 0 : frameIndexAt(scene.replay.run, step), look);
+    await scene.show(frameIndexAt(scene.replay.run, this.pinned ? 0 : step), look);
     const { frame, view } = scene;
     this.gestures.showTip(-1);
     const keys = [
       view.has("wrong") && frame.majority && `× ${player.words.wrong_key}`,
       scene.highlights.disputed?.length && `□ ${player.words.disputed_key}`,
+      frame.widths && player.words.chance_key,
+      frame.step === 0 && frame.cells && view.has("cells") && player.words.cells_key,
       scene.percents && player.words.pale_key,
       frame.from.some((id) => id >= 0) && `◯ ${player.words.changed_key}`,
     ];
@@ -98,6 +101,6 @@ export class Panel {
     if (!this.caption.hidden)
       this.caption.replaceChildren(...caption(frame, (symbol) => player.explain(symbol)));
     scene.node.ariaLabel = `${player.words.plot}: ${frame.title}`;
-    Object.assign(this.node.dataset, { step: frame.step, jc: frame.jc ?? "" });
+    Object.assign(this.node.dataset, { step: Math.max(frame.step, 0), jc: frame.jc ?? "" });
   }
 }

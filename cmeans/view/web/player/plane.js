@@ -36,7 +36,6 @@ export class Plane {
       ...baseAxis(theme),
       title: { text: literal(plot.axes[index] ?? ""), standoff: 4 },
       range: [...(this.zoomed?.[index] ?? plot.bounds[index] ?? [-1, 1.4])],
-      exponentformat: "e",
     });
     const line = plot.dims === 1;
     const upright = line

@@ -9,7 +9,7 @@ import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
 import { caption, Panel } from "./panel.js";
 import { hasWebGL } from "./plane.js";
-import { frameIndexAt } from "./replay.js";
+import { frameIndexAt, framesOf } from "./replay.js";
 import { Space } from "./space.js";
 import { toolbar } from "./toolbar.js";
 
@@ -29,6 +29,8 @@ import { toolbar } from "./toolbar.js";
 
 const DRAFT_MS = 3000; // how long drawn points wait for the server to catch up with them
 const ADDRESS_MS = 125; // Safari throws if a page changes its address 100 times in ten seconds
+const NARROW = 676; // pixels; a narrower player stacks its parts
+const POSITION = ["step", "pick", "view", "zoom", "camera"];
 const LIVE = { "aria-live": "polite" };
 
 /**
@@ -95,13 +97,26 @@ export class Player extends Clock {
       "fullscreenchange",
       () => document.fullscreenElement || this.present(false),
     );
-    this.node.addEventListener("pointerdown", (event) => {
-      if (!closest(event, ".cm-menu")) this.node.querySelector(".cm-menu")?.removeAttribute("open");
-    });
+    this.node.addEventListener(
+      "pointerdown",
+      (event) => closest(event, ".cm-menu") || this.closeMenu(),
+    );
+    // In a narrow player the menu covers the plot, and so the effect of a choice.
+    this.toolbar.addEventListener(
+      "click",
+      (event) => {
+        if (closest(event, "[data-narrow] .cm-menu .cm-chip")) this.closeMenu();
+      },
+      true,
+    );
   }
 
   get movable() {
     return Boolean(this.send && this.spec.movable);
+  }
+
+  get isAhead() {
+    return Boolean(this.controls?.restart.isAhead);
   }
 
   get longestRun() {
@@ -114,6 +129,7 @@ export class Player extends Clock {
 
   /** @param {S} spec */
   async update(spec) {
+    this.controls?.restart.load(spec.restart);
     while (this.drawing) await this.drawing;
     /** @type {Playable | undefined} */
     const before = this.spec;
@@ -122,13 +138,14 @@ export class Player extends Clock {
     this.words = spec.words;
     this.path = location.pathname;
     this.ticks = [
-      ...new Set(spec.runs.flatMap((run) => run.frames.map((frame) => frame.step))),
+      ...new Set(spec.runs.flatMap((run) => framesOf(run).map((frame) => frame.step))),
     ].sort((a, b) => a - b);
     this.chosenView ??= new Set(spec.view ?? (spec.linked ? memory.view : null) ?? spec.usualView);
     if (resume === null) this.begin(before);
     else this.tick = this.tickOf(resume);
     if (spec.words.play !== before?.words.play) {
       this.controls = new Controls(this);
+      this.controls.restart.load(spec.restart);
       this.transport.replaceChildren(this.controls.node);
     }
     this.node.lang = spec.lang === "zh" ? "zh-CN" : "en";
@@ -136,6 +153,7 @@ export class Player extends Clock {
     this.node.dataset.layout = spec.runs.length > 1 ? "compare" : spec.layout;
     this.curve.load(spec.chart, spec.runs);
     this.chartTitle.replaceChildren(...typeset(spec.chart.title, (symbol) => this.explain(symbol)));
+    this.curve.node.dataset.empty = spec.chart.ghosts.length ? "" : spec.words.curve_empty;
     this.showGhosts();
     const sketched = spec.plot.dims === 3 && !hasWebGL() ? [this.words.no_webgl] : [];
     this.notes.replaceChildren(...typeset([...sketched, ...spec.notes].join(" ")));
@@ -158,7 +176,9 @@ export class Player extends Clock {
    */
   begin(before) {
     this.pause();
-    this.tick = this.tickOf(this.spec.step ?? (before ? 0 : (memory.steps.get(this.spec.id) ?? 0)));
+    const { id, step, pick } = this.spec;
+    this.tick = this.tickOf(step ?? (before ? 0 : (memory.steps.get(id) ?? 0)));
+    if (pick != null && !step) this.tick = Math.min(pick, this.tickOf(0));
     this.seen = 0;
     this.picked = null;
     this.meaning.replaceChildren();
@@ -201,16 +221,18 @@ export class Player extends Clock {
 
   async draw() {
     const { spec, step, ended, longestRun } = this;
-    const frame = longestRun.frames[frameIndexAt(longestRun, step)];
+    const frame = framesOf(longestRun)[frameIndexAt(longestRun, step)];
     const judged = this.companionSpec?.id === spec.id && this.companionSpec.verdict;
-    const verdict = ended ? judged || spec.conclusion : undefined;
+    const verdict = (ended && judged) || undefined;
     const glide = prefersReducedMotion()
       ? 0
       : Math.min(450, this.playing ? 0.7 * this.interval : Infinity);
     const zoom = this.node.classList.contains("cm-presenting") ? 1.5 : 1;
     const look = { theme: themeOf(this.node), view: this.view, zoom, glide };
     this.seen = Math.max(this.seen, step);
+    this.node.toggleAttribute("data-narrow", this.node.offsetWidth < NARROW);
     this.curve.measure();
+    this.curve.node.toggleAttribute("data-unseen", this.seen === 0);
     this.node.dataset.theme = look.theme.mode;
     for (const { scene, pinned } of [...this.panels]) {
       const shown = {
@@ -222,17 +244,17 @@ export class Player extends Clock {
     }
     await Promise.all(this.panels.map((panel) => panel.show(step, look)));
     this.controls.update(spec.runs.length > 1 && !ended ? this.words.forward : frame.next);
-    if (frame !== this.captioned)
-      this.caption.replaceChildren(...caption(frame, (symbol) => this.explain(symbol)));
-    this.captioned = frame;
+    this.showCaption(frame);
     this.showVerdict(verdict);
-    await this.curve.show(step, this.seen, look);
+    await this.curve.show(Math.max(step, 0), this.seen, look);
     Object.assign(this.node.dataset, {
-      step,
+      step: Math.max(step, 0),
       steps: longestRun.steps,
       jc: frame.jc ?? "NaN",
       run: spec.id,
     });
+    if (step < 0) this.node.dataset.pick = String(this.tick);
+    else delete this.node.dataset.pick;
     this.node.toggleAttribute("data-ended", ended);
     this.node.toggleAttribute("data-playing", this.playing);
     this.rememberPosition();
@@ -246,7 +268,10 @@ export class Player extends Clock {
     const scene = this.panels.find(({ scene }) => scene === this.lastAdjusted)?.scene ?? this.scene;
     // Editing freezes the view, which is not a zoom that the user chose.
     const viewpoint = this.mode === "edit" ? {} : scene.surface.viewpoint;
-    return { step: String(this.step), view: [...this.chosenView].sort().join("_"), ...viewpoint };
+    /** @type {Record<string, string>} */
+    const place =
+      this.step < 0 ? { step: "0", pick: String(this.tick) } : { step: String(this.step) };
+    return { ...place, view: [...this.chosenView].sort().join("_"), ...viewpoint };
   }
 
   /**
@@ -278,7 +303,7 @@ export class Player extends Clock {
         this.companion?.report({ kind: "position", run: spec.id, link: position, sample });
       if (!spec.linked && spec.kind !== "lesson") return;
       const url = new URL(location.href);
-      for (const name of ["step", "view", "zoom", "camera"]) {
+      for (const name of POSITION) {
         if (position[name] === usualPosition[name]) url.searchParams.delete(name);
         else url.searchParams.set(name, position[name]);
       }
@@ -294,7 +319,18 @@ export class Player extends Clock {
   accompany(companion, spec) {
     this.companion = companion;
     this.companionSpec = spec;
+    this.controls.restart.prepare(spec.id, spec.ahead);
     if (this.ended || spec.report) this.refresh();
+    else this.rememberPosition(); // Python's address has just replaced the player's
+  }
+
+  /** @param {FrameSpec} frame */
+  showCaption(frame) {
+    if (frame === this.captioned) return;
+    this.captioned = frame;
+    const link = { class: "cm-chip", "data-action": "picks", onclick: () => this.go(0) };
+    const picks = frame.step === 0 && this.tick > 0 ? [el("button", link, this.words.picks)] : [];
+    this.caption.replaceChildren(...caption(frame, (symbol) => this.explain(symbol)), ...picks);
   }
 
   /** @param {VerdictSpec | null} [verdict] */
@@ -372,7 +408,8 @@ export class Player extends Clock {
       this.placed = [];
       this.scene.placed = mode === "place" ? this.placed : null;
       this.scene.editing = mode === "edit";
-      if (mode === "place") this.tick = 0;
+      if (mode === "place" || this.step < 0) this.tick = this.tickOf(0);
+      this.closeMenu();
       this.pause();
     });
   }
@@ -446,7 +483,15 @@ export class Player extends Clock {
     this.refresh();
   }
 
+  /** Returns whether it was open. */
+  closeMenu() {
+    const menu = this.node.querySelector(".cm-menu[open]");
+    menu?.removeAttribute("open");
+    return menu !== null;
+  }
+
   escape() {
+    if (this.closeMenu()) return;
     if (this.mode) this.setMode(null);
     else if (this.node.classList.contains("cm-presenting")) this.present(false);
   }

@@ -20,7 +20,7 @@ export class Replay {
   constructor(run, plot) {
     this.run = run;
     this.labels = new Int16Array(plot.coords[0].length).fill(-1);
-    for (const frame of run.frames) this.frames.push(this.rebuild(frame, plot.dims));
+    for (const frame of framesOf(run)) this.frames.push(this.rebuild(frame, plot.dims));
     this.at = this.frames.length - 1;
   }
 
@@ -91,13 +91,18 @@ export class Replay {
   }
 }
 
+/** @param {RunSpec} run */
+export function framesOf({ picks, frames }) {
+  return picks.length ? [...picks, ...frames] : frames;
+}
+
 /**
  * The index of a run's last frame at or before a step of its history.
  * @param {RunSpec} run @param {number} step
  */
-export function frameIndexAt({ frames }, step) {
+export function frameIndexAt(run, step) {
   return Math.max(
     0,
-    frames.findLastIndex((frame) => frame.step <= step),
+    framesOf(run).findLastIndex((frame) => frame.step <= step),
   );
 }

@@ -16,7 +16,7 @@ import { Space } from "./space.js";
  * @typedef {object} Group the samples of one color
  * @property {string} name
  * @property {Float64Array[]} coords
- * @property {PlotlyDict & { size: number }} marker
+ * @property {PlotlyDict & { size: number | number[] }} marker
  */
 /**
  * @typedef {object} Highlights
@@ -34,6 +34,7 @@ const SIZES = [
 ];
 const LEAST_SIZE = 3.5; // for more samples
 const SHADES = 10;
+const WIDEST = 15; // of a frame's `widths`
 
 export class Scene {
   /** @type {PlotSpec} */ plot;
@@ -127,7 +128,9 @@ export class Scene {
     const places = this.palettePlaces();
     const percents = view.has("classes") ? undefined : this.frame.percents;
     const same =
-      percents === this.percents && this.places?.every((place, sample) => place === places[sample]);
+      percents === this.percents &&
+      this.frame.widths === before?.widths &&
+      this.places?.every((place, sample) => place === places[sample]);
     if (rearranged || !same) {
       this.places = places;
       this.percents = percents;
@@ -172,6 +175,7 @@ export class Scene {
       members.get(place)?.push(sample);
     });
     const size = this.markerSize();
+    const { widths } = this.frame;
     return [...members].map(([place, samples]) => ({
       name: String(place),
       coords: this.plot.coords.map((values) =>
@@ -180,7 +184,10 @@ export class Scene {
       marker: {
         color: this.percents ? this.shades(place, samples) : this.theme.color(place),
         symbol: shapeOf(place, this.plot.dims),
-        size,
+        size: widths
+          ? samples.map((sample) => Math.max(2, (2.2 * size * widths[sample]) / WIDEST))
+          : size,
+        line: { width: 0 },
         opacity: size > 10 ? 1 : 0.85,
       },
     }));

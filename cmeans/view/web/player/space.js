@@ -60,7 +60,13 @@ export class Space {
   /** @param {Group[]} groups */
   async draw(groups) {
     const traces = groups.map(({ coords: [x, y, z], marker, name }) => {
-      const flat = { ...marker, size: marker.size * 0.55, line: { width: 0 }, opacity: 1 };
+      const { size } = marker;
+      const flat = {
+        ...marker,
+        size: typeof size === "number" ? size * 0.55 : size.map((one) => one * 0.55),
+        line: { width: 0 },
+        opacity: 1,
+      };
       return { type: "scatter3d", mode: "markers", hoverinfo: "skip", name, x, y, z, marker: flat };
     });
     this.layout.scene.camera = this.camera();
