@@ -331,7 +331,7 @@ def test_few_random_starts_find_the_grid():
 
 def test_spread_out_starts_find_it_more_often():
     (run,) = runs("spread_out", "one time in four")
-    shares = slide("spread_out").proof["data"][0]["y"]
+    shares = slide("spread_out").proof["data"][0]["x"]
     assert shares == sorted(shares)
     assert shares[1] == pytest.approx(0.25, abs=0.03)
     assert missed(run) == 1

@@ -23,27 +23,32 @@ def table(label: str, head: Sequence[object], rows: Iterable[Sequence[object]]) 
 def share_bars(
     label: str, groups: Sequence[str], series: Mapping[str, Sequence[float]]
 ) -> ChartSpec:
-    """A bar for each group in each series, with its share written on it."""
+    """A bar for each group in each series, with its share written on it.
+
+    The bars lie flat, so that neither the names nor the shares run together in a narrow chart.
+    """
     bars = [
         {
             "type": "bar",
             "name": literal(name),
-            "x": [literal(group).replace("\n", "<br>") for group in groups],
-            "y": list(shares),
+            "orientation": "h",
+            "y": [literal(group).replace("\n", "<br>") for group in groups],
+            "x": list(shares),
             "text": [literal(percent(share)) for share in shares],
             "textposition": "outside",
             "textfont": FONT | {"color": "@ink"},
             "constraintext": "none",
+            "cliponaxis": False,
             "marker": {"color": f"@run{index}"},
             "hoverinfo": "skip",
         }
         for index, (name, shares) in enumerate(series.items())
     ]
     layout = {
-        "xaxis": {"type": "category", "tickfont": FONT, "tickangle": 0},
-        "yaxis": {"range": [0, 1.1], "tickformat": ".0%", "dtick": 0.25},
+        "xaxis": {"range": [0, 1.2], "visible": False},
+        "yaxis": {"type": "category", "tickfont": FONT, "autorange": "reversed", "ticksuffix": " "},
         "showlegend": len(series) > 1,
-        "legend": {"x": 1, "y": 1, "xanchor": "right", "font": FONT},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": FONT},
     }
     return chart(bars, layout, label=label)
 

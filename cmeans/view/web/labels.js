@@ -209,7 +209,7 @@ class LabelRoom {
     let [faults, cost] = [inside ? 0 : 20, 0];
     for (const mark of marks) {
       const gap = gapTo(box, mark);
-      if (mark.kind === "crowd") cost += gap < 0 ? COSTS.crowd : 0;
+      if (mark.kind === "crowd") cost += gap < 0 ? (label.needed ? COSTS.crowd : COSTS.fault) : 0;
       else if (gap < 0.5) faults += mark.kind === "line" ? 0.5 : 4;
       else if (mark.owner === label.key || (mark.kind === "line") !== (anchor.kind === "line"))
         continue;
@@ -241,7 +241,7 @@ function seemsToName(box, rival, anchor, size) {
   // The eye also pairs a long name with whatever lies by its middle.
   const middle = middleOf(box);
   const central = pixelsApart(middle, rival.at) < pixelsApart(middle, anchor.at);
-  const margin = CLEARLY_FARTHER * size * (central && rival.kind !== "line" ? 3 : 1);
+  const margin = CLEARLY_FARTHER * Math.min(size, box.width) * (central && rival.kind !== "line" ? 3 : 1);
   return gapTo(box, rival) < gapTo(box, anchor) + margin;
 }
 

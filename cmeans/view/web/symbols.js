@@ -55,11 +55,13 @@ export function plainSymbols(text) {
 }
 
 /**
- * Like `typeset`, but any letter may have indices: z_j, u_ji, ‖x_i − p_j‖.
+ * Like `typeset`, but any letter may have indices: z_j, u_ji, ‖x_i − p_j‖. No line ends inside
+ * "k = 2" or "(0, 0)".
  * @param {string} text
  */
 export function typesetLesson(text) {
-  return mapSymbols(text, symbolNodes, INDEXED_LETTER).flatMap((piece) =>
+  const joined = text.replace(/ = |\(\S+, \S+\)/g, (whole) => whole.replaceAll(" ", "\u00a0"));
+  return mapSymbols(joined, symbolNodes, INDEXED_LETTER).flatMap((piece) =>
     typeof piece === "string" ? typeset(piece) : [piece],
   );
 }

@@ -2,6 +2,7 @@
 // then shows the answer, then turns the page. So one button of a clicker gives the whole class.
 import { Chart } from "../chart.js";
 import { clamp, el, icon, keepingFocus, phrase } from "../dom.js";
+import { mention } from "../player/lettering.js";
 import { Player } from "../player/player.js";
 import { typesetLesson } from "../symbols.js";
 import { prefersReducedMotion } from "../theme.js";
@@ -79,6 +80,11 @@ export class Lesson extends Player {
     this.showQuiz();
     this.showExhibit(this.answered ? this.lesson.proof : null);
     super.arrange();
+    const [width, height = 0] = this.spec.plot.bounds.map(([low, high]) => high - low);
+    this.node.toggleAttribute("data-flat", width > 2 * height);
+    const words = [...this.quiz.querySelectorAll("p, span, .cm-question")];
+    const text = words.map((node) => node.textContent).join(" ");
+    for (const { scene } of this.panels) mention(scene, text);
   }
 
   async draw() {

@@ -6,11 +6,22 @@ import { Labeler, lineMarks, partWay, pixelsApart, sampleLabels } from "../label
 /** @import { Scene } from "./scene.js" */
 
 const CROWD_UP_TO = 400; // among more samples, no place is much better than another
+const NUMBERED_UP_TO = 12; // more centers have their numbers outside only where there is room
 const FEW_CHANGED = 3; // a step that moves no more samples than this is about them
 const ALONG_A_TIE = [0.5, 0.65, 0.35, 0.8, 0.2];
 
 /** @type {WeakMap<Scene, Labeler>} */
 const labelers = new WeakMap();
+/** @type {WeakMap<Scene, Set<string>>} */
+const mentioned = new WeakMap();
+
+/**
+ * Keep the names in sight that a text speaks of, such as x1 or #9. A bare number may be anything.
+ * @param {Scene} scene @param {string} text
+ */
+export function mention(scene, text) {
+  mentioned.set(scene, new Set(text.match(/[A-Za-z#]\d+/g)));
+}
 
 /**
  * The labels' places by key, for the centers at rest. So nothing dodges a center on its way.
@@ -46,7 +57,7 @@ function centerLabels(overlay) {
     const hidden = discs.slice(position + 1).some(({ at }) => pixelsApart(at, disc.at) < 1.4 * r);
     if (!overlay.hollow && !hidden) return [];
     const [text, size] = [overlay.numberOf(position), (overlay.cramped ? 13 : 16) * zoom];
-    return [{ key: `center ${position}`, text, size, anchors: [disc], needed: true }];
+    return [{ key: `center ${position}`, text, size, anchors: [disc], needed: discs.length <= NUMBERED_UP_TO }];
   });
   /** @type {Mark[]} */
   const gone = frame.gone.map(({ point }) => {
@@ -55,7 +66,10 @@ function centerLabels(overlay) {
   const stems = resting.flatMap((point, position) =>
     overlay.lift ? lineMarks(overlay.project(point), discs[position].at) : [],
   );
-  return { labels, marks: [...discs, ...gone, ...stems] };
+  // On a line, a name beside its sample would stand at another value.
+  const ends = overlay.plot.dims === 1 ? overlay.scene.plane.ranges()[0] : [];
+  const axis = ends.length ? lineMarks(overlay.project([ends[0]]), overlay.project([ends[1]])) : [];
+  return { labels, marks: [...discs, ...gone, ...stems, ...axis] };
 }
 
 /** @param {Overlay} overlay */
@@ -90,8 +104,10 @@ function nameLabels(overlay) {
       sample === scene.highlights.picked || Boolean(visited && pixelsApart(at, visited) < 0.5);
     const changed = moved.includes(sample);
     const ring = ringed ? overlay.visitedRadius + 1 : changed ? overlay.changedRadius : 0;
-    const needed = ringed || (changed && moved.length <= FEW_CHANGED);
-    return { name: scene.nameOf(sample), at, r: Math.max(ring, reachOf(overlay)), needed };
+    const name = scene.nameOf(sample);
+    const needed =
+      ringed || (changed && moved.length <= FEW_CHANGED) || mentioned.get(scene)?.has(name);
+    return { name, at, r: Math.max(ring, reachOf(overlay)), needed };
   });
   return sampleLabels(samples, 12 * overlay.zoom, overlay.theme.font);
 }

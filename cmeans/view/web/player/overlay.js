@@ -13,7 +13,9 @@ import { lettering } from "./lettering.js";
 
 const NAMED_UP_TO = 30;
 const LIFT = 36; // on a line, centers float above the samples
-const CRAMPED_BELOW = 200; // the shorter side of a plot in which solid centers hide whole groups
+const MANY_CENTERS = 20;
+// Solid centers hide whole groups if the plot, or each center's share of the data, is any smaller.
+const CRAMPED_BELOW = { plot: 200, share: 85 };
 
 // Pieces of SVG paths.
 
@@ -67,14 +69,27 @@ export class Overlay {
     this.moved = scene.placed ? [] : [...changed].filter((_, i) => from[i] >= 0);
     const area = scene.surface.area();
     const onLine = this.plot.dims === 1;
-    this.cramped = Math.min(area.width, area.height) < CRAMPED_BELOW * this.zoom;
+    // Counted at the end, so that the centers look alike at every step.
+    this.k = this.replay.frames.at(-1)?.points.length ?? 0;
+    this.many = this.k > MANY_CENTERS;
+    this.cramped = !this.many && this.isCramped();
     // Among few samples a center is hollow too, because it often lies on one of them.
     this.hollow = !onLine && (this.few || this.cramped);
-    const small = this.resting.length > 20 || scene.small;
-    const ringOnly = this.hollow && this.cramped && (this.few ? 10 : 7.5);
+    const small = this.many || scene.small;
+    const ringOnly = this.hollow && this.cramped && (this.few ? 10 : 8);
     this.centerRadius = (ringOnly || (small ? 12 : 15)) * this.zoom;
     const headroom = onLine ? this.project([0])[1] - area.y - this.centerRadius - 1 : 0;
     this.lift = Math.min(LIFT * this.zoom, headroom);
+  }
+
+  isCramped() {
+    const { plot, scene, zoom } = this;
+    if (plot.dims === 3) return Boolean(scene.small);
+    const { width, height } = scene.surface.area();
+    if (Math.min(width, height) < CRAMPED_BELOW.plot * zoom) return true;
+    const [low, high] = [0, 1].map((end) => this.project(plot.bounds.map((ends) => ends[end])));
+    const covered = (high[0] - low[0]) * (low[1] - high[1]);
+    return plot.dims === 2 && covered / this.k < (CRAMPED_BELOW.share * zoom) ** 2;
   }
 
   /** @param {number} index */
@@ -253,11 +268,13 @@ export class Overlay {
     const spot = this.spots.get(`center ${position}`);
     const rim = (this.cramped ? 2.5 : 3.5) * zoom;
     const wash = { fill: color, "fill-opacity": 0.15 };
+    const inset = this.few ? 0 : 1.5;
     const body = this.hollow
       ? [
-          // Among many samples, a dark edge tells the ring from those of its color.
-          !this.few && svg("circle", { r: r - rim / 2, ...outline(theme.ink, rim + 1.5) }),
-          svg("circle", { r: r - rim / 2, ...outline(color, rim), ...wash }),
+          // Among many samples, a gap and a dark edge tell the ring from those of its color.
+          !this.few && svg("circle", { r: r - rim, ...outline(theme.paper, 2 * rim) }),
+          !this.few && svg("circle", { r, ...outline(theme.ink, 1.2) }),
+          svg("circle", { r: r - inset - rim / 2, ...outline(color, rim), ...wash }),
         ]
       : [
           svg("circle", { r, ...outline(theme.ink, 1.2), fill: theme.paper }),
