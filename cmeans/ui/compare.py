@@ -23,7 +23,7 @@ from cmeans.ui.player.restart import controls_of
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.widgets import bound, button, refuse
 from cmeans.ui.shell import Page, link_to
-from cmeans.view.compare.comparison import LETTERS, compared
+from cmeans.view.compare.comparison import LETTERS, compared, for_panels
 from cmeans.view.player.spec import ShownRun
 from cmeans.view.specs.player import Abilities
 
@@ -73,7 +73,7 @@ def compare_player(
             break
         histories.append(job.value)
     shown = compared(experiments, histories, t) if len(histories) == len(experiments) else []
-    projection = runs.projection_of(dataset, runs.axes_of(page, dataset))
+    projection = for_panels(runs.projection_of(dataset, runs.axes_of(page, dataset)), dataset.n)
     abilities: Abilities = {"restart": controls_of(page.experiment)}
     position = Position.read(page.query)
     play(page, Picture(dataset, projection, shown, t, abilities, message, position=position))

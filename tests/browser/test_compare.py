@@ -24,16 +24,16 @@ def test_three_algorithms_then_three_starts_on_one_clock(tab):
     curves = tab.player.locator(".cm-curve-plot").evaluate("node => node.data.map(t => t.x.length)")
     assert curves == [len(history) - 1 for history in histories]
     with tab.new_run():
-        tab.page.get_by_text("Same algorithm, three starts").click()
+        tab.page.get_by_text("Three starts").click()
     assert final_jcs(tab) == [cmeans.fit(X, 3, seed=seed).jc for seed in (2, 3, 4)]
 
 
 def test_own_runs_differ_in_k_and_their_disagreement_is_marked(tab):
     tab.open("/compare?data=points&points=0_0~1_0~10_0~11_0~20_0&init=rows&rows=1_3&compare=custom")
     tab.to_end()
-    expect(tab.player).to_contain_text("same partition")
+    expect(tab.player).to_contain_text("same clusters")
     with tab.new_run():
-        field = tab.page.get_by_test_id("stMain").get_by_role("spinbutton", name="Clusters, k")
+        field = tab.page.get_by_test_id("stMain").get_by_role("spinbutton", name="Clusters, k").last
         field.fill("5")
         field.press("Enter")
     tab.page.locator(".cm-heading").first.click()

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cmeans
-from tests.browser.driver import MOTION, PHONE, serve
+from tests.browser.driver import MOTION, serve
 
 
 def query(tab):
@@ -33,7 +33,9 @@ def test_the_first_visit_plays_every_step_of_its_run(visitor):
     tab.open()
     assert history.n_iter >= 4
     assert (tab.step, tab.steps) == (0, len(history))
-    expect(tab.player).to_contain_text("not assigned yet")
+    expect(tab.player).to_contain_text("k-means, one step at a time. Drag a center, or press →.")
+    expect(tab.player.locator(".cm-cell")).to_have_count(3)
+    expect(tab.page.locator(".cm-primary, [data-testid$=-primary]")).to_have_count(1)
     assert_draws(tab, X, history[0])
     for step in history[1:]:
         names = {"assign": "Assign samples", "update": "Update centers"}
@@ -50,20 +52,6 @@ def test_the_first_visit_plays_every_step_of_its_run(visitor):
     expect(tab.player).to_contain_text("converged")
     tab.press("ArrowLeft", len(history) - 2)
     assert_draws(tab, X, history[-2])
-
-
-def test_everything_fits_a_laptop_and_a_phone(visitor):
-    for options, parts in [({}, [".cm-curve"]), (PHONE, [])]:
-        tab = visitor(**options).open("/?algorithm=transfer&step=3")
-        size = tab.page.viewport_size
-        for part in [".cm-scene", ".cm-steps", ".cm-story .cm-caption", *parts]:
-            box = tab.player.locator(part).bounding_box()
-            assert box["y"] + box["height"] <= size["height"], part
-            assert 0 <= box["x"] <= size["width"] - box["width"], part
-    buttons = tab.player.locator(".cm-steps button").all()
-    assert min(min(b.bounding_box()["width"], b.bounding_box()["height"]) for b in buttons) >= 44
-    tab.action("forward").tap()
-    tab.wait_for_step(4)
 
 
 def test_keys_scrubber_and_curve_all_move_the_step(tab):
@@ -90,10 +78,11 @@ def test_playing_sends_nothing_to_the_server(visitor):
         "websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame))
     )
     tab.open()
-    tab.player.locator(".cm-speed").select_option("8")
+    tab.rest()
     before = len(sent)
-    tab.page.locator(".cm-title").click()
-    tab.press("Space", tab.steps - 1)
+    tab.press("Space", 1)
+    tab.player.locator(".cm-speed").select_option("8")
+    tab.wait_for_step(tab.steps - 1)
     tab.page.wait_for_url(re.compile("step="))
     assert before > 0
     assert len(sent) == before

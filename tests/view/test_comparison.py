@@ -10,7 +10,7 @@ from cmeans.analysis.matching import disagreements
 from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Query, comparison, from_query
 from cmeans.text import digits_apart, number, words
-from cmeans.view.compare.comparison import compared, endings
+from cmeans.view.compare.comparison import compared, endings, for_panels
 from cmeans.view.player.curve import Ghost, chart
 from cmeans.view.player.spec import player
 from cmeans.view.projection import project
@@ -27,6 +27,10 @@ def compare(link, lang="en"):
     return dataset, runs, player(dataset, project(dataset), runs, t, disputed=disputed)
 
 
+def headline(spec):
+    return " ".join(spec["headline"].values())
+
+
 @pytest.mark.parametrize("kind", ["algorithms", "starts"])
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_the_lowest_curve_is_the_run_that_is_said_to_end_lowest(algorithm, kind):
@@ -37,7 +41,7 @@ def test_the_lowest_curve_is_the_run_that_is_said_to_end_lowest(algorithm, kind)
     assert spec["chart"]["beside"] is None
     assert spec["chart"]["range"][0] < ends.min() <= ends.max() < spec["chart"]["range"][1]
     symbol = {"fuzzy": "J_m", "medians": "J_L"}.get(algorithm, "J_c") if own else "J_c"
-    said = spec["conclusion"]["text"]
+    said = headline(spec)
     assert symbol in spec["chart"]["title"]
     assert float(re.search(rf"{symbol} = ([\d.]+\d)", said)[1]) == pytest.approx(ends.min(), 1e-3)
     higher = re.findall(r"([ABC])(?: and ([ABC]))? (?:is|are) higher by (\S+)", said)
@@ -54,9 +58,9 @@ def test_close_ends_read_differently_wherever_they_are_shown():
     assert {f"{jc:.2f}" for jc in jcs} == {"2532.64", "2532.73"}
     scores = [run["frames"][-1]["score"] for run in spec["runs"]]
     assert scores == [f"J_c = {jc:.1f}" for jc in jcs]
-    assert "lowest, at J_c = 2532.6." in spec["conclusion"]["text"]
+    assert "lowest, at J_c = 2532.6." in headline(spec)
     assert all(f"{jc:.2f}" in endings(dataset, runs, words("en")) for jc in jcs)
-    assert "的结果最低" in compare("data=noise", "zh")[2]["conclusion"]["text"]
+    assert "的结果最低" in headline(compare("data=noise", "zh")[2])
 
 
 def test_values_that_differ_get_the_digits_to_show_it():
@@ -77,8 +81,8 @@ def test_the_same_start_is_the_same_beside_isodata(start):
 
 
 def test_runs_with_other_numbers_of_clusters_get_a_warning():
-    assert "More clusters" in compare("compare=custom&b.k=5")[2]["conclusion"]["text"]
-    assert "More clusters" not in compare("compare=custom&b.seed=5")[2]["conclusion"]["text"]
+    assert "More clusters" in headline(compare("compare=custom&b.k=5")[2])
+    assert "More clusters" not in headline(compare("compare=custom&b.seed=5")[2])
 
 
 @pytest.mark.parametrize(
@@ -99,3 +103,22 @@ def test_an_earlier_run_is_drawn_only_by_the_charts_own_criterion():
     assert [line["label"].startswith("J_c = ") for line in lines] == [False, True, True]
     lines = chart([fuzzy.using("batch").record(dataset)], ghosts, words("en"))["ghosts"]
     assert [line["y"] for line in lines] == [ghost.jcs for ghost in ghosts]
+
+
+def test_runs_that_end_alike_are_told_apart_by_their_steps():
+    _, runs, spec = compare("k=3")
+    steps = [len(run.history) - 1 for run in runs]
+    assert steps[0] < min(steps[1:])
+    assert spec["headline"] == {
+        "lead": "All runs end in the same clusters, at J_c = 290.5.",
+        "rest": f"A takes {steps[0]} steps, and the longest run {max(steps)}.",
+    }
+
+
+def test_small_panels_draw_a_named_part_of_a_large_sample():
+    dataset = from_query(Query({"n": "30000"})).source.load()
+    projection = for_panels(project(dataset), dataset.n)
+    assert projection.samples.tolist() == dataset.X[projection.shown].tolist()
+    assert len(set(projection.shown)) == 5_000
+    [note] = map(words("en").show, projection.notes)
+    assert re.search("5,000 is drawn.* 30,000 samples", note)

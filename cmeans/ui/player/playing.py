@@ -45,8 +45,9 @@ class Picture:
             for run in self.runs
         )
         earlier = tuple((ghost.experiment, ghost.steps) for ghost in self.ghosts)
-        look = (self.projection.axes, self.t.lang, self.position, repr(self.abilities))
-        return ("player", self.dataset.token, shown or self.message, earlier, *look)
+        samples = (self.dataset.token, self.projection.axes, len(self.projection.shown))
+        look = (self.t.lang, self.position, repr(self.abilities))
+        return ("player", *samples, shown or self.message, earlier, *look)
 
     @property
     def size(self) -> int:

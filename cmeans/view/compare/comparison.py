@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,13 +12,17 @@ from cmeans.analysis.ranking import Ranking
 from cmeans.analysis.scores import purity
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, History
+from cmeans.engine.stream import sample_rows
 from cmeans.experiment import Experiment
-from cmeans.text import Words, number, percent
+from cmeans.text import Message, Words, number, percent
 from cmeans.view.compare.conclusion import LETTERS, digits_of
 from cmeans.view.describe import description_parts
 from cmeans.view.markup import Html, table
 from cmeans.view.player.captions import stop_sentence, symbol_of
 from cmeans.view.player.spec import ShownRun
+from cmeans.view.projection import Projection
+
+MOST_IN_PANEL = 5_000
 
 
 def compared(
@@ -38,6 +43,17 @@ def compared(
         label = " · ".join([letter, *(differs or [own["algorithm"]])])
         runs.append(ShownRun(experiment, history, label, _colors(history, histories[0])))
     return runs
+
+
+def for_panels(projection: Projection, n: int) -> Projection:
+    """With no more samples than a small panel can show apart, since each is drawn several times."""
+    if len(projection.shown) <= MOST_IN_PANEL:
+        return projection
+    kept = sample_rows(len(projection.shown), MOST_IN_PANEL, 0, "shown")
+    notes = [note for note in projection.notes if note.key != "player.sampled"]
+    notes.append(Message("player.sampled", shown=MOST_IN_PANEL, n=n))
+    shown, samples = projection.shown[kept], projection.samples[kept]
+    return replace(projection, shown=shown, samples=samples, notes=tuple(notes))
 
 
 def _colors(history: History, first: History) -> tuple[int, ...] | None:
