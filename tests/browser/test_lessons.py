@@ -10,6 +10,7 @@ from cmeans.text import words
 from cmeans.view.lessons import PLACES
 from cmeans.view.projection import project
 from tests.browser.driver import MOTION, PHONE
+from tests.browser.pictures import overlap, pictures
 
 NAMED = {place.name: place for place in PLACES}
 
@@ -44,6 +45,11 @@ def assert_drawn(tab, slide, at):
 def assert_on_screen(tab, *selectors):
     for selector in selectors:
         expect(tab.player.locator(selector).last).to_be_in_viewport(ratio=0.99, timeout=5_000)
+
+
+def assert_readable(tab, place):
+    for picture in pictures(tab):
+        assert picture.faults() + picture.cut_centers() == [], place
 
 
 def plain(text):
@@ -83,6 +89,7 @@ def test_one_button_gives_the_whole_course(visitor, lang):
         if slide.proof:
             expect(find(".cm-exhibit").locator("table, [data-drawn] .point").first).to_be_attached()
         assert_on_screen(tab, ".cm-intro", ".cm-point", ".cm-scene", ".cm-steps")
+        assert_readable(tab, place)
         expect(tab.page.locator(".stAlert")).to_have_count(0)
         tab.page.keyboard.press("PageDown")
     assert query(tab) == {"lang": lang, "lesson": "10", "part": "3"}
@@ -169,7 +176,7 @@ def test_watch_opens_the_same_run_and_leads_back(tab):
 @pytest.mark.parametrize(
     ("name", "link", "path", "data"),
     [
-        ("stuck_less", "Try many starts", "starts", "iris"),
+        ("stuck_less", "Open this in Many starts", "starts", "iris"),
         ("noise", "Open this in Choose k", "choose_k", "noise"),
     ],
 )
@@ -192,7 +199,27 @@ def test_a_phone_shows_the_question_with_its_picture(visitor):
         wait_for_slide(tab, place)
         assert_on_screen(tab, ".cm-intro", ".cm-question", ".cm-scene", ".cm-steps")
         assert tab.player.evaluate("node => node.scrollWidth <= node.clientWidth")
+        assert_readable(tab, place)
         if place.name != "break_it":
+            step = tab.step
             tab.player.locator(".cm-choice").first.tap()
+            if place.name != "noise":  # whose picture is the same after the answer
+                expect(tab.player).not_to_have_attribute("data-step", str(step))
+            assert_readable(tab, place)
         if place != PLACES[-1]:
             tab.player.locator(".cm-onward").tap()
+
+
+def test_on_a_phone_the_centers_leave_the_small_iris_group_in_sight(visitor):
+    tab = open_slide(visitor(**PHONE), "iris")
+    for picture in pictures(tab):
+        setosa = sorted(picture.samples)[:50]
+        clear = [box for box in setosa if not any(overlap(box, c) for c in picture.centers)]
+        assert len(clear) >= 10
+
+
+def test_an_upright_tablet_gives_the_picture_the_whole_column(visitor):
+    tab = open_slide(visitor(viewport={"width": 820, "height": 1180}), "matrix_u", "&step=1")
+    assert tab.player.locator(".cm-scene").bounding_box()["width"] > 440
+    assert tab.player.locator(".cm-exhibit").evaluate("n => n.scrollWidth <= n.clientWidth")
+    assert_on_screen(tab, ".cm-point", ".cm-steps", ".cm-exhibit table")
