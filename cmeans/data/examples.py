@@ -135,6 +135,7 @@ def _book(*rows: int) -> Example:
     return Example(_textbook, preset=start)
 
 
+OWN_DATA = ("upload", "points")  # the sources whose samples come from the visitor
 EXAMPLES: dict[str, Example] = {
     "blobs": Example(
         _blobs, ("n", "dim", "clusters", "spread", "gaussians", "data_seed", "outliers")

@@ -21,9 +21,10 @@ from cmeans.ui.runtime import controls, housekeeping, jobs, line, session, state
 from cmeans.ui.runtime.delivery import deliver
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.tab import serve_tab
-from cmeans.ui.runtime.widgets import bound, md, refuse
+from cmeans.ui.runtime.widgets import choices, md, refuse
 from cmeans.ui.serving import updates
 from cmeans.view.palette import css_colors
+from cmeans.view.specs.sidebar import BarSpec
 
 PAGES = {
     "watch": "app.py",
@@ -32,6 +33,10 @@ PAGES = {
     "choose_k": "pages/choose_k.py",
     "lessons": "pages/lessons.py",
     "exercises": "pages/exercises.py",
+}
+# What the sidebar holds, on the pages that have one.
+SIDEBARS = dict.fromkeys(("watch", "starts", "compare"), "shell.sidebar") | {
+    "choose_k": "settings.data"
 }
 LANGUAGE_NAMES = {"en": "EN", "zh": "中文"}
 ICON = (
@@ -149,22 +154,18 @@ def _styles() -> str:
 
 def _navigation(current: str, t: Words, link: dict[str, str]) -> None:
     st.html(_styles())
-    row: dict[str, Any] = {"horizontal": True, "wrap": False, "gap": None}
-    with st.container(vertical_alignment="center", key="cm-bar", **row):
-        with st.container(key=f"cm-pages-{current}", **row):
-            for name, script in PAGES.items():
-                st.page_link(script, label=t(f"shell.page.{name}"), query_params=link)
-        bound(
-            st.segmented_control,
-            "lang",
-            t.lang,
-            lambda lang: state.change(lang=lang),
-            t("shell.language"),
-            LANGUAGES,
-            format_func=LANGUAGE_NAMES.get,
-            required=True,
-            label_visibility="collapsed",
-        )
+    with st.container(horizontal=True, wrap=False, gap=None, key="cm-pages"):
+        for name, script in PAGES.items():
+            st.page_link(script, label=t(f"shell.page.{name}"), query_params=link)
+    bar: BarSpec = {
+        "kind": "bar",
+        "title": t("shell.title"),
+        "drawer": t(SIDEBARS[current]) if current in SIDEBARS else "",
+        "label": t("shell.language"),
+        "languages": LANGUAGE_NAMES,
+        "chosen": t.lang,
+    }
+    choices(bar, "cm-bar", lang=(LANGUAGES, lambda lang: state.change(lang=lang)))
 
 
 def _report_problems(current: Page) -> None:

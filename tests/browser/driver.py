@@ -201,9 +201,35 @@ class Tab:
         menu.click(**patience)
 
     def choose(self, label, option):
-        """Pick an option of one of Streamlit's menus."""
-        self.open_menu(self.page.get_by_role("combobox", name=label, exact=True))
-        self.page.get_by_role("option", name=option, exact=True).click()
+        """Pick an option of a menu, which is the browser's own or Streamlit's."""
+        menu = self.page.get_by_role("combobox", name=label, exact=True)
+        if menu.evaluate("node => node.matches('select')"):
+            menu.select_option(label=option)
+        else:
+            self.open_menu(menu)
+            self.page.get_by_role("option", name=option, exact=True).click()
+
+    def show_sidebar(self, wanted=True, **patience):
+        """Open or close it, if the page has one."""
+        sidebar = self.page.locator('[data-testid="stSidebar"]:has(.cmeans-data)')
+        if sidebar.count() and (sidebar.get_attribute("data-collapsed") == "true") == wanted:
+            closer = '[data-testid="stSidebarCollapseButton"] button'
+            self.page.locator(".cm-opener" if wanted else closer).click(**patience)
+
+    def choose_data(self, name, **patience):
+        """By its picture. `name` is the one in a link."""
+        picture = self.page.locator(f'.cmeans-data input[value="{name}"]')
+        picture.wait_for(state="attached", **patience)
+        self.show_sidebar(**patience)
+        if picture.evaluate("node => node.closest('[hidden]') !== null"):
+            self.page.locator(".cm-data-head button").click(**patience)
+        picture.click(**patience)
+
+    def choose_algorithm(self, name):
+        self.page.locator("#cm-menu-algorithm").select_option(name)
+
+    def choose_language(self, lang):
+        self.page.locator(f'.cm-languages [value="{lang}"]').click()
 
     def go_to(self, page):
         """By the navigation."""

@@ -7,7 +7,7 @@ shown beside its control.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -18,6 +18,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.text import InputError, Message, Words
 from cmeans.ui.runtime import controls, session, state
+from cmeans.ui.runtime.mount import mount
+from cmeans.view.specs import Spec
+from cmeans.view.specs.sidebar import Chosen
 from cmeans.view.symbols import SYMBOL
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -93,6 +96,19 @@ def _up_to(most: float, apply: Callable[[Any], object], value: float) -> None:
     if value > most:
         raise InputError("settings.too_high", value=value, limit=most)
     apply(value)
+
+
+def choices(
+    spec: Spec, name: str, **settings: tuple[Collection[str], Callable[[str], object]]
+) -> None:
+    """Draw a widget of web/sidebar/. Each of its settings has its options, and an `apply`."""
+
+    def heard(event: Chosen) -> None:
+        options, apply = settings[event["kind"]]
+        if event["value"] in options:
+            apply(event["value"])
+
+    mount(spec, name, heard)
 
 
 def button(

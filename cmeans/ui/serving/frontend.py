@@ -16,16 +16,7 @@ HERE = Path(__file__).parent
 FOLDER = Path(st.__file__).with_name("static")
 ENTRY = "index.html"
 # Streamlit fetches each element's code only when a page first shows it. Every page shows these.
-ELEMENTS = (
-    "BidiComponent",
-    "Button",
-    "ButtonGroup",
-    "Html",
-    "NumberInput",
-    "PageLink",
-    "Radio",
-    "Selectbox",
-)
+ELEMENTS = ("BidiComponent", "Html", "PageLink")
 
 
 @cache

@@ -16,12 +16,13 @@ from cmeans.text import InputError, percent
 from cmeans.ui import runs
 from cmeans.ui.capacity.cache import cached
 from cmeans.ui.runtime import state, tab_data
-from cmeans.ui.runtime.widgets import bound, button, fold, md, refuse
+from cmeans.ui.runtime.widgets import bound, button, choices, fold, md, refuse
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import editors
 from cmeans.ui.upload import actions
 from cmeans.ui.upload.panel import upload_panel
 from cmeans.view.projection import axis_choices, axis_name
+from cmeans.view.sidebar.choices import data_sets
 
 SIZES = (10, 20, 30, 60, 100, 150, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
 FEWEST_TO_SCALE = 5  # samples; fewer have no spread to speak of
@@ -32,10 +33,8 @@ def data_panel(page: Page) -> Dataset | None:
     """The data of the page's experiment, or None after saying why there is none."""
     t, source = page.t, page.experiment.source
     with sidebar():
-        st.logo(_logo(t("shell.title")), icon_image=_BLANK, size="large")
-        names = {name: t(f"data.name.{name}") for name in EXAMPLES}
-        menu = (t("settings.data"), names)
-        bound(st.selectbox, "data", source.name, _choose, *menu, format_func=names.get)
+        st.logo(_logo(t("shell.title")), size="large")
+        choices(data_sets(source.name, t), "cm-data", data=(EXAMPLES, _choose))
         with st.container():
             dataset = _load(page)
         if box := fold(t("settings.adjust"), "data"):
@@ -50,9 +49,6 @@ def data_panel(page: Page) -> Dataset | None:
     return dataset
 
 
-_BLANK = '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="32"></svg>'
-
-
 def _logo(title: str) -> str:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" width="180" height="32">'
@@ -65,8 +61,6 @@ def _logo(title: str) -> str:
 
 def _load(page: Page) -> Dataset | None:
     t, source = page.t, page.experiment.source
-    if (teaches := f"data.teaches.{source.name}") in t:
-        st.caption(md(t(teaches)))
     if source.name == "points":
         editors.points(page, _set_source)
     try:

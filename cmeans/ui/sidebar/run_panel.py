@@ -1,4 +1,4 @@
-"""The sidebar's second part: the algorithm, k, the start, and the rest under "More"."""
+"""The sidebar's second part: the algorithm, the start, and the rest under "More"."""
 
 from __future__ import annotations
 
@@ -13,47 +13,39 @@ from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, SETTINGS
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import SEED, setting_param
-from cmeans.experiment.model import size_of_start
+from cmeans.experiment.model import ALL_STARTS, size_of_start
 from cmeans.experiment.params import spell
 from cmeans.limits import limits
 from cmeans.text import InputError
-from cmeans.ui.player.restart import set_k
 from cmeans.ui.runtime import state
-from cmeans.ui.runtime.widgets import bound, fold, md
+from cmeans.ui.runtime.widgets import bound, choices, fold, md
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import start_panel
+from cmeans.view.sidebar.choices import run_menus
 
 STAYS_UP_TO = 500
+GROUPS_UP_TO = 1_000  # samples, whose clusters can still be typed
 
 
 def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
     """Draws the controls, and returns the place beside them for a refusal of the run."""
     t, experiment = page.t, page.experiment
+    by_hand = dataset is not None and dataset.d <= 2 and page.name == "watch"
+    with_groups = dataset is not None and dataset.n <= GROUPS_UP_TO
     with sidebar():
-        core = [n for n, entry in ALGORITHMS.items() if entry.core or n == experiment.algorithm]
-        _algorithms(page, "settings.algorithm_label", core)
-        field = (t("settings.k"), 1, limits().max_k)
-        bound(st.number_input, "k", experiment.k, lambda k: set_k(k, dataset), *field)
-        beside = st.container(key="cm-refusal")
-        start_panel.menu(page, dataset)
+        choices(
+            run_menus(experiment, t, by_hand=by_hand, with_groups=with_groups),
+            "cm-menus",
+            algorithm=(ALGORITHMS, _set_algorithm),
+            start=(ALL_STARTS, partial(start_panel.choose, dataset, by_hand)),
+        )
+        with (beside := st.container()):
+            if dataset is not None:
+                start_panel.given_start(page, dataset)
         if box := fold(t("settings.more"), "more"):
             with box:
                 _more(page, dataset)
     return beside
-
-
-def _algorithms(page: Page, label: str, names: list[str]) -> None:
-    t, current = page.t, page.experiment.algorithm
-    bound(
-        st.radio,
-        label,
-        current if current in names else None,
-        _set_algorithm,
-        t(label),
-        names,
-        format_func=lambda name: t(f"settings.algorithm.{name}"),
-        captions=[md(t(f"settings.known_as.{name}")) for name in names],
-    )
 
 
 def _set_algorithm(name: str) -> None:
@@ -68,8 +60,6 @@ def _set_algorithm(name: str) -> None:
 
 def _more(page: Page, dataset: Dataset | None) -> None:
     t, experiment = page.t, page.experiment
-    others = [name for name, entry in ALGORITHMS.items() if not entry.core]
-    _algorithms(page, "settings.other_algorithms", others)
     small = dataset is not None and dataset.n <= STAYS_UP_TO
     start_size = ALGORITHMS[experiment.algorithm].start_size
     for name, value in experiment.settings.items():
@@ -77,7 +67,6 @@ def _more(page: Page, dataset: Dataset | None) -> None:
         is_moot = name == start_size and not isinstance(experiment.init, str)
         if not is_moot and (name != "record_stays" or small or value):
             _setting(page, name, value)
-    start_panel.others(page, dataset)
     for name in ("seed", "run"):
         bound(
             st.number_input,

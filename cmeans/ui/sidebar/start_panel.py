@@ -4,70 +4,41 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from cmeans.data.dataset import Dataset
-from cmeans.engine import START_METHODS, STARTS, Partition, Rows
+from cmeans.engine import START_METHODS, Partition, Rows
 from cmeans.experiment import Experiment
-from cmeans.experiment.model import ALL_STARTS
 from cmeans.limits import limits
 from cmeans.text import InputError
-from cmeans.ui.player.restart import restarted
 from cmeans.ui.runtime import state
-from cmeans.ui.runtime.widgets import bound, button, fold
+from cmeans.ui.runtime.widgets import bound, fold
 from cmeans.ui.shell import Page
 from cmeans.ui.sidebar import editors
 
-IN_FRONT = (*(name for name, row in START_METHODS.items() if row.core), "centers")
-GROUPS_UP_TO = 1_000
+
+def choose(dataset: Dataset | None, by_hand: bool, name: str) -> None:
+    if name in START_METHODS:
+        pick = 0 if getattr(START_METHODS[name], "shows_picks", False) else None
+        state.change(lambda experiment: experiment.restarted_with(init=name), pick=pick)
+    elif dataset is not None and dataset.n:
+        state.change(lambda experiment: _given(experiment, name, dataset))
+        if name == "centers" and by_hand:
+            state.ask_player(mode="place")
 
 
-def menu(page: Page, dataset: Dataset | None) -> None:
-    t, experiment = page.t, page.experiment
-    current = experiment.start_name
-    _select(
-        page, dataset, "settings.start_label", list(dict.fromkeys([*IN_FRONT, current])), current
-    )
-    with st.container(key="cm-given"):
-        if dataset is not None and experiment.start_name == "centers":
-            if box := fold(t("settings.type_centers"), "centers", expanded=dataset.d > 2):
-                with box:
-                    editors.centers(page, dataset)
-        elif dataset is not None and isinstance(experiment.init, Rows | Partition):
-            _numbers(page, dataset, experiment.init)
-    new_start = partial(_new_start, 0 if dataset is None else dataset.n)
-    button(t("settings.new_start"), "new-start", new_start, width="stretch", type="primary")
-
-
-def others(page: Page, dataset: Dataset | None) -> None:
-    names = [name for name in ALL_STARTS if name not in IN_FRONT]
-    if dataset is None or dataset.n > GROUPS_UP_TO:
-        names.remove("groups")
-    current = page.experiment.start_name
-    _select(page, dataset, "settings.other_starts", names, current if current in names else None)
-
-
-def _select(
-    page: Page, dataset: Dataset | None, label: str, names: list[str], current: str | None
-) -> None:
-    t = page.t
-    by_hand = dataset is not None and dataset.d <= 2 and page.name == "watch"
-    shown = {name: t(f"settings.start.{name}") for name in names}
-    shown["centers"] = t("settings.place" if by_hand else "settings.type")
-
-    def choose(name: str | None) -> None:
-        if name in STARTS:
-            state.change(lambda experiment: experiment.restarted_with(init=name))
-        elif name is not None and dataset is not None and dataset.n:
-            state.change(lambda experiment: _given(experiment, name, dataset))
-            if name == "centers" and by_hand:
-                state.ask_player(mode="place")
-
-    look = {"format_func": shown.get, "placeholder": t("settings.choose")}
-    bound(st.selectbox, label, current, choose, t(label), names, **look)
+def given_start(page: Page, dataset: Dataset) -> None:
+    """The numbers of a start that the user gave."""
+    experiment = page.experiment
+    if isinstance(experiment.init, Rows | Partition):
+        _numbers(page, dataset, experiment.init)
+    elif experiment.start_name == "centers" and (
+        box := fold(page.t("settings.type_centers"), "centers", expanded=dataset.d > 2)
+    ):
+        with box:
+            editors.centers(page, dataset)
 
 
 def _given(experiment: Experiment, name: str, dataset: Dataset) -> Experiment:
@@ -85,10 +56,6 @@ def _given(experiment: Experiment, name: str, dataset: Dataset) -> Experiment:
     except InputError:
         start = dataset.X[rows]
     return experiment.starting_at(start)
-
-
-def _new_start(n: int) -> None:
-    state.change(lambda experiment: restarted(experiment, n, experiment.seed + 1))
 
 
 def _numbers(page: Page, dataset: Dataset, init: Rows | Partition) -> None:

@@ -7,12 +7,16 @@ reads them. So a field that is renamed on one side alone fails the lint.
 from cmeans.view.specs.exercises import AnswersSpec
 from cmeans.view.specs.lessons import LessonSpec
 from cmeans.view.specs.player import CompanionSpec, PlayerSpec
+from cmeans.view.specs.sidebar import BarSpec, DataSpec, MenusSpec
 from cmeans.view.specs.widgets import ChartSpec, FollowSpec, GallerySpec, ShareSpec, StepperSpec
 
 # What can be mounted. Its "kind" picks a widget in web/main.js.
 Spec = (
     PlayerSpec
     | CompanionSpec
+    | BarSpec
+    | DataSpec
+    | MenusSpec
     | LessonSpec
     | AnswersSpec
     | ChartSpec

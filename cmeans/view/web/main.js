@@ -9,6 +9,9 @@ import { Lesson } from "./lessons/lesson.js";
 import { Companion } from "./player/companion.js";
 import { listenToKeys } from "./player/keys.js";
 import { Player } from "./player/player.js";
+import { Bar } from "./sidebar/bar.js";
+import { DataPictures } from "./sidebar/data.js";
+import { Menus } from "./sidebar/menus.js";
 import { fromBase64, unpack } from "./unpack.js";
 import { Stepper } from "./worksheet/stepper.js";
 
@@ -31,6 +34,9 @@ import { Stepper } from "./worksheet/stepper.js";
  *   new (host: HTMLElement, send: Send<unknown>, players: Players) => Widget<S> }}
  */
 const WIDGETS = {
+  bar: Bar,
+  data: DataPictures,
+  menus: Menus,
   lesson: Lesson,
   player: Player,
   companion: Companion,

@@ -1,0 +1,1 @@
+"""The sidebar's pictures of data and its menus."""

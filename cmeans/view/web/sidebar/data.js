@@ -1,0 +1,125 @@
+// The data sets as small pictures: one radio group, of which a few are always in sight.
+import { el, svg } from "../dom.js";
+import { typeset } from "../symbols.js";
+import { fromBase64 } from "../unpack.js";
+import { Choice } from "./choice.js";
+import { closeDrawer, mindDrawer } from "./drawer.js";
+import { THUMBNAIL_SIDE, THUMBNAILS } from "./thumbnails.js";
+
+/** @type {Record<string, string>} A table and a pencil, for the sets that have no samples yet. */
+const OWN_SIGNS = {
+  upload: "M12 6h36v27H12zM12 15h36M12 24h36M25 6v27",
+  points: "M12 48l3-12 26-26 9 9-26 26zM36 15l9 9",
+};
+
+/** @param {string} name */
+function thumbnail(name) {
+  const groups = (THUMBNAILS[name] ?? []).map(fromBase64);
+  const size = groups.reduce((sum, bytes) => sum + bytes.length / 2, 0) > 50 ? 3.6 : 6;
+  const colors = PALETTE.light.clusters;
+  const paths = groups.map((bytes, group) => {
+    const d = [...bytes].map((at, i) => (i % 2 ? ` ${at}h.01` : `M${at}`)).join("");
+    const place = group % colors.length;
+    const style = groups.length > 1 && `stroke:var(--cm-${place},${colors[place]})`;
+    return svg("path", { d, style, "stroke-width": size });
+  });
+  const sign = OWN_SIGNS[name] && svg("path", { d: OWN_SIGNS[name], "stroke-width": 2.5 });
+  const viewBox = `-7 -7 ${THUMBNAIL_SIDE + 14} ${THUMBNAIL_SIDE + 14}`;
+  return svg("svg", { viewBox, "aria-hidden": "true" }, paths, sign);
+}
+
+export class DataPictures {
+  /** @type {Map<string, { node: HTMLElement, radio: HTMLInputElement, text: HTMLElement }>} */
+  sets = new Map();
+  gone = new AbortController();
+
+  /** @param {HTMLElement} host @param {Send<Chosen>} send */
+  constructor(host, send) {
+    this.choice = new Choice("data", send, () => this.show());
+    this.label = el("span", { id: "cm-data-label" });
+    this.own = el("small", { "aria-hidden": "true" });
+    this.front = el("div", { class: "cm-tiles" });
+    this.rest = el("div", { class: "cm-more-sets", id: "cm-more-sets", hidden: true });
+    const onclick = () => this.unfold(Boolean(this.rest.hidden));
+    const opens = { "aria-controls": this.rest.id, "aria-expanded": "false", onclick };
+    this.more = el("button", opens);
+    this.name = el("b");
+    this.note = el("p", { class: "cm-aside" });
+    const group = { role: "radiogroup", "aria-labelledby": this.label.id };
+    this.node = el(
+      "div",
+      { class: "cmeans-data" },
+      el("div", { class: "cm-data-head" }, this.label, this.more),
+      el("div", group, this.front, this.rest),
+      this.name,
+      this.note,
+    );
+    host.append(this.node);
+    mindDrawer(this.gone.signal);
+  }
+
+  /** @param {DataSpec} spec */
+  update(spec) {
+    this.spec = spec;
+    this.label.textContent = spec.words.label;
+    this.more.textContent = spec.words.more;
+    this.own.textContent = spec.words.own;
+    for (const [name, words] of Object.entries(spec.names)) {
+      const { node, radio, text } = this.sets.get(name) ?? this.add(name);
+      node.title = text.textContent = words;
+      radio.setAttribute("aria-label", words);
+    }
+    this.choice.hold(spec.chosen);
+  }
+
+  /** @param {string} name */
+  add(name) {
+    const radio = el("input", { type: "radio", name: "cm-data", value: name });
+    radio.addEventListener("click", ({ detail }) => {
+      if (name !== this.choice.value) this.choice.ask(name);
+      // An arrow key clicks too, but whoever presses it is still looking around.
+      if (!detail) return;
+      this.unfold(false);
+      closeDrawer();
+    });
+    const text = el("span");
+    const node = el("label", {}, radio, thumbnail(name), text, name === "upload" && this.own);
+    this.sets.set(name, { node, radio, text });
+    return { node, radio, text };
+  }
+
+  /** @param {boolean} isOpen */
+  unfold(isOpen) {
+    this.rest.hidden = !isOpen;
+    this.more.setAttribute("aria-expanded", String(isOpen));
+    this.show();
+  }
+
+  show() {
+    const { spec, choice } = this;
+    if (!spec) return;
+    const front = Object.keys(spec.names).slice(0, spec.front);
+    // While the others are folded away, the chosen one takes the place before the visitor's own.
+    if (this.rest.hidden && !front.includes(choice.value)) front[spec.front - 2] = choice.value;
+    if (String(front) !== this.arranged) this.arrange(front);
+    for (const [name, { radio }] of this.sets) radio.checked = name === choice.value;
+    this.name.textContent = spec.names[choice.value];
+    if (choice.value === spec.chosen) this.note.replaceChildren(...typeset(spec.note));
+  }
+
+  /** @param {string[]} front */
+  arrange(front) {
+    const focused = this.node.querySelector("input:focus");
+    /** @param {string[]} names */
+    const nodes = (names) => names.flatMap((name) => this.sets.get(name)?.node ?? []);
+    this.front.replaceChildren(...nodes(front));
+    this.rest.replaceChildren(...nodes([...this.sets.keys()].filter((n) => !front.includes(n))));
+    if (focused instanceof HTMLElement) focused.focus();
+    this.arranged = String(front);
+  }
+
+  destroy() {
+    this.gone.abort();
+    this.node.remove();
+  }
+}

@@ -1,0 +1,39 @@
+// In a narrow window, Streamlit's sidebar is a drawer over the page. ui/page.css has the same width.
+import { closest } from "../dom.js";
+
+const DRAWER_WINDOW = matchMedia("(width < 1000px)");
+
+/** @param {string} selector */
+function pressHidden(selector) {
+  const button = document.querySelector(selector);
+  if (button instanceof HTMLElement) button.click();
+  return Boolean(button);
+}
+
+export function openSidebar() {
+  pressHidden('[data-testid="stExpandSidebarButton"]');
+}
+
+/** Uncover the page, if the sidebar lies over it. */
+export function closeDrawer() {
+  if (!DRAWER_WINDOW.matches || !pressHidden('[data-testid="stSidebarCollapseButton"] button'))
+    return;
+  // Streamlit remembers that it is closed, and would keep it so in a wide window too.
+  try {
+    for (const key of Object.keys(localStorage))
+      if (key.startsWith("stSidebarCollapsed")) localStorage.removeItem(key);
+  } catch {} // a browser may forbid it
+}
+
+/**
+ * The drawer begins closed, and closes on Escape, on a press beside it, and as the window narrows.
+ * @param {AbortSignal} signal
+ */
+export function mindDrawer(signal) {
+  /** @param {Event} event */
+  const isBeside = (event) => closest(event, '[data-testid="stMain"]');
+  addEventListener("pointerdown", (event) => isBeside(event) && closeDrawer(), { signal });
+  addEventListener("keydown", ({ key }) => key === "Escape" && closeDrawer(), { signal });
+  DRAWER_WINDOW.addEventListener("change", closeDrawer, { signal });
+  closeDrawer();
+}

@@ -1,0 +1,67 @@
+// The sidebar's menus. They are the browser's own, which a rerun need not draw again.
+import { el } from "../dom.js";
+import { typeset } from "../symbols.js";
+import { Choice } from "./choice.js";
+import { closeDrawer } from "./drawer.js";
+
+class SidebarMenu {
+  /** @param {MenuSpec} spec @param {Send<Chosen>} send */
+  constructor(spec, send) {
+    const id = `cm-menu-${spec.name}`;
+    this.spec = spec;
+    this.label = el("label", { for: id });
+    this.note = el("p", { id: `${id}-note`, class: "cm-aside" });
+    const onchange = () => {
+      this.choice.ask(this.select.value);
+      if (this.select.value === this.spec.inPlot) closeDrawer();
+    };
+    /** @type {HTMLSelectElement} */
+    this.select = el("select", { id, name: spec.name, "aria-describedby": this.note.id, onchange });
+    this.choice = new Choice(spec.name, send, (value) => (this.select.value = value));
+    this.node = el("div", {}, this.label, el("div", { class: "cm-field" }, this.select), this.note);
+  }
+
+  /** @param {MenuSpec} spec */
+  update(spec) {
+    this.spec = spec;
+    this.label.textContent = spec.label;
+    this.note.replaceChildren(...typeset(spec.note));
+    const offered = JSON.stringify(spec.groups);
+    // New options would close the menu, if it is open.
+    if (offered !== this.offered) {
+      const groups = Object.entries(spec.groups).map(([label, names]) => {
+        const options = Object.entries(names).map(([value, name]) => el("option", { value }, name));
+        return el("optgroup", { label }, options);
+      });
+      this.select.replaceChildren(...groups);
+    }
+    this.offered = offered;
+    this.choice.hold(spec.chosen);
+  }
+}
+
+export class Menus {
+  /** @type {SidebarMenu[]} */
+  menus = [];
+
+  /** @param {HTMLElement} host @param {Send<Chosen>} send */
+  constructor(host, send) {
+    this.send = send;
+    this.node = host.appendChild(el("div", { class: "cmeans-menus" }));
+  }
+
+  /** @param {MenusSpec} spec */
+  update({ menus }) {
+    menus.forEach((spec, place) => {
+      if (!this.menus[place]) {
+        this.menus[place] = new SidebarMenu(spec, this.send);
+        this.node.append(this.menus[place].node);
+      }
+      this.menus[place].update(spec);
+    });
+  }
+
+  destroy() {
+    this.node.remove();
+  }
+}
