@@ -61,7 +61,7 @@ async def student(server: Server, files: list[str], number: int, waits: list[flo
         seen = [visitor.screen.spec(PICTURES[""])["id"]]
         for change in range(1, CHANGES + 1):
             await asyncio.sleep(began + change * CHANGE_SECONDS - time.perf_counter())
-            waits.append(await visitor.click("New start"))
+            waits.append(await visitor.new_start())
             if visitor.has_picture and not visitor.screen.alerts:
                 seen.append(visitor.screen.spec(PICTURES[""])["id"])
         return len(set(seen)) > CHANGES

@@ -80,7 +80,7 @@ async def watched(server: Server) -> AsyncIterator[Outcome]:
 
     async def click(bystander: Visitor) -> None:
         while True:
-            outcome.click = max(outcome.click, await bystander.click("New start"))
+            outcome.click = max(outcome.click, await bystander.new_start())
             outcome.failed += not bystander.has_picture
             await asyncio.sleep(0.5)
 

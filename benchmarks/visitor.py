@@ -20,6 +20,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 TIMEOUT_SECONDS = 180
+RECEIPT_BYTES = 16  # which ui/runtime/mount.py puts before a spec
 # The key of the component that is each page's picture.
 PICTURES = {
     "": "player-watch",
@@ -63,7 +64,8 @@ class Screen:
                 self.alerts.append("exception")
 
     def spec(self, key: str) -> dict[str, Any]:
-        return json.loads(zlib.decompress(self.components[key])) if key in self.components else {}
+        packed = self.components.get(key, b"")[RECEIPT_BYTES:]
+        return json.loads(zlib.decompress(packed)) if packed else {}
 
 
 class Visitor:
@@ -72,6 +74,7 @@ class Visitor:
         self.session = self.script = ""
         self.screen = Screen()
         self.has_seen_progress = False
+        self.stamp = 0  # of the last event
 
     @property
     def has_picture(self) -> bool:
@@ -118,6 +121,18 @@ class Visitor:
     async def click(self, label: str) -> float:
         return await self.run({"id": self.screen.widgets[label], "trigger_value": True})
 
+    async def send(self, key: str, event: Any, kind: str = "") -> float:
+        """An event of a component, as ui/runtime/mount.js sends it."""
+        self.stamp = max(self.stamp + 1, int(1000 * time.time()))
+        events = json.dumps({"events": {kind: [self.stamp, event]}})
+        return await self.run({"id": self.screen.widgets[key], "json_value": events})
+
+    async def new_start(self) -> float:
+        """Press the player's button."""
+        key = PICTURES[self.page]
+        seed = self.screen.spec(key)["restart"]["seed"] + 1
+        return await self.send(key, {"kind": "restart", "seed": seed}, "restart")
+
     async def unfold(self, label: str) -> None:
         await self.run({"id": self.screen.folds[label], "bool_value": True})
 
@@ -149,8 +164,7 @@ class Visitor:
             keys = {key for key in self.screen.components if key.startswith("cm-unseen-file-")}
             for key in keys:
                 file = await asyncio.to_thread(self._get, self.screen.spec(key)["file"])
-                events = json.dumps({"events": {"": [int(1000 * time.time()), key]}})
-                await self.run({"id": self.screen.widgets[key], "json_value": events})
+                await self.send(key, key)
                 return file
             if not self.screen.timers:
                 return b""
@@ -207,7 +221,7 @@ def crowd(url: str, count: int, seconds: float) -> Iterator[list[float]]:
         async with arrive(url, f"?seed={1000 * number}") as visitor:
             await visitor.run()
             while not over.is_set() and time.monotonic() < deadline:
-                waits.append(await visitor.click("New start"))
+                waits.append(await visitor.new_start())
                 await asyncio.sleep(seconds - waits[-1])
 
     async def everyone() -> None:

@@ -232,6 +232,9 @@ class Tab:
     def choose_algorithm(self, name):
         self.page.locator("#cm-menu-algorithm").select_option(name)
 
+    def choose_start(self, name):
+        self.page.locator("#cm-menu-start").select_option(name)
+
     def choose_language(self, lang):
         self.page.locator(f'.cm-languages [value="{lang}"]').click()
 

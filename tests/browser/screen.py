@@ -35,6 +35,14 @@ LOOK = """() => {
             controls[name] = node.querySelector("[data-testid=stSliderThumbValue]").textContent;
         else if (input) controls[name] = input.type === "checkbox" ? input.checked : input.value;
     }
+    for (const radio of all(".cm-languages :checked")) controls.lang = radio.value;
+    for (const menu of all(".cmeans-menus select")) controls[menu.name] = menu.value;
+    for (const field of all(".cm-restart:not([hidden]) .cm-k input")) controls.k = field.value;
+    const pictures = document.querySelector(".cmeans-data");
+    // The chosen data is marked where it can be seen, and named.
+    const marked = all(".cmeans-data :checked").filter((radio) => !radio.closest("[hidden]"));
+    controls.data = marked.map((radio) => radio.value).join("|");
+    controls["data-name"] = pictures?.querySelector(":scope > b").textContent;
     const player = document.querySelector(".cmeans-player");
     const plot = all(".cm-samples").at(-1);
     return {
@@ -83,7 +91,7 @@ class Screen:
         for key in ("shell.failed", "link.too_large", "link.bad_value", "link.above"):
             ending = re.split(r"[{}]", t._entries[key])[-1][:20]
             assert not any(ending in alert for alert in seen["alerts"]), seen["alerts"]
-        assert seen["controls"].get("lang") == {"en": "EN", "zh": "中文"}[t.lang], seen["controls"]
+        assert seen["controls"].get("lang") == t.lang, seen["controls"]
         if self.page not in WITH_DATA:
             assert not seen["errors"], seen["errors"]
             return self._check_lesson() if self.page == "lessons" else None
@@ -97,14 +105,11 @@ class Screen:
 
     def _check_controls(self):
         t, run, shown = self.t, self.experiment, self.seen["controls"]
-        always = {"data": t(f"data.name.{run.source.name}")}
+        always = {"data": run.source.name, "data-name": t(f"data.name.{run.source.name}")}
         if self.page in WITH_RUN_PANEL:
-            always["k"] = str(run.k)
-            always["settings-algorithm_label"] = t(f"settings.algorithm.{run.algorithm}")
-            start = shown.get("settings-start_label")
-            by_hand = run.start_name == "centers" and start == t("settings.place")
-            key = "type" if run.start_name == "centers" else f"start.{run.start_name}"
-            always["settings-start_label"] = start if by_hand else t(f"settings.{key}")
+            always |= {"algorithm": run.algorithm, "start": run.start_name}
+            if self.seen["player"] or self.seen["gallery"] or "k" in shown:
+                always["k"] = str(run.k)
         folded = {"scale": t(f"scaling.name.{run.source.scale}")}
         folded |= {name: str(getattr(run, name)) for name in ("seed", "run")}
         folded |= {f"knob-{n}": str(getattr(run.source, n)) for n in ("n", "clusters", "outliers")}

@@ -96,7 +96,9 @@ def test_a_short_journey(start, server, tmp_path):
         journey.sees(step="1")
         journey.click("button", "New start")
         journey.sees(seed="1", step=None)
+        journey.click(".cm-menu summary")
         journey.click('[data-action="last"]')
+        journey.click(".cm-menu summary")
         last = str(int(journey.sees().seen["player"]["steps"]) - 1)
         journey.sees(seed="1", step=last)
         journey.sees_three_clusters()
@@ -108,6 +110,10 @@ def test_a_short_journey(start, server, tmp_path):
         browser.load("refresh")
         journey.sees(seed="1", step=last)
 
+        journey.click('.cmeans-data [value="moons"]')
+        journey.sees(data="moons", step=None)
+        journey.click('.cmeans-data [value="blobs"]')
+        journey.sees(data="blobs")
         journey.click("summary", "Adjust the data")
 
         def choose_3d():

@@ -31,10 +31,10 @@ def on(page, **link):
 
 def test_a_student_takes_a_grade_sheet_through_every_page_while_a_class_clicks(visitor, server):
     sheet, tab = grade_sheet(random.Random(5)), visitor(lag_ms=100).open()
-    tab.choose("Data", "Your file or pasted table…")
+    tab.choose_data("upload")
     tab.send(sheet.text, sheet.name)
     until_true(tab, sheet)
-    pages = {"Starts": "starts", "Compare": "compare", "Choose k": "choose_k"}
+    pages = {"Many starts": "starts", "Compare": "compare", "Choose k": "choose_k"}
     pages |= {"Lessons": "lessons", "Exercises": "exercises"}
     for label, page in pages.items():
         tab.go_to(label)
@@ -66,11 +66,11 @@ def test_the_sidebar_is_true_after_a_change_of_page_at_once_and_after_back(tab):
     tab.page.goto(f"{tab.url}/?data=iris&k=5&algorithm=transfer")
     tab.go_to("Compare")
     until_true(tab, also=on("compare", **link))
-    tab.go_to("Starts")
+    tab.go_to("Many starts")
     tab.page.wait_for_url(re.compile("/starts"))
     tab.page.go_back()
     until_true(tab, also=on("compare", **link))
-    tab.page.get_by_test_id("stNumberInputStepUp").click()
+    tab.action("more").click()
     until_true(tab, also=on("compare", k="6"))
     tab.page.go_back()
     until_true(tab, also=on("compare", k="5"))
@@ -98,20 +98,20 @@ def test_a_link_that_overtakes_the_answer_to_a_click_is_what_the_address_names(v
 def test_twenty_quick_presses_all_count_through_changes_of_page(visitor, lag_ms):
     tab = visitor(lag_ms=lag_ms).open()
     for press in range(20):
-        tab.page.get_by_test_id("stNumberInputStepUp").click()
+        tab.action("more").click()
         if press % 4 == 1:
-            tab.go_to(["Compare", "Starts", "Watch"][press // 4 % 3])
+            tab.go_to(["Compare", "Watch"][press // 4 % 2])
     tab.go_to("Watch")
     until_true(tab, also=on("watch", k="23"))
 
 
 def test_the_start_menu_names_the_start_in_use_after_placing_is_canceled(tab):
     tab.open("/?init=centers&centers=-2_-2~2_0~0_3")
-    tab.page.get_by_test_id("stNumberInputStepUp").click()
+    tab.action("more").click()
     expect(tab.player).to_contain_text("place center 1 of 4")
     tab.action("cancel").click()
     until_true(tab, also=on("watch", k="4", init="random"))
-    expect(tab.page.get_by_role("combobox", name="Start")).to_have_value("Random samples")
+    expect(tab.page.get_by_role("combobox", name="Start")).to_have_value("random")
     tab.choose("Start", "Place them")
     expect(tab.player).to_contain_text("place center 1 of 4")
 
@@ -122,7 +122,7 @@ def test_centers_dragged_in_isodata_start_batch_and_the_advised_k_keeps_them(tab
         tab.drag(tab.pixel(*tab.centers()[0]), tab.pixel(1, 1))
     centers = tab.centers()
     assert len(centers) == 5
-    tab.page.get_by_text("Batch", exact=True).click()
+    tab.choose("Algorithm", "k-means")
     link = until_true(tab, also=on("watch", algorithm="batch", k="5")).link
     assert tab.centers() == centers
     tab.open(f"/?k=3&init=centers&centers={link['centers']}")
@@ -164,13 +164,13 @@ def test_a_run_that_goes_away_under_an_open_worksheet_and_share_leaves_no_error(
     assert until_true(tab, also=on("watch", data="points")).seen["drawn"] == 0
     tab.page.go_back()
     until_true(tab, also=on("watch", data="five-points"))
-    tab.choose("Data", "Type or draw points…")
+    tab.choose_data("points")
     assert until_true(tab, also=on("watch", data="points")).seen["drawn"] == 0
 
 
 def test_drawing_begins_cleanly_while_before_and_after_is_shown(tab):
     tab.open("/?view=both_equal")
-    tab.choose("Data", "Type or draw points…")
+    tab.choose_data("points")
     expect(tab.action("spray")).to_be_visible()
     until_true(tab, also=on("watch", data="points"))
     expect(tab.player.locator(".cm-scene")).to_have_count(1)

@@ -101,12 +101,12 @@ def test_sprayed_points_outlast_other_data_and_a_reload_and_get_no_dead_link(tab
     tab.page.reload()
     expect(tab.player).to_have_attribute("data-run", run)
     with tab.new_run():
-        tab.choose("Data", "Iris")
+        tab.choose_data("iris")
     tab.page.reload()
     tab.wait_for_step(0)
     tab.rest()
     with tab.new_run():
-        tab.choose("Data", "Type or draw points…")
+        tab.choose_data("points")
     assert tab.drawn() == points
     tab.unfold("Share and export")
     expect(tab.page.get_by_text("so it has no link")).to_be_visible()

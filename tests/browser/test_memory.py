@@ -42,7 +42,7 @@ def test_tables_fill_the_budget_and_one_whose_visitor_has_left_makes_room(small)
             for one in leaving:
                 await one.socket.close()
             assert await upload(visitor, seed)
-            await staying.click("New start")
+            await staying.new_start()
             assert await staying.wait_for_picture()
 
     with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop

@@ -136,9 +136,10 @@ def test_the_address_changes_less_often_than_safari_forbids(tab):
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["laptop", "phone"])
 def test_a_page_with_no_sidebar_keeps_no_empty_one(visitor, device):
     tab = visitor(**device).open()
-    name = "stExpandSidebarButton" if device else "stSidebar"
+    opener = tab.page.get_by_role("button", name="Data and algorithm")
+    sign = opener if device else tab.page.get_by_test_id("stSidebar")
     tab.go_to("Exercises")
     expect(tab.page.locator(".cmeans-answers")).to_be_visible()
-    expect(tab.page.get_by_test_id(name)).to_be_hidden()
+    expect(sign).to_be_hidden()
     tab.page.go_back()
-    expect(tab.page.get_by_test_id(name)).to_be_visible()
+    expect(sign).to_be_visible()

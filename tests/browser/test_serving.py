@@ -71,10 +71,10 @@ def test_no_page_needs_the_icon_font_and_another_icon_would_get_it(visitor, serv
     tab = visitor(server.url).open()
     tab.unfold("Adjust the data")
     expect(tab.page.get_by_test_id("stPopoverButton")).to_be_visible()
-    tab.choose("Data", "Your file or pasted table…")
+    tab.choose_data("upload")
     expect(tab.page.get_by_test_id("stFileUploaderDropzone")).to_be_visible()
-    tab.choose("Data", "Gaussian blobs")
-    for page in ("Starts", "Compare", "Choose k", "Exercises", "Lessons"):
+    tab.choose_data("blobs")
+    for page in ("Many starts", "Compare", "Choose k", "Exercises", "Lessons"):
         tab.go_to(page)
         expect(tab.page).to_have_title(re.compile(f"^{page}"))
         tab.settle()
@@ -122,7 +122,7 @@ def test_a_browser_without_the_iterator_helpers_gets_its_picture(visitor):
             delete Iterator.prototype[name];
         delete window.Iterator;
         delete Promise.withResolvers;""")
-    tab.open().go_to("Starts")
+    tab.open().go_to("Many starts")
     expect(tab.page.locator(".cmeans-gallery")).to_be_visible()
     expect(tab.page.get_by_text(TOO_OLD)).to_have_count(0)
 
@@ -143,7 +143,7 @@ def test_plain_streamlit_serves_every_page_and_follows_a_push(visitor, tmp_path)
         tab.open("/?data=twenty-points")
         tab.page.get_by_role("alert").filter(has_text=TOO_OLD).get_by_role("button").click()
         for page, picture in [
-            ("Starts", ".cmeans-gallery"),
+            ("Many starts", ".cmeans-gallery"),
             ("Compare", ".cmeans-player[data-step]"),
             ("Choose k", ".js-plotly-plot"),
             ("Exercises", ".cmeans-answers"),

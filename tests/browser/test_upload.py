@@ -52,6 +52,19 @@ def test_a_link_asks_for_the_file_and_runs_it_with_its_settings(tab):
     expect(text(tab, "6 samples · 3 features")).to_be_visible()
 
 
+def test_a_first_visit_has_lost_no_table_and_an_empty_paste_is_no_file(visitor):
+    tab = visitor().open("/?data=upload&lang=en", player=False)
+    tab.page.locator("textarea").fill(" ,\t,\n")
+    tab.page.get_by_role("button", name="Use this table").click()
+    alerts = tab.page.get_by_test_id("stAlert")
+    expect(alerts).to_have_text(["The box holds no cells; paste or type them first."])
+    tab.send(PEOPLE)
+    tab.wait_for_step(0)
+    tab.page.evaluate("sessionStorage.clear()")  # as if the table had been erased
+    tab.page.reload()
+    expect(alerts).to_contain_text("never travels in a link")
+
+
 def test_choices_change_the_picture_and_outlast_page_and_language(tab):
     start(tab, PEOPLE)
     assert_shows(tab, [[162, 54, 20], [181, 80, 25], [158, 50, 22]])
@@ -67,8 +80,8 @@ def test_choices_change_the_picture_and_outlast_page_and_language(tab):
     tab.page.get_by_role("link", name="Compare").click()
     tab.page.wait_for_url(re.compile("/compare"))
     tab.settle()
-    text(tab, "中文").click()
-    tab.page.get_by_role("link", name="观察").click()
+    tab.choose_language("zh")
+    tab.page.get_by_role("link", name="演示").click()
     expect(text(tab, "一个缺失值已用所在列的均值填补")).to_be_visible()
     tab.page.wait_for_selector(".cmeans-player[data-step]")
     assert_shows(tab, points)
@@ -128,7 +141,7 @@ def test_two_visitors_with_files_of_one_name_never_see_each_others_data(visitor)
     second = start(visitor(), "who,x,y\nBert,1,2\nBill,3,5\nBoyd,9,4\n")
     third = start(visitor(), "who,x,y\nCleo,7,7\nCarl,8,1\nCurt,2,6\n")
     with first.new_run():
-        first.page.get_by_text("Transfer", exact=True).click()
+        first.choose_algorithm("transfer")
     for tab, own in [(first, "Anna"), (second, "Bert"), (third, "Cleo")]:
         expect(tab.player).to_contain_text(own)
         assert set(re.findall("Anna|Bert|Cleo", tab.page.locator("body").text_content())) == {own}
@@ -144,5 +157,5 @@ def test_an_upload_outlasts_a_dropped_connection(tab):
         tab.page.evaluate("window.socket.close()")
     tab.page.wait_for_function("window.socket.readyState === WebSocket.OPEN")
     with tab.new_run():
-        tab.page.get_by_text("Transfer", exact=True).click()
+        tab.choose_algorithm("transfer")
     assert_shows(tab, [[1, 2], [3, 5], [9, 4]])

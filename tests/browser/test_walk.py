@@ -15,7 +15,11 @@ def test_the_walks_check_notices_each_kind_of_lie(tab):
     tab.open("/?data=iris&k=5&step=3").rest()
     Screen(tab).check()
     lies = {
-        "controls": lambda seen: seen["controls"].update(k="1"),
+        "k": lambda seen: seen["controls"].update(k="1"),
+        "data": lambda seen: seen["controls"].update(data="blobs"),
+        "its name": lambda seen: seen["controls"].update({"data-name": "Wine"}),
+        "algorithm": lambda seen: seen["controls"].update(algorithm="transfer"),
+        "start": lambda seen: seen["controls"].update(start="first"),
         "picture": lambda seen: seen["player"].update(run="another"),
         "J_c": lambda seen: seen["player"].update(jc="78.85"),
         "step": lambda seen: seen["player"].update(step="2"),

@@ -52,10 +52,10 @@ class Walk:
         self.settle()
         weights = {
             self.change_page: 12, self.back: 6, self.forward: 3, self.reload: 2,
-            self.choose_data: 6, self.menu: 9, self.option: 8, self.stepper: 7, self.slider: 6,
+            self.choose_data: 6, self.menu: 5, self.option: 4, self.stepper: 7, self.slider: 6,
             self.type_in: 5, self.press: 8, self.fold: 9, self.step: 6, self.use_player: 7,
             self.drag: 5, self.draw: 9, self.upload: 3, self.edit_table: 3, self.card: 4,
-            self.player_menu: 2,
+            self.own_menu: 8, self.picture: 6, self.language: 2, self.new_start: 4,
         }  # fmt: skip
         while len(self.log) < count:
             [action] = self.pick.choices(list(weights), list(weights.values()))
@@ -122,10 +122,7 @@ class Walk:
         return found.nth(self.pick.randrange(count)) if count else None
 
     def show_sidebar(self, wanted):
-        sidebar = self.page.locator(SIDEBAR)
-        if sidebar.count() and (sidebar.get_attribute("data-collapsed") == "true") == wanted:
-            name = "stExpandSidebarButton" if wanted else "stSidebarCollapseButton"
-            self.page.get_by_test_id(name).click(timeout=CLICK_MS)
+        self.tab.show_sidebar(wanted, timeout=CLICK_MS)
 
     def click(self, selector, where=None):
         if (target := self.one(selector, where)) is None:
@@ -176,12 +173,9 @@ class Walk:
         self.settle(same)
         return ""
 
-    def choose(self, box, wanted=None):
+    def choose(self, box):
         self.tab.open_menu(box, timeout=CLICK_MS)
-        if wanted:
-            box.fill(wanted, timeout=CLICK_MS)
         options = self.page.locator('[role="option"]').filter(has_not_text=HEAVY)
-        options = options.filter(has_text=wanted) if wanted else options
         options.first.wait_for(timeout=CLICK_MS)
         option = options.nth(self.pick.randrange(options.count() or 1))
         name = option.inner_text(timeout=CLICK_MS)
@@ -196,8 +190,7 @@ class Walk:
         if before.page not in WITH_DATA:
             return None
         if before.experiment.source.name != name:
-            box = self.one('[class*="st-key-data-"] [role="combobox"]', SIDEBAR)
-            self.choose(box, before.t(f"data.name.{name}"))
+            self.tab.choose_data(name, timeout=CLICK_MS)
 
             def is_back(screen):
                 assert screen.experiment.source.name == name
@@ -210,9 +203,18 @@ class Walk:
         box = self.one('[role="combobox"]')
         return box and self.choose(box)
 
-    def player_menu(self):
-        """The speed, or the lesson."""
-        if (menu := self.one(".cmeans-player select", MAIN)) is None:
+    def picture(self):
+        """Any data set, or the button that shows the others."""
+        if name := self.click(".cmeans-data :is(input, button)", SIDEBAR):
+            self.doubt_points()
+        return name
+
+    def language(self):
+        return self.click(".cm-languages input", MAIN)
+
+    def own_menu(self):
+        """The algorithm, the start, the speed, or the lesson."""
+        if (menu := self.one("select")) is None:
             return None
         index = self.pick.randrange(menu.locator("option").count() or 1)
         menu.select_option(index=index, timeout=CLICK_MS)
@@ -227,8 +229,12 @@ class Walk:
         before, way = self.screen, self.pick.choice(["Up", "Up", "Down"])
         if self.pick.random() < 0.3:
             return self.click(f'[data-testid="stNumberInputStep{way}"]')
-        button = self.one(f'[class*="st-key-k-"] [data-testid="stNumberInputStep{way}"]', SIDEBAR)
-        if button is None or before is None or (way == "Up" and before.experiment.k > 9):
+        in_player = f'.cm-k [data-action="{"more" if way == "Up" else "fewer"}"]'
+        on_page = f'[class*="st-key-k-"] [data-testid="stNumberInputStep{way}"]'
+        button = self.one(f"{in_player}, {on_page}", MAIN)
+        if button is None or before is None:
+            return None
+        if before.experiment.k > 9 if way == "Up" else before.experiment.k == 1:
             return None
         count = self.pick.randint(1, 3 if way == "Up" else min(3, before.experiment.k - 1))
         for _ in range(count):
@@ -238,6 +244,22 @@ class Walk:
             assert screen.experiment.k == before.experiment.k + (count if way == "Up" else -count)
 
         self.log.append(f"{count} presses of {way} on k = {before.experiment.k}")
+        self.settle(counted)
+        return ""
+
+    def new_start(self):
+        """Several quick presses must all count."""
+        before, button = self.screen, self.one('[data-action="restart"]', MAIN)
+        if button is None or before is None:
+            return None
+        count = self.pick.randint(1, 3)
+        for _ in range(count):
+            button.click(timeout=CLICK_MS)
+
+        def counted(screen):
+            assert screen.experiment.seed == before.experiment.seed + count
+
+        self.log.append(f"{count} presses of New start at seed {before.experiment.seed}")
         self.settle(counted)
         return ""
 
@@ -274,7 +296,8 @@ class Walk:
         return key
 
     def use_player(self):
-        buttons = '.cmeans-player button:not([data-action="present"], [aria-disabled="true"])'
+        usable = ':not([data-action="present"], [aria-disabled="true"])'
+        buttons = f".cmeans-player :is(button, summary){usable}"
         if name := self.click(buttons, MAIN):
             self.doubt_points()
         return name
@@ -310,8 +333,10 @@ class Walk:
             return None
         mode = self.tab.player.get_attribute("data-mode", timeout=CLICK_MS)
         if mode != "place":
-            if mode != "edit" and not self.click('[data-action="edit"]', MAIN):
-                return None
+            if mode != "edit":
+                if not self.tab.player.locator('[data-action="edit"]').count():
+                    return None
+                self.tab.action("edit").click(timeout=CLICK_MS)
             tool = self.pick.choice(["add", "add", "spray", "remove"])
             self.tab.action(tool).click(timeout=CLICK_MS)
             mode = tool

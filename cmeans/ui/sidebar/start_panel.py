@@ -21,7 +21,7 @@ from cmeans.ui.sidebar import editors
 
 def choose(dataset: Dataset | None, by_hand: bool, name: str) -> None:
     if name in START_METHODS:
-        pick = 0 if getattr(START_METHODS[name], "shows_picks", False) else None
+        pick = 0 if START_METHODS[name].shows_picks else None
         state.change(lambda experiment: experiment.restarted_with(init=name), pick=pick)
     elif dataset is not None and dataset.n:
         state.change(lambda experiment: _given(experiment, name, dataset))

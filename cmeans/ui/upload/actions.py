@@ -9,7 +9,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit.typing import UploadedFile
 
 from cmeans.data.reading.decisions import ROW_KEYS, excerpt
-from cmeans.experiment import Experiment
+from cmeans.experiment import Experiment, is_run_param
 from cmeans.limits import MB, limits
 from cmeans.text import InputError, Message
 from cmeans.ui.runtime import controls, session, state, tab_data
@@ -38,6 +38,11 @@ def status() -> UploadStatus:
     return session.own(UploadStatus)
 
 
+def names_a_run() -> bool:
+    """Whether the address is that of a run, which had a table, and not just the way to bring one."""
+    return any(is_run_param(name) for name in state.read() if name != "data")
+
+
 def current() -> Upload | None:
     return next(iter(tab_data.current().uploads), None)
 
@@ -62,7 +67,7 @@ def take_file(file: UploadedFile | None) -> None:
 
 
 def take_text(text: str) -> None:
-    if not text.strip():
+    if not any(map(str.isalnum, text)):
         raise InputError("upload.nothing_pasted")
     _take(Message("upload.pasted"), File.of(text.encode(errors="replace")))
 
@@ -96,6 +101,8 @@ def _put_first(upload: Upload, uploads: tuple[Upload, ...], was: Upload | None =
     controls.forget_refusals()
     if before:  # the first file keeps all settings, since a link may be made for it
         _forget_features(unscale=True)
+    elif not names_a_run():
+        state.change(lambda run: run)
 
 
 def reread(key: str | None, value: Any = None) -> None:

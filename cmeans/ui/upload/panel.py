@@ -67,8 +67,8 @@ def _back_to(t: Words, upload: Upload) -> None:
 
 
 def _invite(t: Words) -> None:
-    if actions.status().expects_table and tab_data.has_answered():
-        st.warning(md(t("upload.absent")))
+    if actions.status().expects_table and actions.names_a_run() and tab_data.has_answered():
+        st.info(md(t("upload.absent")))
     st.subheader(t("upload.title"), anchor=False)
     _inputs(t, 150)
     st.caption(md(t("upload.privacy", minutes=limits().upload_minutes)))

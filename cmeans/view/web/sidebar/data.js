@@ -2,7 +2,6 @@
 import { el, svg } from "../dom.js";
 import { typeset } from "../symbols.js";
 import { fromBase64 } from "../unpack.js";
-import { Choice } from "./choice.js";
 import { closeDrawer, mindDrawer } from "./drawer.js";
 import { THUMBNAIL_SIDE, THUMBNAILS } from "./thumbnails.js";
 
@@ -32,10 +31,12 @@ export class DataPictures {
   /** @type {Map<string, { node: HTMLElement, radio: HTMLInputElement, text: HTMLElement }>} */
   sets = new Map();
   gone = new AbortController();
+  chosen = "";
+  isAhead = false; // whether the user has chosen what Python has yet to answer
 
   /** @param {HTMLElement} host @param {Send<Chosen>} send */
   constructor(host, send) {
-    this.choice = new Choice("data", send, () => this.show());
+    this.send = send;
     this.label = el("span", { id: "cm-data-label" });
     this.own = el("small", { "aria-hidden": "true" });
     this.front = el("div", { class: "cm-tiles" });
@@ -69,14 +70,17 @@ export class DataPictures {
       node.title = text.textContent = words;
       radio.setAttribute("aria-label", words);
     }
-    this.choice.hold(spec.chosen);
+    this.note.replaceChildren(...typeset(spec.note));
+    this.chosen = spec.chosen;
+    this.isAhead = false;
+    this.show();
   }
 
   /** @param {string} name */
   add(name) {
     const radio = el("input", { type: "radio", name: "cm-data", value: name });
     radio.addEventListener("click", ({ detail }) => {
-      if (name !== this.choice.value) this.choice.ask(name);
+      if (name !== this.chosen) this.choose(name);
       // An arrow key clicks too, but whoever presses it is still looking around.
       if (!detail) return;
       this.unfold(false);
@@ -88,6 +92,14 @@ export class DataPictures {
     return { node, radio, text };
   }
 
+  /** @param {string} name */
+  choose(name) {
+    this.chosen = name;
+    this.isAhead = true;
+    this.send?.({ kind: "data", value: name });
+    this.show();
+  }
+
   /** @param {boolean} isOpen */
   unfold(isOpen) {
     this.rest.hidden = !isOpen;
@@ -96,15 +108,14 @@ export class DataPictures {
   }
 
   show() {
-    const { spec, choice } = this;
+    const { spec, chosen } = this;
     if (!spec) return;
     const front = Object.keys(spec.names).slice(0, spec.front);
     // While the others are folded away, the chosen one takes the place before the visitor's own.
-    if (this.rest.hidden && !front.includes(choice.value)) front[spec.front - 2] = choice.value;
+    if (this.rest.hidden && !front.includes(chosen)) front[spec.front - 2] = chosen;
     if (String(front) !== this.arranged) this.arrange(front);
-    for (const [name, { radio }] of this.sets) radio.checked = name === choice.value;
-    this.name.textContent = spec.names[choice.value];
-    if (choice.value === spec.chosen) this.note.replaceChildren(...typeset(spec.note));
+    for (const [name, { radio }] of this.sets) radio.checked = name === chosen;
+    this.name.textContent = spec.names[chosen];
   }
 
   /** @param {string[]} front */

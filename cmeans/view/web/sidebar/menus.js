@@ -1,23 +1,21 @@
 // The sidebar's menus. They are the browser's own, which a rerun need not draw again.
 import { el } from "../dom.js";
 import { typeset } from "../symbols.js";
-import { Choice } from "./choice.js";
 import { closeDrawer } from "./drawer.js";
 
 class SidebarMenu {
-  /** @param {MenuSpec} spec @param {Send<Chosen>} send */
+  /** @param {MenuSpec} spec @param {(event: Chosen) => void} send */
   constructor(spec, send) {
     const id = `cm-menu-${spec.name}`;
     this.spec = spec;
     this.label = el("label", { for: id });
     this.note = el("p", { id: `${id}-note`, class: "cm-aside" });
     const onchange = () => {
-      this.choice.ask(this.select.value);
+      send({ kind: spec.name, value: this.select.value });
       if (this.select.value === this.spec.inPlot) closeDrawer();
     };
     /** @type {HTMLSelectElement} */
     this.select = el("select", { id, name: spec.name, "aria-describedby": this.note.id, onchange });
-    this.choice = new Choice(spec.name, send, (value) => (this.select.value = value));
     this.node = el("div", {}, this.label, el("div", { class: "cm-field" }, this.select), this.note);
   }
 
@@ -36,22 +34,28 @@ class SidebarMenu {
       this.select.replaceChildren(...groups);
     }
     this.offered = offered;
-    this.choice.hold(spec.chosen);
+    this.select.value = spec.chosen;
   }
 }
 
 export class Menus {
   /** @type {SidebarMenu[]} */
   menus = [];
+  isAhead = false; // whether the user has chosen what Python has yet to answer
 
   /** @param {HTMLElement} host @param {Send<Chosen>} send */
   constructor(host, send) {
-    this.send = send;
+    /** @param {Chosen} event */
+    this.send = (event) => {
+      this.isAhead = true;
+      send?.(event);
+    };
     this.node = host.appendChild(el("div", { class: "cmeans-menus" }));
   }
 
   /** @param {MenusSpec} spec */
   update({ menus }) {
+    this.isAhead = false;
     menus.forEach((spec, place) => {
       if (!this.menus[place]) {
         this.menus[place] = new SidebarMenu(spec, this.send);
