@@ -3,9 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE
+from tests.browser.driver import LAPTOP, PHONE
+from tests.browser.layout import hidden_controls
 from tests.browser.screen import until_true
 
+SIDEBAR = '[data-testid="stSidebar"]'
 # The boxes of those elements that are whole within the window, and that nothing covers.
 IN_SIGHT = """nodes => nodes.flatMap((node) => {
     const box = node.getBoundingClientRect();
@@ -50,7 +52,8 @@ def test_an_empty_drawing_takes_a_click_only_with_two_features(tab):
     tab.open("/?data=points", player=False)
     features, plot = tab.page.get_by_role("radiogroup", name="Features"), tab.player
     features.get_by_role("radio", name="1").click()
-    expect(plot).not_to_contain_text("Click in the plot")
+    expect(plot).to_contain_text("Type the points")
+    expect(tab.action("spray")).to_have_count(0)
     plot.locator(".cm-scene").click()
     assert until_true(tab).seen["drawn"] == 0
     features.get_by_role("radio", name="2").click()
@@ -86,6 +89,22 @@ def test_a_phone_shows_all_six_pages_and_closes_its_drawer_on_the_chosen_data(vi
         assert min(min(box["width"], box["height"]) for box in boxes) >= 44
         assert boxes[:6] == sorted(boxes[:6], key=lambda box: box["x"])
     tab.page.set_viewport_size(PHONE["viewport"])
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_with_every_fold_open_no_control_of_the_sidebar_is_clipped_or_covered(tab, lang):
+    tab.open(f"/?lang={lang}&dim=3&n=30&algorithm=sequential&init=rows&rows=1_2_3")
+    for fold in tab.page.locator(f"{SIDEBAR} summary").all():
+        fold.click()
+        tab.rest()
+    tab.page.locator(".cm-data-head button").click()
+    for width in (1024, 820, 360):
+        tab.page.set_viewport_size({"width": width, "height": 660})
+        expect(tab.page.locator(SIDEBAR)).to_be_visible(visible=width >= 1000)
+        tab.show_sidebar()
+        expect(tab.page.locator(SIDEBAR)).to_have_css("transform", "none")
+        assert hidden_controls(tab, SIDEBAR) == [], width
+    tab.page.set_viewport_size(LAPTOP["viewport"])
 
 
 @pytest.mark.parametrize(("width", "height"), [(820, 1180), (800, 500)])

@@ -40,10 +40,8 @@ def data_panel(page: Page) -> Dataset | None:
         if box := fold(t("settings.adjust"), "data"):
             with box:
                 _adjust(page)
-                if dataset is not None and dataset.d == 3:
+                if dataset is not None and dataset.d >= 3:
                     _axes(page, dataset)
-        if dataset is not None and dataset.d > 3:
-            _axes(page, dataset)
     if dataset is not None and dataset.n and _asks_for_scale(page, dataset):
         return None
     return dataset
