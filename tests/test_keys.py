@@ -54,6 +54,7 @@ CRITERIA = {symbol_of(name) for name in ALGORITHMS}
 SCORES, DIRECTIONS = (*CRITERIA, "purity", "ari", "ci"), ("cosine", "correlation")
 QUESTIONS = (*METHODS, "stay")
 SLIDES = [place.name for place in PLACES]
+PICKING = [name for name, row in ALL_STARTS.items() if row.shows_picks]
 SLIPS = ("sum", "old", "no_factor", "other_factor", "root", "feature", "stale")
 EDGES = ("first_row", "first_row.skipping", "last_row", "last_row.skipping")
 ASKED = spelled(r'decisions\.ask\("(\w+)"', "cmeans/data/reading/*.py")
@@ -93,6 +94,7 @@ VALUES = {
     "lessons.title.{}": range(len(LESSONS)),
     **{f"lessons.{{}}.{entry}": SLIDES for entry in ("heading", "lead", "point", "question")},
     "link.{}": spelled(r'PastLimit\("(\w+)"', "cmeans/experiment/params.py"),
+    **{f"picks.{{}}.{entry}": PICKING for entry in ("coming", "line", "picked")},
     "player.criterion.{}": CRITERIA,
     "player.glossary.{}": SCORES,
     "reading.decimal.{}": MARKS.values(),

@@ -23,7 +23,8 @@ def test_a_new_start_shows_before_the_server_hears_of_it_and_keeps_its_step(tab)
     np.testing.assert_array_equal(tab.centers(), history[0].centers)
     tab.press("ArrowRight", 1)
     tab.page.evaluate(RELEASE)
-    screen = until_true(tab, also=lambda screen: screen.link["step"] == "1")
+    tab.page.wait_for_url(re.compile("seed=1.*step=1"))
+    screen = until_true(tab)
     assert (screen.link["seed"], tab.step, tab.jc) == ("1", 1, history[1].jc)
 
 
