@@ -93,7 +93,7 @@ def test_names_keep_clear_while_a_scene_turns(visitor, server):
     tab.page.mouse.move(*(start := middle(seen[0].area)))
     tab.page.mouse.down()
     for turn in range(1, 4):
-        tab.page.mouse.move(*start + [40 * turn, 10 * turn])
+        tab.page.mouse.move(start[0] + 40 * turn, start[1] + 10 * turn)
         tab.rest()
         seen.append(pictures(tab)[0])
         assert seen[-1].samples != seen[-2].samples

@@ -205,7 +205,8 @@ class LabelRoom {
   /** @param {Spot} spot @param {Mark} anchor @param {Mark[]} marks */
   costOf({ label, box, leader }, anchor, marks) {
     const path = leader.length ? lineMarks(leader[0], leader[1]) : [];
-    const inside = this.holds([box.x, box.y]) && this.holds([box.x + box.width, box.y + box.height]);
+    const inside =
+      this.holds([box.x, box.y]) && this.holds([box.x + box.width, box.y + box.height]);
     let [faults, cost] = [inside ? 0 : 20, 0];
     for (const mark of marks) {
       const gap = gapTo(box, mark);
@@ -233,7 +234,9 @@ class LabelRoom {
 /** Whether one is a sample and the other a center, and they overlap. @param {Mark} a @param {Mark} b */
 function shelters(a, b) {
   const kinds = [a.kind, b.kind];
-  return kinds.includes("sample") && kinds.includes("center") && pixelsApart(a.at, b.at) < a.r + b.r;
+  return (
+    kinds.includes("sample") && kinds.includes("center") && pixelsApart(a.at, b.at) < a.r + b.r
+  );
 }
 
 /** @param {Box} box @param {Mark} rival @param {Mark} anchor @param {number} size */
@@ -241,7 +244,8 @@ function seemsToName(box, rival, anchor, size) {
   // The eye also pairs a long name with whatever lies by its middle.
   const middle = middleOf(box);
   const central = pixelsApart(middle, rival.at) < pixelsApart(middle, anchor.at);
-  const margin = CLEARLY_FARTHER * Math.min(size, box.width) * (central && rival.kind !== "line" ? 3 : 1);
+  const margin =
+    CLEARLY_FARTHER * Math.min(size, box.width) * (central && rival.kind !== "line" ? 3 : 1);
   return gapTo(box, rival) < gapTo(box, anchor) + margin;
 }
 

@@ -57,7 +57,15 @@ function centerLabels(overlay) {
     const hidden = discs.slice(position + 1).some(({ at }) => pixelsApart(at, disc.at) < 1.4 * r);
     if (!overlay.hollow && !hidden) return [];
     const [text, size] = [overlay.numberOf(position), (overlay.cramped ? 13 : 16) * zoom];
-    return [{ key: `center ${position}`, text, size, anchors: [disc], needed: discs.length <= NUMBERED_UP_TO }];
+    return [
+      {
+        key: `center ${position}`,
+        text,
+        size,
+        anchors: [disc],
+        needed: discs.length <= NUMBERED_UP_TO,
+      },
+    ];
   });
   /** @type {Mark[]} */
   const gone = frame.gone.map(({ point }) => {

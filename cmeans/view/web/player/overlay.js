@@ -285,7 +285,14 @@ export class Overlay {
     const number = spot && this.number(spot, color);
     const grip = svg("circle", { r: 22, fill: "none", class: "cm-grip" });
     const place = { transform: `translate(${at([x, y])})`, "data-at": point.join(" ") };
-    return svg("g", { class: "cm-center", "data-center": position, ...place }, stem, body, number, grip);
+    return svg(
+      "g",
+      { class: "cm-center", "data-center": position, ...place },
+      stem,
+      body,
+      number,
+      grip,
+    );
   }
 
   /** A center's number, when it stands outside. It rides along. @param {Spot} spot @param {string} color */
