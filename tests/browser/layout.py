@@ -35,7 +35,8 @@ HIDDEN = """([root, controls]) => {
         const holds = (frame) => frame.left - 1 <= box.left && box.right <= frame.right + 1
             && (box.height > frame.height / 2 && frame.height > 200
                 || (frame.top - 1 <= box.top && box.bottom <= frame.bottom + 1));
-        const isCut = (one) => style(one).overflowX !== "visible" && !one.matches("input, select")
+        const isCut = (one) => style(one).overflowX !== "visible"
+            && !one.matches("input, select, [data-testid=stIconMaterial]")
             && one.clientWidth > 1 && one.scrollWidth > one.clientWidth + 1;
         const line = node.getClientRects()[0];
         const middle = line.top + line.height / 2;

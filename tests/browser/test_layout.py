@@ -18,6 +18,12 @@ SIZES = {
 # A run that ends with the longest verdict and its button.
 STUCK = "data=grid&seed=3&then=transfer&step=999"
 PLAYER = (".cm-scene", ".cm-k", "[data-action=restart]", ".cm-steps", ".cm-story .cm-caption")
+UNTIL_STILL = """async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const isSliding = (one) => one instanceof CSSTransition;
+    for (let still = 0; still < 5; await frame())
+        still = document.getAnimations().some(isSliding) ? 0 : still + 1;
+}"""
 BESIDE = (".cm-curve", ".cm-track", ".cm-verdict", ".cm-verdict .cm-button")
 
 
@@ -30,16 +36,7 @@ def axe(pytestconfig, worker_id):
 
 def resize(tab, width, height):
     tab.page.set_viewport_size({"width": width, "height": height})
-    tab.page.wait_for_timeout(450)  # the sidebar slides
-
-
-def fitting(tab, device):
-    found = {}
-    for size in SIZES[device]:
-        resize(tab, *size)
-        found[size] = hidden_controls(tab)
-    resize(tab, *SIZES[device][0])
-    return {size: faults for size, faults in found.items() if faults}
+    tab.page.evaluate(UNTIL_STILL)
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
@@ -48,17 +45,18 @@ def test_every_control_of_every_page_can_be_seen_and_reached(visitor, axe, devic
     """English is tried in the light theme and Chinese in the dark one."""
     options = PHONE if device == "touch" else {}
     tab = visitor(**options, **({"color_scheme": "dark"} if lang == "zh" else {}))
-    resize(tab, *SIZES[device][0])
     tab.open(f"/?{STUCK}&lang={lang}")
-    faults = {}
+    faults, sizes = [], list(SIZES[device])
     for name in PAGES:
         tab.go_to(words(lang)(f"shell.page.{name}"))
         tab.rest()
         expect(tab.page.get_by_role("progressbar")).to_have_count(0)
-        faults[name] = fitting(tab, device)
-        if axe:
-            faults[f"{name}, by axe-core"] = serious_faults(tab, axe)
-    assert {name: found for name, found in faults.items() if found} == {}
+        for size in sizes:
+            resize(tab, *size)
+            faults += [f"{name} at {size}: {fault}" for fault in hidden_controls(tab)]
+        faults += [f"{name}: {fault}" for fault in (serious_faults(tab, axe) if axe else ())]
+        sizes.reverse()  # which spares a change of size
+    assert not faults, "\n".join(faults)
     if not axe:
         pytest.skip("axe-core needs npm")
 
@@ -93,10 +91,10 @@ def test_presenter_mode_hides_nothing(visitor, lang):
         tab.open(f"{path}&lang={lang}").rest()
         tab.action("present").click()
         expect(tab.page.locator(".cm-presenting")).to_be_visible()
-        tab.page.wait_for_timeout(400)
+        tab.page.evaluate(UNTIL_STILL)
         assert hidden_controls(tab, ".cm-presenting") == [], path
         assert out_of_sight(tab, *(PLAYER + BESIDE if "grid" in path else [".cm-steps"])) == []
-        assert tab.player.locator(".cm-scene").first.bounding_box()["height"] > 280, path
+        assert tab.player.locator(".cm-scene").first.bounding_box()["height"] > 300, path
         spills = "all => all.filter(n => n.scrollWidth > n.clientWidth + 1 "
         spills += "|| n.scrollHeight > n.clientHeight + 1).map(n => n.innerText)"
         assert tab.player.locator(".cm-caption").evaluate_all(spills) == [], path

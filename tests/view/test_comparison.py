@@ -111,7 +111,7 @@ def test_runs_that_end_alike_are_told_apart_by_their_steps():
     assert steps[0] < min(steps[1:])
     assert spec["headline"] == {
         "lead": "All runs end in the same clusters, at J_c = 290.5.",
-        "rest": f"A takes {steps[0]} steps, and the longest run {max(steps)}.",
+        "rest": f"A needs the fewest steps: {steps[0]}, against {max(steps)} for the longest run.",
     }
 
 

@@ -218,7 +218,7 @@ export class Curve {
       type: log ? "log" : "linear",
       range: log ? range.map(Math.log10) : [...range],
       minorloglabels: "complete",
-      nticks: 6,
+      nticks: this.canvas.clientHeight < 150 * zoom ? 4 : 6,
     });
     const right = { overlaying: "y", side: "right", showgrid: false, zeroline: false };
     /** @param {number} most */

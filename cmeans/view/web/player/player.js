@@ -227,7 +227,8 @@ export class Player extends Clock {
     const glide = prefersReducedMotion()
       ? 0
       : Math.min(450, this.playing ? 0.7 * this.interval : Infinity);
-    const zoom = this.node.classList.contains("cm-presenting") ? 1.5 : 1;
+    const enlarged = this.panels.length > 1 || this.node.offsetWidth < NARROW ? 1.15 : 1.5;
+    const zoom = this.node.classList.contains("cm-presenting") ? enlarged : 1;
     const look = { theme: themeOf(this.node), view: this.view, zoom, glide };
     this.seen = Math.max(this.seen, step);
     this.node.toggleAttribute("data-narrow", this.node.offsetWidth < NARROW);
