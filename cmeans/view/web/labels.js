@@ -50,7 +50,7 @@ const COSTS = { moving: 3, displacing: 2, reaching: 5, crowd: 10, fault: 100 };
 let ruler;
 
 /** @param {string} text @param {number} size @param {string} font */
-function textWidth(text, size, font, bold = false) {
+export function textWidth(text, size, font, bold = false) {
   ruler ??= document.createElement("canvas").getContext("2d");
   if (!ruler) return size * text.length;
   ruler.font = `${bold ? 700 : 400} ${size}px ${font}`;
@@ -65,7 +65,11 @@ const nearestIn = (box, [x, y]) => [
 /** @param {Point} a @param {Point} b */
 export const pixelsApart = (a, b) => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 /** @param {Box} box @param {Pick<Mark, "at" | "r">} mark */
-export const gapTo = (box, { at, r }) => pixelsApart(nearestIn(box, at), at) - r;
+export function gapTo({ x, y, width, height }, { at, r }) {
+  const across = Math.max(x - at[0], 0, at[0] - x - width);
+  const down = Math.max(y - at[1], 0, at[1] - y - height);
+  return Math.sqrt(across * across + down * down) - r;
+}
 /** @param {Box} box @returns {Point} */
 const middleOf = (box) => [box.x + box.width / 2, box.y + box.height / 2];
 /** Two labels need more air beside each other than above. @param {Box} a @param {Box} b */
@@ -160,7 +164,7 @@ class LabelRoom {
 
   /** @param {Point} pixel */
   holds(pixel) {
-    return pixelsApart(nearestIn(this.area, pixel), pixel) === 0;
+    return gapTo(this.area, { at: pixel, r: 0 }) === 0;
   }
 
   /** Leave a label as it stood, if that is right beside its mark. @param {Label} label */
@@ -194,7 +198,7 @@ class LabelRoom {
           const box = boxBeside(anchor, hosts, bearing, reach * size, extent);
           const leader = reach ? leaderTo(box, anchor) : [];
           const spot = { label, box, leader, way };
-          cost += this.costOf(spot, anchor, others);
+          cost += this.costOf(spot, anchor, others, least - cost);
           if (cost >= least) continue;
           least = cost;
           this.taken.set(key, spot);
@@ -202,13 +206,17 @@ class LabelRoom {
     }
   }
 
-  /** @param {Spot} spot @param {Mark} anchor @param {Mark[]} marks */
-  costOf({ label, box, leader }, anchor, marks) {
+  /**
+   * Counting stops at `limit`, which most places soon pass.
+   * @param {Spot} spot @param {Mark} anchor @param {Mark[]} marks @param {number} limit
+   */
+  costOf({ label, box, leader }, anchor, marks, limit) {
     const path = leader.length ? lineMarks(leader[0], leader[1]) : [];
     const inside =
       this.holds([box.x, box.y]) && this.holds([box.x + box.width, box.y + box.height]);
     let [faults, cost] = [inside ? 0 : 20, 0];
     for (const mark of marks) {
+      if (cost + COSTS.fault * Math.ceil(faults) >= limit) return Infinity;
       const gap = gapTo(box, mark);
       if (mark.kind === "crowd") cost += gap < 0 ? (label.needed ? COSTS.crowd : COSTS.fault) : 0;
       else if (gap < 0.5) faults += mark.kind === "line" ? 0.5 : 4;

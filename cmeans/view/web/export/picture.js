@@ -1,5 +1,6 @@
 // The current step as one SVG or PNG picture.
 import { svg } from "../dom.js";
+import { textWidth } from "../labels.js";
 import { legendEntries } from "../player/panel.js";
 import { svgSymbols } from "../symbols.js";
 import { save } from "./saving.js";
@@ -8,6 +9,20 @@ import { save } from "./saving.js";
 /** @import { Scene } from "../player/scene.js" */
 
 const FOOTER_HEIGHT = 52;
+
+/**
+ * The page's font does not travel with a file, so each text is held to the width that it has now.
+ * @param {SVGSVGElement} layer
+ */
+function copyOf(layer) {
+  const copy = /** @type {SVGSVGElement} */ (layer.cloneNode(true));
+  const texts = layer.querySelectorAll("text");
+  copy.querySelectorAll("text").forEach((text, index) => {
+    text.setAttribute("textLength", texts[index].getComputedTextLength().toFixed(1));
+    text.setAttribute("lengthAdjust", "spacingAndGlyphs");
+  });
+  return copy;
+}
 
 /** @param {Scene} scene @param {Record<string, string>} words */
 async function compose(scene, words) {
@@ -20,14 +35,21 @@ async function compose(scene, words) {
     imageDataOnly: true,
   });
   const samples = new DOMParser().parseFromString(plot, "image/svg+xml").documentElement;
-  const [below, above] = scene.layers.map((layer) => layer.cloneNode(true));
+  const [below, above] = scene.layers.map(copyOf);
   const legend = legendEntries(scene, words).flatMap(({ glyph, color, text }) => [
     svg("tspan", { fill: color }, `${glyph} `),
     svg("tspan", {}, `${text}\u2003`),
   ]);
-  /** @param {number} y @param {number} size @param {Child | Child[]} content */
-  const line = (y, size, content) =>
-    svg("text", { x: 12, y: height + y, "font-size": size, fill: theme.ink }, content);
+  /**
+   * A line of the footer, in smaller letters if it is too long.
+   * @param {number} y @param {number} size @param {Child[]} content
+   */
+  const line = (y, size, content) => {
+    const text = svg("text", { x: 12, y: height + y, fill: theme.ink }, content);
+    const needed = textWidth(text.textContent ?? "", size, "sans-serif");
+    text.setAttribute("font-size", (size * Math.min(1, (width - 24) / needed)).toFixed(1));
+    return text;
+  };
   return svg(
     "svg",
     {

@@ -44,7 +44,7 @@ export function lettering(overlay) {
 }
 
 /**
- * A center's number stands outside it if it is hollow, or lies under another.
+ * A center's number stands outside it if it is hollow, or is one of a few and lies under another.
  * @param {Overlay} overlay
  */
 function centerLabels(overlay) {
@@ -55,7 +55,7 @@ function centerLabels(overlay) {
   });
   const labels = discs.flatMap((disc, position) => {
     const hidden = discs.slice(position + 1).some(({ at }) => pixelsApart(at, disc.at) < 1.4 * r);
-    if (!overlay.hollow && !hidden) return [];
+    if (!overlay.hollow && (overlay.many || !hidden)) return [];
     const [text, size] = [overlay.numberOf(position), (overlay.cramped ? 13 : 16) * zoom];
     return [
       {
