@@ -5,7 +5,7 @@ import { Labeler, lineMarks, partWay, pixelsApart, sampleLabels } from "../label
 /** @import { Overlay } from "./overlay.js" */
 /** @import { Scene } from "./scene.js" */
 
-const CROWD_UP_TO = 400; // among more samples, no place is much better than another
+const CROWD_UP_TO = 1000; // among more samples, no place is much better than another
 const NUMBERED_UP_TO = 12; // more centers have their numbers outside only where there is room
 const FEW_CHANGED = 3; // a step that moves no more samples than this is about them
 const ALONG_A_TIE = [0.5, 0.65, 0.35, 0.8, 0.2];
