@@ -131,7 +131,7 @@ def test_answers_outlast_language_page_exercise_and_reload_and_stay_private(tab,
     still_there("Round 2")
     page.get_by_text("中文").click()
     still_there("第 2 轮")
-    page.get_by_role("link", name="观察").click()
+    page.get_by_role("link", name="演示").click()
     expect(tab.player).to_be_visible()
     page.go_back()
     still_there("第 2 轮")

@@ -206,7 +206,7 @@ def test_the_spare_center_cuts_one_cloud_and_lowers_the_criterion():
 
 
 def test_a_center_crosses_a_gap_only_with_members_beyond_it():
-    trapped, free = runs("bad_start", "Only the right")
+    trapped, free = runs("bad_start", "center 1 in a group")
     lower = class_means(free.dataset.X, free.dataset.classes)[:, 1].argmin()
     above = free.dataset.classes != lower
     assert (trapped.history[0].centers[1:] == free.history[0].centers[1:]).all()
