@@ -9,6 +9,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import BaseRoute
 
+from cmeans.ui.serving import previews
 from cmeans.ui.serving.arrivals import NewcomersWaitOutside, UploadsWaitOutside
 from cmeans.ui.serving.files import StaticFiles
 from cmeans.ui.serving.welcome import open_browser
@@ -17,8 +18,8 @@ from cmeans.ui.shell import PAGES
 # Streamlit does not add --server.baseUrlPath to these, so every path begins with ROOT.
 ROOT = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/") + "/"
 
-# Such as Route(f"{ROOT}api/name", endpoint). They are tried before Streamlit's own.
-ROUTES: list[BaseRoute] = []
+# They are tried before Streamlit's own.
+ROUTES: list[BaseRoute] = [previews.route(ROOT)]
 
 # A request passes through these from the top, and then reaches the routes.
 MIDDLEWARE = [

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cmeans.ui import shell
 from cmeans.ui.export.share import link_box, without_settings
-from cmeans.ui.lessons import show_slide, slide_links
+from cmeans.ui.lessons import show_slide, slide_links, slide_preview
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.worksheet import worksheet
@@ -29,4 +29,4 @@ with shell.page("lessons") as page:
                     placed=placed,
                     **options,
                 )
-        companion(prepared.id, report=bool(sheet or share))
+        companion(prepared.id, report=bool(sheet or share), preview=slide_preview(prepared, page.t))

@@ -13,6 +13,7 @@ from cmeans.text import Words
 from cmeans.ui.capacity.cache import cached
 from cmeans.ui.player.drawing import moved_centers
 from cmeans.ui.player.position import Position
+from cmeans.ui.player.preview import offer_preview
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.mount import mount
@@ -23,6 +24,9 @@ from cmeans.view.packing import pack
 from cmeans.view.player.spec import player_id
 from cmeans.view.projection import project
 from cmeans.view.specs.player import PlayerEvent, PositionSpec
+from cmeans.view.specs.preview import PreviewOffer
+
+DECIMALS = 2  # of the centers that the user has moved, so that the link stays short
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,11 @@ def _act(event: PlayerEvent, shown: Shown) -> None:
     elif (event["kind"] == "place" or event["kind"] == "drag") and event["run"] == shown.id:
         centers = moved_centers(event, shown.projection, lambda: shown.history)
         if centers is not None:
-            state.change(placed=as_points(centers.round(2)))
+            state.change(placed=as_points(centers.round(DECIMALS)))
+
+
+def slide_preview(prepared: Prepared, t: Words) -> PreviewOffer | None:
+    return offer_preview(prepared.shown, t, decimals=DECIMALS) if prepared.slide.moved else None
 
 
 def slide_links(page: Page, prepared: Prepared) -> None:

@@ -25,6 +25,11 @@ def waiting() -> int:
     return _pages.waiting
 
 
+def is_in_use() -> bool:
+    """Whether a page is being drawn."""
+    return bool(_entered_at)
+
+
 @contextmanager
 def inside(*, is_opening: bool) -> Iterator[None]:
     _enter(OPENING_YIELDS_SECONDS if is_opening else 0.0)

@@ -27,11 +27,14 @@ def moved_centers(
     if event["kind"] == "place":
         return projection.back(np.array(event["centers"], float))
     history = history_of()
-    if history is None:
-        return None
-    centers = history[event["step"]].centers.copy()
-    centers[event["center"]] = projection.back(np.array(event["to"], float))
-    return centers
+    return None if history is None else dragged(history[event["step"]].centers, event, projection)
+
+
+def dragged(centers: np.ndarray, drag: CenterDragged, projection: Projection) -> np.ndarray:
+    """`centers` are those of the step at which the user dragged one."""
+    start = centers.copy()
+    start[drag["center"]] = projection.back(np.array(drag["to"], float))
+    return start
 
 
 def set_points(drawn: np.ndarray, dataset: Dataset, projection: Projection) -> None:

@@ -1,5 +1,6 @@
 // What a mouse or a finger does in a scene: point, pick, rotate, drag or place centers, and draw.
 import { clamp, closest, el, followPointer, phrase } from "../dom.js";
+import { Preview } from "./preview.js";
 
 /** @import { OnPointer } from "../dom.js" */
 /** @import { Player, Tool } from "./player.js" */
@@ -10,10 +11,13 @@ import { clamp, closest, el, followPointer, phrase } from "../dom.js";
 const SPRAY = { points: 12, pixels: 20 };
 
 export class Gestures {
+  isDragging = false;
+
   /** @param {Scene} scene @param {Player} player */
   constructor(scene, player) {
     this.scene = scene;
     this.player = player;
+    this.preview = new Preview(scene, player);
     const { node } = scene;
     node.addEventListener("pointerdown", (event) => this.press(event), true);
     node.addEventListener(
@@ -70,7 +74,7 @@ export class Gestures {
 
   /** @param {PointerEvent} event */
   press(event) {
-    if (event.button !== 0 || !this.scene.ready) return;
+    if (event.button !== 0 || !this.scene.ready || this.isDragging) return;
     const { player, scene } = this;
     const center = closest(event, ".cm-center");
     this.showTip(-1);
@@ -122,29 +126,47 @@ export class Gestures {
 
   /** @param {PointerEvent} press @param {number} position */
   drag(press, position) {
-    const { scene, player } = this;
+    const { scene, player, preview } = this;
     press.preventDefault();
     player.pause();
+    preview.end();
     scene.node.setPointerCapture(press.pointerId);
     scene.dragged = { position, point: scene.frame.points[position] };
+    const held = new AbortController();
+    const letGo = () => {
+      held.abort();
+      this.isDragging = false;
+    };
+    const cancel = () => {
+      letGo();
+      preview.end();
+      scene.dragged = null;
+      scene.drawOverlay();
+    };
+    this.isDragging = true;
+    addEventListener("keydown", ({ key }) => key === "Escape" && cancel(), { signal: held.signal });
+    /** @param {PointerEvent} event @returns {CenterDragged} */
+    const dragAt = (event) => {
+      const [run, step] = [player.spec.id, scene.frame.step];
+      return { kind: "drag", run, step, center: position, to: this.point(event) };
+    };
     /** @param {PointerEvent} event */
     const move = (event) => {
-      scene.dragged = { position, point: this.point(event) };
+      if (held.signal.aborted) return;
+      const drag = dragAt(event);
+      preview.follow(drag);
+      scene.dragged = { position, point: drag.to };
       scene.drawOverlay();
     };
     followPointer(press, move, (event, { moved, canceled }) => {
+      if (held.signal.aborted) return;
       if (moved && !canceled) {
-        player.send?.({
-          kind: "drag",
-          run: player.spec.id,
-          step: scene.frame.step,
-          center: position,
-          to: this.point(event),
-        });
+        letGo();
+        preview.drop(dragAt(event));
+        player.send?.(dragAt(event));
         return;
       }
-      scene.dragged = null;
-      scene.drawOverlay();
+      cancel();
       if (!canceled) this.pick(event);
     });
   }
