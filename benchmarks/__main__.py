@@ -11,6 +11,7 @@ TOPICS = (
     "choosing",
     "reading",
     "browser",
+    "preview",
     "first_visit",
     "classroom",
 )

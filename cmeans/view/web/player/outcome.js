@@ -3,13 +3,21 @@
 import { el, svg } from "../dom.js";
 import { typeset } from "../symbols.js";
 import { prefersReducedMotion } from "../theme.js";
-import { Overlay, polyline, stroke } from "./overlay.js";
+import { Overlay } from "./overlay.js";
 
+/** @import { Attributes } from "../dom.js" */
 /** @import { Scene } from "./scene.js" */
 
 const JUMP = 0.02; // a change in J_c of this share is the border of a basin, and gets a pulse
-const FINGER = 30; // the readout keeps so many pixels away from the dragged center
-const ROUND = { "stroke-linejoin": "round", "stroke-linecap": "round" };
+
+/**
+ * A line with round ends and corners, through each list of pixels. One pixel alone makes a dot.
+ * @param {Point[][]} lines @param {string} color @param {number} width @param {Attributes} more
+ */
+function roundLines(lines, color, width, more) {
+  const d = lines.map((pixels) => (pixels.length ? `M${pixels.join("L")}h0` : "")).join("");
+  return svg("path", { d, fill: "none", stroke: color, "stroke-width": width, ...more });
+}
 
 /**
  * The corners of the smallest convex shape around some pixels (Andrew's monotone chain).
@@ -38,11 +46,11 @@ export class Outcome {
   clusters = svg("svg");
   paths = svg("svg");
   readout = el("div", { class: "cm-readout" });
+  ledge = el("div", { class: "cm-ledge" }, this.readout);
   node = el(
     "div",
     { class: "cm-outcome" },
     [this.clusters, this.paths].map((layer) => svg("svg", {}, layer)),
-    this.readout,
   );
 
   /** @param {Scene} scene */
@@ -55,22 +63,31 @@ export class Outcome {
     const { scene, node, spec: before } = this;
     this.spec = spec;
     scene.node.classList.toggle("cm-previewing", Boolean(spec));
-    node.classList.remove("cm-late");
-    if (!spec) return node.remove();
-    if (!before) scene.node.querySelector(".cm-above")?.before(node);
+    scene.node.closest(".cmeans-player")?.classList.toggle("cm-reading", Boolean(spec));
+    this.fade(false);
+    if (!spec) {
+      node.remove();
+      this.ledge.remove();
+      return;
+    }
+    if (!before) {
+      scene.node.querySelector(".cm-above")?.before(node);
+      scene.node.before(this.ledge);
+    }
     if (`${before?.ids};${before?.labels}` === `${spec.ids};${spec.labels}`) this.drawPaths(spec);
     else this.redraw();
     if (before?.text !== spec.text || before.comparison !== spec.comparison) {
       const lines = [el("b", {}, typeset(spec.text)), el("span", {}, typeset(spec.comparison))];
       this.readout.replaceChildren(...lines);
       this.readout.dataset.standing = spec.standing;
+      this.placeReadout();
     }
-    this.dodge(!before);
     if (before && Math.abs(spec.jc - before.jc) > JUMP * before.jc) this.pulse();
   }
 
-  fade() {
-    this.node.classList.add("cm-late");
+  /** @param {boolean} isLate */
+  fade(isLate) {
+    for (const part of [this.node, this.readout]) part.classList.toggle("cm-late", isLate);
   }
 
   redraw() {
@@ -80,8 +97,6 @@ export class Outcome {
       for (const [name, value] of Object.entries(area)) layer.setAttribute(name, String(value));
       layer.setAttribute("viewBox", Object.values(area).join(" "));
     }
-    this.node.style.setProperty("--left", `${area.x}px`);
-    this.node.style.setProperty("--below", `${this.node.clientHeight - area.y - area.height}px`);
     this.drawClusters(this.spec);
     this.drawPaths(this.spec);
   }
@@ -106,14 +121,13 @@ export class Outcome {
       members[label].push(project(scene.point(sample)));
     const patches = members.map((pixels, i) => {
       const color = this.color(ids[i]);
-      const outline = pixels.length ? `${polyline(hullOf(pixels))}z` : "";
-      const wash = { ...ROUND, fill: color, opacity: 0.2 };
-      return stroke("cm-patch", outline, color, size + 12 * scene.zoom, wash);
+      const wash = { class: "cm-patch", fill: color, opacity: 0.2 };
+      return roundLines([hullOf(pixels)], color, size + 12 * scene.zoom, wash);
     });
     // Where colors show the known classes, the plot's own samples stay.
     const dots = (scene.view.has("classes") ? [] : members).map((pixels, i) => {
-      const d = pixels.map((pixel) => `${polyline([pixel])}h0`).join("");
-      return stroke("cm-members", d, this.color(ids[i]), size, { ...ROUND, opacity: 0.7 });
+      const spots = pixels.map((pixel) => [pixel]);
+      return roundLines(spots, this.color(ids[i]), size, { "stroke-opacity": 0.7 });
     });
     scene.node.toggleAttribute("data-recolored", dots.length > 0);
     this.clusters.replaceChildren(...patches, ...dots);
@@ -127,10 +141,10 @@ export class Outcome {
     const [ways, ends] = [svg("g"), svg("g")];
     for (const { id, points } of paths) {
       const [pixels, color] = [points.map((point) => overlay.centerPixel(point)), this.color(id)];
-      const dashes = { ...ROUND, "stroke-dasharray": `${5 * zoom} ${6 * zoom}` };
+      const dashes = { class: "cm-way", "stroke-dasharray": `${5 * zoom} ${6 * zoom}` };
       ways.append(
-        stroke("", polyline(pixels), theme.paper, 7 * zoom, { ...ROUND, "stroke-opacity": 0.8 }),
-        stroke("cm-way", polyline(pixels), color, 3 * zoom, dashes),
+        roundLines([pixels], theme.paper, 7 * zoom, { "stroke-opacity": 0.8 }),
+        roundLines([pixels], color, 3 * zoom, dashes),
       );
       if (!ids.includes(id)) continue;
       const [x, y] = pixels[pixels.length - 1];
@@ -140,25 +154,17 @@ export class Outcome {
       const parts = [
         svg("circle", { r: r + 3.5 * zoom, fill: theme.paper, opacity: 0.9 }),
         svg("circle", { ...ring, ...dashed }),
-        overlay.label(String(id + 1), [0, 0], theme.ink, r / zoom + 1, { stroke: "none" }),
+        svg("text", { dy: "0.35em", fill: theme.ink, "font-size": r + 1 }, id + 1),
       ];
       ends.append(svg("g", { class: "cm-end", ...place }, parts));
     }
     this.paths.replaceChildren(ways, ends);
   }
 
-  /**
-   * The readout is at the top, where no hand covers it, unless the dragged center is there.
-   * @param {boolean} isNew
-   */
-  dodge(isNew) {
-    const { scene, readout } = this;
-    if (!scene.dragged) return;
-    const [, y] = new Overlay(scene, []).centerPixel(scene.dragged.point);
-    const reach = readout.offsetHeight + FINGER * scene.zoom;
-    // It goes back only from further away, so that it does not flutter.
-    const isLow = !isNew && readout.classList.contains("cm-low");
-    readout.classList.toggle("cm-low", y < (isLow ? reach + FINGER : reach));
+  /** Above the plot, the readout covers no sample and no hand covers it. It stays in the window. */
+  placeReadout() {
+    const room = this.ledge.getBoundingClientRect().top - this.readout.offsetHeight;
+    this.readout.style.bottom = `${Math.min(room, -2)}px`;
   }
 
   pulse() {

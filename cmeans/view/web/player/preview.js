@@ -75,7 +75,7 @@ export class Preview {
     if (question === following.asked) return;
     following.asked = question;
     this.isAsking = true;
-    const late = setTimeout(() => this.outcome.fade(), LATE_MS);
+    const late = setTimeout(() => this.outcome.fade(true), LATE_MS);
     const answer = await fetchPreview(offer.path, question);
     clearTimeout(late);
     this.isAsking = false;
