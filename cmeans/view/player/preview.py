@@ -67,8 +67,8 @@ def _compared(
         "symbol": criterion_symbol(present.criterion) if has_two else "",
         "share": f"{number(100 * share, 2)}%",
     }
-    way: Literal["lower", "higher"] = "lower" if value < other else "higher"
-    return way if share >= CLOSE else "close", t(f"preview.{way}", **facts).strip()
+    text = t("preview.lower" if value < other else "preview.higher", **facts).strip()
+    return "close" if share < CLOSE else "lower" if value < other else "higher", text
 
 
 def _paths(history: History, projection: Projection) -> tuple[list[int], list[CenterPath]]:

@@ -1,6 +1,6 @@
 // What a mouse or a finger does in a scene: point, pick, rotate, drag or place centers, and draw.
 import { clamp, closest, el, followPointer, phrase } from "../dom.js";
-import { Preview } from "./preview.js";
+import { Preview, stepOf } from "./preview.js";
 
 /** @import { OnPointer } from "../dom.js" */
 /** @import { Player, Tool } from "./player.js" */
@@ -147,7 +147,7 @@ export class Gestures {
     addEventListener("keydown", ({ key }) => key === "Escape" && cancel(), { signal: held.signal });
     /** @param {PointerEvent} event @returns {CenterDragged} */
     const dragAt = (event) => {
-      const [run, step] = [player.spec.id, scene.frame.step];
+      const [run, step] = [player.spec.id, stepOf(scene)];
       return { kind: "drag", run, step, center: position, to: this.point(event) };
     };
     /** @param {PointerEvent} event */

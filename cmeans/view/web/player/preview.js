@@ -15,6 +15,14 @@ const PATIENCE_MS = 5000; // for an answer, and for the new run after the drop
  * @property {boolean} hasFailed
  */
 
+/**
+ * The step whose centers a drag starts from. The picks before step 0 have that step's centers.
+ * @param {Scene} scene
+ */
+export function stepOf(scene) {
+  return Math.max(scene.frame.step, 0);
+}
+
 export class Preview {
   /** @type {Following | null} */ following = null;
   isAsking = false;
@@ -59,8 +67,7 @@ export class Preview {
   playerDrew() {
     if (!this.following) return;
     const { drag, isDropped } = this.following;
-    const { scene } = this.outcome;
-    const { step } = scene.frame;
+    const step = stepOf(this.outcome.scene);
     if (this.player.spec.id !== drag.run || (isDropped && step !== drag.step)) return this.end();
     this.outcome.redraw();
     this.follow({ ...drag, step }); // the keys work during a drag
