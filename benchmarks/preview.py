@@ -74,7 +74,9 @@ def follow(tab: Tab, link: str, device: str) -> Row:
     rate, (usual, worst) = len(lags) / seconds, np.percentile(lags, [50, 95])
     lag = f"{duration(usual)} behind; 95% within {duration(worst)}"
     target, met = f"{LEAST_RATE} a second, {duration(MOST_LAG)}", rate >= LEAST_RATE
-    return Row(f"`{link}`, {device}", f"{rate:.0f} a second", "", lag, target, met and worst <= MOST_LAG)
+    return Row(
+        f"`{link}`, {device}", f"{rate:.0f} a second", "", lag, target, met and worst <= MOST_LAG
+    )
 
 
 async def drag(url: str, companion: dict[str, Any], until: float) -> int:

@@ -45,6 +45,7 @@ def preview(history: History, projection: Projection, present: PresentEnd, t: Wo
         "text": t(key, score=score, count=history.k),
         "comparison": comparison,
         "standing": standing,
+        "key": t("preview.key"),
         "ids": ids,
         "labels": history.labels.tolist(),
         "paths": paths,

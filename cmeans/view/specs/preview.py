@@ -22,6 +22,7 @@ class PreviewSpec(TypedDict):
     text: str  # says where it ends
     comparison: str  # with the end of the run on screen
     standing: Literal["lower", "close", "higher"]
+    key: str  # says how to read the picture
     ids: list[int]  # of the clusters that are there at the end
     labels: list[int]  # each sample's place in `ids`
     paths: list[CenterPath]  # also of centers that were deleted or merged away

@@ -47,6 +47,8 @@ export class Outcome {
   paths = svg("svg");
   readout = el("div", { class: "cm-readout" });
   ledge = el("div", { class: "cm-ledge" }, this.readout);
+  key = el("div", { class: "cm-outcome-key" });
+  foot = el("div", { class: "cm-ledge" }, this.key);
   node = el(
     "div",
     { class: "cm-outcome" },
@@ -63,16 +65,16 @@ export class Outcome {
     const { scene, node, spec: before } = this;
     this.spec = spec;
     scene.node.classList.toggle("cm-previewing", Boolean(spec));
-    scene.node.closest(".cmeans-player")?.classList.toggle("cm-reading", Boolean(spec));
     this.fade(false);
     if (!spec) {
-      node.remove();
-      this.ledge.remove();
+      for (const part of [node, this.ledge, this.foot]) part.remove();
       return;
     }
     if (!before) {
       scene.node.querySelector(".cm-above")?.before(node);
       scene.node.before(this.ledge);
+      scene.node.after(this.foot);
+      this.key.textContent = spec.key;
     }
     if (`${before?.ids};${before?.labels}` === `${spec.ids};${spec.labels}`) this.drawPaths(spec);
     else this.redraw();

@@ -64,11 +64,16 @@ export class Preview {
     this.show(null);
   }
 
+  /** @param {CenterDragged} drag */
+  isOnScreen({ run }) {
+    return this.player.spec.id === run && this.outcome.scene.ready;
+  }
+
   playerDrew() {
     if (!this.following) return;
     const { drag, isDropped } = this.following;
     const step = stepOf(this.outcome.scene);
-    if (this.player.spec.id !== drag.run || (isDropped && step !== drag.step)) return this.end();
+    if (!this.isOnScreen(drag) || (isDropped && step !== drag.step)) return this.end();
     this.outcome.redraw();
     this.follow({ ...drag, step }); // the keys work during a drag
   }
@@ -88,12 +93,13 @@ export class Preview {
     this.isAsking = false;
     following.hasFailed = !answer;
     this.ask();
-    if (following === this.following) this.show(answer);
+    if (following === this.following && this.isOnScreen(following.drag)) this.show(answer);
   }
 
   /** @param {PreviewSpec | null} answer */
   show(answer) {
-    const { dataset } = this.player.node;
+    const { dataset, classList } = this.player.node;
+    classList.toggle("cm-reading", Boolean(answer));
     this.outcome.show(answer);
     if (answer && !this.following?.isDropped) dataset.previewJc = String(answer.jc);
     else delete dataset.previewJc;
