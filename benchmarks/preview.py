@@ -1,4 +1,4 @@
-"""A drag's preview: how closely it follows the pointer, and what a class that drags costs others."""
+"""A drag's preview: how closely it follows the pointer, and what 200 drags cost others."""
 
 from __future__ import annotations
 
