@@ -3,6 +3,7 @@
 from cmeans.ui import shell
 from cmeans.ui.export.share import share_panel
 from cmeans.ui.player.companion import companion, position_of
+from cmeans.ui.player.preview import offer_preview
 from cmeans.ui.player.verdict import verdict
 from cmeans.ui.player.watch import next_start, watch_player
 from cmeans.ui.result import result
@@ -33,4 +34,5 @@ with shell.page("watch") as page:
     if shown is not None:
         judged, cure = verdict(shown, t)
         ahead = next_start(shown, t)
-        companion(shown.id, report=bool(sheet or share), verdict=judged, cure=cure, ahead=ahead)
+        report, offer = bool(sheet or share), offer_preview(shown, t)
+        companion(shown.id, report=report, verdict=judged, cure=cure, preview=offer, ahead=ahead)

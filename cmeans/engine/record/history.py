@@ -18,7 +18,7 @@ from cmeans.engine.record.tape import ANCHOR, END, ITERATION, JC, PHASE
 from cmeans.engine.record.track import Cursor, Track
 from cmeans.engine.samples import Samples, frozen
 from cmeans.engine.settings import check_whole
-from cmeans.engine.starts.seeding import Seeding
+from cmeans.engine.starts.seeding import Picks
 from cmeans.engine.table import ALGORITHMS, find_algorithm
 
 
@@ -66,7 +66,7 @@ class History(Sequence[Step]):
 
     stages: tuple[Stage, ...]
     labels: np.ndarray
-    seeding: Seeding  # what came before step 0
+    seeding: Picks  # what came before step 0
     _centers: np.ndarray  # measured from the origin
     _ids: np.ndarray
     _samples: Samples
@@ -236,7 +236,7 @@ def _centers_behind(cursor: Cursor) -> np.ndarray:
     return cursor.frame.centers
 
 
-def finish(live: LiveStage, seeding: Seeding, earlier: History | None = None) -> History:
+def finish(live: LiveStage, seeding: Picks, earlier: History | None = None) -> History:
     """Run a stage's algorithm, and put its steps after those of `earlier`."""
     algorithm = ALGORITHMS[live.algorithm]
     stop_reason, n_iter = algorithm.rule(live)

@@ -10,7 +10,7 @@ from cmeans.engine.run.state import Run
 from cmeans.engine.samples import Samples, as_numbers, check_values, largest_value
 from cmeans.engine.settings import check_name, check_whole, shown
 from cmeans.engine.starts.methods import count_distinct, with_means
-from cmeans.engine.starts.seeding import Seeding, Weights
+from cmeans.engine.starts.seeding import Picks, Weights
 from cmeans.engine.starts.table import GIVEN_CENTERS, START_METHODS, method_number, place_once
 from cmeans.engine.stream import stream_key
 from cmeans.text import InputError, Message
@@ -69,10 +69,10 @@ class CheckedStart:
         place_once(run, number)
         return run
 
-    def seeding_of(self, samples: Samples, placed: Run) -> Seeding:
+    def seeding_of(self, samples: Samples, placed: Run) -> Picks:
         if self.weights is None:
-            return Seeding(samples.X)
-        return Seeding(samples.X, tuple(placed.clusters.put_on.tolist()), self.weights)
+            return Picks(samples.X)
+        return Picks(samples.X, tuple(placed.clusters.put_on.tolist()), self.weights)
 
 
 def read_start(

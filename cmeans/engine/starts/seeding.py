@@ -38,7 +38,7 @@ class Pick:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Seeding(Sequence[Pick]):
+class Picks(Sequence[Pick]):
     """The picks in their order. It is empty for any other kind of start."""
 
     _X: np.ndarray
@@ -49,7 +49,7 @@ class Seeding(Sequence[Pick]):
         return len(self.samples)
 
     def __repr__(self) -> str:
-        return f"<Seeding on the samples {list(self.samples)}>"
+        return f"<Picks of the samples {list(self.samples)}>"
 
     @overload
     def __getitem__(self, index: int) -> Pick: ...

@@ -8,14 +8,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
-from cmeans.experiment import Experiment
+from cmeans.experiment import Experiment, Query
 from cmeans.experiment.params import MAX_POINTS
 from cmeans.text import InputError, Words
 from cmeans.ui import runs
 from cmeans.ui.player import restart
 from cmeans.ui.player.drawing import moved_centers, set_points
 from cmeans.ui.player.playing import Picture, play
-from cmeans.ui.player.position import Position, read_colors
+from cmeans.ui.player.position import Position, read_colors, spell_colors
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, session, state
 from cmeans.ui.runtime.widgets import refuse
@@ -125,7 +125,8 @@ def _act(event: PlayerEvent, dataset: Dataset, projection: Projection, shown: Ex
         if event["run"] == player_id(dataset, [shown]):
             centers = moved_centers(event, projection, lambda: runs.record(dataset, shown).value)
             if centers is not None:
-                state.change(lambda old: old.starting_at(centers))
+                colors = spell_colors(read_colors(Query(state.read()), shown.k))
+                state.change(lambda old: old.starting_at(centers), colors=colors)
     elif event["kind"] == "points" and _is_editable(dataset, shown):
         set_points(np.array(event["points"], float).reshape(-1, 2), dataset, projection)
     elif event["kind"] == "recall":
