@@ -438,7 +438,7 @@ def test_the_first_fault_of_a_round_is_explained(labels, values, status, place, 
 @pytest.mark.parametrize(
     ("sample", "values", "target", "place", "says"),
     [
-        (NOBODY, "12.5 6", 1, "sample", "x1 moves, because 6 < 12.5"),
+        (NOBODY, "12.5 6", 1, "sample", "ρ_il = 6, is below ρ_ii = 12.5"),
         (3, "6.83 13.5", 0, "sample", "x1 has its turn before"),
         (0, "6.25 6", 1, "value-0", "without the factor"),
         (0, "12.5 12", 1, "value-1", "3/4 × [(0 − 2)² + (2 − 0)²] = 6 You took the other factor"),

@@ -118,6 +118,20 @@ def test_names_hold_still_while_the_centers_glide(visitor):
     assert all(after[name] == before[name] for name in far_from_both_centers)
 
 
+def test_names_keep_clear_of_samples_that_are_sized_by_their_chance(tab):
+    tab.open("/?data=twenty-points&k=3&init=k-means%2B%2B")
+    tab.action("picks").click()
+    kinds = []
+    for _ in range(3):
+        tab.rest()
+        (picture,) = pictures(tab)
+        assert picture.faults() == []
+        kinds += [label["kind"] for label in picture.labels]
+        tab.page.keyboard.press("PageDown")
+    assert kinds.count("cm-name") > 20
+    assert "cm-tie-label" in kinds
+
+
 def test_an_exercise_names_its_samples_on_a_phone(visitor):
     tab = visitor(**PHONE).open("/exercises?exercise=twenty-points", player=False)
     chart = tab.page.locator(".cmeans-chart[data-drawn]")

@@ -105,6 +105,7 @@ function tieLabels(overlay) {
 function nameLabels(overlay) {
   const { scene, visit, moved } = overlay;
   if (!overlay.few || scene.editing) return [];
+  const reach = reachOf(overlay);
   const visited = visit && overlay.project(visit.point);
   const samples = [...scene.replay.labels.keys()].map((sample) => {
     const at = overlay.samplePixel(sample);
@@ -115,7 +116,7 @@ function nameLabels(overlay) {
     const name = scene.nameOf(sample);
     const needed =
       ringed || (changed && moved.length <= FEW_CHANGED) || mentioned.get(scene)?.has(name);
-    return { name, at, r: Math.max(ring, reachOf(overlay)), needed };
+    return { name, at, r: Math.max(ring, reach), needed };
   });
   return sampleLabels(samples, 12 * overlay.zoom, overlay.theme.font);
 }
@@ -124,15 +125,18 @@ function nameLabels(overlay) {
  * How far a sample's marker reaches: a square has corners, and Plotly draws larger ones in 3D.
  * @param {Overlay} overlay
  */
-function reachOf({ radius, plot }) {
-  return radius * (plot.dims === 3 ? 1.7 : 1.2);
+function reachOf({ radius, plot, frame, scene }) {
+  // While a start is picked, samples are as large as their chance. All leave room for the largest.
+  const sizes = frame.widths ? scene.groups().flatMap(({ marker }) => marker.size) : [];
+  return (Math.max(2 * radius, ...sizes) / 2) * (plot.dims === 3 ? 1.7 : 1.2);
 }
 
 /** Samples that have no names. @param {Overlay} overlay @returns {Mark[]} */
 function crowdMarks(overlay) {
   const { labels } = overlay.replay;
   if ((overlay.few && !overlay.scene.editing) || labels.length > CROWD_UP_TO) return [];
+  const r = reachOf(overlay);
   return Array.from(labels, (_, sample) => {
-    return { at: overlay.samplePixel(sample), r: reachOf(overlay), kind: "crowd" };
+    return { at: overlay.samplePixel(sample), r, kind: "crowd" };
   });
 }
