@@ -1,4 +1,4 @@
-"""The Starts page: every way in which the run can end, how often, and why."""
+"""The Many starts page: every way in which the run can end, how often, and why."""
 
 import streamlit as st
 
@@ -10,16 +10,22 @@ from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.starts.basins import basin_map
 from cmeans.ui.starts.methods import methods_map
+from cmeans.ui.starts.numbers import settings_and_numbers
 from cmeans.ui.starts.odds import odds_charts
 from cmeans.ui.starts.outcomes import outcome_gallery
 
-FOLDS = {"odds": odds_charts, "methods": methods_map, "basins": basin_map}
+FOLDS = {
+    "odds": odds_charts,
+    "methods": methods_map,
+    "basins": basin_map,
+    "numbers": settings_and_numbers,
+}
 
 with shell.page("starts") as page:
     dataset = data_panel(page)
     run_panel(page, dataset)
     with st.container():
-        findings = None if dataset is None else outcome_gallery(page, dataset)
+        findings = outcome_gallery(page, dataset)
     unfolded = page.option("unfold", Several(Choice(FOLDS), len(FOLDS)), ())
     opened = []
     for name, draw in FOLDS.items():

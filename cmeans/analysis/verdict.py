@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from cmeans.engine import ALGORITHMS, History, distinct_centers, helpful_transfe
 from cmeans.experiment import Experiment, PlannedStage
 
 SAME = 1e-9  # two values of J_c this close, relatively, are one
+POOR = 0.02  # only a result further above the best found than this fraction earns a warning
+MILD = ("transfer", "cut_short", "cycle")  # flaws that a good result can have too
 STOP_RULES = ("max_iter", "tol", "jc_tol")  # the settings that stop a run before it converges
 
 
@@ -26,6 +28,8 @@ class Verdict:
     cure: PlannedStage | None = None
     center: int | None = None  # the one to point out
     instead: Experiment | None = None  # a cure that is another run, and not a further stage
+    # Where the result stands against the best found: "level", "near" or "poor". Empty if unknown.
+    rank: str = ""
 
 
 def collapse(
@@ -75,6 +79,23 @@ def flaw(X: np.ndarray, history: History, pause_or_stop: PauseOrStop = never) ->
     return None
 
 
+def can_be_ranked(found: Verdict, history: History) -> bool:
+    """Whether the best found would tell how much a flaw matters. A late run has no time for it."""
+    is_by_jc = not ALGORITHMS[history.stages[-1].algorithm].has_own_criterion
+    return found.kind in MILD and is_by_jc and history.stop_reason != "time"
+
+
+def ranked(found: Verdict, jc: float, best: float) -> Verdict:
+    """The verdict with its rank. A small gain says nothing of that: poor results have them too."""
+    if jc <= best * (1 + SAME):
+        return replace(found, rank="level")
+    if best == 0:
+        return replace(found, rank="poor")
+    excess = jc / best - 1
+    facts = found.facts | {"jc": jc, "best": best, "excess": excess}
+    return replace(found, facts=facts, rank="poor" if excess > POOR else "near")
+
+
 def standing(X: np.ndarray, history: History, best: History) -> Verdict:
     """How a stable result compares with the best found. The cure is the search that found it."""
     if math.isclose(history.jc, best.jc, rel_tol=SAME):
@@ -85,11 +106,12 @@ def standing(X: np.ndarray, history: History, best: History) -> Verdict:
     cure = None if history.algorithm == BEST_ALGORITHM else PlannedStage.of(BEST_ALGORITHM)
     if best.jc == 0:
         return Verdict("above_zero", {"best": 0.0}, cure)
-    facts = values | {"excess": history.jc / best.jc - 1}
+    above = ranked(Verdict("above", cure=cure), history.jc, best.jc)
     # Two centers that are nearest to the same best center share a cluster, so one is spare.
     nearest = np.square(history.centers[:, None] - best.centers).sum(axis=2).argmin(axis=1)
     crowded = np.flatnonzero(np.bincount(nearest)[nearest] > 1)
-    if not len(crowded):
-        return Verdict("above", facts, cure)
+    if above.rank == "near" or not len(crowded):
+        return above
     center = int(crowded[removal_costs(X, history.labels, history.k)[crowded].argmin()])
-    return Verdict("misplaced", facts | {"center": int(history[-1].ids[center]) + 1}, cure, center)
+    facts = above.facts | {"center": int(history[-1].ids[center]) + 1}
+    return Verdict("misplaced", facts, cure, center, rank=above.rank)

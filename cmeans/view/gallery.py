@@ -28,7 +28,7 @@ class Card:
     badge: str = ""
     highlight: bool = False
     group: str = ""  # a heading, shared by neighbors that have the same
-    tone: str = ""  # "good" or "bad": the color of the badge, the heading and the bar
+    tone: str = ""  # "good", "plain" or "bad": the color of the badge, the heading and the bar
     share: float | None = None  # how much of a bar is filled
     mark: tuple[str, str] | None = None  # a letter and a color, by which other charts name it
 

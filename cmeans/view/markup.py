@@ -38,4 +38,5 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Html:
         tag("tr", tag("th", first, scope="row"), *(tag("td", cell) for cell in rest))
         for first, *rest in rows
     )
-    return tag("div", tag("table", tag("thead", head), tag("tbody", *body)), class_="cm-table")
+    whole = tag("table", tag("thead", head), tag("tbody", *body))
+    return tag("div", whole, class_="cm-table", tabindex="0")  # so that the keys can scroll it

@@ -22,22 +22,22 @@ def result(dataset: Dataset, history: History, t: Words) -> Html:
     figures = [_figure(t, "J_c", number(final.jc, 6))]
     if ALGORITHMS[final.algorithm].has_own_criterion:
         figures.insert(0, _figure(t, symbol_of(final.algorithm), number(final.criterion, 6)))
-    tables = [_centers(dataset, history, names, t)]
+    tables, folded = [_centers(dataset, history, names, t)], []
     if (classes := dataset.classes) is not None and (final.labels >= 0).all():
         truth = scores.class_means(dataset.X, classes)
-        figures += [
-            _figure(t, "purity", percent(scores.purity(final.labels, classes), 2)),
-            _figure(t, "ari", number(scores.adjusted_rand(final.labels, classes), 3)),
-        ]
+        figures.append(_figure(t, "purity", percent(scores.purity(final.labels, classes), 2)))
+        rare = [_figure(t, "ari", number(scores.adjusted_rand(final.labels, classes), 3))]
         if len(truth) <= MOST_COLUMNS:
-            figures.append(_figure(t, "ci", str(scores.centroid_index(final.centers, truth))))
+            rare.append(_figure(t, "ci", str(scores.centroid_index(final.centers, truth))))
             tables.append(_confusion(dataset, final.labels, classes, names, t))
+        more = (tag("summary", t("result.more_scores")), tag("div", *rare, class_="cm-figures"))
+        folded.append(tag("details", *more, class_="cm-more-scores"))
     if (final.labels >= 0).all():
         tables += [_mix(grouping, final.labels, names, t) for grouping in dataset.groupings]
     ended = [stop_sentence(history, t), *settings_used(history.stages[-1], t)]
     why = t("common.space").join([*ended, t(f"scaling.units.{dataset.scale}")])
     parts = [tag("div", *figures, class_="cm-figures"), tag("p", why)]
-    return tag("div", *parts, tag("div", *tables, class_="cm-tables"), class_="cm-result")
+    return tag("div", *parts, tag("div", *tables, class_="cm-tables"), *folded, class_="cm-result")
 
 
 def _figure(t: Words, name: str, value: str) -> Html:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from cmeans.analysis.best import BEST_ALGORITHM, BEST_START
-from cmeans.analysis.verdict import Verdict
+from cmeans.analysis.verdict import MILD, Verdict
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
 from cmeans.experiment import Experiment, PlannedStage
@@ -26,12 +26,26 @@ def told(found: Verdict, dataset: Dataset, t: Words) -> VerdictSpec:
     if "sample" in facts:
         facts["sample"] = dataset.name(facts["sample"])
     if "excess" in facts:
-        facts["excess"] = f"{number(100 * facts['excess'], 3)}%"
+        facts["excess"] = f"{number(100 * facts['excess'], 2)}%"
         facts["jc"], facts["best"] = apart(facts["jc"], facts["best"])
     if "m" in facts:
         facts["m"] = number(facts["m"], 12)
-    kind = "best" if found.kind == "better" else found.kind  # which is shown as good news
-    return {"kind": kind, "text": t(f"verdict.{found.kind}", **facts), "center": found.center}
+    sentences = [t(f"verdict.{found.kind}", **facts)]
+    if found.rank == "level":
+        sentences.insert(0, t("verdict.rank.level"))
+    elif found.rank and "excess" in facts:
+        sentences.insert(0, t(f"verdict.rank.{found.rank}", **facts))
+    text = t("common.space").join(sentences)
+    return {"kind": _style(found), "text": text, "center": found.center}
+
+
+def _style(found: Verdict) -> str:
+    """Good news is "best" or "near", and "note" is neither good nor bad. The rest are warnings."""
+    if found.rank in ("level", "near"):
+        return "near"
+    if not found.rank and found.kind in (*MILD, "searching"):
+        return "note"
+    return "best" if found.kind == "better" else found.kind
 
 
 def cure_of(found: Verdict, experiment: Experiment, history: History, t: Words) -> Cure | None:

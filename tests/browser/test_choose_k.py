@@ -80,6 +80,18 @@ def test_noise_has_no_clear_k_on_a_phone_in_chinese(visitor):
     assert main.evaluate("node => node.scrollWidth <= node.clientWidth")
 
 
+def test_a_tap_on_a_curve_brings_the_close_up_onto_a_phone(visitor):
+    tab = visit(visitor(**PHONE), "data=iris&max_k=6")
+    for k in (3, 4):  # the second time, the fold is open already
+        point = chart(tab, "Elbow").locator(".point").nth(k - 1)
+        point.scroll_into_view_if_needed()
+        box = point.bounding_box()
+        tab.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(tab.page).to_have_url(re.compile(f"look_k={k}"))
+        expect(chart(tab, "Silhouette plot")).to_be_in_viewport(ratio=0.9)
+        tab.page.keyboard.press("Shift")  # any input ends the scrolling
+
+
 def test_a_range_that_is_too_short_offers_a_wider_one(tab):
     visit(tab, "data=blobs&clusters=5&max_k=5")
     tab.page.get_by_role("button", name="Try up to k = 10").click()

@@ -1,4 +1,5 @@
 import io
+import math
 import re
 from urllib.parse import urlencode
 
@@ -10,7 +11,7 @@ import cmeans
 from cmeans.engine import ALGORITHMS
 from tests.browser.driver import PHONE
 
-EVERYTHING = "unfold=odds_methods_basins"
+EVERYTHING = "unfold=odds_methods_basins_numbers"
 
 
 def open_starts(tab, query):
@@ -24,6 +25,10 @@ def wait_for_jobs(tab):
     tab.settle()
     expect(tab.page.get_by_test_id("stProgress")).to_have_count(0)
     tab.settle()
+
+
+def sentence(tab):
+    return tab.page.locator(".cm-starts-headline h2")
 
 
 def shown_value(text):
@@ -47,9 +52,11 @@ def table(tab, button):
 
 def test_iris_shows_the_courses_two_accuracies_and_a_card_plays_its_run(tab):
     cards = open_starts(tab, "data=iris")
-    expect(cards.first).to_contain_text("Purity 89.33%")
+    expect(cards.first).to_contain_text("Accuracy 89.33%")
     expect(cards.first).to_contain_text("best found")
-    stuck = cards.filter(has_text="Purity 66.67%").nth(1)
+    expect(sentence(tab)).to_have_text("4 starts in 5 find the best; the worst ends 85% higher.")
+    expect(tab.page.get_by_test_id("stMain")).not_to_contain_text(re.compile("CI|ARI|index"))
+    stuck = cards.filter(has_text="Accuracy 66.67%").nth(1)
     expected = shown_value(stuck.inner_text())
     stuck.click()
     assert final_jc(tab) == expected
@@ -63,9 +70,12 @@ def test_iris_shows_the_courses_two_accuracies_and_a_card_plays_its_run(tab):
 
 def test_a_fixed_start_is_framed_among_random_ones_and_plays_from_the_keyboard(tab):
     cards = open_starts(tab, "data=iris&init=rows&rows=8_36_53")
-    expect(tab.page.get_by_text("gives the same start every time")).to_be_visible()
+    expect(tab.page.get_by_text("is the same every time")).to_be_visible()
     assert cards.count() > 3
-    tab.page.locator(".cm-card[aria-current]").press("Enter")
+    framed = cards.evaluate_all("all => all.findIndex(card => card.ariaCurrent)")
+    cards.last.focus()
+    for key in ("Home", *["ArrowRight"] * framed, "Enter"):
+        tab.page.keyboard.press(key)
     assert final_jc(tab) == pytest.approx(145.45269176485)
     assert "rows=8_36_53" in tab.page.url
 
@@ -107,28 +117,77 @@ def test_a_click_on_the_basin_map_plays_that_start(tab):
     assert tab.centers()[2] == pytest.approx([target["x"], target["y"]])
 
 
+def test_the_basin_map_works_by_keyboard_and_its_legend_is_whole(tab):
+    page = tab.page
+    open_starts(tab, "data=gaussians-2d&unfold=basins&positions=25")
+    target = table(tab, "Every position (CSV)").iloc[3 * 25 + 1]
+    assert page.locator(".cm-basins tbody tr").count() > 12
+    assert page.locator(".cm-basins .cm-table").evaluate("n => n.scrollHeight <= n.clientHeight")
+    page.get_by_role("combobox", name="Swept center").focus()
+    page.keyboard.press("Shift+Tab")
+    expect(page.get_by_role("application", name="Basin map")).to_be_focused()
+    for key in (*["Shift+ArrowLeft", "Shift+ArrowDown"] * 9, "Shift+ArrowUp", "ArrowRight"):
+        page.keyboard.press(key)
+    cursor, said = page.locator(".cm-map-cursor"), page.locator(".cmeans-map [role=status]")
+    expect(cursor).to_be_in_viewport()
+    assert target["J_c"] == shown_value(said.inner_text())
+    box = cursor.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    under = "() => document.querySelector('.cmeans-map .cmeans-chart')._hoverdata?.[0].pointNumber"
+    assert page.wait_for_function(under).json_value() == [3, 1]
+    page.keyboard.press("Enter")
+    page.wait_for_selector(".cmeans-player[data-step]")
+    tab.to_end()
+    assert tab.jc == pytest.approx(target["J_c"])
+    tab.press("Home", 0)
+    assert tab.centers()[0] == pytest.approx([target["x"], target["y"]])
+
+
+def test_a_phone_shows_the_sentence_k_and_cards_and_a_refused_k_can_be_taken_back(visitor):
+    tab = visitor(**PHONE)
+    cards = open_starts(tab, "data=five-points&k=5&init=random")
+    field = tab.page.get_by_test_id("stMain").get_by_role("spinbutton", name="Clusters, k")
+    expect(sentence(tab)).to_have_text("All 1,000 starts find the best.")
+    for part in (sentence(tab), field, cards.first):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    field.fill("9")
+    field.press("Enter")
+    expect(tab.page.get_by_text("k = 9 is more than")).to_be_in_viewport()
+    expect(sentence(tab)).to_have_count(0)
+    field.fill("2")
+    field.press("Enter")
+    expect(sentence(tab)).to_contain_text("the worst ends")
+    assert tab.link.get("k", "2") == "2"
+
+
 def test_the_heat_map_follows_the_definition_of_success(tab):
-    open_starts(tab, "data=iris&unfold=odds_methods")
+    open_starts(tab, "data=iris&unfold=methods_numbers")
     cells = tab.page.locator(".cm-heat tbody tr").first.locator("b")
     expect(cells).to_have_count(3)
     near = [float(text.rstrip("%")) for text in cells.all_inner_texts()]
     assert near[::2] == pytest.approx([79.4, 80.4], abs=4)
     tab.choose("A start succeeds if it ends", "with a center in each class")
-    expect(tab.page.get_by_test_id("stCaptionContainer").last).to_contain_text(
-        "centroid index of 0"
-    )
+    expect(tab.page.get_by_test_id("stCaptionContainer").last).to_contain_text("each known class")
     expect(cells.first).to_have_text(f"{near[0]}%")
     tab.choose("A start succeeds if it ends", "exactly at the best")
     expect(cells.first).to_have_text(re.compile(r"^(3[6-9]|4[0-4])\."))
-    expect(tab.page.locator(".cm-headline b").first).to_have_text(cells.first.inner_text())
+    expect(sentence(tab)).to_contain_text("2 starts in 5 find exactly the best")
+    expect(tab.page.locator(".cm-starts-figures b").first).to_have_text(cells.first.inner_text())
     methods, starts = table(tab, "This table (CSV)"), table(tab, "Every start (CSV)")
     assert len(methods) == 8 * 3
     assert methods["Success rate"][0] == pytest.approx(starts["Success"].mean())
-    assert table(tab, "All outcomes (CSV)")["Starts"].sum() == len(starts) == 1000
+    needed = math.ceil(math.log(0.01) / math.log(1 - starts["Success"].mean()))
+    assert methods["Starts for 99%"][0] == needed
+    expect(tab.page.locator(".cm-tries").first).to_have_text(f"{needed} starts for 99%")
+    outcomes = table(tab, "All outcomes (CSV)")
+    assert outcomes["Starts"].sum() == len(starts) == 1000
+    assert starts["Centroid index"].tolist() == (starts["J_c"] > 100).astype(int).tolist()
+    on_screen = tab.page.locator(".cm-card-scores td:last-child").all_inner_texts()
+    assert [*map(int, on_screen)] == outcomes["Centroid index"].tolist()
 
 
 def test_stop_keeps_what_was_done(tab):
-    tab.open("/starts?n=5000&clusters=15&restarts=100000&unfold=odds", player=False)
+    tab.open("/starts?n=5000&clusters=15&restarts=100000&unfold=numbers", player=False)
     tab.page.wait_for_selector(".cm-card")
     tab.page.locator(".st-key-cm-notices").get_by_role("button", name="Stop").click()
     expect(tab.page.get_by_text("Unfinished: you stopped this")).to_be_visible()
@@ -137,7 +196,7 @@ def test_stop_keeps_what_was_done(tab):
     assert 0 < len(kept) < 100_000
     assert tab.page.locator(".cm-card").count() > 1
     tab.choose("A start succeeds if it ends", "with a center in each class")
-    expect(tab.page.locator(".cm-headline")).to_contain_text("centroid index of 0")
+    expect(sentence(tab)).to_contain_text(re.compile("^So far: .* one center in each class"))
     wait_for_jobs(tab)
     assert table(tab, "Every start (CSV)")["J_c"].tolist() == kept["J_c"].tolist()
 

@@ -9,7 +9,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from cmeans.analysis.best import best_found
-from cmeans.analysis.verdict import collapse, flaw, standing
+from cmeans.analysis.verdict import can_be_ranked, collapse, flaw, ranked, standing
 from cmeans.data.examples import EXAMPLES
 from cmeans.engine import ALGORITHMS, STARTS
 from cmeans.experiment import Query, from_query
@@ -166,6 +166,8 @@ def check_captions(experiment, dataset, history):
 
 def verdict_of(experiment, dataset, history):
     found = collapse(dataset, experiment, history) or flaw(dataset.X, history)
+    if found and can_be_ranked(found, history):
+        return ranked(found, history.jc, best_found(dataset.X, history.k).jc)
     return found or standing(dataset.X, history, best_found(dataset.X, history.k))
 
 
@@ -175,6 +177,15 @@ def check_verdict(experiment, dataset, history):
         return found.kind
     said, jc = told(found, dataset, EN)["text"], jc_of(X, history[-1])
     assert told(found, dataset, words("zh"))["text"] != said
+    assert len(said) <= 180, said  # four lines
+    if found.rank or found.kind in ("best", "better"):
+        is_good = jc <= 1.02 * best_found(X, history.k).jc + 1e-20
+        assert (told(found, dataset, EN)["kind"] in ("near", "best")) == is_good, said
+    if gap := re.search(f"= {NUMBER} is (?:only )?{NUMBER}% (above|below)\\D*{NUMBER}", said):
+        best = best_found(X, history.k).jc
+        assert reads(gap[1], jc) and reads(gap[4], best) and gap[1] != gap[4], said
+        assert value(gap[2]) == pytest.approx(100 * abs(jc / best - 1), rel=0.05), said
+        assert (gap[3] == "above") == (jc > best), said
     cure = cure_of(found, experiment, history, EN)
     cured = cure and cure.experiment.record(dataset)
     if found.kind == "transfer":
@@ -192,10 +203,7 @@ def check_verdict(experiment, dataset, history):
     else:
         best = best_found(X, history.k).jc
         assert ("equals" in said) == (jc == pytest.approx(best, rel=1e-9, abs=1e-20)), said
-        if gap := re.search(f"= {NUMBER} is {NUMBER}% (above|below)\\D*{NUMBER}", said):
-            assert reads(gap[1], jc) and reads(gap[4], best) and gap[1] != gap[4], said
-            assert reads(gap[2], 100 * abs(jc / best - 1)), said
-            assert (gap[3] == "above") == (jc > best) == (cure is not None)
+        assert (cure is not None) == (found.kind not in ("best", "better"))
         if "no single move helps" in said:
             for sample, j in product(range(min(len(X), 30)), range(history.k)):
                 labels = np.where(np.arange(len(X)) == sample, j, history.labels)
@@ -224,7 +232,25 @@ def test_every_claim_of_every_algorithm_holds_on_every_data_set():
 def test_a_search_that_ends_above_the_best_does_not_call_itself_the_best():
     run = run_of(data="twenty-points", k=8, seed=1, then="transfer_swap")
     check_captions(*run)
-    assert "2.33% above the best found" in told(verdict_of(*run), run[1], EN)["text"]
+    assert "2.3% above the best found" in told(verdict_of(*run), run[1], EN)["text"]
+
+
+@pytest.mark.parametrize(
+    ("query", "style", "words_"),
+    [
+        ({"rows": "1_2_3"}, "near", "only 0.0054% above the best found (78.85). Moving sample #51"),
+        ({"rows": "8_36_53"}, "transfer", "J_c = 145.5 is 84% above the best found (78.85)."),
+        ({"rows": "8_36_53", "max_iter": 1}, "cut_short", "above the best found"),
+        ({"rows": "1_51_101", "max_iter": 2}, "near", "A good result"),
+        ({"rows": "1_51_101", "max_iter": 2, "algorithm": "fuzzy"}, "note", "cut short"),
+    ],
+)
+def test_only_a_poor_result_is_a_warning_and_each_keeps_its_button(query, style, words_):
+    experiment, dataset, history = run = run_of(data="iris", init="rows", **query)
+    found = verdict_of(*run)
+    said = told(found, dataset, EN)
+    assert said["kind"] == style and words_ in said["text"]
+    assert cure_of(found, experiment, history, EN) is not None
 
 
 def test_a_run_below_the_best_found_beats_it():

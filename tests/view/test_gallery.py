@@ -1,9 +1,13 @@
 import numpy as np
 import pytest
 
+import cmeans
 from cmeans.data.dataset import Dataset
+from cmeans.data.examples import Source
+from cmeans.text import words
 from cmeans.view.gallery import MOST_DOTS, Card, gallery
 from cmeans.view.projection import project
+from cmeans.view.result import result
 from cmeans.view.starts.outcomes import marks_for, share_text, value_text
 
 
@@ -29,3 +33,10 @@ def test_rounding_hides_neither_a_rare_outcome_nor_a_small_difference():
     shares = [share_text(share) for share in (0, 0.00002, 0.394, 0.9999, 1)]
     assert shares == ["0%", "0.002%", "39.4%", "99.99%", "100%"]
     assert value_text(142.75352, [78.85, 142.75352, 142.75406]) == "142.7535"
+
+
+def test_the_result_keeps_the_rarer_scores_folded():
+    dataset = Source("iris").load()
+    shown, folded = result(dataset, cmeans.fit(dataset.X, k=3), words("en")).split("More scores")
+    assert "Accuracy" in shown and " index" not in shown
+    assert "Centroid index" in folded and "Adjusted Rand index" in folded

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from uuid import uuid4
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -14,12 +17,27 @@ from cmeans.limits import MB, limits
 from cmeans.text import number
 from cmeans.ui import runs
 from cmeans.ui.choose_k.search import KSearch
-from cmeans.ui.runtime import jobs, state
-from cmeans.ui.runtime.widgets import bound, fold
+from cmeans.ui.runtime import jobs, session, state
+from cmeans.ui.runtime.mount import mount
+from cmeans.ui.runtime.widgets import bound, fold, set_fold
 from cmeans.view.choose_k import closeup
 from cmeans.view.choose_k.labels import heading
 
 WARD_BYTES = 50 * MB  # its table of distances is that of a sample
+
+
+@dataclass
+class Picked:
+    """The visitor's last click on a curve."""
+
+    id: str = ""
+
+
+def open_at(k: int) -> None:
+    """For controls: open the close-up, and scroll to it, since it may lie below the screen."""
+    state.change(look_k=max(2, k))
+    set_fold("closer", True)
+    session.own(Picked).id = uuid4().hex
 
 
 def _chosen_k(found: KSearch) -> int:
@@ -33,6 +51,7 @@ def closer_look(found: KSearch) -> None:
     if not (box := fold(t("choose_k.closer"), "closer")):
         return
     with box:
+        mount({"kind": "reveal", "id": session.own(Picked).id}, "cm-unseen-reveal")
         if top > 2:
             field = (t("choose_k.chosen"), 2, top)
             bound(st.slider, "look_k", k, lambda k: state.change(look_k=k), *field, width=420)

@@ -6,12 +6,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from cmeans.ui.choose_k.closeup import open_at
 from cmeans.ui.choose_k.search import KSearch
-from cmeans.ui.runtime import state
-from cmeans.ui.runtime.widgets import set_fold
 from cmeans.view.choose_k.curves import measure_chart
 from cmeans.view.choose_k.labels import measure_heading
-from cmeans.view.specs.widgets import ChartClicked
 
 
 def measures(found: KSearch, names: Sequence[str]) -> None:
@@ -24,15 +22,10 @@ def measures(found: KSearch, names: Sequence[str]) -> None:
 
 def _measure(found: KSearch, name: str) -> None:
     t, curves = found.page.t, found.curves
-
-    def picked(click: ChartClicked) -> None:
-        state.change(look_k=max(2, int(click["x"])))
-        set_fold("closer", True)
-
     st.html(measure_heading(name, found.suggestion, t))
     found.draw(
         f"curve-{name}",
         lambda: measure_chart(curves, name, found.suggestion, t),
-        on_event=picked,
+        on_event=lambda click: open_at(int(click["x"])),
     )
     found.note_sample(curves.sampled.get(name, found.dataset.n))

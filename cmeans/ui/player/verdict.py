@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from cmeans.analysis.verdict import Verdict, collapse, flaw, standing
+from cmeans.analysis.verdict import Verdict, can_be_ranked, collapse, flaw, ranked, standing
 from cmeans.data.examples import Source
 from cmeans.text import InputError, Words
 from cmeans.ui import runs
@@ -62,10 +62,13 @@ def _judge(shown: Shown, t: Words) -> Verdict | None:
     jobs.show(job, t, quiet=True)
     if job.value is None or job.ended_by:
         return None
-    if job.value[0] is not None:
-        return job.value[0]
+    flawed = job.value[0]
+    if flawed is not None and not can_be_ranked(flawed, history):
+        return flawed
     best = runs.best(dataset, history.k)
     jobs.show(best, t, quiet=True)
     if (found := best.value) is None:
-        return Verdict("searching")
+        return flawed or Verdict("searching")
+    if flawed is not None:
+        return ranked(flawed, history.jc, found.jc)
     return cached(("standing", *run, found.jc), lambda: standing(dataset.X, history, found), needs)

@@ -5,14 +5,11 @@ from __future__ import annotations
 import streamlit as st
 
 from cmeans.analysis.starts.success import Rate
-from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import md
 from cmeans.ui.starts.findings import Findings
-from cmeans.view.export.spreadsheets import CSV_BYTES
 from cmeans.view.starts.odds import chance, distribution
 from cmeans.view.starts.outcomes import share_text
-from cmeans.view.starts.tables import outcomes_frame, runs_frame
 
 
 def odds_charts(findings: Findings) -> None:
@@ -27,15 +24,3 @@ def odds_charts(findings: Findings) -> None:
         st.markdown(f"**{md(t('starts.odds.curve'))}**")
         mount(chance(rate, t), "chance")
         st.caption(md(t("starts.odds.formula", share=share_text(rate.share))))
-    with st.container(horizontal=True):
-        csv_button(
-            t("starts.csv.outcomes"),
-            "outcomes",
-            lambda: outcomes_frame(shown, symbol, t),
-        )
-        csv_button(
-            t("starts.csv.runs"),
-            "starts",
-            lambda: runs_frame(shown, findings.success, symbol, t),
-            10 * CSV_BYTES * len(shown.found.ends),
-        )

@@ -20,13 +20,14 @@ from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import runs
 from cmeans.ui.capacity.cache import cached
-from cmeans.ui.runtime import jobs, state
+from cmeans.ui.player.restart import set_k
+from cmeans.ui.runtime import jobs
+from cmeans.ui.runtime.jobs import Job
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.shell import Page
 from cmeans.ui.starts.findings import Findings
 from cmeans.ui.starts.restarting import (
-    COUNTS,
     ask_in_parts,
     count_of,
     data_key,
@@ -36,12 +37,19 @@ from cmeans.ui.starts.restarting import (
 )
 from cmeans.view.gallery import gallery
 from cmeans.view.packing import pack
-from cmeans.view.starts import outcomes
+from cmeans.view.starts import headline, outcomes
 
 
-def outcome_gallery(page: Page, dataset: Dataset) -> Findings | None:
-    """The controls, the figures and the cards. None until the first starts have ended."""
+def outcome_gallery(page: Page, dataset: Dataset | None) -> Findings | None:
+    """The sentence, k and the cards. None until the first starts have ended."""
     t, own = page.t, page.experiment.restarted_with()
+    # k comes before all work, so that a k which is refused or slow can be taken back.
+    with st.container(horizontal=True, key="cm-starts-top"):
+        above = st.container()
+        field = (t("settings.k"), 1, limits().max_k)
+        bound(st.number_input, "k", own.k, lambda k: set_k(k, dataset), *field)
+    if dataset is None:
+        return None
     if not dataset.n:
         st.info(t("starts.no_points"))
         return None
@@ -50,10 +58,6 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Findings | None:
     count, truth = count_of(page, dataset, repeated), _true_centers(dataset, own.k)
     success = page.option("success", Choice(SUCCESSES), "near")
     success = "near" if success == "classes" and truth is None else success
-    top = st.container(horizontal=True, gap="medium", key="cm-starts-top")
-    figures = top.container()
-    with top:
-        _controls(page, count, success, truth is not None)
     plain = shareable(repeated)
     question = (data_key(dataset, truth), plain, count)
     job = ask_in_parts(
@@ -67,16 +71,17 @@ def outcome_gallery(page: Page, dataset: Dataset) -> Findings | None:
     )
     with page.notices:
         jobs.show(job, t)
-    experiments, others, swap_run = _other_runs(page, dataset, fixed, busy=job.running)
+    search = runs.best(dataset, own.k)
+    searching, swap_run = search.running, None if search.running else search.value
+    experiments, others = _other_runs(page, dataset, search, busy=job.running)
     if job.value is None:
         return None
     shown = outcomes_to_show(job.value, repeated, others)
     findings = Findings(page, dataset, shown, success, truth, swap_run, count)
-    figures.html(outcomes.headline(shown, success, findings.symbol, t))
-    if fixed:
-        key = "starts.seeded" if own.is_seeded(dataset.n) else "starts.fixed"
-        start = t(f"settings.start.{own.start_name}")
-        st.info(md(t(key, start=start, samples=own.start_method.seeded_above)))
+    ends = shown.found.ends
+    reading = headline.reading(ends, shown.target, success, own, t)
+    method = headline.method(own, dataset.n, len(ends), success, t)
+    above.html(headline.headline(reading, method, len(ends) == count and not searching, t))
 
     def play_card(source: int | str) -> None:
         outcome = next((o for o in shown.outcomes if o.source == source), None)
@@ -96,49 +101,22 @@ def _true_centers(dataset: Dataset, k: int) -> np.ndarray | None:
     return cached(("class means", dataset.token), lambda: class_means(dataset.X, classes))
 
 
-def _controls(page: Page, count: int, success: str, has_classes: bool) -> None:
-    t = page.t
-    counts = sorted({count, *(n for n in COUNTS if n <= limits().max_restarts)})
-    names = {n: t(f"starts.success.{n}") for n in SUCCESSES if has_classes or n != "classes"}
-    with st.container(horizontal=True, wrap=False, width=400):
-        bound(
-            st.selectbox,
-            "restarts",
-            count,
-            lambda new: state.change(restarts=new),
-            t("starts.count"),
-            counts,
-            format_func="{:,}".format,
-            width=115,
-        )
-        bound(
-            st.selectbox,
-            f"success-{t.lang}",
-            success,
-            lambda new: state.change(success=new),
-            t("starts.success_label"),
-            names,
-            format_func=names.get,
-        )
-
-
 def _other_runs(
-    page: Page, dataset: Dataset, fixed: bool, busy: bool
-) -> tuple[dict[str, Experiment], dict[str, History], History | None]:
-    """The runs beside the restarts: their experiments, the histories that are ready, and swap's.
+    page: Page, dataset: Dataset, search: Job[History], busy: bool
+) -> tuple[dict[str, Experiment], dict[str, History]]:
+    """The runs beside the restarts: their experiments, and the histories that are ready.
 
     "own" is the user's fixed start, and "best" is the reference run. "watched" is the run on the
     Watch page, if the restarts may lack it: it may beat them all, and the two pages must agree.
     """
     own = page.experiment.restarted_with()
-    search = runs.best(dataset, own.k)
-    swap_run = None if search.running else search.value
+    fixed = not own.start_method.is_random
     experiments, asked = {}, {"search": search}
     if fixed:
         experiments["own"] = own
         asked["own"] = runs.record(dataset, own, "starts-own")
-    if swap_run is not None:
-        experiments["best"] = reference_run(own, swap_run.centers)
+    if not search.running and search.value is not None:
+        experiments["best"] = reference_run(own, search.value.centers)
         by_swap = criterion_of(own) == "jc"
         asked["best"] = (
             search if by_swap else runs.record(dataset, experiments["best"], "starts-best")
@@ -156,7 +134,7 @@ def _other_runs(
         if search.running:
             st.caption(md(page.t("starts.searching")))
     ended = {name: asked[name].value for name in experiments if not asked[name].ended_by}
-    return experiments, {name: run for name, run in ended.items() if run is not None}, swap_run
+    return experiments, {name: run for name, run in ended.items() if run is not None}
 
 
 def _cards(findings: Findings, question: Hashable, on_click: Callable[[int | str], None]) -> None:

@@ -17,7 +17,8 @@ from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
 
 HEIGHT = 320
 MOST_BARS = 200  # of one cluster; more would not show
-LEAVES = 30
+MOST_NAMED = 30  # up to so many samples, each is a leaf
+BRANCHES = 16  # as many as a phone has room to label
 
 
 def silhouette_plot(
@@ -69,7 +70,7 @@ def dendrogram(tree: WardTree, cut: WardCut, dataset: Dataset, t: Words) -> Char
     from scipy.cluster import hierarchy
 
     n, merges = len(tree.rows), tree.merges
-    leaves = min(n, max(LEAVES, 2 * cut.k))
+    leaves = n if n <= MOST_NAMED else min(n, max(BRANCHES, 2 * cut.k))
     places = cut.ward.tolist()  # in the palette; a node below the cut takes its first child's
     for first in merges[: n - cut.k, 0].astype(int).tolist():
         places.append(places[first])

@@ -97,4 +97,4 @@ def scores_table(curves: Curves, suggestion: Suggestion, t: Words) -> Html:
         [k, *(cell(name, k, value) for name, value in zip(MEASURES, values, strict=True))]
         for k, *values in frame.itertuples(index=False)
     )
-    return table(list(frame.columns), rows)
+    return tag("div", table(list(frame.columns), rows), class_="cm-k-scores")

@@ -25,6 +25,27 @@ class ChartClicked(TypedDict):
     y: float
 
 
+class MapSpec(TypedDict):
+    """A chart of a grid, which the keys can walk. Enter sends a `ChartClicked`, as a click does."""
+
+    kind: Literal["map"]
+    chart: ChartSpec
+    x: list[float]  # of each column
+    y: list[float]  # of each row, from the bottom
+    places: NDArray[np.int32]  # row by row, each position's place in `outcomes`, or −1
+    outcomes: list[str]
+    first: list[int]  # the row and the column where the cursor begins
+    keys: str  # how to use them
+    unfinished: str  # said of a position that has no outcome yet
+
+
+class RevealSpec(TypedDict):
+    """Scrolls to the fold in which it is mounted, once for each id that is not empty."""
+
+    kind: Literal["reveal"]
+    id: str
+
+
 class CardSpec(TypedDict):
     """A `Card`, with its samples and centers as they are drawn."""
 

@@ -14,13 +14,14 @@ from cmeans.view.figures import chart, literal
 from cmeans.view.gallery import dots_of
 from cmeans.view.markup import Html, table, tag
 from cmeans.view.projection import Projection
-from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
+from cmeans.view.specs.widgets import MapSpec, PlotlyDict
 from cmeans.view.starts.odds import TICKS
 from cmeans.view.starts.outcomes import (
     DARK,
     GRAY,
     PALE_GREEN,
     LetterAndColor,
+    chip,
     distance_text,
     group_of,
     groups_of,
@@ -69,8 +70,8 @@ class BasinMap:
         shade = GRAYS[place * len(GRAYS) // len(self.tally)]
         return PALE_GREEN if self.groups[place] == "near" else shade
 
-    def figure(self, projection: Projection, sweep: Sweep) -> ChartSpec:
-        """A click reports the row and the column of a position."""
+    def figure(self, projection: Projection, sweep: Sweep) -> MapSpec:
+        """A click or Enter reports the row and the column of a position."""
         side, t = math.isqrt(len(sweep.positions)), self.t
         seen = projection(sweep.positions)
         x, y = seen[:side, 0], seen[::side, 1]
@@ -79,8 +80,10 @@ class BasinMap:
         dots = projection.samples[dots_of(projection)]
         size = float(np.clip(70 / math.sqrt(len(dots)), 2, 8))
         samples = _points(dots, {"color": DARK, "size": size, "opacity": 0.7})
-        data = [self._heat_map(x, y, places), _borders(x, y, places), samples]
-        data += _centers(projection(sweep.centers), sweep.swept)
+        outcomes = [*map(self._name, range(len(self.tally)))]
+        data = [self._heat_map(x, y, places, outcomes), _borders(x, y, places), samples]
+        centers = projection(sweep.centers)
+        data += _centers(centers, sweep.swept)
         axes = [
             {
                 "title": {"text": literal(t.show(title)), "standoff": 4},
@@ -94,16 +97,28 @@ class BasinMap:
             "yaxis": axes[1] | {"scaleanchor": "x", "constraintoward": "top"},
             "annotations": self._letters(x, y, places),
         }
-        return chart(data, layout, label=t("starts.basins.label"), height=HEIGHT, clickable=True)
+        label, (across, up) = t("starts.basins.label"), centers[sweep.swept]
+        return {
+            "kind": "map",
+            "chart": chart(data, layout, label=label, height=HEIGHT, clickable=True),
+            "x": x.tolist(),
+            "y": y.tolist(),
+            "places": places.ravel().astype(np.int32),
+            "outcomes": outcomes,
+            "first": [int(np.abs(y - up).argmin()), int(np.abs(x - across).argmin())],
+            "keys": t("starts.basins.keys"),
+            "unfinished": t("starts.basins.unfinished"),
+        }
 
-    def _heat_map(self, x: np.ndarray, y: np.ndarray, places: np.ndarray) -> PlotlyDict:
+    def _name(self, place: int) -> str:
+        letter = self.marks.get(place, ("",))[0]
+        return f"{letter}  {self.symbol} {self._value(place)} · {self._distance(place)}".strip()
+
+    def _heat_map(
+        self, x: np.ndarray, y: np.ndarray, places: np.ndarray, outcomes: list[str]
+    ) -> PlotlyDict:
         every = range(len(self.tally))
         palette, colors = np.unique([self._color(place) for place in every], return_inverse=True)
-        letters = [self.marks.get(place, ("",))[0] for place in every]
-        texts = [
-            literal(f"{letters[p]}  {self.symbol} {self._value(p)} · {self._distance(p)}".strip())
-            for p in every
-        ]
         steps = enumerate(palette.tolist())
         return {
             "type": "heatmap",
@@ -114,7 +129,7 @@ class BasinMap:
             "zmax": len(palette),
             "colorscale": [[(i + end) / len(palette), c] for i, c in steps for end in (0, 1)],
             "showscale": False,
-            "text": np.array([*texts, ""], object)[places].tolist(),
+            "text": np.array([*map(literal, outcomes), ""], object)[places].tolist(),
             "hoverinfo": "text",
             "hoverongaps": False,
         }
@@ -135,9 +150,6 @@ class BasinMap:
 
     def legend(self) -> Html:
         t, tally, total = self.t, self.tally, len(self.tally.of_run)
-
-        def chip(letter: str, color: str) -> Html:
-            return tag("span", letter, class_="cm-mark", style=f"--mark:{color}")
 
         rows = [
             [chip(*mark), self._value(p), self._distance(p), share_text(tally.count[p] / total)]

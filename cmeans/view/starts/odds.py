@@ -131,21 +131,25 @@ def heat_map(
         score = scores[experiment]
         rate, excess = score.rate, score.mean_excess
         shade = np.clip((rate.share - palest) / span, 0, 1)
+        needed = []
         if not experiment.start_method.is_random:
             big, small = t("starts.methods.yes" if rate.hits else "starts.methods.no"), ""
         else:
             big, small = share_text(rate.share), interval_text(rate)
+            if tries := tries_for(rate.share, SURE):
+                needed = [tag("p", t("starts.methods.tries", count=tries), class_="cm-tries")]
         above = "—" if excess is None else excess_text(excess)
         return tag(
             "div",
             tag("p", tag("b", big), tag("small", small)),
+            *needed,
             tag(
                 "p",
                 tag("span", t("starts.methods.above", value=above)),
                 tag("span", t("starts.methods.steps", value=number(score.mean_iterations, 2))),
             ),
             class_="cm-heat-cell",
-            style=f"background:rgb(26 160 110 / {0.72 * shade:.2f})",
+            style=f"background:rgb(26 160 110 / {0.6 * shade:.2f})",
         )
 
     def heading(experiment: Experiment) -> Html:
@@ -153,8 +157,8 @@ def heat_map(
         fixed = [tag("small", note)] * (not experiment.start_method.is_random)
         return tag("span", t(f"settings.start.{experiment.start_name}"), *fixed)
 
-    header = ["", *(t(f"settings.algorithm.{e.algorithm}") for e in rows[0])]
+    header = [t("starts.column.method"), *(t(f"settings.algorithm.{e.algorithm}") for e in rows[0])]
     body = table(header, ([heading(row[0]), *map(cell, row)] for row in rows))
-    names = ("interval", "mean_excess", "iterations")
+    names = ("interval", "tries", "mean_excess", "iterations")
     terms = (explained(t(f"starts.term.{n}"), "", t(f"starts.meaning.{n}")) for n in names)
     return tag("div", body, tag("div", *terms, class_="cm-figures cm-terms"), class_="cm-heat")

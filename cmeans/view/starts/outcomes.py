@@ -11,8 +11,8 @@ import numpy as np
 
 from cmeans.analysis import scores
 from cmeans.analysis.starts.outcomes import Outcome, ShownOutcomes
-from cmeans.analysis.starts.success import NEARLY, Rate, Target, tries_for
-from cmeans.analysis.verdict import SAME
+from cmeans.analysis.starts.success import NEARLY, Rate, Target
+from cmeans.analysis.verdict import POOR, SAME
 from cmeans.data.dataset import Dataset
 from cmeans.text import Words, digits_apart, number, percent
 from cmeans.view.gallery import MOST_DOTS, Card
@@ -25,20 +25,25 @@ PALE_GREEN, GRAY = "#d5efdc", "#c3c8d2"
 HUES = ("#f5a843", "#ad8fe3", "#ec7a73", "#72b0ef", "#f3d95c", "#ee9fd0", "#bf9473", "#8391dc",
         "#ffc9ae", "#cf6fa6", "#bcdcfa", "#dcc8f5", "#d9803f", "#5fa8bf",
         "#c2ac4e", "#fbeab5")  # fmt: skip
+CALM_HUES = (HUES[3], HUES[1], HUES[10], HUES[7], HUES[13], HUES[11])  # the blues and violets
 DARK = "#11141b"
 SURE = 0.99
-MOST_TRUE_CLUSTERS = 100
 
 
 def group_of(target: Target, value: float, comparable: bool) -> str:
-    return "other_k" if not comparable else "near" if target.excess(value) <= NEARLY else "bad"
+    if not comparable:
+        return "other_k"
+    excess = target.excess(value)
+    return "near" if excess <= NEARLY else "close" if excess <= POOR else "bad"
 
 
 def marks_for(outcomes: Iterable[tuple[int, str]]) -> dict[int, LetterAndColor]:
     """A letter and a color for each (partition, group) in turn, until either runs out."""
-    greens, hues = cycle(GREENS), iter(HUES)
-    pairs = dict(outcomes).items()
-    colors = {key: next(greens if group == "near" else hues, "") for key, group in pairs}
+    greens, colors = cycle(GREENS), dict[int, str]()
+    for key, group in dict(outcomes).items():
+        hues = (*CALM_HUES, *HUES) if group == "close" else HUES
+        unused = (hue for hue in hues if hue not in colors.values())
+        colors[key] = next(greens if group == "near" else unused, "")
     colored = [key for key, color in colors.items() if color]
     lettered = zip(colored, ascii_uppercase, strict=False)
     return {key: (letter, colors[key]) for key, letter in lettered}
@@ -78,12 +83,13 @@ def cards(dataset: Dataset, shown: ShownOutcomes, symbol: str, t: Words) -> list
     target, groups = shown.target, groups_of(shown)
     marks, values = marks_for(groups), [outcome.value for outcome in shown.outcomes]
     total = len(shown.found.ends)
-    truth = None if dataset.classes is None else scores.class_means(dataset.X, dataset.classes)
 
     def card(outcome: Outcome, group: str) -> Card:
         count = shown.found.tally.count_of(outcome.partition)
         often = t("starts.card.often", share=share_text(count / total), hits=count)
-        lines = [often if count else t("starts.card.never"), *_scores(dataset, truth, outcome, t)]
+        lines = [often if count else t("starts.card.never")]
+        if (classes := dataset.classes) is not None and (classes >= 0).any():
+            lines.append(t("starts.card.purity", value=accuracy_text(outcome, classes)))
         if not outcome.comparable:
             lines.insert(0, t("starts.card.clusters", count=len(outcome.centers)))
         if outcome.merged:
@@ -100,7 +106,7 @@ def cards(dataset: Dataset, shown: ShownOutcomes, symbol: str, t: Words) -> list
             badge=distance_text(target, outcome.value, outcome.comparable, t),
             highlight=outcome.partition == shown.own,
             group=t(f"starts.group.{group}"),
-            tone={"near": "good", "bad": "bad"}.get(group, ""),
+            tone={"near": "good", "bad": "bad"}.get(group, "plain"),
             share=count / total,
             mark=marks[outcome.partition],
         )
@@ -108,37 +114,17 @@ def cards(dataset: Dataset, shown: ShownOutcomes, symbol: str, t: Words) -> list
     return [card(o, group) for o, (_, group) in zip(shown.outcomes, groups, strict=True)]
 
 
-def _scores(dataset: Dataset, truth: np.ndarray | None, outcome: Outcome, t: Words) -> list[str]:
-    if dataset.classes is None or truth is None or not len(truth):
-        return []
-    purity = percent(scores.purity(outcome.labels, dataset.classes), 2)
-    ari = number(round(scores.adjusted_rand(outcome.labels, dataset.classes), 3), 3)
-    second = t("starts.card.ari", value=ari)
-    if len(truth) <= MOST_TRUE_CLUSTERS:
-        second += " · " + t("starts.card.ci", value=scores.centroid_index(outcome.centers, truth))
-    return [t("starts.card.purity", value=purity), second]
+def accuracy_text(outcome: Outcome, classes: np.ndarray) -> str:
+    return percent(scores.purity(outcome.labels, classes), 2)
+
+
+def chip(letter: str, color: str) -> Html:
+    return tag("span", letter, class_="cm-mark", style=f"--mark:{color}")
 
 
 def interval_text(rate: Rate) -> str:
     low, high = rate.interval
     return f"{share_text(low).removesuffix('%')}–{share_text(high)}"
-
-
-def headline(shown: ShownOutcomes, success: str, symbol: str, t: Words) -> Html:
-    """The rate of success, the number of outcomes, the best found, and the restarts needed."""
-    found, best = shown.found, shown.target.best
-    rate = Rate.of(shown.target.met(found.ends, success))
-    tries = tries_for(rate.share, SURE)
-    counted = t("starts.meaning.rate", hits=rate.hits, total=rate.count, range=interval_text(rate))
-    rule = t(f"starts.rule.{success}", symbol=symbol)
-    figures = {
-        "rate": (share_text(rate.share), t("common.space").join([rule, counted])),
-        "outcomes": (f"{len(found.tally):,}", t("starts.meaning.outcomes")),
-        "best": (number(best, 6) if best < math.inf else "—", t(f"starts.meaning.best.{symbol}")),
-        "tries": (f"{tries:,}" if tries else "—", t("starts.meaning.tries")),
-    }
-    made = (explained(t(f"starts.figure.{n}", symbol=symbol), *f) for n, f in figures.items())
-    return tag("div", *made, class_="cm-figures cm-headline")
 
 
 def sampling_note(dataset: Dataset, t: Words) -> list[str]:
@@ -156,7 +142,7 @@ def footnotes(
         sentences.append(t("starts.merged"))
     if not shown.found.tally.comparable.all():
         sentences.append(t("starts.other_k"))
-    names = [symbol, *(("purity", "ari", "ci") if dataset.classes is not None else ())]
+    names = [symbol, *(("purity",) if dataset.classes is not None else ())]
     terms = [explained(t(f"starts.term.{n}"), "", t(f"player.glossary.{n}")) for n in names]
     terms.insert(1, explained(t("starts.term.excess"), "", t("starts.meaning.excess")))
     glossary = tag("div", *terms, class_="cm-figures cm-terms")

@@ -12,11 +12,11 @@ from cmeans.analysis.starts.basins import Sweep
 from cmeans.analysis.starts.methods import MethodScore
 from cmeans.analysis.starts.outcomes import ShownOutcomes, Tally
 from cmeans.analysis.starts.series import Ends
-from cmeans.analysis.starts.success import Target
+from cmeans.analysis.starts.success import Target, tries_for
 from cmeans.experiment import Experiment
 from cmeans.text import Words
 from cmeans.view.player.captions import symbol_of
-from cmeans.view.starts.outcomes import groups_of, marks_for
+from cmeans.view.starts.outcomes import SURE, groups_of, marks_for
 
 
 def _frame(t: Words, symbol: str, **columns: Any) -> pd.DataFrame:
@@ -38,6 +38,11 @@ def _end_columns(ends: Ends, tally: Tally, target: Target) -> dict[str, np.ndarr
     }
 
 
+def _centroid_index(ends: Ends, runs: np.ndarray | slice) -> dict[str, np.ndarray]:
+    """A column, if there are k known classes."""
+    return {"centroid_index": ends.centroid_index[runs]} if ends.centroid_index[0] >= 0 else {}
+
+
 def outcomes_frame(shown: ShownOutcomes, symbol: str, t: Words) -> pd.DataFrame:
     """Every distinct outcome, drawn or not."""
     tally, marks = shown.found.tally, marks_for(groups_of(shown))
@@ -51,6 +56,7 @@ def outcomes_frame(shown: ShownOutcomes, symbol: str, t: Words) -> pd.DataFrame:
         starts=tally.count,
         share=tally.count / tally.count.sum(),
         run=tally.run,
+        **_centroid_index(shown.found.ends, tally.run),
     )
 
 
@@ -58,7 +64,14 @@ def runs_frame(shown: ShownOutcomes, success: str, symbol: str, t: Words) -> pd.
     ends, target = shown.found.ends, shown.target
     columns = _end_columns(ends, shown.found.tally, target)
     met = target.met(ends, success).astype(int)
-    return _frame(t, symbol, run=np.arange(len(ends)), **columns, success=met)
+    return _frame(
+        t,
+        symbol,
+        run=np.arange(len(ends)),
+        **columns,
+        success=met,
+        **_centroid_index(ends, slice(None)),
+    )
 
 
 def basins_frame(
@@ -71,7 +84,8 @@ def basins_frame(
 def methods_frame(scores: Mapping[Experiment, MethodScore], t: Words) -> pd.DataFrame:
     def row(experiment: Experiment, score: MethodScore) -> dict[str, Any]:
         rate = score.rate
-        low, high = rate.interval if experiment.start_method.is_random else (None, None)
+        is_random = experiment.start_method.is_random
+        low, high = rate.interval if is_random else (None, None)
         return {
             "method": t(f"settings.start.{experiment.start_name}"),
             "algorithm": t(f"settings.algorithm.{experiment.algorithm}"),
@@ -81,9 +95,10 @@ def methods_frame(scores: Mapping[Experiment, MethodScore], t: Words) -> pd.Data
             "rate": rate.share,
             "low": low,
             "high": high,
+            "tries": tries_for(rate.share, SURE) if is_random else None,
             "mean_excess": score.mean_excess,
             "mean_iterations": score.mean_iterations,
         }
 
-    rows = pd.DataFrame([row(*pair) for pair in scores.items()])
+    rows = pd.DataFrame([row(*pair) for pair in scores.items()]).astype({"tries": "Int64"})
     return _frame(t, "", **dict(rows.items()))

@@ -92,6 +92,7 @@ export class Gallery {
   constructor(host, send) {
     this.send = send;
     this.node = el("div", { class: "cmeans-gallery", role: "group" });
+    this.node.addEventListener("keydown", (event) => this.press(event));
     host.append(this.node);
     this.watcher = new ResizeObserver(() => this.spec && this.refresh());
     this.watcher.observe(this.node);
@@ -99,6 +100,8 @@ export class Gallery {
 
   /** @param {GallerySpec} spec */
   update(spec) {
+    const framed = spec.cards.findIndex((card) => card.highlight);
+    const isNews = framed !== this.spec?.cards.findIndex((card) => card.highlight);
     this.spec = spec;
     this.node.ariaLabel = spec.label;
     this.node.dataset.layout = spec.layout;
@@ -111,7 +114,38 @@ export class Gallery {
     keepingFocus(this.node, "data-id", () => this.node.replaceChildren(...cards), {
       preventScroll: true,
     });
+    if (isNews && framed >= 0) this.center(cards[framed]);
     this.refresh();
+  }
+
+  /**
+   * Scroll a row to an item, and leave the page where it is.
+   * @param {HTMLElement} item
+   */
+  center(item) {
+    const [row, card] = [this.node, item].map((node) => node.getBoundingClientRect());
+    this.node.scrollLeft += card.left - row.left - (row.width - card.width) / 2;
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const cards = [...this.node.querySelectorAll("button")];
+    const at = cards.findIndex((card) => card === event.target);
+    const abreast = cards.filter((card) => card.offsetTop === cards[0].offsetTop).length;
+    /** @type {Record<string, number>} */
+    const places = {
+      ArrowLeft: at - 1,
+      ArrowRight: at + 1,
+      ArrowUp: at - abreast,
+      ArrowDown: at + abreast,
+      Home: 0,
+      End: cards.length - 1,
+    };
+    const next = cards[places[event.key]];
+    if (!next || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    next.focus();
+    next.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** @param {CardSpec} card @param {CardSpec | undefined} before */
