@@ -201,6 +201,20 @@ def test_stop_keeps_what_was_done(tab):
     assert table(tab, "Every start (CSV)")["J_c"].tolist() == kept["J_c"].tolist()
 
 
+def test_one_stop_ends_every_part_and_one_go_on_resumes_them(tab):
+    page = tab.page
+    tab.open("/starts?n=5000&clusters=15&restarts=99999&unfold=basins&positions=200", player=False)
+    stop, go_on = (page.get_by_role("button", name=name) for name in ("Stop", "Go on"))
+    expect(stop).to_have_count(2)
+    stop.first.dispatch_event("click")
+    expect(go_on).to_have_count(2)
+    expect(stop).to_have_count(0)
+    go_on.last.dispatch_event("click")
+    expect(stop).to_have_count(2)
+    stop.last.dispatch_event("click")
+    expect(go_on).to_have_count(2)
+
+
 @pytest.mark.parametrize(
     "query",
     [f"algorithm={name}&against={name}" for name, entry in ALGORITHMS.items() if not entry.core]

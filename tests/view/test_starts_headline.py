@@ -31,7 +31,8 @@ def said(counts, success="near", best=100.0, t=EN, **query):
 @pytest.mark.parametrize(
     ("counts", "sentence"),
     [
-        ({100: 400, 100.05: 394, 185: 206}, "4 starts in 5 find the best; the worst ends 85% higher."),
+        ({100: 400, 100.05: 394, 185: 206},
+         "4 starts in 5 find the best; the worst ends 85% higher."),
         ({100: 251, 110: 749}, "1 start in 4 finds the best; the worst ends 10% higher."),
         ({100: 996, 185: 4}, "996 of 1,000 starts find the best; the worst ends 85% higher."),
         ({100: 1, 185: 999}, "1 of 1,000 starts finds the best; the worst ends 85% higher."),
@@ -42,7 +43,8 @@ def said(counts, success="near", best=100.0, t=EN, **query):
         ({105: 1}, "The one start misses the best; it ends 5% higher."),
         ({105: 20}, "All 20 starts miss the best; each ends 5% higher."),
         ({102: 5, 185: 15}, "All 20 starts miss the best; they end 2% to 85% higher."),
-        ({100: 50, OTHER_K: 50}, "1 start in 2 finds the best; 50 end with more or fewer clusters than 3."),
+        ({100: 50, OTHER_K: 50},
+         "1 start in 2 finds the best; 50 end with more or fewer clusters than 3."),
         ({OTHER_K: 50}, "All 50 starts end with more or fewer clusters than 3."),
     ],
 )  # fmt: skip

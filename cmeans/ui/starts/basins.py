@@ -15,7 +15,7 @@ from cmeans.limits import limits
 from cmeans.ui import runs
 from cmeans.ui.capacity.cache import cached
 from cmeans.ui.export.downloads import csv_button
-from cmeans.ui.runtime import jobs, state
+from cmeans.ui.runtime import state
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.starts.findings import Findings
@@ -41,7 +41,7 @@ def basin_map(findings: Findings) -> None:
     plain, projection = shareable(own), runs.projection_of(dataset)
     start = runs.record(dataset, plain.using(max_iter=1), "basins-start")
     with st.container():
-        jobs.show(start, t)
+        findings.parts.show(start)
     if start.value is None:
         return
     centers = start.value[0].centers
@@ -62,7 +62,7 @@ def basin_map(findings: Findings) -> None:
         memory_for(dataset, {plain: side**2}),
     )
     with right.container():
-        jobs.show(job, t)
+        findings.parts.show(job)
     if (ends := job.value) is None:
         return
     target = replace(findings.shown.target, best=min(findings.shown.target.best, lowest(ends)))

@@ -13,6 +13,7 @@ from cmeans.experiment import Experiment
 from cmeans.ui.player.position import spell_colors
 from cmeans.ui.runtime import state
 from cmeans.ui.shell import Page
+from cmeans.ui.starts.parts import Parts
 from cmeans.view.player.captions import symbol_of
 
 
@@ -25,6 +26,7 @@ class Findings:
     truth: np.ndarray | None  # the class means, if there are k of them
     swap_run: History | None  # the best found by swap, once that search has ended
     count: int  # of starts asked for
+    parts: Parts
 
     @property
     def symbol(self) -> str:

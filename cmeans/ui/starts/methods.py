@@ -14,7 +14,7 @@ from cmeans.experiment.params import Choice, Several
 from cmeans.limits import limits
 from cmeans.text import number
 from cmeans.ui.export.downloads import csv_button
-from cmeans.ui.runtime import jobs, state
+from cmeans.ui.runtime import state
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.shell import Page
 from cmeans.ui.starts.findings import Findings
@@ -50,7 +50,7 @@ def methods_map(findings: Findings) -> None:
         memory_for(dataset, plan),
     )
     with st.container():
-        jobs.show(job, t)
+        findings.parts.show(job)
     if (found := job.value) is None:
         return
     known = [("jc", swap_run.jc), (criterion_of(own), findings.shown.target.best)]

@@ -21,12 +21,12 @@ from cmeans.text import InputError
 from cmeans.ui import runs
 from cmeans.ui.capacity.cache import cached
 from cmeans.ui.player.restart import set_k
-from cmeans.ui.runtime import jobs
 from cmeans.ui.runtime.jobs import Job
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import bound, md
 from cmeans.ui.shell import Page
 from cmeans.ui.starts.findings import Findings
+from cmeans.ui.starts.parts import Parts
 from cmeans.ui.starts.restarting import (
     ask_in_parts,
     count_of,
@@ -69,19 +69,23 @@ def outcome_gallery(page: Page, dataset: Dataset | None) -> Findings | None:
         count * run_size(dataset, plain),
         memory_for(dataset, {plain: count}),
     )
-    with page.notices:
-        jobs.show(job, t)
     search = runs.best(dataset, own.k)
-    searching, swap_run = search.running, None if search.running else search.value
-    experiments, others = _other_runs(page, dataset, search, busy=job.running)
+    experiments, others, asked = _other_runs(page, dataset, search)
+    parts = Parts(t)
+    with page.notices:
+        parts.show(job, *asked)
+        if search.running:
+            st.caption(md(t("starts.searching")))
     if job.value is None:
         return None
     shown = outcomes_to_show(job.value, repeated, others)
-    findings = Findings(page, dataset, shown, success, truth, swap_run, count)
+    swap_run = None if search.running else search.value
+    findings = Findings(page, dataset, shown, success, truth, swap_run, count, parts)
     ends = shown.found.ends
     reading = headline.reading(ends, shown.target, success, own, t)
     method = headline.method(own, dataset.n, len(ends), success, t)
-    above.html(headline.headline(reading, method, len(ends) == count and not searching, t))
+    is_final = len(ends) == count and not search.running and search.ended_by != "stopped"
+    above.html(headline.headline(reading, method, is_final, t))
 
     def play_card(source: int | str) -> None:
         outcome = next((o for o in shown.outcomes if o.source == source), None)
@@ -102,9 +106,9 @@ def _true_centers(dataset: Dataset, k: int) -> np.ndarray | None:
 
 
 def _other_runs(
-    page: Page, dataset: Dataset, search: Job[History], busy: bool
-) -> tuple[dict[str, Experiment], dict[str, History]]:
-    """The runs beside the restarts: their experiments, and the histories that are ready.
+    page: Page, dataset: Dataset, search: Job[History]
+) -> tuple[dict[str, Experiment], dict[str, History], list[Job[History]]]:
+    """The runs beside the restarts: their experiments, the histories that are ready, and the jobs.
 
     "own" is the user's fixed start, and "best" is the reference run. "watched" is the run on the
     Watch page, if the restarts may lack it: it may beat them all, and the two pages must agree.
@@ -127,14 +131,9 @@ def _other_runs(
         with suppress(InputError):  # then Watch has shown no run either
             asked["watched"] = runs.record(dataset, watched, "starts-watched")
             experiments["watched"] = watched
-    with page.notices:
-        for job in dict.fromkeys(asked.values()):
-            jobs.show(job, page.t, quiet=busy)
-            busy |= job.running
-        if search.running:
-            st.caption(md(page.t("starts.searching")))
     ended = {name: asked[name].value for name in experiments if not asked[name].ended_by}
-    return experiments, {name: run for name, run in ended.items() if run is not None}
+    ready = {name: run for name, run in ended.items() if run is not None}
+    return experiments, ready, [*dict.fromkeys(asked.values())]
 
 
 def _cards(findings: Findings, question: Hashable, on_click: Callable[[int | str], None]) -> None:

@@ -111,8 +111,8 @@ class BasinMap:
         }
 
     def _name(self, place: int) -> str:
-        letter = self.marks.get(place, ("",))[0]
-        return f"{letter}  {self.symbol} {self._value(place)} · {self._distance(place)}".strip()
+        letter = self.marks.get(place, ())[:1]
+        return " · ".join([*letter, f"{self.symbol} {self._value(place)}", self._distance(place)])
 
     def _heat_map(
         self, x: np.ndarray, y: np.ndarray, places: np.ndarray, outcomes: list[str]

@@ -130,7 +130,7 @@ export class Gallery {
   /** @param {KeyboardEvent} event */
   press(event) {
     const cards = [...this.node.querySelectorAll("button")];
-    const at = cards.findIndex((card) => card === event.target);
+    const at = cards.findIndex((card) => card.matches(":focus"));
     const abreast = cards.filter((card) => card.offsetTop === cards[0].offsetTop).length;
     /** @type {Record<string, number>} */
     const places = {
