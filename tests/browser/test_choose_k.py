@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 import cmeans
 from tests.browser.driver import PHONE, serve
+from tests.browser.layout import hidden_controls
 
 
 def verdict(tab):
@@ -90,6 +91,7 @@ def test_a_tap_on_a_curve_brings_the_close_up_onto_a_phone(visitor):
         expect(tab.page).to_have_url(re.compile(f"look_k={k}"))
         expect(chart(tab, "Silhouette plot")).to_be_in_viewport(ratio=0.9)
         tab.page.keyboard.press("Shift")  # any input ends the scrolling
+    assert hidden_controls(tab) == []
 
 
 def test_a_range_that_is_too_short_offers_a_wider_one(tab):

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import cmeans
 from cmeans.engine import ALGORITHMS
 from tests.browser.driver import PHONE
+from tests.browser.layout import hidden_controls
 
 EVERYTHING = "unfold=odds_methods_basins_numbers"
 
@@ -186,11 +187,13 @@ def test_the_heat_map_follows_the_definition_of_success(tab):
     assert [*map(int, on_screen)] == outcomes["Centroid index"].tolist()
 
 
-def test_stop_keeps_what_was_done(tab):
-    tab.open("/starts?n=5000&clusters=15&restarts=100000&unfold=numbers", player=False)
-    tab.page.wait_for_selector(".cm-card")
-    tab.page.locator(".st-key-cm-notices").get_by_role("button", name="Stop").click()
-    expect(tab.page.get_by_text("Unfinished: you stopped this")).to_be_visible()
+def test_one_stop_ends_every_part_and_keeps_what_was_done(tab):
+    query = "n=5000&clusters=15&restarts=100000&unfold=basins_numbers&positions=200"
+    tab.open(f"/starts?{query}", player=False)
+    stop, go_on = (tab.page.get_by_role("button", name=name) for name in ("Stop", "Go on"))
+    expect(stop).to_have_count(2)
+    stop.first.dispatch_event("click")
+    expect(tab.page.get_by_text("Unfinished: you stopped this")).to_have_count(2)
     tab.settle()
     kept = table(tab, "Every start (CSV)")
     assert 0 < len(kept) < 100_000
@@ -199,16 +202,6 @@ def test_stop_keeps_what_was_done(tab):
     expect(sentence(tab)).to_contain_text(re.compile("^So far: .* one center in each class"))
     wait_for_jobs(tab)
     assert table(tab, "Every start (CSV)")["J_c"].tolist() == kept["J_c"].tolist()
-
-
-def test_one_stop_ends_every_part_and_one_go_on_resumes_them(tab):
-    page = tab.page
-    tab.open("/starts?n=5000&clusters=15&restarts=99999&unfold=basins&positions=200", player=False)
-    stop, go_on = (page.get_by_role("button", name=name) for name in ("Stop", "Go on"))
-    expect(stop).to_have_count(2)
-    stop.first.dispatch_event("click")
-    expect(go_on).to_have_count(2)
-    expect(stop).to_have_count(0)
     go_on.last.dispatch_event("click")
     expect(stop).to_have_count(2)
     stop.last.dispatch_event("click")
@@ -226,6 +219,7 @@ def test_every_fold_is_drawn_on_a_phone(visitor, query):
     expect(tab.page.locator(".cmeans-chart[data-drawn]")).to_have_count(3)
     expect(tab.page.locator(".cm-heat tbody tr")).to_have_count(8)
     assert tab.page.get_by_test_id("stMain").evaluate("n => n.scrollWidth <= n.clientWidth")
+    assert hidden_controls(tab) == []
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,7 @@ export class Gallery {
     this.spec = spec;
     this.node.ariaLabel = spec.label;
     this.node.dataset.layout = spec.layout;
+    this.node.toggleAttribute("data-scrolls", spec.layout === "row");
     this.node.style.setProperty("--cards", String(spec.cards.length));
     this.node.style.setProperty(
       "--shape",
