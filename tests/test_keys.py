@@ -124,14 +124,16 @@ VALUES = {
     "shell.page.{}": PAGES,
     "starts.card.from_{}": spelled(r'experiments\["(\w+)"\] =', "cmeans/ui/starts/outcomes.py"),
     "starts.column.{}": spelled(r"(?m)^        (\w+)=", "cmeans/view/starts/tables.py"),
-    "starts.figure.{}": spelled(r'(?m)^        "(\w+)": \(', "cmeans/view/starts/outcomes.py"),
-    "starts.group.{}": ("near", "bad", "other_k"),
+    "starts.figure.{}": spelled(r'(?m)^        "(\w+)": \(', "cmeans/view/starts/numbers.py"),
+    "starts.group.{}": ("near", "close", "bad", "other_k"),
     "starts.meaning.best.{}": CRITERIA,
-    "starts.meaning.{}": ("interval", "mean_excess", "iterations"),
+    "starts.meaning.{}": ("interval", "tries", "mean_excess", "iterations"),
+    "starts.reading.find.{}": SUCCESSES,
+    "starts.reading.miss.{}": SUCCESSES,
     "starts.rule.{}": SUCCESSES,
     "starts.success.{}": SUCCESSES,
     "starts.tail.{}": ("near", "bad", "other_k"),
-    "starts.term.{}": (*SCORES, "interval", "mean_excess", "iterations"),
+    "starts.term.{}": (*CRITERIA, "purity", "interval", "tries", "mean_excess", "iterations"),
     "starts.{}.title": spelled(r'"(\w+)": \w+[,}]', "pages/starts.py"),
     "upload.answer.{}.{}": [(key, index) for key in ASKED for index in (0, 1)],
     "upload.change.{}": DECISIONS,
@@ -141,6 +143,7 @@ VALUES = {
     "upload.{}": ("gaps", "sparse"),
     "verdict.cure.{}": spelled(r'PlannedStage\.of\("(\w+)"', "cmeans/analysis/verdict.py")
     | {BEST_ALGORITHM},
+    "verdict.rank.{}": ("near", "poor"),
     "verdict.{}": spelled(r'Verdict\("(\w+)"', "cmeans/*/verdict.py") - {"own"},
 }  # fmt: skip
 # The code asks the catalog whether it has these, before it uses them.

@@ -8,7 +8,15 @@ from cmeans.view.specs.exercises import AnswersSpec
 from cmeans.view.specs.lessons import LessonSpec
 from cmeans.view.specs.player import CompanionSpec, PlayerSpec
 from cmeans.view.specs.sidebar import BarSpec, DataSpec, MenusSpec
-from cmeans.view.specs.widgets import ChartSpec, FollowSpec, GallerySpec, ShareSpec, StepperSpec
+from cmeans.view.specs.widgets import (
+    ChartSpec,
+    FollowSpec,
+    GallerySpec,
+    MapSpec,
+    RevealSpec,
+    ShareSpec,
+    StepperSpec,
+)
 
 # What can be mounted. Its "kind" picks a widget in web/main.js.
 Spec = (
@@ -21,6 +29,8 @@ Spec = (
     | AnswersSpec
     | ChartSpec
     | GallerySpec
+    | MapSpec
+    | RevealSpec
     | ShareSpec
     | StepperSpec
     | FollowSpec

@@ -6,9 +6,11 @@ import { Share } from "./export/share.js";
 import { Follow } from "./follow.js";
 import { Gallery } from "./gallery.js";
 import { Lesson } from "./lessons/lesson.js";
+import { GridMap } from "./map.js";
 import { Companion } from "./player/companion.js";
 import { listenToKeys } from "./player/keys.js";
 import { Player } from "./player/player.js";
+import { Reveal } from "./reveal.js";
 import { Bar } from "./sidebar/bar.js";
 import { DataPictures } from "./sidebar/data.js";
 import { Menus } from "./sidebar/menus.js";
@@ -44,6 +46,8 @@ const WIDGETS = {
   chart: Chart,
   follow: Follow,
   gallery: Gallery,
+  map: GridMap,
+  reveal: Reveal,
   share: Share,
   answers: Answers,
   stepper: Stepper,
