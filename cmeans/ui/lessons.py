@@ -75,6 +75,7 @@ def show_slide(page: Page) -> Prepared | None:
     packed, position = prepared.packed, replace(Position.read(page.query), view=None)
     if position != Position():
         options = {name: value for name, value in position.options.items() if value is not None}
+        options["pick"] = position.pick
         key = (*question, prepared.id, position)
         packed = cached(key, lambda: _pack(place, prepared.slide, prepared.shown, t, **options))
     mount(packed, "lesson-player", lambda event: _act(event, prepared.shown))

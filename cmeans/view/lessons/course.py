@@ -11,6 +11,7 @@ from cmeans.view.lessons.slide import Slide
 from cmeans.view.player.spec import ShownRun, player, section
 from cmeans.view.projection import Projection
 from cmeans.view.specs.lessons import ChoiceSpec, ContentsSpec, LessonSpec, QuizSpec, SlideSpec
+from cmeans.view.specs.player import Abilities
 
 LESSONS: tuple[tuple[Callable[[Words], Slide], ...], ...] = (
     (basics.no_labels, basics.ingredients, basics.two_starts, basics.notation),
@@ -75,7 +76,8 @@ def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) ->
         "proof": slide.proof,
     }
     movable = slide.moved is not None
-    return {**spec, "kind": "lesson", "lesson": lesson, "movable": movable, "k": first.history.k}
+    extras: Abilities = {"movable": movable, "k": first.history.k}
+    return {**spec, **extras, "kind": "lesson", "lesson": lesson, "pick": 0}
 
 
 def _quiz(place: Place, slide: Slide, t: Words) -> QuizSpec:

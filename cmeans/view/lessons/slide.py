@@ -54,7 +54,8 @@ def trial(link: str) -> Trial:
 class Slide:
     """The player opens at the step `opens`, and goes no further than `hold` until the answer.
 
-    The words are in the catalog, under the name of the function that makes the slide.
+    A start that picks one by one shows its picks first. The words are in the catalog, under the
+    name of the function that makes the slide.
     """
 
     trials: Sequence[Trial]  # on the same data

@@ -45,7 +45,9 @@ export class Lesson extends Player {
   }
 
   get usualPosition() {
-    return { step: String(this.lesson.opens), view: this.position.view };
+    // Where picks come first, a link with no step opens at them.
+    const step = this.longestRun.picks.length ? "" : String(this.lesson.opens);
+    return { step, view: this.position.view };
   }
 
   get interval() {
@@ -73,7 +75,8 @@ export class Lesson extends Player {
     const { opens, hold, end } = this.lesson;
     const { step } = this;
     const last = this.answered ? end : hold;
-    this.ticks = Array.from({ length: last - opens + 1 }, (_, index) => opens + index);
+    const first = opens || -this.longestRun.picks.length;
+    this.ticks = Array.from({ length: last - first + 1 }, (_, index) => first + index);
     this.tick = this.tickOf(step);
     this.node.toggleAttribute("data-answered", this.answered);
     this.curve.node.dataset.waiting = this.lesson.words.curve_later;

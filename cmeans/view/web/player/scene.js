@@ -112,7 +112,7 @@ export class Scene {
     this.zoom = zoom;
     const { clientWidth, clientHeight } = this.canvas;
     this.width = clientWidth;
-    this.small = Math.min(clientWidth, clientHeight) < 330;
+    this.small = Math.min(clientWidth, clientHeight) < 330 * zoom;
     const look = [
       this.plot.id,
       this.plot.bounds,
