@@ -114,6 +114,7 @@ def test_in_a_narrow_window_the_sidebar_leaves_the_plot_its_room(visitor, width,
     expect(sidebar).to_be_hidden()
     tab.show_sidebar()
     expect(sidebar).to_be_visible()
+    expect(tab.page.get_by_role("radio", name="Gaussian blobs")).to_be_focused()
     assert plot.bounding_box()["width"] > 450
     tab.page.mouse.click(width - 150, 5)
     expect(sidebar).to_be_hidden()

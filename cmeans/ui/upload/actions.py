@@ -39,7 +39,7 @@ def status() -> UploadStatus:
 
 
 def names_a_run() -> bool:
-    """Whether the address is that of a run, which had a table, and not just the way to bring one."""
+    """Whether the address is that of a run, which had a table, or only the way to bring one."""
     return any(is_run_param(name) for name in state.read() if name != "data")
 
 

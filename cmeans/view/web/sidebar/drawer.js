@@ -1,5 +1,5 @@
 // In a narrow window, Streamlit's sidebar is a drawer over the page. ui/page.css has the same width.
-import { closest } from "../dom.js";
+import { closest, nextPaint } from "../dom.js";
 
 const DRAWER_WINDOW = matchMedia("(width < 1000px)");
 
@@ -10,14 +10,23 @@ function pressHidden(selector) {
   return Boolean(button);
 }
 
-export function openSidebar() {
+/** @param {string} selector */
+function focusOn(selector) {
+  const control = document.querySelector(selector);
+  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+}
+
+export async function openSidebar() {
   pressHidden('[data-testid="stExpandSidebarButton"]');
+  await nextPaint();
+  focusOn(".cmeans-data :checked");
 }
 
 /** Uncover the page, if the sidebar lies over it. */
 export function closeDrawer() {
   if (!DRAWER_WINDOW.matches || !pressHidden('[data-testid="stSidebarCollapseButton"] button'))
     return;
+  if (document.activeElement?.closest('[data-testid="stSidebar"]')) focusOn(".cm-opener");
   // Streamlit remembers that it is closed, and would keep it so in a wide window too.
   try {
     for (const key of Object.keys(localStorage))

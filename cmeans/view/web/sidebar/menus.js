@@ -4,6 +4,8 @@ import { typeset } from "../symbols.js";
 import { closeDrawer } from "./drawer.js";
 
 class SidebarMenu {
+  offered = "";
+
   /** @param {MenuSpec} spec @param {(event: Chosen) => void} send */
   constructor(spec, send) {
     const id = `cm-menu-${spec.name}`;
