@@ -79,6 +79,9 @@ def test_a_phone_shows_all_six_pages_and_closes_its_drawer_on_the_chosen_data(vi
     with tab.new_run():
         tab.page.get_by_role("radio", name="Moons").tap()
     expect(tab.page.get_by_test_id("stSidebar")).to_be_hidden()
+    tab.page.set_viewport_size({"width": 844, "height": 390})  # turned on its side
+    tab.page.wait_for_timeout(500)
+    assert tab.page.get_by_test_id("stSidebar").is_hidden()
     tab.go_to("Exercises")
     tab.page.set_viewport_size({"width": 360, "height": 660})
     for lang in ("en", "zh"):

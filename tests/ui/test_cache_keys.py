@@ -57,9 +57,12 @@ def histories():
 
 
 def test_the_frames_follow_the_history_and_the_earlier_runs(key_of):
-    key = partial(key_of, playing.play, PAGE, DATASET, project(DATASET, ()))
-    assert len({key([ShownRun(EXPERIMENT, one)], "") for one in histories() + histories()}) == 3
-    assert len({key([], "", ghosts=[Ghost.of(EXPERIMENT, one)]) for one in histories()[:2]}) == 2
+    def key(runs, **more):
+        picture = playing.Picture(DATASET, project(DATASET, ()), runs, PAGE.t, {}, **more)
+        return key_of(playing.play, PAGE, picture)
+
+    assert len({key([ShownRun(EXPERIMENT, one)]) for one in histories() + histories()}) == 3
+    assert len({key([], ghosts=[Ghost.of(EXPERIMENT, one)]) for one in histories()[:2]}) == 2
 
 
 def test_the_verdict_follows_the_history(key_of):

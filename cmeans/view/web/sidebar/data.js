@@ -56,7 +56,7 @@ export class DataPictures {
       this.note,
     );
     host.append(this.node);
-    mindDrawer(this.gone.signal);
+    mindDrawer(host.closest('[data-testid="stSidebar"]'), this.gone.signal);
   }
 
   /** @param {DataSpec} spec */

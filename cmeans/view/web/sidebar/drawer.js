@@ -2,6 +2,7 @@
 import { closest, nextPaint } from "../dom.js";
 
 const DRAWER_WINDOW = matchMedia("(width < 1000px)");
+let isOpenedByUser = false;
 
 /** @param {string} selector */
 function pressHidden(selector) {
@@ -17,6 +18,7 @@ function focusOn(selector) {
 }
 
 export async function openSidebar() {
+  isOpenedByUser = true;
   pressHidden('[data-testid="stExpandSidebarButton"]');
   await nextPaint();
   focusOn(".cmeans-data :checked");
@@ -36,9 +38,16 @@ export function closeDrawer() {
 
 /**
  * The drawer begins closed, and closes on Escape, on a press beside it, and as the window narrows.
- * @param {AbortSignal} signal
+ * @param {Element | null} sidebar @param {AbortSignal} signal
  */
-export function mindDrawer(signal) {
+export function mindDrawer(sidebar, signal) {
+  // Streamlit opens it whenever the window is resized to 768 px or more, as by turning a phone.
+  const observer = new MutationObserver(() => {
+    if (sidebar?.getAttribute("data-collapsed") === "true") isOpenedByUser = false;
+    else if (!isOpenedByUser) closeDrawer();
+  });
+  if (sidebar) observer.observe(sidebar, { attributeFilter: ["data-collapsed"] });
+  signal.addEventListener("abort", () => observer.disconnect());
   /** @param {Event} event */
   const isBeside = (event) => closest(event, '[data-testid="stMain"]');
   addEventListener("pointerdown", (event) => isBeside(event) && closeDrawer(), { signal });
