@@ -72,6 +72,11 @@ def test_one_button_gives_the_whole_course(visitor, lang):
         expect(find(".cm-question")).to_have_text(said("question"))
         expect(find(".cm-point")).to_be_hidden()
         step = slide.opens
+        if place.name == "spread_out":
+            for count in range(17):
+                expect(tab.player).to_have_attribute("data-pick", str(count))
+                expect(find(".cm-center")).to_have_count(count)
+                tab.page.keyboard.press("PageDown")
         if slide.right:
             for step in range(slide.opens + 1, slide.hold + 1):
                 tab.press("PageDown", step)
