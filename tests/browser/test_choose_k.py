@@ -65,7 +65,7 @@ def test_iris_shows_disagreement_the_other_measures_and_one_k_up_close(tab):
         page.get_by_role("button", name="Download (CSV)").click()
     scores = pd.read_csv(Path(download.value.path()), index_col="k")
     assert scores.loc[3, "Mixed F"] == pytest.approx(166.095, abs=1e-3)
-    tab.choose("Data", "Gaussian blobs")
+    tab.choose_data("blobs")
     expect(verdict(tab)).to_have_attribute("data-k", "3")
     expect(page).not_to_have_url(re.compile("look_k"))
 

@@ -302,7 +302,7 @@ def type_into(tab, grid, row, column_x, text):
 def test_drawing_from_nothing_and_typing_into_the_table(tab):
     tab.open()
     with tab.new_run():
-        tab.choose("Data", "Type or draw points…")
+        tab.choose_data("points")
     expect(tab.action("spray")).to_be_visible()
     for point in [(2, 2), (8, 3), (5, 9)]:
         with tab.new_run():

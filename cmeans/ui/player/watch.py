@@ -35,7 +35,8 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
     """Runs the page's experiment and plays it. A refusal goes `beside` the controls too."""
     t, experiment = page.t, page.experiment
     projection = runs.projection_of(dataset, runs.axes_of(page, dataset))
-    history, message = None, t("shell.job.working" if dataset.n else "settings.no_points")
+    empty = "settings.no_points" if _is_editable(dataset, experiment) else "settings.type_points"
+    history, message = None, t("shell.job.working" if dataset.n else empty)
     try:
         if dataset.n:
             job = runs.record(dataset, experiment)

@@ -19,7 +19,8 @@ import { Stepper } from "./worksheet/stepper.js";
 
 /**
  * @template {Spec} S
- * @typedef {{ update(spec: S): unknown, refresh?(): unknown, destroy(): unknown }} Widget
+ * @typedef {{ update(spec: S): unknown, refresh?(): unknown, destroy(): unknown,
+ *   isAhead?: boolean }} Widget
  */
 /** @typedef {{ all(): Player[], current(): Player | undefined }} Players */
 /**
@@ -80,7 +81,7 @@ const players = {
 /** @param {HTMLElement} host @param {Mounted} entry @param {Uint8Array<ArrayBuffer>} bytes */
 async function render(host, entry, bytes) {
   const { widget, drawn } = entry;
-  const isAhead = () => widget instanceof Player && widget.isAhead;
+  const isAhead = () => widget?.isAhead;
   if (!isAhead() && drawn?.length === bytes.length && drawn.every((byte, i) => byte === bytes[i]))
     return widget?.refresh?.(); // the theme may have changed
   const spec = await unpack(bytes);

@@ -164,8 +164,9 @@ export class Player extends Clock {
         scene.surface.setViewpoint(spec);
         scene.invalidate();
       }
-    if (spec.mode && (spec.request !== before?.request || resume === null))
-      await this.setMode(spec.mode);
+    const isAsked = spec.request !== before?.request || spec.mode !== before?.mode;
+    if (spec.mode && (isAsked || resume === null)) await this.setMode(spec.mode);
+    else if (this.mode === "edit" && spec.editable === false) await this.setMode(null);
     await this.refresh();
     if (spec.autoplay && resume === null) this.toggle();
   }
