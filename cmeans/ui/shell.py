@@ -146,14 +146,15 @@ def _rerun_on_reconnect() -> None:
 
 
 @cache
-def _styles() -> str:
+def _styles(has_sidebar: bool) -> str:
     sheets = sorted(Path(__file__).parent.rglob("*.css"))
     rules = "".join(path.read_text("utf-8") for path in sheets)
-    return f"<style>{rules}{css_colors()}</style>"
+    indent = "0px" if has_sidebar else "174px"  # the room for the app's name, before the links
+    return f"<style>{rules}{css_colors()}:root{{--cm-indent:{indent}}}</style>"
 
 
 def _navigation(current: str, t: Words, link: dict[str, str]) -> None:
-    st.html(_styles())
+    st.html(_styles(current in SIDEBARS))
     with st.container(horizontal=True, wrap=False, gap=None, key="cm-pages"):
         for name, script in PAGES.items():
             st.page_link(script, label=t(f"shell.page.{name}"), query_params=link)

@@ -24,7 +24,7 @@ class StartMethod:
     seeded_above: float  # the seed changes the start on more samples than this
     weights: seeding.Weights | None = None  # of the samples, if it picks them one by one
     effort: int = 0  # about how many runs of batch it costs
-    core: bool = False  # whether it is in the first menu, and not under "More"
+    core: bool = False  # whether the menu lists it first
 
     @property
     def is_random(self) -> bool:

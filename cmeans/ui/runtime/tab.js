@@ -79,7 +79,7 @@ export default function ({ data, parentElement: host, setStateValue }) {
   /** @param {TabEvent} event */
   const send = (event) => setStateValue("events", { [event.kind]: [Date.now(), event] });
   tab = { data, host, send };
-  document.documentElement.lang = data.lang;
+  if (document.documentElement.lang !== data.lang) document.documentElement.lang = data.lang;
   // The server has come back with another release, whose pictures this tab's script may not know.
   if ((window.cmeansScript ??= data.script) !== data.script) return location.reload();
   exchangeTickets(data);

@@ -148,7 +148,7 @@ export class Player extends Clock {
       this.controls.restart.load(spec.restart);
       this.transport.replaceChildren(this.controls.node);
     }
-    this.node.lang = spec.lang === "zh" ? "zh-CN" : "en";
+    if (spec.lang !== before?.lang) this.node.lang = spec.lang === "zh" ? "zh-CN" : "en";
     this.node.ariaLabel = this.curve.node.ariaLabel = spec.words.player;
     this.node.dataset.layout = spec.runs.length > 1 ? "compare" : spec.layout;
     this.curve.load(spec.chart, spec.runs);
