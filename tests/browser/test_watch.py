@@ -234,6 +234,24 @@ def test_a_large_run_says_what_it_leaves_out_and_opens_at_any_step(tab):
     expect(tab.player.locator(".cm-notes")).to_contain_text(re.compile("20,000 is drawn.*grouped"))
 
 
+def test_on_many_samples_a_step_is_sketched_first_and_then_drawn_whole(tab):
+    link = "data=blobs&n=3000&k=6"
+    X = cmeans.example(link)
+    history = cmeans.fit(X, k=6)
+    tab.open(f"/?{link}&step=2")
+    tab.player.evaluate("""node => new MutationObserver(() => {
+        const dots = [...node.querySelectorAll(".cm-recolored")].map(p => p.getAttribute("d"));
+        window.sketched ||= dots.join("").split("M").length - 1;
+    }).observe(node, { subtree: true, childList: true })""")
+    tab.press("ArrowRight", 3)
+    assert tab.page.evaluate("sketched") == (history[3].labels != history[2].labels).sum() > 0
+    for key in ["ArrowRight"] * 5 + ["ArrowLeft"]:
+        tab.page.keyboard.press(key)
+    tab.wait_for_step(7)
+    assert_draws(tab, X, history[7])
+    expect(tab.player.locator(".cm-recolored")).to_have_count(0)
+
+
 def test_bad_values_are_reported_and_refusals_keep_the_data(tab):
     tab.open("/?k=banana&algorithm=**x**&seed=4")
     expect(tab.page.get_by_test_id("stAlert")).to_have_text(

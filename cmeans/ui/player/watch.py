@@ -28,7 +28,7 @@ from cmeans.view.projection import Projection
 from cmeans.view.specs.player import Abilities, PlayerEvent
 
 GHOSTS = 5  # earlier runs, whose curves are drawn faintly behind the present one
-AHEAD_SAMPLES, AHEAD_STEPS = 5_000, 100  # a larger run is not made before it is asked for
+AHEAD_SAMPLES, AHEAD_STEPS = 2_000, 100  # a larger run is not made before it is asked for
 
 
 def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown | None:
@@ -107,9 +107,8 @@ def _is_editable(dataset: Dataset, experiment: Experiment) -> bool:
 def _ghosts_behind(dataset: Dataset, experiment: Experiment) -> list[Ghost]:
     """The last other runs on this data, newest first."""
     data, ghosts = st.session_state.get("ghosts", (None, []))
-    return [g for g in ghosts if data == dataset.fingerprint and g.experiment != experiment][
-        :GHOSTS
-    ]
+    others = [ghost for ghost in ghosts if ghost.experiment != experiment]
+    return others[:GHOSTS] if data == dataset.fingerprint else []
 
 
 def _earlier_runs(dataset: Dataset, experiment: Experiment, history: History | None) -> list[Ghost]:

@@ -5,6 +5,7 @@ import { baseAxis, baseLayout, PLOT_CONFIG, plotlyNode } from "../plots.js";
 /** @import { Theme } from "../theme.js" */
 /** @import { Look, Player } from "./player.js" */
 
+const DOTTED_UP_TO = 300; // frames
 const DASHES = ["solid", "dash", "dot"];
 
 /** @typedef {FrameSpec & { value: number }} OnCurve */
@@ -142,9 +143,15 @@ export class Curve {
       const frames = framesUpTo(run.frames, seen);
       const style = { color: this.color(index, theme), width: 2.2 * zoom, dash: DASHES[index] };
       const kinds = new Set(run.frames.slice(1).map((frame) => frame.own));
-      const main = [...kinds].map((own) => {
+      const main = [...kinds].flatMap((own) => {
         const some = frames.filter((frame) => frame.own === own);
-        return this.criterion(some, own, run.frames.length, style, zoom);
+        if (run.frames.length <= DOTTED_UP_TO)
+          return this.criterion(some, own, run.frames.length, style, zoom);
+        // Plotly would make a text for each point of a long curve, for the sake of the first.
+        const first = some.slice(0, 1).filter(({ value }) => value > this.scale(own).ceiling);
+        const [steps, values] = [some.map(({ step }) => step), some.map(({ value }) => value)];
+        const label = first.length ? [this.criterion(first, own, 1, style, zoom)] : [];
+        return [this.line("criterion", steps, values, own, style), ...label];
       });
       const dotted = { color: theme.soft, width: 1.5, dash: "dot" };
       const beside = this.chart.beside && {
@@ -196,7 +203,7 @@ export class Curve {
     const [steps, values] = [frames.map((frame) => frame.step), frames.map((frame) => frame.value)];
     return {
       ...this.line("criterion", steps, values, own, style),
-      mode: count > 300 ? "lines+text" : "lines+markers+text",
+      mode: "lines+markers+text",
       text: frames.map((frame) => (frame.short && above(frame) ? ` ${frame.short}` : "")),
       textposition: "top right",
       cliponaxis: false,

@@ -129,7 +129,7 @@ export class Overlay {
     this.spots = lettering(this);
     const past = this.scene.placed ? [] : [this.trails(), this.marks(), this.gone(), this.ties()];
     const centers = this.centers.map((point, position) => this.center(point, position));
-    return [...past, this.draft(), this.names(), centers]
+    return [this.recolored(), ...past, this.draft(), this.names(), centers]
       .flat(2)
       .filter((shape) => shape instanceof Node);
   }
@@ -252,6 +252,22 @@ export class Overlay {
       if (anchors[0].kind !== "sample" || covered) return [];
       return drawLabel(spot, needed ? theme.ink : theme.soft, theme, { class: "cm-name" });
     });
+  }
+
+  /** The samples whose new colors Plotly has yet to draw. */
+  recolored() {
+    const { places, recolored } = this.scene;
+    /** @type {Map<number, string>} */
+    const dots = new Map();
+    for (const sample of recolored)
+      dots.set(
+        places[sample],
+        `${dots.get(places[sample]) ?? ""}M${at(this.samplePixel(sample))}h0`,
+      );
+    const round = { "stroke-linecap": "round" };
+    return [...dots].map(([place, d]) =>
+      stroke("cm-recolored", d, this.theme.color(place), 2 * this.radius + 1, round),
+    );
   }
 
   /** Points that were drawn, until the server's answer arrives. */

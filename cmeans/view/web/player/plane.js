@@ -56,10 +56,13 @@ export class Plane {
     };
   }
 
+  get isLarge() {
+    return this.plot.coords[0].length > WEBGL_ABOVE;
+  }
+
   /** @param {Group[]} groups */
   async draw(groups) {
-    const large = this.plot.coords[0].length > WEBGL_ABOVE;
-    const type = large && hasWebGL() ? "scattergl" : "scatter";
+    const type = this.isLarge && hasWebGL() ? "scattergl" : "scatter";
     const traces = groups.map(({ coords: [x, y], marker, name }) => {
       return { type, mode: "markers", name, x, y: y ?? new Float64Array(x.length), marker };
     });

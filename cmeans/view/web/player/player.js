@@ -1,6 +1,6 @@
 // The player: one or more recorded runs on one clock. It draws and keeps time, and no more.
 
-import { closest, el, keepingFocus } from "../dom.js";
+import { closest, el, keepingFocus, nextPaint } from "../dom.js";
 import { savePicture } from "../export/picture.js";
 import { plainSymbols, typeset } from "../symbols.js";
 import { prefersReducedMotion, themeOf } from "../theme.js";
@@ -249,6 +249,11 @@ export class Player extends Clock {
     this.showCaption(frame);
     this.showVerdict(verdict);
     await this.curve.show(Math.max(step, 0), this.seen, look);
+    if (this.panels.some(({ scene }) => scene.recolored.length)) {
+      if (!document.hidden) await nextPaint();
+      if (this.stale) return; // the next step is already wanted
+      for (const { scene } of this.panels) await scene.catchUp();
+    }
     Object.assign(this.node.dataset, {
       step: Math.max(step, 0),
       steps: longestRun.steps,

@@ -34,6 +34,7 @@ const SIZES = [
 ];
 const LEAST_SIZE = 3.5; // for more samples
 const SHADES = 10;
+const SKETCHED_UP_TO = 2000; // samples
 const WIDEST = 15; // of a frame's `widths`
 
 export class Scene {
@@ -47,7 +48,9 @@ export class Scene {
   zoom = 1;
   width = 0;
   arranged = ""; // all that the layout depends on, as of its last change
-  /** @type {Int16Array} */ places; // each sample's place in the palette, as last drawn
+  /** @type {Int16Array} */ places; // each sample's place in the palette
+  /** @type {Int16Array} */ plotted; // the same, as Plotly last drew them
+  /** @type {number[]} */ recolored = []; // the samples for which the two differ
   /** @type {Point[]} */ shownCenters; // on their way to the frame's, during a glide
   gliding = 0; // the animation frame that moves them on
   /** @type {Highlights} */ highlights = {};
@@ -92,6 +95,8 @@ export class Scene {
     } else if (Surface === Plane && plot.id !== this.plot.id && !this.draft) {
       this.surface.home();
     }
+    if (plot.id !== this.plot?.id || plot.coords[0].length !== this.plot.coords[0].length)
+      this.invalidate();
     this.plot = plot;
     this.replay = new Replay(run, plot);
     this.index = -1;
@@ -99,7 +104,8 @@ export class Scene {
   }
 
   /**
-   * Draw a frame. The samples are redrawn only if they look different.
+   * Draw a frame. The samples are redrawn only if they look different. Plotly redraws all of many
+   * samples for the sake of a few, so those few are first sketched over them, until `catchUp`.
    * @param {number} index @param {Look} look
    */
   async show(index, { theme, view, zoom, glide }) {
@@ -127,16 +133,27 @@ export class Scene {
     this.arranged = layout;
     const places = this.palettePlaces();
     const percents = view.has("classes") ? undefined : this.frame.percents;
-    const same =
-      percents === this.percents &&
-      this.frame.widths === before?.widths &&
-      this.places?.every((place, sample) => place === places[sample]);
-    if (rearranged || !same) {
-      this.places = places;
-      this.percents = percents;
-      await this.surface.draw(this.groups());
-    }
+    const isPlain =
+      !rearranged && percents === this.percents && this.frame.widths === before?.widths;
+    this.places = places;
+    this.percents = percents;
+    this.recolored = isPlain ? [...places.keys()].filter((i) => places[i] !== this.plotted[i]) : [];
+    const canWait = this.surface instanceof Plane && this.surface.isLarge && !percents;
+    if (!isPlain || this.recolored.length > (canWait ? SKETCHED_UP_TO : 0))
+      await this.plotSamples();
     this.moveCenters(from && glide ? this.departures(before, from) : null, glide);
+  }
+
+  async plotSamples() {
+    this.plotted = this.places;
+    this.recolored = [];
+    await this.surface.draw(this.groups());
+  }
+
+  async catchUp() {
+    if (!this.recolored.length) return;
+    await this.plotSamples();
+    this.drawOverlay();
   }
 
   /**
