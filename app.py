@@ -5,7 +5,7 @@ from cmeans.ui.export.share import share_panel
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.player.preview import offer_preview
 from cmeans.ui.player.verdict import verdict
-from cmeans.ui.player.watch import next_start, watch_player
+from cmeans.ui.player.watch import next_runs, watch_player
 from cmeans.ui.result import result
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
@@ -33,6 +33,6 @@ with shell.page("watch") as page:
         preview(page)
     if shown is not None:
         judged, cure = verdict(shown, t)
-        ahead = next_start(shown, t)
+        ahead = next_runs(shown, t)
         report, offer = bool(sheet or share), offer_preview(shown, t)
         companion(shown.id, report=report, verdict=judged, cure=cure, preview=offer, ahead=ahead)

@@ -28,6 +28,19 @@ def test_a_new_start_shows_before_the_server_hears_of_it_and_keeps_its_step(tab)
     assert (screen.link["seed"], tab.step, tab.jc) == ("1", 1, history[1].jc)
 
 
+def test_after_one_change_of_k_the_next_needs_no_server_either(tab):
+    with tab.open().new_run():
+        tab.action("more").click()
+    tab.rest()
+    tab.page.evaluate(HOLD)
+    with tab.new_run():
+        tab.action("more").click()
+    np.testing.assert_array_equal(tab.centers(), cmeans.fit(X, 5)[0].centers)
+    tab.page.evaluate(RELEASE)
+    tab.page.wait_for_url(re.compile("k=5"))
+    until_true(tab)
+
+
 def test_quick_presses_all_count_and_no_earlier_answer_takes_them_back(visitor):
     tab = visitor(lag_ms=120).open()
     field = tab.page.get_by_role("spinbutton", name="Clusters, k")

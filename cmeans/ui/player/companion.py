@@ -35,7 +35,7 @@ def companion(
     verdict: VerdictSpec | None = None,
     cure: Callable[[], None] | None = None,
     preview: PreviewOffer | None = None,
-    ahead: bytes | None = None,
+    ahead: dict[str, bytes] | None = None,
 ) -> None:
     """Tell the player of `run` its verdict, and whether to report its position."""
 
@@ -53,7 +53,7 @@ def companion(
         "report": report,
         "verdict": verdict,
         "preview": preview,
-        "ahead": None if ahead is None else np.frombuffer(ahead, np.uint8),
+        "ahead": {button: np.frombuffer(one, np.uint8) for button, one in (ahead or {}).items()},
     }
     mount(spec, "cm-unseen-companion", heard)
 

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from cmeans.data.dataset import Dataset
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import SEED
 from cmeans.experiment.model import size_of_start
 from cmeans.limits import limits
 from cmeans.text import InputError
-from cmeans.ui.runtime import state
+from cmeans.ui.runtime import session, state
 from cmeans.view.specs.player import KChosen, RestartSpec, StartAsked
+
+
+@dataclass
+class Habits:
+    changes_k: bool = False
 
 
 def controls_of(experiment: Experiment) -> RestartSpec:
@@ -23,6 +30,7 @@ def act(event: KChosen | StartAsked, dataset: Dataset) -> None:
     elif event["k"] > limits().max_k:
         raise InputError("settings.too_high", value=event["k"], limit=limits().max_k)
     else:
+        session.own(Habits).changes_k = True
         set_k(max(1, int(event["k"])), dataset)
 
 

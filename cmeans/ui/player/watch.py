@@ -13,6 +13,7 @@ from cmeans.experiment.params import MAX_POINTS
 from cmeans.text import InputError, Words
 from cmeans.ui import runs
 from cmeans.ui.player import restart
+from cmeans.ui.player.ahead import pictures_ahead
 from cmeans.ui.player.drawing import moved_centers, set_points
 from cmeans.ui.player.playing import Picture, play
 from cmeans.ui.player.position import Position, read_colors, spell_colors
@@ -28,7 +29,6 @@ from cmeans.view.projection import Projection
 from cmeans.view.specs.player import Abilities, PlayerEvent
 
 GHOSTS = 5  # earlier runs, whose curves are drawn faintly behind the present one
-AHEAD_SAMPLES, AHEAD_STEPS = 2_000, 100  # a larger run is not made before it is asked for
 
 
 def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown | None:
@@ -61,21 +61,16 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
     return None if history is None else Shown(dataset, projection, experiment, history, colors)
 
 
-def next_start(shown: Shown, t: Words) -> bytes | None:
-    """The player that "New start" will bring, so that it needs no round trip. Small runs only."""
+def next_runs(shown: Shown, t: Words) -> dict[str, bytes]:
+    """For the companion: the players that k and "New start" will bring."""
     dataset, projection = shown.dataset, shown.projection
-    experiment = restart.restarted(shown.experiment, dataset.n, shown.experiment.seed + 1)
-    if dataset.n > AHEAD_SAMPLES or runs.size_of(dataset, experiment) > jobs.LIGHT:
-        return None
-    try:
-        history = runs.record(dataset, experiment, "next run").value
-        if history is None or len(history) > AHEAD_STEPS:
-            return None
+
+    def picture_of(experiment: Experiment, history: History) -> Picture:
         abilities = _abilities(dataset, projection, experiment, history, t)
         run, ghosts = ShownRun(experiment, history), _ghosts_behind(dataset, experiment)
-        return Picture(dataset, projection, [run], t, abilities, ghosts=ghosts).ask("next").value
-    except InputError:  # which the visitor is told of if they ask for that start
-        return None
+        return Picture(dataset, projection, [run], t, abilities, ghosts=ghosts)
+
+    return pictures_ahead(dataset, shown.experiment, picture_of)
 
 
 def _abilities(

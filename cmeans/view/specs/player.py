@@ -199,7 +199,7 @@ class CompanionSpec(TypedDict):
     report: bool  # whether Python wants to hear of each new position
     verdict: VerdictSpec | None
     preview: PreviewOffer | None
-    ahead: NDArray[np.uint8] | None  # the packed player that "New start" would bring
+    ahead: dict[str, NDArray[np.uint8]]  # packed players, by the button that leads to each
 
 
 class CentersPlaced(TypedDict):

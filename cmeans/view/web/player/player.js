@@ -326,7 +326,7 @@ export class Player extends Clock {
   accompany(companion, spec) {
     this.companion = companion;
     this.companionSpec = spec;
-    this.controls.restart.prepare(spec.id, spec.ahead);
+    this.controls.restart.prepare(spec);
     if (this.ended || spec.report) this.refresh();
     else this.rememberPosition(); // Python's address has just replaced the player's
   }

@@ -6,8 +6,9 @@ import { unpack } from "../unpack.js";
 
 export class Restart {
   /** @type {RestartSpec} */ wanted; // ahead of the spec's, until Python has heard of it
-  /** @type {{ after: string, spec: PlayerSpec } | null} */ ahead = null;
-  /** @type {CompanionSpec["ahead"]} */ packed = null;
+  /** @type {CompanionSpec | null} */ prepared = null;
+  /** @type {Map<string, PlayerSpec>} */ ahead = new Map(); // what its buttons lead to
+  /** @type {Promise<unknown> | null} */ painted = null; // later events wait for it too, to keep their order
   isAhead = false; // whether the user has asked for a run that Python has yet to send
 
   /** @param {Player} player */
@@ -52,45 +53,49 @@ export class Restart {
   }
 
   /**
-   * Each press counts from the one before, however slow the server. Python explains a typed
-   * number that is too large.
+   * Python explains a typed number that is too large.
    * @param {number} k
    */
   setK(k) {
     const isTyped = k === this.field.valueAsNumber;
-    if (Number.isSafeInteger(k) && k >= 1 && (isTyped || k <= this.wanted.mostK)) {
-      this.wanted = { ...this.wanted, k };
-      this.isAhead = true;
-      this.player.send?.({ kind: "k", k });
-    }
+    const button = { 1: "more", [-1]: "fewer" }[k - this.wanted.k];
+    if (Number.isSafeInteger(k) && k >= 1 && (isTyped || k <= this.wanted.mostK))
+      this.ask({ ...this.wanted, k }, { kind: "k", k }, button);
     this.show();
   }
 
-  /**
-   * Keep the run that "New start" would bring after the run `after`.
-   * @param {string} after @param {CompanionSpec["ahead"]} packed
-   */
-  async prepare(after, packed) {
-    if (packed === this.packed) return;
-    this.packed = packed;
-    const spec = packed && /** @type {PlayerSpec} */ (await unpack(new Uint8Array(packed)));
-    if (packed === this.packed) this.ahead = spec && { after, spec };
+  newStart() {
+    const seed = this.wanted.seed + 1;
+    this.ask({ ...this.wanted, seed }, { kind: "restart", seed }, "restart");
   }
 
-  async newStart() {
-    const { player, ahead } = this;
-    const wanted = { ...this.wanted, seed: this.wanted.seed + 1 };
-    if (ahead?.after === player.spec.id && !this.isAhead) {
-      this.ahead = null;
-      player.update(ahead.spec);
-      this.wanted = wanted;
-      this.isAhead = true;
-      // Streamlit redraws its whole page as soon as it is told, so the picture is painted first.
-      if (!document.hidden) await nextPaint();
-    } else {
-      this.wanted = wanted;
-      this.isAhead = true;
-    }
-    player.send?.({ kind: "restart", seed: this.wanted.seed });
+  /**
+   * Unpack the runs that Python has sent ahead.
+   * @param {CompanionSpec} companion
+   */
+  async prepare(companion) {
+    if (companion === this.prepared) return;
+    const ahead = new Map();
+    [this.prepared, this.ahead] = [companion, ahead];
+    for (const [button, packed] of Object.entries(companion.ahead))
+      ahead.set(button, await unpack(new Uint8Array(packed)));
+  }
+
+  /**
+   * Show the run at once if it is here, and tell Python. Each press counts from the one before,
+   * however slow the server.
+   * @param {RestartSpec} wanted @param {KChosen | StartAsked} event @param {string} [button]
+   */
+  async ask(wanted, event, button = "") {
+    const { player } = this;
+    const isCurrent = !this.isAhead && this.prepared?.id === player.spec.id;
+    const spec = isCurrent && this.ahead.get(button);
+    if (spec) player.update(spec);
+    this.wanted = wanted;
+    this.isAhead = true;
+    // Streamlit redraws its whole page as soon as it is told, so the picture is painted first.
+    if (spec && !document.hidden) this.painted = nextPaint();
+    await this.painted;
+    player.send?.(event);
   }
 }
