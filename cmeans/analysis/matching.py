@@ -33,8 +33,23 @@ def colors_by_id(ids: np.ndarray, places: np.ndarray, count: int) -> tuple[int, 
     return tuple(colors.tolist())
 
 
+def match_all(partitions: Sequence[np.ndarray], ks: Sequence[int] = ()) -> list[np.ndarray]:
+    """For each partition, `match` in the numbering of the first.
+
+    Each follows the earlier one that it is most like, so that equal partitions are numbered alike.
+    """
+    first, *others = partitions
+    ks = ks or [int(labels.max()) + 1 for labels in partitions]
+    matches, renumbered = [np.arange(ks[0])], [first]
+    for labels, k in zip(others, ks[1:], strict=True):
+        tried = [(match(labels, earlier, k), earlier) for earlier in renumbered]
+        matches.append(max(tried, key=lambda pair: (pair[0][labels] == pair[1]).sum())[0])
+        renumbered.append(matches[-1][labels])
+    return matches
+
+
 def disagreements(partitions: Sequence[np.ndarray]) -> np.ndarray:
     """The samples that some partition puts elsewhere than the first does, numbering apart."""
-    first, *others = partitions
-    differs = [match(labels, first)[labels] != first for labels in others]
-    return np.flatnonzero(np.any(differs, axis=0))
+    pairs = zip(match_all(partitions), partitions, strict=True)
+    first, *others = (numbers[labels] for numbers, labels in pairs)
+    return np.flatnonzero(np.any([labels != first for labels in others], axis=0))

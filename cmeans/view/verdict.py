@@ -5,13 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from cmeans.analysis.best import BEST_ALGORITHM, BEST_START
+from cmeans.analysis.scores import purity
 from cmeans.analysis.verdict import MILD, Verdict
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.experiment.model import MAX_STAGES
-from cmeans.text import Words, apart, number
+from cmeans.text import Words, apart, number, percent
 from cmeans.view.specs.player import VerdictSpec
+
+CLASSES_FOUND = 0.85  # the least purity at which clusters still count as the known classes
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,18 @@ def told(found: Verdict, dataset: Dataset, t: Words) -> VerdictSpec:
         sentences.insert(0, t(f"verdict.rank.{found.rank}", **facts))
     text = t("common.space").join(sentences)
     return {"kind": _style(found), "text": text, "center": found.center}
+
+
+def classes_missed(
+    spec: VerdictSpec, dataset: Dataset, history: History, t: Words
+) -> VerdictSpec | None:
+    """What is said instead of good news of J_c, where the clusters are not the known classes."""
+    is_good = spec["kind"] in ("best", "near")
+    if not is_good or dataset.classes is None or history.k != len(dataset.class_names):
+        return None
+    if (accuracy := purity(history.labels, dataset.classes)) >= CLASSES_FOUND:
+        return None
+    return {"kind": "note", "text": t("verdict.not_classes", accuracy=percent(accuracy, 0))}
 
 
 def _style(found: Verdict) -> str:

@@ -64,6 +64,9 @@ def test_numbering_is_no_disagreement():
     )
     assert match(renumbered, first).tolist() == [1, 2, 0]
     assert disagreements([first, renumbered]).tolist() == []
+    # Two equal partitions, each of which the first fits equally well in two ways.
+    tied = np.array([[0, 0, 0, 0, 1, 2], [0, 0, 1, 1, 2, 2], [1, 1, 0, 0, 2, 2]])
+    assert len(disagreements(list(tied))) == 3
     assert disagreements([first, renumbered, other]).tolist() == [2]
     assert match(np.array([0, 0, 1, 2, 2]), np.array([1, 1, 1, 0, 0])).tolist() == [1, 2, 0]
 

@@ -57,6 +57,11 @@ def test_one_outlier_drags_the_mean_and_not_the_median(tab):
     assert drift(1) < 0.7
 
 
+def test_a_low_j_c_that_cuts_the_moons_is_not_called_good(tab):
+    tab.open("/?data=moons&step=999")
+    expect(tab.player.locator(".cm-verdict")).to_contain_text("need not give the true groups")
+
+
 def test_each_verdict_leads_to_the_next_until_the_best(tab):
     tab.open("/?data=iris&init=rows&rows=8_36_53&max_iter=1")
     verdict = tab.player.locator(".cm-verdict")

@@ -105,15 +105,17 @@ def test_twenty_quick_presses_all_count_through_changes_of_page(visitor, lag_ms)
     until_true(tab, also=on("watch", k="23"))
 
 
-def test_the_start_menu_names_the_start_in_use_after_placing_is_canceled(tab):
+def test_another_k_after_placing_shows_a_run_and_a_step_ends_placing(tab):
     tab.open("/?init=centers&centers=-2_-2~2_0~0_3")
     tab.action("more").click()
-    expect(tab.player).to_contain_text("place center 1 of 4")
-    tab.action("cancel").click()
     until_true(tab, also=on("watch", k="4", init="random"))
+    assert len(tab.centers()) == 4
     expect(tab.page.get_by_role("combobox", name="Start")).to_have_value("random")
     tab.choose("Start", "Place them")
     expect(tab.player).to_contain_text("place center 1 of 4")
+    tab.action("forward").click()
+    tab.wait_for_step(1)
+    assert (len(tab.centers()), len(tab.drawn())) == (4, 4)
 
 
 def test_centers_dragged_in_isodata_start_batch_and_the_advised_k_keeps_them(tab):
@@ -129,6 +131,15 @@ def test_centers_dragged_in_isodata_start_batch_and_the_advised_k_keeps_them(tab
     k_field(tab).fill("5")
     k_field(tab).press("Enter")
     until_true(tab, also=on("watch", k="5", centers=link["centers"]))
+
+
+def test_back_from_a_card_returns_to_the_starts_that_were_left(tab):
+    tab.open("/starts?k=4", player=False)
+    for card in (1, 2, 3):
+        tab.page.locator(".cmeans-gallery button").nth(card).click()
+        expect(tab.player).to_have_attribute("data-step", re.compile("."))
+        tab.page.go_back()
+        assert until_true(tab, also=on("starts")).link == {"k": "4"}
 
 
 def test_the_basin_map_is_the_same_and_open_after_a_click_and_back(tab):

@@ -79,8 +79,17 @@ def test_watch_needs_no_scrolling_and_its_menu_and_tools_fit(visitor, lang):
         expect(phone.action("done")).to_be_visible()
         assert hidden_controls(phone, ".cmeans-player") == [], size
         phone.action("done").tap()
+    for size in [(844, 390), (667, 375), (800, 500)]:
+        resize(phone, *size)
+        assert out_of_sight(phone, ".cm-headline", *PLAYER[:4]) == [], size
+    phone.open(f"/?{STUCK}&lang={lang}")
+    expect(phone.player.locator(".cm-verdict .cm-cure")).to_be_visible()
+    assert out_of_sight(phone, ".cm-verdict", ".cm-verdict .cm-cure") == []
     resize(phone, 390, 660)
-    targets = phone.player.locator(".cm-transport button, .cm-toolbar > button").all()
+    assert out_of_sight(phone, ".cm-scene", ".cm-steps .cm-cure", ".cm-verdict") == []
+    targets = phone.player.locator(
+        ".cm-transport button:visible, .cm-toolbar > button:visible"
+    ).all()
     assert min(min(b.bounding_box()["width"], b.bounding_box()["height"]) for b in targets) >= 44
 
 

@@ -22,6 +22,8 @@ def test_a_new_start_shows_before_the_server_hears_of_it_and_keeps_its_step(tab)
     history = cmeans.fit(X, 3, seed=1)
     np.testing.assert_array_equal(tab.centers(), history[0].centers)
     tab.press("ArrowRight", 1)
+    tab.page.wait_for_timeout(300)
+    assert "step" not in tab.link  # the address is still that of the run before
     tab.page.evaluate(RELEASE)
     tab.page.wait_for_url(re.compile("seed=1.*step=1"))
     screen = until_true(tab)

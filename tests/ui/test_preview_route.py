@@ -3,6 +3,7 @@
 import asyncio
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -11,6 +12,12 @@ from cmeans.ui.serving import previews
 from cmeans.ui.serving.previews import Desk
 
 DRAG = {"run": "r", "step": 0, "center": 1, "to": [1.5, 2]}
+
+
+def run(main):
+    """In a thread, because Playwright may keep a loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, main).result()
 
 
 @pytest.fixture
@@ -40,7 +47,7 @@ def test_without_the_route_nothing_is_offered(monkeypatch):
 
 def test_only_its_own_token_reaches_a_desk_and_only_while_the_session_holds_it(post):
     def ask(token):
-        return asyncio.run(post(DRAG | {"token": token}))
+        return run(post(DRAG | {"token": token}))
 
     mine, yours = Desk(), Desk()
     tokens = [mine.offer(dict)["token"], yours.offer(lambda _: "yours")["token"]]
@@ -60,7 +67,7 @@ def test_only_its_own_token_reaches_a_desk_and_only_while_the_session_holds_it(p
 def test_a_malformed_request_is_refused(post, wrong):
     desk = Desk()
     good = DRAG | desk.offer(dict)
-    assert asyncio.run(post(wrong if isinstance(wrong, bytes) else good | wrong)) == (400, None)
+    assert run(post(wrong if isinstance(wrong, bytes) else good | wrong)) == (400, None)
 
 
 def test_a_crowd_is_served_in_order_by_one_thread_and_nobody_stands_in_line_twice(post):
@@ -74,7 +81,7 @@ def test_a_crowd_is_served_in_order_by_one_thread_and_nobody_stands_in_line_twic
         asks = [DRAG | desk.offer(answer) | {"step": i} for i, desk in enumerate(desks)]
         return await asyncio.gather(*map(post, [*asks, asks[-1]]))
 
-    assert asyncio.run(crowd()) == [(200, "end")] * 20 + [(204, None)]
+    assert run(crowd()) == [(200, "end")] * 20 + [(204, None)]
     steps, threads = zip(*served, strict=True)
     assert steps == tuple(range(20))
     assert set(threads) == {threads[0]} != {threading.current_thread()}
@@ -96,5 +103,5 @@ def test_spare_work_rests_in_between_and_longer_beside_a_page(monkeypatch):
     monkeypatch.setattr(spare, "thread_time", seconds.__next__)
     monkeypatch.setattr(spare, "monotonic", int)
     monkeypatch.setattr(asyncio, "sleep", sleep)
-    asyncio.run(work())
+    run(work())
     assert [1 / (1 + rest) for rest in rests] == pytest.approx([1, 0.5, 0.15], abs=0.001)

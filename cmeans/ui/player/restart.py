@@ -31,20 +31,17 @@ def act(event: KChosen | StartAsked, dataset: Dataset) -> None:
         raise InputError("settings.too_high", value=event["k"], limit=limits().max_k)
     else:
         session.own(Habits).changes_k = True
-        set_k(max(1, int(event["k"])), dataset)
+        set_k(max(1, int(event["k"])))
 
 
-def set_k(k: int, dataset: Dataset | None) -> None:
-    """A given start stays if it has k centers. Otherwise the visitor may place them anew."""
-    before = state.experiment()
-    fits = not before.needs_k_centers or size_of_start(before.init) in (None, k)
-    state.change(
-        lambda experiment: experiment.restarted_with(
-            k=k, init=experiment.init if fits else "random"
-        )
-    )
-    if not fits and before.start_name == "centers" and dataset is not None and dataset.d <= 2:
-        state.ask_player(mode="place")
+def set_k(k: int) -> None:
+    """A given start stays if it has k centers, and otherwise gives way to random samples."""
+
+    def edit(experiment: Experiment) -> Experiment:
+        fits = not experiment.needs_k_centers or size_of_start(experiment.init) in (None, k)
+        return experiment.restarted_with(k=k, init=experiment.init if fits else "random")
+
+    state.change(edit)
 
 
 def restarted(experiment: Experiment, n: int, seed: int) -> Experiment:

@@ -14,7 +14,7 @@ from cmeans.ui.capacity.pool import Work
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import jobs, line, state
 from cmeans.view.specs.player import VerdictSpec
-from cmeans.view.verdict import cure_of, told
+from cmeans.view.verdict import classes_missed, cure_of, told
 
 M_TRIALS = 5  # about how many runs it takes to find a lower m
 
@@ -32,6 +32,8 @@ def verdict(shown: Shown, t: Words) -> tuple[VerdictSpec | None, Callable[[], No
     if found is None or found.kind == "own":
         return None, None
     spec = told(found, shown.dataset, t)
+    if missed := classes_missed(spec, shown.dataset, shown.history, t):
+        return missed, None
     if (cure := cure_of(found, shown.experiment, shown.history, t)) is None:
         return spec, None
 

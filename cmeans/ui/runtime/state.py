@@ -7,10 +7,12 @@ when the visitor went there: by a link, by Back or Forward, or by opening the pa
 from __future__ import annotations
 
 import hashlib
+import math
 import secrets
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import Any, cast
 from urllib.parse import parse_qsl, urlencode
 
@@ -25,6 +27,7 @@ from cmeans.view.specs.player import Abilities
 LINK_CHARACTERS = 6_000  # common proxies refuse a request line above 8 kB
 HELD = "held-"  # begins the name that stands in the URL for a value that is too long for it
 POSITION = ("step", "pick", "view", "zoom", "camera")  # the player puts these in the address
+CROSSING_SECONDS = 2  # the longest round trip in which a click and an address may cross
 RECENT = 64  # how many addresses, and how many links, are remembered
 Settings = frozenset[tuple[str, str]]
 Going = tuple[str, dict[str, str], str]  # a link for the browser to follow: page, query and id
@@ -37,6 +40,7 @@ class Address:
     page: str = ""
     query: dict[str, str] = field(default_factory=dict)  # as the address bar should show it
     unpublished: bool = False  # whether the address bar has yet to get the query
+    published_at: float = -math.inf
     # Addresses that the browser may still send, since it lags. They are no new destination.
     recent: deque[Settings] = field(default_factory=lambda: deque(maxlen=RECENT))
     # The links on screen that lead to another run, each with what it asks of the player.
@@ -64,7 +68,9 @@ def arrive(page: str) -> None:
     followed = mine.links.get((page, settings)) if moved else None
     went_back = session.context().is_history_navigation
     # An address that we sent just before the visitor moved may have overwritten their new one.
-    mine.unpublished |= went_back or (moved and bool(mine.page))
+    # It is not sent again without need, since the browser may give it to the page that it leaves.
+    may_have_crossed = not mine.going and monotonic() < mine.published_at + CROSSING_SECONDS
+    mine.unpublished |= went_back or (moved and may_have_crossed)
     if moved:
         mine.page, mine.links, mine.going, mine.request = page, {}, None, {}
     is_old = settings in mine.recent and not (moved and settings == _settings(mine.query))
@@ -94,7 +100,7 @@ def publish() -> None:
     _note_recent(mine, _settings(mine.query))
     if mine.unpublished:
         st.query_params.from_dict(mine.query)
-        mine.unpublished = False
+        mine.unpublished, mine.published_at = False, monotonic()
 
 
 def read() -> dict[str, str]:

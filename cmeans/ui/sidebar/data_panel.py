@@ -165,7 +165,9 @@ def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
     facts = {"feature": dataset.features[found[0]], "share": percent(found[1])}
     table = actions.current() if name == "upload" else None
     is_unlike = found[1] >= UNLIKE_UNITS and tuple(dataset.features) != axis_names(dataset.d)[:3]
-    if table is None or table.scale_chosen or not is_unlike:
+    if table is not None and table.scale_chosen:
+        return False
+    if table is None or not is_unlike:
         with page.notices.container(horizontal=True, vertical_alignment="center"):
             st.markdown(md(t("settings.dominant", **facts)), width="content")
             button(t("settings.use_zscores"), "zscores", lambda: _set_scale("zscore"))

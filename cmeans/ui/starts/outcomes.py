@@ -47,7 +47,7 @@ def outcome_gallery(page: Page, dataset: Dataset | None) -> Findings | None:
     with st.container(horizontal=True, key="cm-starts-top"):
         above = st.container()
         field = (t("settings.k"), 1, limits().max_k)
-        bound(st.number_input, "k", own.k, lambda k: set_k(k, dataset), *field)
+        bound(st.number_input, "k", own.k, set_k, *field)
     if dataset is None:
         return None
     if not dataset.n:

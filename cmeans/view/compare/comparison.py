@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cmeans.analysis.matching import colors_by_id, match
+from cmeans.analysis.matching import colors_by_id, match_all
 from cmeans.analysis.ranking import Ranking
 from cmeans.analysis.scores import purity
 from cmeans.data.dataset import Dataset
@@ -32,8 +32,9 @@ def compared(
     described = [description_parts(experiment, t, n) for experiment in experiments]
     orders = {one["order"] for one in described if "order" in one}
     runs = []
-    for letter, experiment, history, own in zip(
-        LETTERS, experiments, histories, described, strict=False
+    matches = match_all([one.labels for one in histories], [one.k for one in histories])
+    for letter, experiment, history, own, numbers in zip(
+        LETTERS, experiments, histories, described, matches, strict=False
     ):
         differs = [
             text
@@ -41,7 +42,7 @@ def compared(
             if (len(orders) > 1 if name == "order" else any(o.get(name) != text for o in described))
         ]
         label = " · ".join([letter, *(differs or [own["algorithm"]])])
-        runs.append(ShownRun(experiment, history, label, _colors(history, histories[0])))
+        runs.append(ShownRun(experiment, history, label, _colors(history, numbers, histories[0])))
     return runs
 
 
@@ -56,15 +57,14 @@ def for_panels(projection: Projection, n: int) -> Projection:
     return replace(projection, shown=shown, samples=samples, notes=tuple(notes))
 
 
-def _colors(history: History, first: History) -> tuple[int, ...] | None:
+def _colors(history: History, numbers: np.ndarray, first: History) -> tuple[int, ...] | None:
     """Clusters take the colors of those that they end up as in the first run."""
     if history is first:
         return None
     ids, theirs = history[-1].ids, first[-1].ids
     spare = int(theirs.max()) + 1
-    places = np.concatenate([theirs, np.arange(spare, spare + history.k)])
-    matched = places[match(history.labels, first.labels, history.k)]
-    return colors_by_id(ids, matched, int(history.ks.max()))
+    places = np.concatenate([theirs, np.arange(spare, spare + numbers.max() + 1)])
+    return colors_by_id(ids, places[numbers], int(history.ks.max()))
 
 
 def endings(dataset: Dataset, runs: Sequence[ShownRun], t: Words) -> Html:

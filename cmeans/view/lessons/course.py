@@ -66,6 +66,8 @@ def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) ->
     spec = player(
         first.dataset, projection, runs, t, step=slide.opens, view=slide.view, layout="compact"
     )
+    if not slide.picks:
+        spec["runs"] = [run | {"picks": []} for run in spec["runs"]]
     lesson: SlideSpec = {
         **_quiz(place, slide, t),
         **_contents(place, t),

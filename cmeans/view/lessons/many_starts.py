@@ -81,7 +81,7 @@ def spread_out(t: Words) -> Slide:
     facts |= {"k": run.history.k, "ten": percent(1 - (1 - shares[1]) ** 10, 0)}
     label = t("lessons.spread_out.chart", starts=GRID_STARTS, k=run.history.k)
     proof = share_bars(label, [t(f"lessons.spread_out.bar.{name}") for name in names], {"": shares})
-    return Slide([run], "b", facts, proof=proof, page="starts")
+    return Slide([run], "b", facts, picks=True, proof=proof, page="starts")
 
 
 def repair(t: Words) -> Slide:

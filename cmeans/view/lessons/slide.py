@@ -54,13 +54,13 @@ def trial(link: str) -> Trial:
 class Slide:
     """The player opens at the step `opens`, and goes no further than `hold` until the answer.
 
-    A start that picks one by one shows its picks first. The words are in the catalog, under the
-    name of the function that makes the slide.
+    The words are in the catalog, under the name of the function that makes the slide.
     """
 
     trials: Sequence[Trial]  # on the same data
     right: str = ""  # "a", "b" or "c"; a slide with none is a task
     facts: Mapping[str, Any] = field(default_factory=dict)  # for the placeholders of its words
+    picks: bool = False  # whether it first shows how the start is picked
     opens: int = 0
     hold: int = 0
     end: int | None = None  # later steps would answer the next slide's question

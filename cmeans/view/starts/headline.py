@@ -77,7 +77,9 @@ def _the_rest(ends: Ends, target: Target, rate: Rate, success: str, symbol: str,
 def method(own: Experiment, n: int, count: int, success: str, t: Words) -> str:
     """What a start is, which were made on the n samples, and how they are judged."""
     start, is_random = t(f"settings.start.{own.start_name}"), own.start_method.is_random
-    key = "starts.method.by" if is_random and own.init != "random" else "starts.method.random"
+    key = (
+        "starts.method.by" if is_random and own.init != Experiment.init else "starts.method.random"
+    )
     algorithm = t(f"settings.algorithm.{own.algorithm}")
     sentences = [
         t("starts.method.start"),

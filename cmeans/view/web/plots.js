@@ -38,3 +38,12 @@ export function baseAxis(theme) {
   const numbers = { exponentformat: "power", minexponent: 6, separatethousands: true };
   return { gridcolor: theme.grid, linecolor: theme.grid, zeroline: false, ...numbers };
 }
+
+/**
+ * The pixels that the numbers beside an upright axis need, more for 60,000 or 0.0002 than for 20.
+ * @param {number[]} range
+ */
+export function tickRoom(range) {
+  const size = Math.max(...range.map(Math.abs));
+  return size >= 1e4 || size < 0.01 ? 44 : size >= 1e3 || size < 0.1 ? 30 : 20;
+}

@@ -40,11 +40,12 @@ export class Controls {
       { class: "cm-button cm-speed", "aria-label": words.speed, hidden: true, onchange },
       speeds,
     );
+    this.steps = el("div", { class: "cm-steps" }, this.back, this.play, this.forward);
     this.node = el(
       "div",
       { class: "cm-controls" },
       this.restart.node,
-      el("div", { class: "cm-steps" }, this.back, this.play, this.forward),
+      this.steps,
       el("div", { class: "cm-track" }, this.scrub, this.count, this.speed),
     );
   }

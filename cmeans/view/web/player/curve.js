@@ -1,6 +1,6 @@
 // The criterion against the step, on fixed axes, drawn only as far as the run has been seen.
 import { el, nextPaint, svg } from "../dom.js";
-import { baseAxis, baseLayout, PLOT_CONFIG, plotlyNode } from "../plots.js";
+import { baseAxis, baseLayout, PLOT_CONFIG, plotlyNode, tickRoom } from "../plots.js";
 
 /** @import { Theme } from "../theme.js" */
 /** @import { Look, Player } from "./player.js" */
@@ -204,8 +204,8 @@ export class Curve {
     return {
       ...this.line("criterion", steps, values, own, style),
       mode: "lines+markers+text",
-      text: frames.map((frame) => (frame.short && above(frame) ? ` ${frame.short}` : "")),
-      textposition: "top right",
+      text: frames.map((frame) => (frame.short && above(frame) ? `  ${frame.short}` : "")),
+      textposition: "middle right",
       cliponaxis: false,
       marker: {
         size: frames.map((frame) => zoom * (above(frame) ? 10 : count > 60 ? 2.5 : 6)),
@@ -225,26 +225,27 @@ export class Curve {
       type: log ? "log" : "linear",
       range: log ? range.map(Math.log10) : [...range],
       minorloglabels: "complete",
-      nticks: this.canvas.clientHeight < 150 * zoom ? 4 : 6,
+      nticks: isLow ? 4 : 6,
     });
     const right = { overlaying: "y", side: "right", showgrid: false, zeroline: false };
     /** @param {number} most */
     const wholeTicks = (most) => (most <= 10 ? { dtick: most <= 6 ? 1 : 2 } : {});
     const tint = theme.runs[1];
+    const isLow = this.canvas.clientHeight < 150 * zoom;
     return {
       ...baseLayout(theme, this.canvas, zoom),
       margin: {
-        l: 50 * zoom,
+        l: (20 + tickRoom(this.chart.range)) * zoom,
         r: (counts || beside ? 44 : 10) * zoom,
         t: 14 * zoom,
-        b: 34 * zoom,
+        b: (isLow ? 20 : 34) * zoom,
         autoexpand: false,
       },
       xaxis: {
         ...baseAxis(theme),
         ...wholeTicks(steps),
         range: [-0.02 * steps, 1.03 * steps],
-        title: { text: stepTitle, standoff: 2 },
+        title: { text: isLow ? "" : stepTitle, standoff: 2 },
         showgrid: false,
         showline: true,
       },

@@ -1,6 +1,6 @@
 // Samples in one or two dimensions, drawn by Plotly.
 import { clamp } from "../dom.js";
-import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "../plots.js";
+import { baseAxis, baseLayout, literal, PLOT_CONFIG, tickRoom } from "../plots.js";
 
 /** @import { Theme } from "../theme.js" */
 /** @import { Group } from "./scene.js" */
@@ -49,7 +49,13 @@ export class Plane {
       : { scaleanchor: equal && "x" };
     this.layout = {
       ...baseLayout(theme, this.node, zoom),
-      margin: { l: (line ? 8 : 50) * zoom, r: 8, t: 4, b: 38 * zoom, autoexpand: false },
+      margin: {
+        l: (line ? 8 : 30 + tickRoom(plot.bounds[1])) * zoom,
+        r: 8,
+        t: 4,
+        b: 38 * zoom,
+        autoexpand: false,
+      },
       dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
       xaxis: axis(0),
       yaxis: { ...axis(1), ...upright },

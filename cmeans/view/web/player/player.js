@@ -4,6 +4,7 @@ import { closest, el, keepingFocus, nextPaint } from "../dom.js";
 import { savePicture } from "../export/picture.js";
 import { plainSymbols, typeset } from "../symbols.js";
 import { prefersReducedMotion, themeOf } from "../theme.js";
+import { addressDelay, showPosition } from "./address.js";
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
@@ -28,9 +29,8 @@ import { toolbar } from "./toolbar.js";
  */
 
 const DRAFT_MS = 3000; // how long drawn points wait for the server to catch up with them
-const ADDRESS_MS = 125; // Safari throws if a page changes its address 100 times in ten seconds
-const NARROW = 676; // pixels; a narrower player stacks its parts
-const POSITION = ["step", "pick", "view", "zoom", "camera"];
+const [NARROW, NARROW_IF_SHORT] = [676, 540]; // pixels; a narrower player stacks its parts
+const SHORT = matchMedia("(height < 540px)"); // as in player.css
 const LIVE = { "aria-live": "polite" };
 
 /**
@@ -38,19 +38,6 @@ const LIVE = { "aria-live": "polite" };
  * @type {{ steps: Map<string, number>, view: string[] | null }}
  */
 const memory = { steps: new Map(), view: null };
-let addressFreeAt = 0;
-
-/**
- * Change the address bar, with no new entry for Back. In a frame, as on Community Cloud, the
- * address bar is the host page's, and this is how Streamlit asks the host to change it.
- * @param {URL} url
- */
-function showAddress(url) {
-  history.replaceState(history.state, "", url);
-  addressFreeAt = performance.now() + ADDRESS_MS;
-  const message = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: url.search };
-  if (window.parent !== window) window.parent.postMessage(message, "*");
-}
 
 /** @template {PlayerSpec | LessonSpec} [S=PlayerSpec | LessonSpec] */
 export class Player extends Clock {
@@ -119,6 +106,12 @@ export class Player extends Clock {
     return Boolean(this.controls?.restart.isAhead);
   }
 
+  /** On a phone that lies on its side, the parts stand side by side sooner. */
+  get isNarrow() {
+    const isShort = SHORT.matches && Boolean(this.spec.linked);
+    return this.node.offsetWidth < (isShort ? NARROW_IF_SHORT : NARROW);
+  }
+
   get longestRun() {
     return this.spec.runs.reduce((longest, run) => (run.steps > longest.steps ? run : longest));
   }
@@ -134,6 +127,7 @@ export class Player extends Clock {
     /** @type {Playable | undefined} */
     const before = this.spec;
     const resume = spec.id === before?.id ? this.step : null;
+    const wasPicking = this.step < 0;
     this.spec = spec;
     this.words = spec.words;
     this.path = location.pathname;
@@ -141,7 +135,7 @@ export class Player extends Clock {
       ...new Set(spec.runs.flatMap((run) => framesOf(run).map((frame) => frame.step))),
     ].sort((a, b) => a - b);
     this.chosenView ??= new Set(spec.view ?? (spec.linked ? memory.view : null) ?? spec.usualView);
-    if (resume === null) this.begin(before);
+    if (resume === null) this.begin(before, wasPicking);
     else this.tick = this.tickOf(resume);
     if (spec.words.play !== before?.words.play) {
       this.controls = new Controls(this);
@@ -173,11 +167,13 @@ export class Player extends Clock {
 
   /**
    * A new run starts where its link says, or where it was left before a change of page.
-   * @param {Playable | undefined} before
+   * Whoever was watching the picks gets those of the new run.
+   * @param {Playable | undefined} before @param {boolean} wasPicking
    */
-  begin(before) {
+  begin(before, wasPicking) {
     this.pause();
-    const { id, step, pick } = this.spec;
+    const { id, step } = this.spec;
+    const pick = this.spec.pick ?? (wasPicking && step === null ? 0 : null);
     this.tick = this.tickOf(step ?? (before ? 0 : (memory.steps.get(id) ?? 0)));
     if (pick != null && !step) this.tick = Math.min(pick, this.tickOf(0));
     this.seen = 0;
@@ -221,6 +217,11 @@ export class Player extends Clock {
   }
 
   async draw() {
+    if (this.mode === "place" && this.step !== 0) {
+      // Whoever steps on wants to see the run, which placing hides.
+      this.mode = this.scene.placed = null;
+      this.arrange();
+    }
     const { spec, step, ended, longestRun } = this;
     const frame = framesOf(longestRun)[frameIndexAt(longestRun, step)];
     const judged = this.companionSpec?.id === spec.id && this.companionSpec.verdict;
@@ -228,11 +229,12 @@ export class Player extends Clock {
     const glide = prefersReducedMotion()
       ? 0
       : Math.min(450, this.playing ? 0.7 * this.interval : Infinity);
-    const enlarged = this.panels.length > 1 || this.node.offsetWidth < NARROW ? 1.15 : 1.5;
+    const { isNarrow } = this;
+    const enlarged = this.panels.length > 1 || isNarrow || SHORT.matches ? 1.15 : 1.5;
     const zoom = this.node.classList.contains("cm-presenting") ? enlarged : 1;
     const look = { theme: themeOf(this.node), view: this.view, zoom, glide };
     this.seen = Math.max(this.seen, step);
-    this.node.toggleAttribute("data-narrow", this.node.offsetWidth < NARROW);
+    this.node.toggleAttribute("data-narrow", isNarrow);
     this.curve.measure();
     this.curve.node.toggleAttribute("data-unseen", this.seen === 0);
     this.node.dataset.theme = look.theme.mode;
@@ -245,7 +247,9 @@ export class Player extends Clock {
       scene.highlights = pinned ? {} : shown;
     }
     await Promise.all(this.panels.map((panel) => panel.show(step, look)));
-    this.controls.update(spec.runs.length > 1 && !ended ? this.words.forward : frame.next);
+    this.controls.update(
+      spec.runs.length > 1 && !ended && step >= 0 ? this.words.forward : frame.next,
+    );
     this.showCaption(frame);
     this.showVerdict(verdict);
     await this.curve.show(Math.max(step, 0), this.seen, look);
@@ -298,25 +302,19 @@ export class Player extends Clock {
   /** Keep the position in the address bar, and tell Python if it has asked. */
   rememberPosition() {
     clearTimeout(this.remembering);
+    this.node.toggleAttribute("data-zoomed", "zoom" in this.position);
     if (this.spec.linked) memory.view = [...this.chosenView];
     memory.steps.set(this.spec.id, this.step);
     if (!this.send || this.playing) return;
-    const delay = Math.max(80, addressFreeAt - performance.now());
     this.remembering = setTimeout(() => {
-      if (!this.node.isConnected || location.pathname !== this.path) return;
+      // While the picture is ahead of Python, the address is still that of the run before.
+      if (!this.node.isConnected || location.pathname !== this.path || this.isAhead) return;
       const { position, usualPosition, picked, spec } = this;
       const sample = picked === null ? null : (spec.plot.shown?.[picked] ?? picked);
       if (this.companionSpec?.report)
         this.companion?.report({ kind: "position", run: spec.id, link: position, sample });
-      if (!spec.linked && spec.kind !== "lesson") return;
-      const url = new URL(location.href);
-      for (const name of POSITION) {
-        if (position[name] === usualPosition[name]) url.searchParams.delete(name);
-        else url.searchParams.set(name, position[name]);
-      }
-      const differs = `${url.searchParams}` !== `${new URLSearchParams(location.search)}`;
-      if (differs) showAddress(url);
-    }, delay);
+      if (spec.linked || spec.kind === "lesson") showPosition(position, usualPosition);
+    }, addressDelay());
   }
 
   /**
@@ -346,13 +344,16 @@ export class Player extends Clock {
     this.shownVerdict = verdict;
     this.verdict.dataset.kind = verdict?.kind ?? "";
     this.verdict.replaceChildren();
+    this.controls.steps.querySelector(".cm-cure")?.remove();
     if (!verdict) return;
     const text = typeset(verdict.text, (symbol) => this.explain(symbol));
     this.verdict.append(el("p", {}, text));
     const run = this.spec.id;
     const onclick = () => this.companion?.send?.({ kind: "cure", run });
-    if (verdict.cure)
-      this.verdict.append(el("button", { class: "cm-button", onclick }, verdict.cure));
+    if (!verdict.cure) return;
+    // The second is for a phone, where it takes the place of the spent forward button.
+    for (const place of [this.verdict, this.controls.steps])
+      place.append(el("button", { class: "cm-button cm-cure", onclick }, verdict.cure));
   }
 
   showGhosts() {

@@ -30,6 +30,7 @@ export function toolbar(player) {
   const left = mode ? modeTools(player) : [headline(player), inSight];
   return [
     el("div", { class: "cm-chips" }, left),
+    chip("unzoom", words.home, null, () => player.zoomBy(null)),
     menu(player, /** @type {HTMLElement[]} */ (folded)),
     iconButton("present", words.present, () => player.present()),
   ];
