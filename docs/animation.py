@@ -52,6 +52,7 @@ class Film:
                 self.point_at(*place)
                 self.tab.page.wait_for_timeout(150)
                 self.shoot(110)
+            self.times[-1] = 900 if stop == stops[-3] else 110  # beyond the border
         self.times[-1] = 1800
 
 
@@ -64,7 +65,7 @@ def main() -> None:
         film.drag(2, WAY)
     # One palette for all frames, so that the file holds only what changes.
     some = np.vstack([np.asarray(frame) for frame in film.frames[::4]])
-    palette = Image.fromarray(some).quantize(128, Image.Quantize.FASTOCTREE)
+    palette = Image.fromarray(some).quantize(255)
     first, *rest = (one.quantize(palette=palette, dither=Image.Dither.NONE) for one in film.frames)
     target = Path(__file__).with_name("watch.gif")
     first.save(target, save_all=True, append_images=rest, duration=film.times, loop=0)
