@@ -27,12 +27,16 @@ LINKS = (
     "data=noise&algorithm=swap",
     "data=moons&algorithm=fuzzy",
     "data=unequal-sizes&algorithm=transfer",
-    "data=stretched&algorithm=medians",
     "data=grid",
-    "data=grid&algorithm=isodata",
     "data=blobs&n=5000&k=8",
 )
-DRAG_SECONDS, POINTER_RATE, LAP_SECONDS = 4, 60, 2
+# The other browser benchmarks emulate a GPU, which takes most of a drag's time. Chromium itself
+# paints with the CPU on a machine that has none.
+GRAPHICS = {
+    "emulated GPU": [],
+    "no GPU": ["--disable-gpu-compositing", "--disable-gpu-rasterization"],
+}
+DRAG_SECONDS, POINTER_RATE, LAP_SECONDS = 3, 60, 2
 LEAST_RATE, MOST_LAG = 20, 0.05
 DRAGGERS, CROWD_SECONDS, CLICKS = 200, 15, 20
 # For each preview, the milliseconds from the pointer's move that it answers until it is painted.
@@ -157,9 +161,10 @@ async def beside_draggers(server: Server) -> list[Row]:
 def measure() -> Iterator[Row]:
     with serve() as server:
         with sync_playwright() as playwright:
-            browser = launch(playwright)
-            for device, options in (("mouse", LAPTOP), ("touch", PHONE)):
-                tab = Tab(browser, server.url, **options)
-                yield from (follow(tab, link, device) for link in LINKS)
-                tab.context.close()
+            for graphics, flags in GRAPHICS.items():
+                browser = launch(playwright, flags)
+                for device, options in (("mouse", LAPTOP), ("touch", PHONE)):
+                    tab = Tab(browser, server.url, **options)
+                    yield from (follow(tab, link, f"{device}, {graphics}") for link in LINKS)
+                browser.close()
         yield from asyncio.run(beside_draggers(server))

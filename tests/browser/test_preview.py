@@ -9,6 +9,7 @@ from tests.browser.dragging import Hand
 from tests.browser.driver import PHONE
 
 ROUTE = "**/api/preview"
+IS_PAINTED = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
 GHOSTS = """ends => ends.map(end =>
     [end.dataset.at.split(" ").map(Number), end.children[1].getAttribute("stroke")])"""
 
@@ -49,6 +50,7 @@ def test_the_preview_is_the_end_of_the_run_that_the_drop_plays(visitor, link, de
     k = len(tab.centers())
     move(hand, 0.5, 0.5)
     jc = move(hand, 0.3, 0.7)
+    assert tab.player.locator(".cm-outcome canvas").evaluate(IS_PAINTED)
     ends, colors = zip(*tab.player.locator(".cm-end").evaluate_all(GHOSTS), strict=True)
     start = np.array(tab.centers())
     expect(tab.player.locator("[data-center]")).to_have_count(k)

@@ -156,7 +156,9 @@ export class Gestures {
       const drag = dragAt(event);
       preview.follow(drag);
       scene.dragged = { position, point: drag.to };
-      scene.drawOverlay();
+      // A preview hides all else that would follow the center.
+      if (preview.outcome.spec) scene.slideDragged();
+      else scene.drawOverlay();
     };
     followPointer(press, move, (event, { moved, canceled }) => {
       if (held.signal.aborted) return;

@@ -5,18 +5,53 @@ import { typeset } from "../symbols.js";
 import { prefersReducedMotion } from "../theme.js";
 import { Overlay } from "./overlay.js";
 
-/** @import { Attributes } from "../dom.js" */
 /** @import { Scene } from "./scene.js" */
 
 const JUMP = 0.02; // a change in J_c of this share is the border of a basin, and gets a pulse
 
-/**
- * A line with round ends and corners, through each list of pixels. One pixel alone makes a dot.
- * @param {Point[][]} lines @param {string} color @param {number} width @param {Attributes} more
- */
-function roundLines(lines, color, width, more) {
-  const d = lines.map((pixels) => (pixels.length ? `M${pixels.join("L")}h0` : "")).join("");
-  return svg("path", { d, fill: "none", stroke: color, "stroke-width": width, ...more });
+/** A canvas that the CPU paints. Many strokes of SVG, new at every move, hold up a weak GPU. */
+class Slate {
+  node = el("canvas");
+  pen = /** @type {CanvasRenderingContext2D} */ (
+    this.node.getContext("2d", { willReadFrequently: true })
+  );
+
+  /**
+   * Wipe it, and lay it over the plotting area. It is then drawn on in the scene's pixels.
+   * @param {{ x: number, y: number, width: number, height: number }} area
+   */
+  wipe({ x, y, width, height }) {
+    const scale = Math.min(devicePixelRatio, 2);
+    Object.assign(this.node, { width: scale * width, height: scale * height });
+    this.node.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
+    this.pen.setTransform(scale, 0, 0, scale, -scale * x, -scale * y);
+    this.pen.lineCap = this.pen.lineJoin = "round";
+  }
+
+  /**
+   * @param {Point[]} pixels @param {string} color @param {number} width @param {number[]} dashes
+   */
+  line(pixels, color, width, dashes = []) {
+    const { pen } = this;
+    Object.assign(pen, { strokeStyle: color, fillStyle: color, lineWidth: width });
+    pen.setLineDash(dashes);
+    pen.beginPath();
+    // The last is repeated a hair away, or a single pixel would leave no dot.
+    for (const [x, y] of pixels) pen.lineTo(x, y);
+    for (const [x, y] of pixels.slice(-1)) pen.lineTo(x + 0.01, y);
+    pen.stroke();
+  }
+
+  /** @param {Point[]} pixels @param {string} color @param {number} width */
+  dots(pixels, color, width) {
+    const { pen } = this;
+    pen.fillStyle = color;
+    for (const [x, y] of pixels) {
+      pen.beginPath();
+      pen.arc(x, y, width / 2, 0, 2 * Math.PI);
+      pen.fill();
+    }
+  }
 }
 
 /**
@@ -42,18 +77,16 @@ function hullOf(pixels) {
 
 export class Outcome {
   /** @type {PreviewSpec | null} */ spec = null;
-  // Two layers, because the clusters stay the same all over a basin, while the paths move.
-  clusters = svg("svg");
-  paths = svg("svg");
+  // The clusters and the ends stay the same all over a basin, so only the paths are always new.
+  clusters = new Slate(); // not on the page, but copied under the paths
+  paths = new Slate();
+  ends = svg("svg");
+  drawnEnds = "";
   readout = el("div", { class: "cm-readout" });
   ledge = el("div", { class: "cm-ledge" }, this.readout);
   key = el("div", { class: "cm-outcome-key" });
   foot = el("div", { class: "cm-ledge" }, this.key);
-  node = el(
-    "div",
-    { class: "cm-outcome" },
-    [this.clusters, this.paths].map((layer) => svg("svg", {}, layer)),
-  );
+  node = el("div", { class: "cm-outcome" }, this.paths.node, svg("svg", {}, this.ends));
 
   /** @param {Scene} scene */
   constructor(scene) {
@@ -68,6 +101,7 @@ export class Outcome {
     this.fade(false);
     if (!spec) {
       for (const part of [node, this.ledge, this.foot]) part.remove();
+      if (before) scene.drawOverlay();
       return;
     }
     if (!before) {
@@ -95,10 +129,9 @@ export class Outcome {
   redraw() {
     if (!this.spec) return;
     const area = this.scene.surface.area();
-    for (const layer of [this.clusters, this.paths]) {
-      for (const [name, value] of Object.entries(area)) layer.setAttribute(name, String(value));
-      layer.setAttribute("viewBox", Object.values(area).join(" "));
-    }
+    for (const [name, value] of Object.entries(area)) this.ends.setAttribute(name, String(value));
+    this.ends.setAttribute("viewBox", Object.values(area).join(" "));
+    this.drawnEnds = "";
     this.drawClusters(this.spec);
     this.drawPaths(this.spec);
   }
@@ -121,46 +154,54 @@ export class Outcome {
     const members = ids.map(() => []);
     for (const [sample, label] of labels.entries())
       members[label].push(project(scene.point(sample)));
-    const patches = members.map((pixels, i) => {
-      const color = this.color(ids[i]);
-      const wash = { class: "cm-patch", fill: color, opacity: 0.2 };
-      return roundLines([hullOf(pixels)], color, size + 12 * scene.zoom, wash);
-    });
+    const slate = this.clusters;
+    const colors = ids.map((id) => this.color(id));
+    slate.wipe(scene.surface.area());
+    for (const [i, pixels] of members.entries()) {
+      slate.line(pixels.length > 1 ? hullOf(pixels) : pixels, colors[i], size + 12 * scene.zoom);
+      slate.pen.fill();
+    }
+    // A patch is its inside and its rim, so they are made pale together.
+    Object.assign(slate.pen, { globalAlpha: 0.2, globalCompositeOperation: "destination-in" });
+    slate.pen.fillRect(0, 0, scene.node.clientWidth, scene.node.clientHeight);
+    Object.assign(slate.pen, { globalAlpha: 0.7, globalCompositeOperation: "source-over" });
     // Where colors show the known classes, the plot's own samples stay.
-    const dots = (scene.view.has("classes") ? [] : members).map((pixels, i) => {
-      const spots = pixels.map((pixel) => [pixel]);
-      return roundLines(spots, this.color(ids[i]), size, { "stroke-opacity": 0.7 });
-    });
-    scene.node.toggleAttribute("data-recolored", dots.length > 0);
-    this.clusters.replaceChildren(...patches, ...dots);
+    if (scene.node.toggleAttribute("data-recolored", !scene.view.has("classes")))
+      for (const [i, pixels] of members.entries()) slate.dots(pixels, colors[i], size);
   }
 
   /** @param {PreviewSpec} spec */
   drawPaths({ ids, paths }) {
-    const { theme, zoom, small } = this.scene;
+    const { theme, zoom } = this.scene;
     const overlay = new Overlay(this.scene, []);
-    const r = (ids.length > 12 || small ? 10 : 13) * zoom;
-    const [ways, ends] = [svg("g"), svg("g")];
+    const area = this.scene.surface.area();
+    this.paths.wipe(area);
+    this.paths.pen.drawImage(this.clusters.node, area.x, area.y, area.width, area.height);
     for (const { id, points } of paths) {
-      const [pixels, color] = [points.map((point) => overlay.centerPixel(point)), this.color(id)];
-      const dashes = { class: "cm-way", "stroke-dasharray": `${5 * zoom} ${6 * zoom}` };
-      ways.append(
-        roundLines([pixels], theme.paper, 7 * zoom, { "stroke-opacity": 0.8 }),
-        roundLines([pixels], color, 3 * zoom, dashes),
-      );
-      if (!ids.includes(id)) continue;
-      const [x, y] = pixels[pixels.length - 1];
-      const place = { transform: `translate(${x} ${y})`, "data-at": points.at(-1)?.join(" ") };
-      const ring = { r, fill: theme.paper, stroke: color, "stroke-width": 3.5 * zoom };
-      const dashed = { pathLength: 24, "stroke-dasharray": "3 1" };
+      const pixels = points.map((point) => overlay.centerPixel(point));
+      this.paths.line(pixels, theme.paper, 6 * zoom);
+      this.paths.line(pixels, this.color(id), 3 * zoom, [5 * zoom, 6 * zoom]);
+    }
+    const ends = paths
+      .filter(({ id }) => ids.includes(id))
+      .map(({ id, points }) => ({ id, point: points[points.length - 1] }));
+    if (JSON.stringify(ends) === this.drawnEnds) return;
+    this.drawnEnds = JSON.stringify(ends);
+    const r = (ids.length > 12 || this.scene.small ? 10 : 13) * zoom;
+    const marks = ends.map(({ id, point }) => {
+      const place = {
+        transform: `translate(${overlay.centerPixel(point)})`,
+        "data-at": point.join(" "),
+      };
+      const ring = { r, fill: theme.paper, stroke: this.color(id), "stroke-width": 3.5 * zoom };
       const parts = [
-        svg("circle", { r: r + 3.5 * zoom, fill: theme.paper, opacity: 0.9 }),
-        svg("circle", { ...ring, ...dashed }),
+        svg("circle", { r: r + 3.5 * zoom, fill: theme.paper }),
+        svg("circle", { ...ring, pathLength: 24, "stroke-dasharray": "3 1" }),
         svg("text", { dy: "0.35em", fill: theme.ink, "font-size": r + 1 }, id + 1),
       ];
-      ends.append(svg("g", { class: "cm-end", ...place }, parts));
-    }
-    this.paths.replaceChildren(ways, ends);
+      return svg("g", { class: "cm-end", ...place }, parts);
+    });
+    this.ends.replaceChildren(...marks);
   }
 
   /** Above the plot, the readout covers no sample and no hand covers it. It stays in the window. */

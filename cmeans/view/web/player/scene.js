@@ -271,6 +271,14 @@ export class Scene {
     });
   }
 
+  slideDragged() {
+    if (!this.dragged) return;
+    const { position, point } = this.dragged;
+    const mark = this.node.querySelector(`[data-center="${position}"]`);
+    mark?.setAttribute("transform", `translate(${new Overlay(this, []).centerPixel(point)})`);
+    mark?.setAttribute("data-at", point.join(" "));
+  }
+
   markerSize() {
     return (
       (this.small ? 0.7 : 1) *
