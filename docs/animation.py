@@ -64,9 +64,9 @@ def main() -> None:
         tab.press("Home", 0)
         film.drag(2, WAY)
     # One palette for all frames, so that the file holds only what changes.
-    some = np.vstack([np.asarray(frame) for frame in film.frames[::4]])
-    palette = Image.fromarray(some).quantize(255)
-    first, *rest = (one.quantize(palette=palette, dither=Image.Dither.NONE) for one in film.frames)
+    strip = Image.fromarray(np.vstack(film.frames)).quantize(255)
+    width, height = film.frames[0].size
+    first, *rest = (strip.crop((0, y, width, y + height)) for y in range(0, strip.height, height))
     target = Path(__file__).with_name("watch.gif")
     first.save(target, save_all=True, append_images=rest, duration=film.times, loop=0)
 

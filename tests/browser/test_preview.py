@@ -74,10 +74,10 @@ def test_it_jumps_between_basins_and_a_canceled_drag_leaves_nothing(visitor):
     hand = hold(tab, "/?data=points&points=0~1~10~11~30~31&k=3&init=centers&centers=0~10~30")
     before, readout = (tab.centers(), tab.link), tab.player.locator(".cm-readout")
     assert move(hand, 0.15, 0.5) == 1.5
-    expect(readout).to_contain_text("the same as this run")
+    expect(readout).to_contain_text("the same as before")
     assert move(hand, 0.97, 0.5) == 101.5  # it is left empty, and two groups share a center
     expect(readout.locator("> *")).to_have_text(
-        ["Would end at Jc = 101.5", "6667% higher than this run"]
+        ["Would end at Jc = 101.5", "6667% higher than before"]
     )
     hand.touch("touchCancel")
     assert_no_preview(tab)
