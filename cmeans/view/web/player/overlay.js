@@ -136,9 +136,11 @@ export class Overlay {
 
   cells() {
     if (!this.view.has("cells") || !this.frame.cells) return [];
+    // While the samples are gray, the cells alone bring the color.
+    const opacity = (this.frame.step ? 0.1 : 0.16) * (this.theme.mode === "dark" ? 1.4 : 1);
     return cellsOf(this.centers, this.scene.plane.ranges()).map((cell, position) => {
       const border = cell.length ? `${polyline(cell.map(this.project))}z` : "";
-      const wash = { fill: this.color(position), "fill-opacity": 0.1, "stroke-opacity": 0.45 };
+      const wash = { fill: this.color(position), "fill-opacity": opacity, "stroke-opacity": 0.45 };
       return stroke("cm-cell", border, this.theme.soft, 1, wash);
     });
   }

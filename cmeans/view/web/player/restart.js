@@ -8,7 +8,7 @@ export class Restart {
   /** @type {RestartSpec} */ wanted; // ahead of the spec's, until Python has heard of it
   /** @type {CompanionSpec | null} */ prepared = null;
   /** @type {Map<string, PlayerSpec>} */ ahead = new Map(); // what its buttons lead to
-  /** @type {Promise<unknown> | null} */ painted = null; // later events wait for it too, to keep their order
+  /** @type {Promise<unknown> | null} */ painted = null; // later events wait for it too
   isAhead = false; // whether the user has asked for a run that Python has yet to send
 
   /** @param {Player} player */
