@@ -64,7 +64,7 @@ def main() -> None:
         tab.press("Home", 0)
         film.drag(2, WAY)
     # One palette for all frames, so that the file holds only what changes.
-    strip = Image.fromarray(np.vstack(film.frames)).quantize(255)
+    strip = Image.fromarray(np.vstack([np.asarray(one) for one in film.frames])).quantize(255)
     width, height = film.frames[0].size
     first, *rest = (strip.crop((0, y, width, y + height)) for y in range(0, strip.height, height))
     target = Path(__file__).with_name("watch.gif")

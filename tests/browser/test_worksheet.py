@@ -22,6 +22,7 @@ def test_it_follows_the_keys_and_the_picked_sample(tab):
     expect(lit).to_contain_text("Put each")
     tab.page.mouse.click(*tab.pixel(7, 5))
     expect(sheet.locator("tr.cm-picked")).to_contain_text("B2(7, 5)501345")
+    tab.rest()
     sheet.locator(".cm-matrix-U").scroll_into_view_if_needed()
     tab.press("ArrowRight", 2)
     expect(lit).to_contain_text("Move each center")
