@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import EXAMPLES, axis_names
@@ -35,14 +36,14 @@ def data_panel(page: Page) -> Dataset | None:
     with sidebar():
         st.logo(_logo(t("shell.title")), size="large")
         choices(data_sets(source.name, t), "cm-data", data=(EXAMPLES, _choose))
-        with st.container():
+        with (below := st.container()):
             dataset = _load(page)
         if box := fold(t("settings.adjust"), "data"):
             with box:
                 _adjust(page)
                 if dataset is not None and dataset.d >= 3:
                     _axes(page, dataset)
-    if dataset is not None and dataset.n and _asks_for_scale(page, dataset):
+    if dataset is not None and dataset.n and _asks_for_scale(page, dataset, below):
         return None
     return dataset
 
@@ -152,7 +153,7 @@ def _axes(page: Page, dataset: Dataset) -> None:
     )
 
 
-def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
+def _asks_for_scale(page: Page, dataset: Dataset, aside: DeltaGenerator) -> bool:
     """Offer z-scores if one feature outweighs the rest. True if the page must wait for a reply."""
     t, name = page.t, page.experiment.source.name
     # Generated points have the same unit on every axis.
@@ -165,10 +166,11 @@ def _asks_for_scale(page: Page, dataset: Dataset) -> bool:
     facts = {"feature": dataset.features[found[0]], "share": percent(found[1])}
     table = actions.current() if name == "upload" else None
     is_unlike = found[1] >= UNLIKE_UNITS and tuple(dataset.features) != axis_names(dataset.d)[:3]
-    if table is not None and table.scale_chosen:
-        return False
-    if table is None or not is_unlike:
-        with page.notices.container(horizontal=True, vertical_alignment="center"):
+    is_answered = table is not None and table.scale_chosen
+    if table is None or is_answered or not is_unlike:
+        # Once answered it is only a reminder, and takes no room from the plot.
+        place = aside if is_answered else page.notices
+        with place.container(horizontal=not is_answered, vertical_alignment="center"):
             st.markdown(md(t("settings.dominant", **facts)), width="content")
             button(t("settings.use_zscores"), "zscores", lambda: _set_scale("zscore"))
         return False

@@ -68,9 +68,9 @@ def test_an_axis_that_is_shifted_on_screen_is_shifted_back():
 @pytest.mark.parametrize(
     ("centers", "to", "told"),
     [  # {0, 1, 10, 11} {30, 31} has J_c = 101.5, and {0, 1} {10, 11, 30, 31} has 401.5
-        ("0~30", 2, ("Would end at J_c = 101.5", "the same as this run", "close")),
-        ("30~10", -5, ("Would end at J_c = 401.5", "296% higher than this run", "higher")),
-        ("-5~10", 30, ("Would end at J_c = 101.5", "75% lower than this run", "lower")),
+        ("0~30", 2, ("Would end at J_c = 101.5", "the same as before", "close")),
+        ("30~10", -5, ("Would end at J_c = 401.5", "296% higher than before", "higher")),
+        ("-5~10", 30, ("Would end at J_c = 101.5", "75% lower than before", "lower")),
     ],
 )
 def test_it_says_how_the_end_compares(centers, to, told):
@@ -81,7 +81,7 @@ def test_it_says_how_the_end_compares(centers, to, told):
 def test_an_algorithm_s_own_criterion_is_shown_and_compared():
     found = ask(shown_of(f"{FOUR}30~10&algorithm=medians&max_iter=1"), [-5])
     assert found["text"].startswith("Would end at J_L = 41 (J_c = ")  # it was 21
-    assert found["comparison"] == "J_L 95% higher than this run"
+    assert found["comparison"] == "J_L 95% higher than before"
 
 
 def test_another_number_of_clusters_is_told():
