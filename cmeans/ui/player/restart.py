@@ -9,8 +9,8 @@ from cmeans.experiment import Experiment
 from cmeans.experiment.link import SEED
 from cmeans.experiment.model import size_of_start
 from cmeans.limits import limits
-from cmeans.text import InputError
 from cmeans.ui.runtime import session, state
+from cmeans.ui.runtime.widgets import up_to
 from cmeans.view.specs.player import KChosen, RestartSpec, StartAsked
 
 
@@ -27,11 +27,9 @@ def act(event: KChosen | StartAsked, dataset: Dataset) -> None:
     """An event names its goal rather than a step, because quick presses may arrive as one."""
     if event["kind"] == "restart":
         state.change(lambda experiment: restarted(experiment, dataset.n, int(event["seed"])))
-    elif event["k"] > limits().max_k:
-        raise InputError("settings.too_high", value=event["k"], limit=limits().max_k)
     else:
+        up_to(limits().max_k, set_k, max(1, int(event["k"])))
         session.own(Habits).changes_k = True
-        set_k(max(1, int(event["k"])))
 
 
 def set_k(k: int) -> None:

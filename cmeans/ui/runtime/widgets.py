@@ -84,7 +84,7 @@ def bound(
     shown = list(args[0]).index(value) if kind.keyword == "index" and value in args[0] else value
     given = {kind.keyword: shown} if kind.keyword else {}
     if kind.checks_maximum:
-        apply = partial(_up_to, args[1], apply)
+        apply = partial(up_to, args[1], apply)
         args = args if value >= args[1] else args[:1]
     control = controls.declare(name, apply)
     copy = controls.copy_showing(name, value, (label, options), keep_refused=kind.keeps_refused)
@@ -92,7 +92,8 @@ def bound(
     explain(control.refusal)
 
 
-def _up_to(most: float, apply: Callable[[Any], object], value: float) -> None:
+def up_to(most: float, apply: Callable[[Any], object], value: float) -> None:
+    """Apply a typed number, or refuse one that is too large."""
     if value > most:
         raise InputError("settings.too_high", value=value, limit=most)
     apply(value)

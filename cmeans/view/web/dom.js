@@ -58,6 +58,14 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS(SVG_NAMESPACE, tag), attributes, children);
 }
 
+/**
+ * Make an inner SVG show only this area of the outer one, in the same pixels.
+ * @param {SVGSVGElement} node @param {{ x: number, y: number, width: number, height: number }} area
+ */
+export function clipTo(node, area) {
+  fill(node, { ...area, viewBox: Object.values(area).join(" ") }, []);
+}
+
 /** @param {IconName} name */
 export function icon(name) {
   const attributes = { viewBox: "0 0 24 24", class: "cm-icon", "aria-hidden": "true" };

@@ -1,6 +1,6 @@
 // The end of a run that has not been played, drawn over a scene: its clusters, its centers with
 // their paths, and a readout.
-import { el, svg } from "../dom.js";
+import { clipTo, el, svg } from "../dom.js";
 import { typeset } from "../symbols.js";
 import { prefersReducedMotion } from "../theme.js";
 import { Overlay } from "./overlay.js";
@@ -128,9 +128,7 @@ export class Outcome {
 
   redraw() {
     if (!this.spec) return;
-    const area = this.scene.surface.area();
-    for (const [name, value] of Object.entries(area)) this.ends.setAttribute(name, String(value));
-    this.ends.setAttribute("viewBox", Object.values(area).join(" "));
+    clipTo(this.ends, this.scene.surface.area());
     this.drawnEnds = "";
     this.drawClusters(this.spec);
     this.drawPaths(this.spec);

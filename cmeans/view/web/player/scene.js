@@ -1,5 +1,5 @@
 // One picture of one run: the samples in a Plotly plot, between two layers of SVG.
-import { el, svg } from "../dom.js";
+import { clipTo, el, svg } from "../dom.js";
 import { plotlyNode } from "../plots.js";
 import { blend, shapeOf } from "../theme.js";
 import { Overlay } from "./overlay.js";
@@ -264,10 +264,8 @@ export class Scene {
     const overlay = new Overlay(this, centers);
     const area = this.surface.area();
     [overlay.below(), overlay.above()].forEach((shapes, layer) => {
-      const clip = this.layers[layer];
-      for (const [name, value] of Object.entries(area)) clip.setAttribute(name, String(value));
-      clip.setAttribute("viewBox", Object.values(area).join(" "));
-      clip.replaceChildren(...shapes);
+      clipTo(this.layers[layer], area);
+      this.layers[layer].replaceChildren(...shapes);
     });
   }
 
