@@ -124,6 +124,7 @@ def test_the_result_and_its_downloads_number_clusters_as_the_plot_does(tab):
     tab.unfold("Result")
     expect(tab.page.locator(".cm-result")).to_contain_text(f"Cluster {numbers[-1]}")
     expect(tab.page.locator(".cm-result")).to_contain_text("Thresholds")
+    tab.rest()
 
     def download(name):
         with tab.page.expect_download() as started:

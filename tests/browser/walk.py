@@ -307,6 +307,8 @@ class Walk:
 
     def spot(self, plot):
         box = plot.bounding_box(timeout=CLICK_MS)
+        if box is None:  # like any control that an earlier action has just taken away
+            raise Error("The plot is gone")
         across, down = self.pick.uniform(0.25, 0.9), self.pick.uniform(0.2, 0.75)
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
