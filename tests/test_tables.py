@@ -21,7 +21,7 @@ from cmeans.view.export.tables import steps_frame
 from cmeans.view.markup import text
 from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.projection import project
-from cmeans.view.result import result
+from cmeans.view.result.pieces import pieces
 from cmeans.view.worksheet import Sheet, algorithms, arithmetic, matrices, pseudocode
 from cmeans.view.worksheet.algorithms import explanation_of
 from cmeans.view.worksheet.explanation import ASSIGN, UPDATE
@@ -223,7 +223,7 @@ def test_an_algorithm_can_be_played_worked_out_and_downloaded(name, lang):
         assert steps_frame(t, history)[t("downloads.phase")].notna().all()
         symbol = t(f"player.symbol.{ALGORITHMS[name].criterion}")
         assert frames[-1]["score"].startswith(symbol)
-        assert text(symbol) in result(DATASET, history, t)
+        assert text(symbol) in pieces(DATASET, history, t).figures
 
 
 def test_an_incomplete_algorithm_is_told_what_it_lacks(monkeypatch):

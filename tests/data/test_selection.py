@@ -5,7 +5,7 @@ import pytest
 from cmeans import InputError, fit, read_table
 from cmeans.data.selection import select
 from cmeans.text import words
-from cmeans.view.result import result
+from cmeans.view.result.pieces import pieces
 
 TABLE = read_table(
     b"who,a,b,class\nAl,1,10,Male\nBo,,20,male\n,3,,Male.\nDi,8,60,\nEd,NA,NA,Female\nFy,4,30,Female\n"
@@ -90,7 +90,8 @@ CUSTOMERS = "1,2,Shop\n2,1,Shop\n1.5,1,Web\n9,8,Web\n8,9,Web\n9,9.5,Web\n"
 
 
 def result_of(dataset):
-    return result(dataset, fit(dataset.X, k=2, init=dataset.X[[0, 3]]), words("en"))
+    made = pieces(dataset, fit(dataset.X, k=2, init=dataset.X[[0, 3]]), words("en"))
+    return made.figures + made.confusion + made.mixes
 
 
 def test_a_text_column_describes_the_clusters_without_scoring_them():

@@ -7,7 +7,7 @@ from cmeans.data.examples import Source
 from cmeans.text import words
 from cmeans.view.gallery import MOST_DOTS, Card, gallery
 from cmeans.view.projection import project
-from cmeans.view.result import result
+from cmeans.view.result.pieces import pieces
 from cmeans.view.starts.outcomes import marks_for, share_text, value_text
 
 
@@ -37,6 +37,7 @@ def test_rounding_hides_neither_a_rare_outcome_nor_a_small_difference():
 
 def test_the_result_keeps_the_rarer_scores_folded():
     dataset = Source("iris").load()
-    shown, folded = result(dataset, cmeans.fit(dataset.X, k=3), words("en")).split("More scores")
+    made = pieces(dataset, cmeans.fit(dataset.X, k=3), words("en"))
+    shown, folded = made.figures, made.more_scores
     assert "Accuracy" in shown and " index" not in shown
     assert "Centroid index" in folded and "Adjusted Rand index" in folded

@@ -14,7 +14,7 @@ from cmeans.view.packing import pack
 from cmeans.view.player.curve import value_axis
 from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.projection import project
-from cmeans.view.result import result
+from cmeans.view.result.pieces import pieces
 
 
 def spec_of(dataset, experiment, lang="en", **options):
@@ -56,7 +56,7 @@ def test_frames_replay_every_step_and_each_has_its_words(seed, algorithm, lang, 
         said = " ".join(frame[part] for part in ("title", "text", "score", "next"))
         assert not re.search(r"\bnan\b|None|[{}]", said), said
     assert pack(spec)
-    assert "nan" not in result(dataset, history, words(lang))
+    assert "nan" not in repr(pieces(dataset, history, words(lang)))
 
 
 def test_grouped_frames_hold_the_wanted_step_and_true_labels():

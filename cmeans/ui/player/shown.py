@@ -18,6 +18,7 @@ class Shown:
     experiment: Experiment
     history: History
     colors: tuple[int, ...] | None = None
+    names: tuple[str, ...] = ()  # what the user calls each cluster, by its id; see view/names.py
 
     @property
     def id(self) -> str:

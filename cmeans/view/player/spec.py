@@ -43,6 +43,7 @@ class ShownRun:
     history: History
     label: str = ""  # its heading, beside other runs
     colors: tuple[int, ...] | None = None  # the palette's place for each cluster, if not its own
+    names: tuple[str, ...] = ()  # what the user calls each cluster, by its id; see view/names.py
 
 
 @cache

@@ -1,0 +1,154 @@
+"""A card for each cluster: its size, what sets it apart, its profile, and who is in it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from cmeans.analysis import scores
+from cmeans.analysis.profiles import Profile
+from cmeans.analysis.traits import by_difference
+from cmeans.data.dataset import Dataset, Grouping
+from cmeans.data.reading.decisions import excerpt
+from cmeans.engine import ALGORITHMS, Step
+from cmeans.text import Words, number, percent
+from cmeans.view.markup import Html, tag
+from cmeans.view.names import Names, cluster_name
+from cmeans.view.palette import css_color
+from cmeans.view.result.sentence import digits_of, sentence, told_traits
+
+MOST_BARS = 8  # with more features, each card has its own choice of them
+MOST_VALUES = 3  # of a text column
+LONGEST_BAR = 3  # standard deviations; one far cluster would otherwise flatten all the others
+
+
+@dataclass(frozen=True)
+class Card:
+    id: int  # the cluster's
+    name: str
+    body: Html
+
+    @property
+    def whole(self) -> Html:
+        """With its heading. The app puts a field for the name there instead."""
+        color = f"--cm-own:{css_color(self.id)}"
+        return tag("section", tag("h3", self.name), self.body, class_="cm-cluster", style=color)
+
+
+def two_decimals(value: float) -> str:
+    return f"{value:z.2f}".replace("-", "−")
+
+
+def share_text(share: float) -> str:
+    """In whole percents, but "0%" means none and "100%" all."""
+    if 0 < share < 0.01 or 0.99 < share < 1 - 1e-12:
+        return "<1%" if share < 0.5 else ">99%"
+    return percent(share, 0)
+
+
+def bar_reach(found: Profile) -> int:
+    """The standard deviations from the middle of a profile to either edge."""
+    return min(max(math.ceil(np.nanmax(np.abs(found.differences)) - 1e-9), 1), LONGEST_BAR)
+
+
+def cards(dataset: Dataset, end: Step, found: Profile, names: Names, t: Words) -> tuple[Card, ...]:
+    columns = list(dataset.groupings)
+    if dataset.classes is not None:
+        columns.insert(0, Grouping(t("downloads.class"), dataset.classes, dataset.class_names))
+    mixes = [scores.confusion(end.labels, c.codes, len(end.ids), len(c.values)) for c in columns]
+    made = []
+    for j, cluster in enumerate(end.ids.tolist()):
+        parts = [_numbers(found, j, t), tag("p", t.show(sentence(dataset, found, j)))]
+        if found.sizes[j]:
+            facts = [_mix(c, counts[j], t) for c, counts in zip(columns, mixes, strict=True)]
+            facts += _members(dataset, found, j, t)
+            listed = (tag("div", tag("dt", name), tag("dd", said)) for name, said in facts)
+            parts += [_bars(dataset, found, j, t), tag("dl", *listed)]
+        body = tag("div", *parts, class_="cm-meaning", style=f"--cm-own:{css_color(cluster)}")
+        made.append(Card(cluster, cluster_name(names, cluster, t), body))
+    return tuple(made)
+
+
+def key_to_cards(dataset: Dataset, end: Step, found: Profile, t: Words) -> Html:
+    """How to read them, with whatever they leave out."""
+    unplaced = dataset.n - int(found.sizes.sum())
+    applies = {
+        "bars": True,
+        "cut": np.nanmax(np.abs(found.differences)) > LONGEST_BAR + 1e-9,
+        "chosen": dataset.d > MOST_BARS,
+        "members": True,
+        "fuzzy": ALGORITHMS[end.algorithm].memberships is not None,
+        "directions": dataset.scale in ("cosine", "correlation"),
+        "sampled": found.sampled is not None and np.isfinite(found.silhouette),
+        "unplaced": unplaced > 0,
+    }
+    facts = {"reach": bar_reach(found), "most": MOST_BARS, "d": dataset.d, "sampled": found.sampled}
+    said = [
+        t(f"result.key.{key}", count=unplaced if key == "unplaced" else facts["reach"], **facts)
+        for key, does in applies.items()
+        if does
+    ]
+    return tag("p", t("common.space").join(said), class_="cm-clusters-key")
+
+
+def _numbers(found: Profile, j: int, t: Words) -> Html:
+    size = int(found.sizes[j])
+    parts = [t("result.card.size", count=size, share=share_text(size / found.sizes.sum()))]
+    if size and np.isfinite(found.shares[j]):
+        parts.append(t("result.card.share", share=share_text(found.shares[j])))
+    if np.isfinite(found.silhouettes[j]):
+        parts.append(t("result.card.silhouette", value=two_decimals(found.silhouettes[j])))
+    return tag("div", *(tag("span", part) for part in parts), class_="cm-numbers")
+
+
+def _bars(dataset: Dataset, found: Profile, j: int, t: Words) -> Html:
+    """A table, so that a screen reader gets the numbers behind the bars."""
+    told, reach, digits = told_traits(found, j), bar_reach(found), digits_of(found)
+    features = list(dict.fromkeys([*told, *by_difference(found, j)[:MOST_BARS].tolist()]))
+    rows = []
+    for feature in sorted(features) if dataset.d <= MOST_BARS else features[:MOST_BARS]:
+        name, difference = t.show(dataset.features[feature]), found.differences[j, feature]
+        means = (found.means[j, feature], found.mean[feature])
+        own, overall = (tag("td", number(mean, int(digits[feature]))) for mean in means)
+        cells = tag("th", name, scope="row", title=name), _bar(difference, reach, t), own, overall
+        rows.append(tag("tr", *cells, class_="cm-trait" if feature in told else ""))
+    head = [tag("th", t(f"result.card.{key}"), scope="col") for key in ("own", "overall")]
+    ends = tag("th", tag("span", t("result.card.low")), tag("span", t("result.card.high")))
+    return tag("table", tag("thead", tag("tr", tag("td"), ends, *head)), tag("tbody", *rows))
+
+
+def _bar(difference: float, reach: int, t: Words) -> Html:
+    width = 50 * min(abs(difference) / reach, 1)
+    side = "cm-high" if difference > 0 else "cm-low"
+    cut = " cm-cut" if abs(difference) > reach + 1e-9 else ""
+    said = t(f"result.card.{'above' if difference > 0 else 'below'}", by=f"{abs(difference):.1f}")
+    bar = tag("i", class_=side + cut, style=f"width:{width:.1f}%")
+    return tag("td", tag("span", bar, role="img", title=said, **{"aria-label": said}))
+
+
+def _mix(column: Grouping, counts: np.ndarray, t: Words) -> tuple[str, str]:
+    """The commonest values, as shares of the members that have one."""
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    shown = order if len(order) <= MOST_VALUES + 1 else order[:MOST_VALUES]
+    parts = [(excerpt(t.show(column.values[value])), counts[value]) for value in shown]
+    if len(shown) < len(order):
+        rest = t("result.card.others", count=len(order) - len(shown))
+        parts.append((rest, counts.sum() - counts[shown].sum()))
+    said = [f"{value}\u00a0{share_text(count / counts.sum())}" for value, count in parts]
+    return excerpt(column.name), t.show(said) or "–"
+
+
+def _members(dataset: Dataset, found: Profile, j: int, t: Words) -> Iterator[tuple[str, str]]:
+    def listed(samples: np.ndarray) -> str:
+        return t.show([excerpt(dataset.name(sample)) for sample in samples.tolist()])
+
+    if found.sizes[j] == 1:
+        yield t("result.card.only"), listed(found.typical[j])
+    elif not len(found.atypical[j]):
+        yield t("result.card.typical"), t("result.card.alike", name=listed(found.typical[j][:1]))
+    else:
+        yield t("result.card.typical"), listed(found.typical[j])
+        yield t("result.card.atypical"), listed(found.atypical[j])
