@@ -107,6 +107,7 @@ VALUES = {
     "reading.unclear.{}": ASKED,
     "reading.workbook.{}": spelled(r'Error": "(\w+)"|, "(\w+)"\)\n', "cmeans/*/*/workbook.py"),
     "reading.{}": (*EDGES, "label", "name"),
+    "result.key.{}": spelled(r'(?m)^        "(\w+)": ', "cmeans/view/result/cards.py"),
     "result.name.{}": SCORES,
     "result.sheet.{}": spelled(r'"(\w+)": lambda', "cmeans/ui/export/downloads.py"),
     "scaling.name.{}": SCALES,

@@ -7,6 +7,7 @@ import numpy as np
 from cmeans.analysis.profiles import Profile
 
 FAR = 0.5  # standard deviations between a cluster's mean and that of all other samples
+NONE = 1e-9  # a smaller difference is only rounding
 # The chance that a member lies on the same side of an outsider as the cluster's mean does.
 MOSTLY, NEARLY_ALWAYS = 0.6, 0.85
 
@@ -22,7 +23,7 @@ def traits(found: Profile, cluster: int) -> np.ndarray:
     differences, outranks = found.differences[cluster], found.outranks[cluster]
     agreement = np.where(differences > 0, outranks, 1 - outranks)
     is_far = np.abs(differences) >= FAR * outside
-    counts = (agreement >= np.where(is_far, MOSTLY, NEARLY_ALWAYS)) & (np.abs(differences) > 1e-9)
+    counts = (agreement >= np.where(is_far, MOSTLY, NEARLY_ALWAYS)) & (np.abs(differences) > NONE)
     order = by_difference(found, cluster)
     return order[counts[order]]
 

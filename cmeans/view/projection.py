@@ -9,11 +9,15 @@ from functools import cached_property
 import numpy as np
 
 from cmeans.data.dataset import Dataset
+from cmeans.data.reading.decisions import excerpt
 from cmeans.engine.stream import sample_rows
-from cmeans.text import Message, percent
+from cmeans.text import Message, joined, percent
 
 MOST_SHOWN = {1: 20_000, 2: 20_000, 3: 5_000}
 COMPONENTS = ("pc1", "pc2", "pc3")
+# A component is told by the fewest features that hold this share of its squared weights.
+_MAINLY, _MOST_TOLD = 0.7, 4
+_NO_VARIANCE = 1e-12  # a component with no more than this share points anywhere
 
 
 def axis_choices(dataset: Dataset) -> tuple[str, ...]:
@@ -25,6 +29,12 @@ def axis_choices(dataset: Dataset) -> tuple[str, ...]:
 def usual_axes(dataset: Dataset) -> tuple[str, ...]:
     features = tuple(str(feature + 1) for feature in range(dataset.d))
     return features if dataset.d <= 3 else axis_choices(dataset)[:2]
+
+
+def short_name(dataset: Dataset, feature: int) -> str:
+    """For a sentence. A header can be a whole question."""
+    name = dataset.features[feature]
+    return name if isinstance(name, Message) else excerpt(name)
 
 
 def axis_name(dataset: Dataset, axis: str) -> str:
@@ -75,13 +85,15 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
     origin, basis = np.zeros(dataset.d), np.zeros((dataset.d, len(axes)))
     offset = np.zeros(len(axes))
     titles = [axis_name(dataset, axis) for axis in axes]
-    notes = []
+    notes, meanings = [], []
     if set(axes) & set(COMPONENTS):
         origin, components, shares = _principal_components(X)
     for position, axis in enumerate(axes):
         if axis in COMPONENTS:
             index = COMPONENTS.index(axis)
             basis[:, position] = components[index]
+            if shares[index] > _NO_VARIANCE:
+                meanings.append(_made_of(dataset, axis, components[index]))
             share = percent(shares[index], 0)
             titles[position] = Message("player.with_share", axis=titles[position], share=share)
             continue
@@ -97,7 +109,7 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
         else:
             offset[position] = origin[feature]
     if set(axes) & set(COMPONENTS):
-        notes.append(Message("player.pca", d=dataset.d))
+        notes += [Message("player.pca", d=dataset.d), *meanings]
     elif len(axes) < dataset.d:
         notes.append(Message("player.projected", d=dataset.d))
     shown, most = np.arange(dataset.n), MOST_SHOWN[len(axes)]
@@ -108,6 +120,25 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
     extent = np.array([seen.min(0), seen.max(0)] if dataset.n else [[0.0] * 2, [10.0] * 2])
     frame = (origin, basis, offset)
     return Projection(axes, tuple(titles), *frame, shown, seen[shown], extent, tuple(notes))
+
+
+def _made_of(dataset: Dataset, axis: str, weights: np.ndarray) -> Message:
+    """Which features make a component, the heaviest first. Its heaviest weight is positive."""
+    order = np.argsort(-np.abs(weights), kind="stable")
+    held = np.cumsum(np.square(weights[order]))
+    last = int(np.searchsorted(held, _MAINLY))
+    # A feature that weighs nearly as much as one that is named is named too.
+    count = np.count_nonzero(np.abs(weights) >= 0.9 * abs(weights[order[last]]))
+    told = order[: count if count <= _MOST_TOLD else _MOST_TOLD - 1]
+    sides = {"up": told[weights[told] > 0], "down": told[weights[told] < 0]}
+    lists = {side: _listed(dataset, found) for side, found in sides.items() if len(found)}
+    key = f"{'' if count <= _MOST_TOLD else 'blend.'}{'both' if 'down' in lists else 'rises'}"
+    return Message(f"result.axis.{key}", axis=axis_name(dataset, axis), **lists)
+
+
+def _listed(dataset: Dataset, features: np.ndarray) -> str:
+    quoted = [Message("result.axis.name", name=short_name(dataset, one)) for one in features]
+    return joined(quoted) if len(quoted) > 1 else quoted[0]
 
 
 def digits_needed(samples: np.ndarray) -> np.ndarray:

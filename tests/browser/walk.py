@@ -385,6 +385,10 @@ class Walk:
             self.page.locator(f'{MAIN} [class*="st-key-back-to-"] button').click(timeout=CLICK_MS)
             self.tables[:2] = self.tables[1::-1]
         else:
+            fold = self.page.locator('[class*="st-key-fold-table-"] details')
+            if fold.get_attribute("open", timeout=CLICK_MS) is None:
+                fold.locator("summary").first.click(timeout=CLICK_MS)
+                self.settled()
             chips = self.page.locator('[class*="st-key-upload-features"] [data-tag] button')
             if (count := chips.count()) < 3:
                 return None

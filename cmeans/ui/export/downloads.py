@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -39,11 +40,12 @@ def result_buttons(page: Page, shown: Shown) -> None:
 
     def samples() -> pd.DataFrame:
         end = history[-1]  # its ids are the numbers on screen, which have gaps after ISODATA
-        return labeled_frame(t, dataset, end.ids[end.labels], upload.table() if upload else None)
+        labels = np.where(end.labels < 0, -1, end.ids[end.labels])
+        return labeled_frame(t, dataset, labels, upload.table() if upload else None, shown.names)
 
     def centers() -> pd.DataFrame:
         end = history[-1]
-        return centers_frame(t, dataset, end.centers, end.labels, end.ids)
+        return centers_frame(t, dataset, end.centers, end.labels, end.ids, shown.names)
 
     frames = {
         "table": samples,
@@ -51,7 +53,7 @@ def result_buttons(page: Page, shown: Shown) -> None:
         "steps": lambda: steps_frame(t, history, dataset),
     }
     cells = sample_cells(dataset, upload.outline if upload else None)
-    written, steps = cells + 2 * dataset.n, step_cells(dataset, history)
+    written, steps = cells + (3 if shown.names else 2) * dataset.n, step_cells(dataset, history)
     needs = {
         "table": CSV_BYTES * written if upload is None else upload.needs_to_copy,
         "centers": dataset.raw.nbytes if dataset.scale != "none" else 0,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from cmeans.analysis.matching import disagreements
 from cmeans.data.dataset import Dataset
@@ -17,11 +18,13 @@ from cmeans.ui.shell import Page
 from cmeans.view.packing import pack
 from cmeans.view.player.curve import Ghost
 from cmeans.view.player.frames import MOST_FRAMES, memory_for_frames
+from cmeans.view.player.naming import renamed
 from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.projection import Projection
 from cmeans.view.specs.player import Abilities, PlayerEvent
 
 FRAME_SIZE = 5_000  # the fixed cost of a frame, in the units of a job's size
+UNPACKED = 20  # the memory that a packed player takes while it is changed, for each of its bytes
 
 
 @dataclass(frozen=True)
@@ -55,11 +58,12 @@ class Picture:
         return frames * (self.dataset.n + FRAME_SIZE)
 
     def packed(self, pause_or_stop: Callable[[], object] = bool) -> bytes:
+        """Without the clusters' names, so that a new name needs no new frames."""
         labels = [run.history.labels for run in self.runs]
         spec = player(
             self.dataset,
             self.projection,
-            self.runs,
+            [replace(run, names=()) for run in self.runs],
             self.t,
             step=self.position.step,
             ghosts=self.ghosts,
@@ -96,6 +100,9 @@ def play(
         working = page.t("shell.job.working")
         alone = replace(picture, runs=[], ghosts=(), abilities=beside, message=working)
         packed = cached(alone.question, alone.packed)
+    elif any(names := tuple(run.names for run in picture.runs)):
+        name = partial(renamed, packed, names, page.t)
+        packed = cached((picture.question, names), name, UNPACKED * len(packed))
     mount(packed, f"player-{page.name}", heard)
     with page.notices:
         jobs.show(job, page.t, quiet=True)

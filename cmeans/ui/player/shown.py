@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
 from cmeans.experiment import Experiment
-from cmeans.view.player.spec import player_id
+from cmeans.view.player.spec import ShownRun, player_id
 from cmeans.view.projection import Projection
 
 
@@ -19,6 +19,11 @@ class Shown:
     history: History
     colors: tuple[int, ...] | None = None
     names: tuple[str, ...] = ()  # what the user calls each cluster, by its id; see view/names.py
+
+    @property
+    def run(self) -> ShownRun:
+        """For a player, with its colors and names."""
+        return ShownRun(self.experiment, self.history, colors=self.colors, names=self.names)
 
     @property
     def id(self) -> str:

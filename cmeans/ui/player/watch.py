@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -15,6 +17,7 @@ from cmeans.ui import runs
 from cmeans.ui.player import restart
 from cmeans.ui.player.ahead import pictures_ahead
 from cmeans.ui.player.drawing import moved_centers, set_points
+from cmeans.ui.player.naming import read_names
 from cmeans.ui.player.playing import Picture, play
 from cmeans.ui.player.position import Position, read_colors, spell_colors
 from cmeans.ui.player.shown import Shown
@@ -47,10 +50,13 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
         refuse(error, t, beside)
         message = t.show(error.message)
     colors = read_colors(page.query, experiment.k)
+    shown = None if history is None else Shown(dataset, projection, experiment, history, colors)
+    if shown is not None:
+        shown = replace(shown, names=read_names(page.query, shown))
     picture = Picture(
         dataset,
         projection,
-        [] if history is None else [ShownRun(experiment, history, colors=colors)],
+        [] if shown is None else [shown.run],
         t,
         _abilities(dataset, projection, experiment, history, t) | state.player_request(),
         message,
@@ -58,7 +64,7 @@ def watch_player(page: Page, dataset: Dataset, beside: DeltaGenerator) -> Shown 
         Position.read(page.query),
     )
     play(page, picture, lambda event: _act(event, dataset, projection, experiment))
-    return None if history is None else Shown(dataset, projection, experiment, history, colors)
+    return shown
 
 
 def next_runs(shown: Shown, t: Words) -> dict[str, bytes]:

@@ -27,6 +27,7 @@ from cmeans.view.specs.player import Abilities
 LINK_CHARACTERS = 6_000  # common proxies refuse a request line above 8 kB
 HELD = "held-"  # begins the name that stands in the URL for a value that is too long for it
 POSITION = ("step", "pick", "view", "zoom", "camera")  # the player puts these in the address
+NAMING = ("called", "called_for")  # the clusters' names, and a mark of the clusters that have them
 CROSSING_SECONDS = 2  # the longest round trip in which a click and an address may cross
 RECENT = 64  # how many addresses, and how many links, are remembered
 Settings = frozenset[tuple[str, str]]
@@ -46,6 +47,7 @@ class Address:
     # The links on screen that lead to another run, each with what it asks of the player.
     links: dict[tuple[str, Settings], dict[str, Any]] = field(default_factory=dict)
     going: Going | None = None
+    by_back: bool = False  # whether the query came by Back or Forward
     request: dict[str, Any] = field(default_factory=dict)  # see `ask_player`
     requests: int = 0
     problems: list[Message] = field(default_factory=list)
@@ -58,6 +60,11 @@ def _settings(query: Mapping[str, str]) -> Settings:
 def is_on(page: str) -> bool:
     """Whether the visitor's last run was of that page."""
     return session.own(Address).page == page
+
+
+def went_back() -> bool:
+    """Whether the present settings are those that Back or Forward brought."""
+    return session.own(Address).by_back
 
 
 def arrive(page: str) -> None:
@@ -76,7 +83,7 @@ def arrive(page: str) -> None:
     is_old = settings in mine.recent and not (moved and settings == _settings(mine.query))
     if went_back or followed is not None or not is_old:
         _set(mine, sent)
-        mine.request = {}
+        mine.request, mine.by_back = {}, went_back
     mine.unpublished |= settings != _settings(mine.query)
     if followed and not went_back:
         ask_player(**followed)
@@ -84,7 +91,7 @@ def arrive(page: str) -> None:
 
 
 def _set(mine: Address, query: dict[str, str]) -> None:
-    mine.query, mine.problems, mine.going = query, [], None
+    mine.query, mine.problems, mine.going, mine.by_back = query, [], None, False
     controls.forget_refusals()
 
 
@@ -144,6 +151,7 @@ def merged(
         run, before = to_query(experiment), from_query(Query(query))
         dropped |= set(filter(is_run_param, query))
         dropped |= {"colors"} if experiment.restarted_with() != before.restarted_with() else set()
+        dropped |= set(NAMING) if experiment != before else set()
         dropped |= {"look_k"} if experiment.source != before.source else set()
     kept = {name: text for name, text in query.items() if name not in dropped}
     kept |= {name: spell(value) for name, value in options.items()}
@@ -163,6 +171,14 @@ def change(edit: Callable[[Experiment], Experiment] | None = None, **options: An
     if edited is not None:
         mine.request = {}
         tab_data.current().remember_run(edited, cleared=True)
+
+
+def amend(**options: Any) -> None:
+    """Set or remove options that do not change the run, and leave the player where it is."""
+    mine = session.own(Address)
+    position = {name: text for name, text in mine.query.items() if name in POSITION}
+    mine.query = for_url(merged(read(), None, **options)) | position
+    mine.unpublished, mine.by_back = True, False
 
 
 def report(found: list[Message]) -> list[Message]:

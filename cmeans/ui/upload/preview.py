@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -16,8 +18,10 @@ from cmeans.data.reading.separators import SEPARATORS
 from cmeans.data.reading.text import encoding_title
 from cmeans.data.selection import MISSING, MOST_GROUPINGS, usual_features
 from cmeans.text import Message, Words
+from cmeans.ui.runtime import session, state
+from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.upload import Upload
-from cmeans.ui.runtime.widgets import bound, button, fold, md
+from cmeans.ui.runtime.widgets import bound, button, fold, md, set_fold
 from cmeans.ui.shell import Page
 from cmeans.ui.upload import actions
 from cmeans.view import markup
@@ -27,6 +31,40 @@ _COLUMNS, _WARNINGS = 40, 6
 _MANY = 0.2  # the share of rows whose loss is worth a word above the picture
 # The notes on what a column was taken for. They stand beside the controls that change it.
 _ON_COLUMNS = ("reading.label", "reading.name", "reading.left_out.")
+# Columns of numbers that were left out on a guess. Ids, dates and text need no second look.
+_GUESSED = ("category", "derived", "graded", "sparse", "mixed")
+# Readings that skip lines, turn the table, or pick one of several sheets.
+_UNUSUAL = ("first_row.skipping", "last_row.skipping", "samples.columns", "totals.", "sheet")
+
+
+@dataclass
+class Called:
+    """The last request to see the preview. It opens the fold once, and scrolls to it once."""
+
+    id: str = ""
+    is_new: bool = False
+
+
+def open_preview(page: Page) -> None:
+    """For controls, on any page."""
+    called = session.own(Called)
+    called.id, called.is_new = secrets.token_hex(4), True
+    if page.name != "watch":
+        state.visit("watch", page.experiment)
+
+
+def is_in_doubt(upload: Upload) -> bool:
+    """Whether the reading may have lost or misread something that the user meant to cluster."""
+    table = upload.excerpt
+    if isinstance(upload.selected, Message) or upload.selected.notes or _warnings(table):
+        return True
+    unusual = tuple(f"reading.{key}" for key in _UNUSUAL)
+    made = [one for one in table.decisions.values() if len(one.options) > 1]
+    return (
+        any(kind in _GUESSED for name, kind in table.kinds.items() if name != table.label)
+        or any(one.message.key.startswith(unusual) for one in made)
+        or any(one.key == "header" and one.value != 1 for one in made)
+    )
 
 
 def preview(page: Page) -> None:
@@ -36,8 +74,14 @@ def preview(page: Page) -> None:
         return
     _offer_to_fill(page, upload)
     st.html(markup.tag("div", id=ANCHOR))
-    if box := fold(t("upload.table"), f"table-{actions.status().tables}", expanded=True):
+    name, called = f"table-{actions.status().tables}", session.own(Called)
+    if called.is_new:
+        set_fold(name, True)
+        called.is_new = False
+    if box := fold(t("upload.table"), name, expanded=is_in_doubt(upload)):
+        set_fold(name, True)  # it must not close on one who has just settled the doubt
         with box:
+            mount({"kind": "reveal", "id": called.id}, "cm-unseen-reveal")
             _remarks(t, [*_samples_notes(upload), *_warnings(upload.excerpt)], st.markdown)
             st.html(_as_read(t, upload))
             left, right = st.columns(2, gap="large")

@@ -16,6 +16,7 @@ from cmeans.data.scaling import original_units
 from cmeans.engine import History, Visit
 from cmeans.text import Words
 from cmeans.view.export.spreadsheets import FRAGILE_DIGITS
+from cmeans.view.names import Names, cluster_name, given_name
 
 # Details of each step cost a copy of its labels, and a cell for each coordinate of each center.
 _MOST_LABELS_WALKED, _MOST_CENTER_CELLS = 200_000_000, 200_000
@@ -32,7 +33,7 @@ def step_cells(dataset: Dataset, history: History) -> int:
 
 
 def labeled_frame(
-    t: Words, dataset: Dataset, labels: np.ndarray, table: Table | None = None
+    t: Words, dataset: Dataset, labels: np.ndarray, table: Table | None = None, names: Names = ()
 ) -> pd.DataFrame:
     """Every row of the data with its cluster, from 1. A row that was left out has none."""
     if table is None:
@@ -41,7 +42,17 @@ def labeled_frame(
         frame = pd.DataFrame({name: _as_written(table, name) for name in table.kinds}, copy=False)
         rows = table.kept if dataset.rows is None else table.kept[dataset.rows]
     clusters = pd.Series(labels + 1, index=rows, dtype="Int64")[labels >= 0]
-    return _named([*frame.items(), (t("downloads.cluster"), clusters.reindex(frame.index))])
+    return _named([*frame.items(), *_clusters(t, clusters.reindex(frame.index), names)])
+
+
+def _clusters(t: Words, numbers: pd.Series, names: Names) -> list[tuple[str, Any]]:
+    """The clusters' numbers, and beside them their names if the user has given any."""
+    columns: list[tuple[str, Any]] = [(t("downloads.cluster"), numbers)]
+    if any(names):
+        ids = numbers.dropna().unique() - 1
+        called = {i + 1: given_name(names, i) or cluster_name((), i, t) for i in ids.tolist()}
+        columns.append((t("downloads.cluster_name"), numbers.map(called)))
+    return columns
 
 
 def _own_frame(t: Words, dataset: Dataset) -> pd.DataFrame:
@@ -78,10 +89,11 @@ def centers_frame(
     centers: np.ndarray,
     labels: np.ndarray,
     ids: np.ndarray | None = None,
+    names: Names = (),
 ) -> pd.DataFrame:
     """Each cluster's size and center: in the original units where it has them, and as scaled."""
     columns: list[tuple[str, Any]] = [
-        (t("downloads.cluster"), (np.arange(len(centers)) if ids is None else ids) + 1),
+        *_clusters(t, pd.Series(np.arange(len(centers)) if ids is None else ids) + 1, names),
         (t("downloads.size"), np.bincount(labels[labels >= 0], minlength=len(centers))),
     ]
     original = original_units(dataset, centers)

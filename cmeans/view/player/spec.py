@@ -19,6 +19,7 @@ from cmeans.view.describe import describe, run_id
 from cmeans.view.player import curve
 from cmeans.view.player.captions import Narrator
 from cmeans.view.player.frames import MOST_CLASSES, frame_steps, frames
+from cmeans.view.player.naming import shown_names
 from cmeans.view.player.picks import picks
 from cmeans.view.projection import Projection
 from cmeans.view.specs.player import (
@@ -142,6 +143,7 @@ def _run(
         "label": label,
         "steps": len(run.history),
         "colors": run.colors,
+        "names": shown_names(run.names, t),
         "picks": before,
         "frames": made,
     }
@@ -164,7 +166,7 @@ def _no_run(message: str, t: Words) -> RunSpec:
         "changed": np.empty(0, np.uint16),
         "to": np.empty(0, np.int16),
     }
-    return {"label": "", "steps": 0, "colors": None, "picks": [], "frames": [frame]}
+    return {"label": "", "steps": 0, "colors": None, "names": [], "picks": [], "frames": [frame]}
 
 
 def _plot(

@@ -14,19 +14,22 @@ from cmeans.analysis.traits import by_difference
 from cmeans.data.dataset import Dataset, Grouping
 from cmeans.data.reading.decisions import excerpt
 from cmeans.engine import ALGORITHMS, Step
-from cmeans.text import Words, number, percent
-from cmeans.view.markup import Html, tag
+from cmeans.text import Words, number
+from cmeans.view.markup import Html, tag, text
 from cmeans.view.names import Names, cluster_name
 from cmeans.view.palette import css_color
-from cmeans.view.result.sentence import digits_of, sentence, told_traits
+from cmeans.view.projection import short_name
+from cmeans.view.result.sentence import digits_of, overall_means, phrases, sentence
+from cmeans.view.result.tables import share_text
 
 MOST_BARS = 8  # with more features, each card has its own choice of them
 MOST_VALUES = 3  # of a text column
+MARKEDLY = 0.15  # a value is bold if its share is so much larger than in all samples
 LONGEST_BAR = 3  # standard deviations; one far cluster would otherwise flatten all the others
 
 
 @dataclass(frozen=True)
-class Card:
+class ClusterCard:
     id: int  # the cluster's
     name: str
     body: Html
@@ -38,15 +41,17 @@ class Card:
         return tag("section", tag("h3", self.name), self.body, class_="cm-cluster", style=color)
 
 
+def arrangement(count: int) -> str:
+    """Two or four cards stand in pairs, so that none is left alone in its row."""
+    return "pairs" if count in (2, 4) else "rows"
+
+
 def two_decimals(value: float) -> str:
     return f"{value:z.2f}".replace("-", "−")
 
 
-def share_text(share: float) -> str:
-    """In whole percents, but "0%" means none and "100%" all."""
-    if 0 < share < 0.01 or 0.99 < share < 1 - 1e-12:
-        return "<1%" if share < 0.5 else ">99%"
-    return percent(share, 0)
+def difference_text(difference: float, t: Words) -> str:
+    return t(f"result.card.{'above' if difference > 0 else 'below'}", by=f"{abs(difference):.2f}")
 
 
 def bar_reach(found: Profile) -> int:
@@ -54,21 +59,23 @@ def bar_reach(found: Profile) -> int:
     return min(max(math.ceil(np.nanmax(np.abs(found.differences)) - 1e-9), 1), LONGEST_BAR)
 
 
-def cards(dataset: Dataset, end: Step, found: Profile, names: Names, t: Words) -> tuple[Card, ...]:
+def cards(
+    dataset: Dataset, end: Step, found: Profile, names: Names, t: Words
+) -> tuple[ClusterCard, ...]:
     columns = list(dataset.groupings)
     if dataset.classes is not None:
         columns.insert(0, Grouping(t("downloads.class"), dataset.classes, dataset.class_names))
     mixes = [scores.confusion(end.labels, c.codes, len(end.ids), len(c.values)) for c in columns]
     made = []
     for j, cluster in enumerate(end.ids.tolist()):
-        parts = [_numbers(found, j, t), tag("p", t.show(sentence(dataset, found, j)))]
+        parts = [_numbers(found, j, t), _sentence(dataset, found, j, t)]
         if found.sizes[j]:
-            facts = [_mix(c, counts[j], t) for c, counts in zip(columns, mixes, strict=True)]
+            facts = [_mix(c, counts, j, t) for c, counts in zip(columns, mixes, strict=True)]
             facts += _members(dataset, found, j, t)
             listed = (tag("div", tag("dt", name), tag("dd", said)) for name, said in facts)
             parts += [_bars(dataset, found, j, t), tag("dl", *listed)]
-        body = tag("div", *parts, class_="cm-meaning", style=f"--cm-own:{css_color(cluster)}")
-        made.append(Card(cluster, cluster_name(names, cluster, t), body))
+        body = tag("div", *parts, class_="cm-profile", style=f"--cm-own:{css_color(cluster)}")
+        made.append(ClusterCard(cluster, cluster_name(names, cluster, t), body))
     return tuple(made)
 
 
@@ -87,9 +94,7 @@ def key_to_cards(dataset: Dataset, end: Step, found: Profile, t: Words) -> Html:
     }
     facts = {"reach": bar_reach(found), "most": MOST_BARS, "d": dataset.d, "sampled": found.sampled}
     said = [
-        t(f"result.key.{key}", count=unplaced if key == "unplaced" else facts["reach"], **facts)
-        for key, does in applies.items()
-        if does
+        t(f"result.key.{key}", count=unplaced, **facts) for key, does in applies.items() if does
     ]
     return tag("p", t("common.space").join(said), class_="cm-clusters-key")
 
@@ -101,19 +106,28 @@ def _numbers(found: Profile, j: int, t: Words) -> Html:
         parts.append(t("result.card.share", share=share_text(found.shares[j])))
     if np.isfinite(found.silhouettes[j]):
         parts.append(t("result.card.silhouette", value=two_decimals(found.silhouettes[j])))
-    return tag("div", *(tag("span", part) for part in parts), class_="cm-numbers")
+    return tag("div", *(tag("span", part) for part in parts), class_="cm-sizes")
+
+
+def _sentence(dataset: Dataset, found: Profile, j: int, t: Words) -> Html:
+    """With its traits in bold."""
+    rest, parts = t.show(sentence(dataset, found, j)), []
+    for phrase in phrases(dataset, found, j).values():
+        before, trait, rest = rest.partition(t.show(phrase))
+        parts += [before, tag("b", trait)]
+    return tag("p", *parts, rest)
 
 
 def _bars(dataset: Dataset, found: Profile, j: int, t: Words) -> Html:
     """A table, so that a screen reader gets the numbers behind the bars."""
-    told, reach, digits = told_traits(found, j), bar_reach(found), digits_of(found)
+    told, reach, digits = phrases(dataset, found, j), bar_reach(found), digits_of(found)
     features = list(dict.fromkeys([*told, *by_difference(found, j)[:MOST_BARS].tolist()]))
-    rows = []
+    rows, overall = [], overall_means(found)
     for feature in sorted(features) if dataset.d <= MOST_BARS else features[:MOST_BARS]:
-        name, difference = t.show(dataset.features[feature]), found.differences[j, feature]
-        means = (found.means[j, feature], found.mean[feature])
-        own, overall = (tag("td", number(mean, int(digits[feature]))) for mean in means)
-        cells = tag("th", name, scope="row", title=name), _bar(difference, reach, t), own, overall
+        name, difference = t.show(short_name(dataset, feature)), found.differences[j, feature]
+        means = (found.means[j, feature], overall[feature])
+        values = (tag("td", number(mean, int(digits[feature]))) for mean in means)
+        cells = tag("th", name, scope="row"), _bar(difference, reach, t), *values
         rows.append(tag("tr", *cells, class_="cm-trait" if feature in told else ""))
     head = [tag("th", t(f"result.card.{key}"), scope="col") for key in ("own", "overall")]
     ends = tag("th", tag("span", t("result.card.low")), tag("span", t("result.card.high")))
@@ -124,21 +138,27 @@ def _bar(difference: float, reach: int, t: Words) -> Html:
     width = 50 * min(abs(difference) / reach, 1)
     side = "cm-high" if difference > 0 else "cm-low"
     cut = " cm-cut" if abs(difference) > reach + 1e-9 else ""
-    said = t(f"result.card.{'above' if difference > 0 else 'below'}", by=f"{abs(difference):.1f}")
+    said = difference_text(difference, t)
     bar = tag("i", class_=side + cut, style=f"width:{width:.1f}%")
     return tag("td", tag("span", bar, role="img", title=said, **{"aria-label": said}))
 
 
-def _mix(column: Grouping, counts: np.ndarray, t: Words) -> tuple[str, str]:
+def _mix(column: Grouping, table: np.ndarray, j: int, t: Words) -> tuple[str, str]:
     """The commonest values, as shares of the members that have one."""
-    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    if not table[j].any():
+        return excerpt(column.name), "–"
+    shares, overall = table[j] / table[j].sum(), table.sum(axis=0) / table.sum()
+    order = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
     shown = order if len(order) <= MOST_VALUES + 1 else order[:MOST_VALUES]
-    parts = [(excerpt(t.show(column.values[value])), counts[value]) for value in shown]
-    if len(shown) < len(order):
-        rest = t("result.card.others", count=len(order) - len(shown))
-        parts.append((rest, counts.sum() - counts[shown].sum()))
-    said = [f"{value}\u00a0{share_text(count / counts.sum())}" for value, count in parts]
-    return excerpt(column.name), t.show(said) or "–"
+    parts = []
+    for value in shown:
+        name = excerpt(t.show(column.values[value]))
+        said = t("result.card.value", value=name, share=share_text(shares[value]))
+        parts.append(tag("b", said) if shares[value] >= overall[value] + MARKEDLY else text(said))
+    if len(rest := order[len(shown) :]):
+        share = share_text(shares[rest].sum())
+        parts.append(text(t("result.card.others", count=len(rest), share=share)))
+    return excerpt(column.name), Html(t.show(parts))
 
 
 def _members(dataset: Dataset, found: Profile, j: int, t: Words) -> Iterator[tuple[str, str]]:

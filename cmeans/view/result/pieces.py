@@ -17,7 +17,7 @@ from cmeans.view.markup import Html, explained, swatch, tag
 from cmeans.view.names import Names, cluster_name
 from cmeans.view.player.captions import settings_used, stop_sentence, symbol_of
 from cmeans.view.result import tables
-from cmeans.view.result.cards import Card, cards, key_to_cards, two_decimals
+from cmeans.view.result.cards import ClusterCard, arrangement, cards, key_to_cards, two_decimals
 
 NOTHING = Html("")
 
@@ -28,7 +28,9 @@ class Pieces:
 
     figures: Html  # J_c, the silhouette, and the accuracy where classes are known
     ending: Html  # why the run stopped, and the units of J_c
-    cards: tuple[Card, ...]  # what each cluster means; `clusters` is all of them as one piece
+    cards: tuple[
+        ClusterCard, ...
+    ]  # what each cluster means; `clusters` is all of them as one piece
     key: Html  # how to read the cards
     centers: Html
     confusion: Html
@@ -37,7 +39,8 @@ class Pieces:
 
     @property
     def clusters(self) -> Html:
-        whole = tag("div", *(card.whole for card in self.cards), class_="cm-clusters")
+        classes = f"cm-clusters cm-in-{arrangement(len(self.cards))}"
+        whole = tag("div", *(card.whole for card in self.cards), class_=classes)
         return tag("div", whole, self.key) if self.cards else NOTHING
 
 

@@ -15,6 +15,13 @@ from cmeans.view.projection import digits_needed
 MOST_COLUMNS = 30
 
 
+def share_text(share: float) -> str:
+    """In whole percents, but "0%" means none and "100%" all."""
+    if 0 < share < 0.01 or 0.99 < share < 1 - 1e-12:
+        return "<1%" if share < 0.5 else ">99%"
+    return percent(share, 0)
+
+
 def centers(dataset: Dataset, history: History, names: list[Html], t: Words) -> Html:
     original = original_units(dataset, history.centers)
     points, samples = (history.centers, dataset.X) if original is None else (original, dataset.raw)
@@ -34,7 +41,7 @@ def mix(grouping: Grouping, labels: np.ndarray, names: list[Html], t: Words) -> 
     """The share of each value in each cluster, and in all samples for comparison."""
     counts = scores.confusion(labels, grouping.codes, len(names), len(grouping.values))
     rows = (
-        [name, *(percent(n / row.sum(), 0) if n else "–" for n in row)]
+        [name, *(share_text(n / row.sum()) if n else "–" for n in row)]
         for name, row in zip([*names, t("result.all")], [*counts, counts.sum(axis=0)], strict=True)
     )
     title = tag("b", t("result.mix", name=grouping.name))

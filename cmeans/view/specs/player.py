@@ -61,6 +61,7 @@ class RunSpec(TypedDict):
     label: str
     steps: int  # in the history, which may be more than there are frames
     colors: Sequence[int] | None  # the palette's place for each cluster, if not its own
+    names: list[str]  # by id, each with its number; "" where the user has given none
     picks: list[FrameSpec]  # how the start came about; their steps are below 0
     frames: list[FrameSpec]
 

@@ -131,3 +131,20 @@ def test_a_large_file_tells_its_progress_all_the_way(write):
     assert 0 < np.diff([*shares, 1.01]).min() < np.diff([0, *shares, 1]).max() < 0.2
     read = pd.read_csv if write is csv_bytes else lambda f: pd.read_excel(f, engine="openpyxl")
     assert read(file).equals(frame)
+
+
+def test_names_stand_beside_the_numbers_and_never_run():
+    table, names = read_table(GRADES), ("", "", "=1+1")
+    frame = labeled_frame(EN, select(table), np.array([0, -1, 2]), table, names)
+    assert [row[-2:] for row in csv_rows(frame)[:5]] == [
+        ["Cluster (2)", "Cluster name"],
+        ["1", "Cluster 1"],
+        ["", ""],
+        ["", ""],
+        ["3", "'=1+1"],
+    ]
+    centers = centers_frame(EN, LINE, LINE.X[:2], np.array([0, 0, 1, 1]), np.array([0, 2]), names)
+    assert [(c.value, c.data_type) for c in sheet_cells(centers)[2][:2]] == [
+        (3, "n"),
+        ("=1+1", "s"),
+    ]

@@ -1,6 +1,7 @@
 // What a mouse or a finger does in a scene: point, pick, rotate, drag or place centers, and draw.
 import { clamp, closest, el, followPointer, phrase } from "../dom.js";
 import { Preview, stepOf } from "./preview.js";
+import { clusterName } from "./lettering.js";
 
 /** @import { OnPointer } from "../dom.js" */
 /** @import { Player, Tool } from "./player.js" */
@@ -218,8 +219,6 @@ export class Gestures {
     if (sample < 0) return;
     const { plot, frame, replay } = scene;
     const { words } = this.player;
-    /** @param {number} id */
-    const clusterName = (id) => phrase(words.cluster, { number: id + 1 });
     const rows = plot.values.map((feature) => {
       const values = "data" in feature ? feature.data : plot.coords[feature.axis];
       return [
@@ -237,7 +236,7 @@ export class Gestures {
     const label = replay.labels[sample];
     scene.tip.replaceChildren(
       el("b", {}, scene.nameOf(sample)),
-      el("span", {}, label < 0 ? words.unassigned : clusterName(label)),
+      el("span", {}, label < 0 ? words.unassigned : clusterName(scene, label, words)),
       ...rows.flat().map((text) => el("span", {}, text)),
     );
     const [x, y] = scene.surface.projector()(scene.point(sample));

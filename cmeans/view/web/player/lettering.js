@@ -1,5 +1,6 @@
 // What a scene's labels say, and what they keep clear of. labels.js finds their places.
-import { Labeler, lineMarks, partWay, pixelsApart, sampleLabels } from "../labels.js";
+import { phrase } from "../dom.js";
+import { Labeler, lineMarks, partWay, pixelsApart, sampleLabels, textWidth } from "../labels.js";
 
 /** @import { Label, Mark } from "../labels.js" */
 /** @import { Overlay } from "./overlay.js" */
@@ -8,6 +9,8 @@ import { Labeler, lineMarks, partWay, pixelsApart, sampleLabels } from "../label
 const CROWD_UP_TO = 1000; // among more samples, no place is much better than another
 const NUMBERED_UP_TO = 12; // more centers have their numbers outside only where there is room
 const FEW_CHANGED = 3; // a step that moves no more samples than this is about them
+const LEGEND = { entry: 130, mark: 32, font: 13.1 }; // pixels; a mark is a glyph with its gaps
+const FEWEST_LETTERS = 9; // of a name in the legend, with its number
 const ALONG_A_TIE = [0.5, 0.65, 0.35, 0.8, 0.2];
 
 /** @type {WeakMap<Scene, Labeler>} */
@@ -21,6 +24,35 @@ const mentioned = new WeakMap();
  */
 export function mention(scene, text) {
   mentioned.set(scene, new Set(text.match(/[A-Za-z#]\d+/g)));
+}
+
+/**
+ * Such as "Cluster 2", or "2 · Regulars" if the user has named it.
+ * @param {Scene} scene @param {number} id
+ * @param {Record<string, string>} words
+ */
+export function clusterName({ replay, frame }, id, words) {
+  return replay.givenName(id, frame) || phrase(words.cluster, { number: id + 1 });
+}
+
+/**
+ * In a legend of one line: the name, cut short if need be, or else only the number.
+ * @param {Scene} scene @param {number} id
+ * @param {Record<string, string>} words
+ */
+export function legendName(scene, id, words) {
+  const { replay, frame, theme, width } = scene;
+  const { ids, sizes } = frame;
+  if (!ids.some((one) => replay.givenName(one, frame)))
+    return width < LEGEND.entry * (ids.length + 1) ? String(id + 1) : clusterName(scene, id, words);
+  const names = ids.map((one) => [...clusterName(scene, one, words)]);
+  for (let most = Math.max(...names.map(({ length }) => length), FEWEST_LETTERS); most >= FEWEST_LETTERS; most--) {
+    const cut = names.map((all) => (all.length > most ? [...all.slice(0, most - 1), "…"] : all).join(""));
+    const entries = cut.map((name, i) => (sizes ? phrase(words.sized, { name, size: sizes[i] }) : name));
+    const room = textWidth(entries.join(""), LEGEND.font * scene.zoom, theme.font);
+    if (room + LEGEND.mark * scene.zoom * ids.length <= width) return cut[ids.indexOf(id)];
+  }
+  return String(id + 1);
 }
 
 /**
@@ -45,18 +77,22 @@ export function lettering(overlay) {
 
 /**
  * A center's number stands outside it if it is hollow, or is one of a few and lies under another.
+ * So does a name that the user has given.
  * @param {Overlay} overlay
  */
 function centerLabels(overlay) {
-  const { resting, frame, zoom, centerRadius: r } = overlay;
+  const { scene, resting, frame, zoom, centerRadius: r } = overlay;
   /** @type {Mark[]} */
   const discs = resting.map((point, position) => {
     return { at: overlay.centerPixel(point), r, kind: "center", owner: `center ${position}` };
   });
   const labels = discs.flatMap((disc, position) => {
     const hidden = discs.slice(position + 1).some(({ at }) => pixelsApart(at, disc.at) < 1.4 * r);
-    if (!overlay.hollow && (overlay.many || !hidden)) return [];
-    const [text, size] = [overlay.numberOf(position), (overlay.cramped ? 13 : 16) * zoom];
+    const isNamed = discs.length <= NUMBERED_UP_TO && !scene.placed;
+    const name = isNamed && scene.replay.givenName(frame.ids[position], frame);
+    if (!name && !overlay.hollow && (overlay.many || !hidden)) return [];
+    const size = (overlay.cramped || (name && scene.small) ? 13 : name ? 14 : 16) * zoom;
+    const text = name || overlay.numberOf(position);
     return [
       {
         key: `center ${position}`,

@@ -85,6 +85,18 @@ export class Replay {
     return past.filter((_, i) => i % stride === 0).map((stop) => stop.point);
   }
 
+  /**
+   * What the user calls a cluster, with its number, or "". Names are given at the end of a run,
+   * so an earlier cluster that only had the same id has none.
+   * @param {number} id @param {Frame} frame
+   */
+  givenName(id, frame) {
+    const [here, atEnd] = [frame, this.frames[this.frames.length - 1]].map(
+      ({ ids, paths }) => paths[ids.indexOf(id)],
+    );
+    return (here === atEnd && this.run.names[id]) || "";
+  }
+
   /** @param {number} id of a cluster */
   palettePlace(id) {
     return this.run.colors?.[id] ?? id;
