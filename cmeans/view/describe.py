@@ -26,3 +26,8 @@ def description_parts(experiment: Experiment, t: Words, n: int) -> dict[str, str
 def describe(experiment: Experiment, t: Words, n: int = 0) -> str:
     parts = description_parts(experiment, t, n)
     return " · ".join(text for name, text in parts.items() if name != "order")
+
+
+def describe_with_data(experiment: Experiment, t: Words, n: int) -> str:
+    name = t(f"data.name.{experiment.source.name}").rstrip("…")
+    return f"{name} · {describe(experiment, t, n)}"

@@ -39,7 +39,7 @@ def copy(tmp_path_factory):
     runs = [ShownRun(experiment, cmeans.fit(dataset.X, experiment.k))]
     path = tmp_path_factory.mktemp("offline") / "run.html"
     spec = player(dataset, project(dataset), runs, t)
-    path.write_bytes(offline_page(spec, experiment, dataset.n, t))
+    path.write_bytes(offline_page(spec, "Twenty points", {}, t))
     return path.as_uri()
 
 

@@ -13,7 +13,7 @@ from urllib.parse import urlencode, urlsplit
 import numpy as np
 import streamlit as st
 
-from cmeans.experiment import Experiment, Query
+from cmeans.experiment import Experiment, Query, to_query
 from cmeans.experiment.link import VERSION
 from cmeans.limits import MB
 from cmeans.ui.player.position import Position, spell_colors
@@ -22,6 +22,7 @@ from cmeans.ui.runtime import state
 from cmeans.ui.runtime.delivery import download_button
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
+from cmeans.view.describe import describe_with_data
 from cmeans.view.export.offline import offline_page
 from cmeans.view.export.progress import Progress
 from cmeans.view.export.python_code import python_code
@@ -97,7 +98,8 @@ def share_panel(page: Page, shown: Shown, position: Position) -> None:
         runs = [ShownRun(experiment, shown.history, colors=shown.colors)]
         pause = partial(progress, 0.5)
         spec = player(dataset, shown.projection, runs, t, step=position.step, pause_or_stop=pause)
-        return offline_page({**spec, **position.options}, experiment, dataset.n, t)
+        heading = describe_with_data(experiment, t, dataset.n)
+        return offline_page({**spec, **position.options}, heading, to_query(experiment), t)
 
     def samples(_: Progress) -> bytes:
         buffer = io.BytesIO()
