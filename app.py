@@ -1,8 +1,11 @@
 """The Watch page: one run, step by step."""
 
 from cmeans.ui import shell
-from cmeans.ui.export.share import share_panel
+from cmeans.ui.export.menu import export_menu
+from cmeans.ui.export.runs import python_box, run_offers
+from cmeans.ui.export.share import link_box
 from cmeans.ui.player.companion import companion, position_of
+from cmeans.ui.player.position import spell_colors
 from cmeans.ui.player.preview import offer_preview
 from cmeans.ui.player.verdict import verdict
 from cmeans.ui.player.watch import next_runs, watch_player
@@ -12,6 +15,7 @@ from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.upload.preview import preview
 from cmeans.ui.worksheet import worksheet
+from cmeans.view.player.spec import ShownRun
 
 with shell.page("watch") as page:
     t = page.t
@@ -28,7 +32,11 @@ with shell.page("watch") as page:
                 result(page, shown)
         if share := fold(t("share.title"), "share"):
             with share:
-                share_panel(page, shown, position)
+                colors = spell_colors(shown.colors)
+                runs = [ShownRun(shown.experiment, shown.history, "", shown.colors, shown.names)]
+                export_menu(page, run_offers(shown.dataset, shown.projection, runs, t))
+                link_box(page, shown.experiment, colors=colors, **position.options)
+                python_box(shown, t)
     if page.experiment.source.name == "upload":
         preview(page)
     if shown is not None:

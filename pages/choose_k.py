@@ -9,6 +9,7 @@ from cmeans.ui.choose_k.curves import measures
 from cmeans.ui.choose_k.search import range_slider, search
 from cmeans.ui.choose_k.thumbnails import partitions
 from cmeans.ui.export.downloads import csv_button
+from cmeans.ui.export.menu import export_menu
 from cmeans.ui.export.share import link_box
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
@@ -30,6 +31,7 @@ with shell.page("choose_k") as page:
                 csv_button(
                     t("choose_k.download"), "choose-k", lambda: scores_frame(found.curves, t)
                 )
-        if share := fold(t("share.fold"), "share"):
+        if share := fold(t("share.title"), "share"):
             with share:
+                export_menu(page, has_folded_charts=True)
                 link_box(page, page.experiment)

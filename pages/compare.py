@@ -3,13 +3,15 @@
 import streamlit as st
 
 from cmeans.experiment import comparison
-from cmeans.ui import compare, shell
+from cmeans.ui import compare, runs, shell
+from cmeans.ui.export.menu import export_menu
+from cmeans.ui.export.runs import run_offers
 from cmeans.ui.export.share import link_box
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
-from cmeans.view.compare.comparison import endings
+from cmeans.view.compare.comparison import endings, for_panels
 from cmeans.view.player.spec import player_id
 
 with shell.page("compare") as page:
@@ -29,8 +31,12 @@ with shell.page("compare") as page:
                 st.html(endings(dataset, shown, t))
                 compare.watch_links(page, shown)
         run = player_id(dataset, experiments)
-        if share := fold(t("share.fold"), "share"):
+        if share := fold(t("share.title"), "share"):
             position = position_of(page, run, max(len(one.history) for one in shown))
             with share:
+                projection = for_panels(
+                    runs.projection_of(dataset, runs.axes_of(page, dataset)), dataset.n
+                )
+                export_menu(page, run_offers(dataset, projection, shown, t))
                 link_box(page, first, compare=kind, **position.options)
         companion(run, report=bool(share))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cmeans.ui import shell
+from cmeans.ui.export.menu import export_menu
 from cmeans.ui.export.share import link_box, without_settings
 from cmeans.ui.lessons import show_slide, slide_links, slide_preview
 from cmeans.ui.player.companion import companion, position_of
@@ -17,10 +18,11 @@ with shell.page("lessons") as page:
         if len(trials) == 1 and (sheet := fold(page.t("worksheet.title"), "lesson-worksheet")):
             with sheet:
                 worksheet(page, prepared.shown, position)
-        if share := fold(page.t("share.fold"), "lesson-share"):
+        if share := fold(page.t("share.title"), "lesson-share"):
             place, placed = prepared.place, page.query.given.get("placed")
             options = replace(position, view=None).options
             with share:
+                export_menu(page)
                 link_box(
                     without_settings(page),
                     None,

@@ -4,6 +4,7 @@ import streamlit as st
 
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui import shell
+from cmeans.ui.export.menu import export_menu
 from cmeans.ui.export.share import link_box
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
@@ -34,8 +35,9 @@ with shell.page("starts") as page:
         if box and findings is not None:
             with box:
                 draw(findings)
-    if share := fold(page.t("share.fold"), "share"):
+    if share := fold(page.t("share.title"), "share"):
         with share:
+            export_menu(page, has_folded_charts=True)
             link_box(
                 page,
                 page.experiment,

@@ -22,8 +22,10 @@ class ThemeColors(TypedDict):
 class Palette(TypedDict):
     light: ThemeColors
     dark: ThemeColors
+    print: ThemeColors  # black and white, for a saved picture
     shapes: list[str]  # by Plotly's names
     shapes3d: list[str]
+    shapesInPrint: list[str]  # with no color to help, every other one is hollow
     glyphs: dict[str, str]  # each shape as a character, for legends
 
 
@@ -43,9 +45,18 @@ PALETTE: Palette = {
         "ink": "#e8ebf2", "soft": "#a7aebd", "muted": "#747d8f", "rule": "#424959",
         "grid": "#232834", "paper": "#11141b", "accent": "#8aa4ff", "alert": "#ff6b6b",
     },
+    "print": {
+        "clusters": ["#111111", "#222222", "#808080", "#444444", "#5c5c5c"],
+        "runs": ["#000000", "#000000", "#555555"],
+        "ink": "#000000", "soft": "#222222", "muted": "#999999", "rule": "#c4c4c4",
+        "grid": "#e6e6e6", "paper": "#ffffff", "accent": "#000000", "alert": "#000000",
+    },
     "shapes": ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "star"],
     "shapes3d": ["circle", "square", "diamond", "cross", "circle-open", "square-open",
                  "diamond-open"],
+    "shapesInPrint": ["circle", "square-open", "triangle-up", "diamond-open", "cross",
+                      "circle-open", "square", "triangle-down-open", "star", "triangle-up-open",
+                      "diamond", "star-open"],
     "glyphs": {"circle": "●", "square": "■", "diamond": "◆", "triangle-up": "▲", "cross": "✚",
                "triangle-down": "▼", "star": "★", "circle-open": "○", "square-open": "□",
                "diamond-open": "◇"},

@@ -2,35 +2,23 @@
 
 from __future__ import annotations
 
-import io
 import ipaddress
 import os
 from dataclasses import replace
-from functools import partial
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-import numpy as np
 import streamlit as st
 
-from cmeans.experiment import Experiment, Query, to_query
+from cmeans.experiment import Experiment, Query
 from cmeans.experiment.link import VERSION
-from cmeans.limits import MB
-from cmeans.ui.player.position import Position, spell_colors
-from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import state
-from cmeans.ui.runtime.delivery import download_button
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
-from cmeans.view.describe import describe_with_data
-from cmeans.view.export.offline import offline_page
-from cmeans.view.export.progress import Progress
-from cmeans.view.export.python_code import python_code
 from cmeans.view.markup import Html, tag
-from cmeans.view.player.spec import ShownRun, player, section
+from cmeans.view.player.spec import section
 
 QR_CHARACTERS = 2_900
-OFFLINE_NEEDS = 80 * MB  # for Plotly.js as text, a few times over
 
 
 def page_url(name: str) -> str:
@@ -88,28 +76,3 @@ def _qr_code(link: str, label: str) -> Html:
     width = code.symbol_size()[0]
     source = code.png_data_uri(scale=max(3, 330 // width))
     return tag("img", src=source, alt=label, class_="cm-qr", style="max-width:100%")
-
-
-def share_panel(page: Page, shown: Shown, position: Position) -> None:
-    t, dataset, experiment = page.t, shown.dataset, shown.experiment
-    link_box(page, experiment, pictures=True, colors=spell_colors(shown.colors), **position.options)
-
-    def offline_copy(progress: Progress) -> bytes:
-        runs = [ShownRun(experiment, shown.history, colors=shown.colors)]
-        pause = partial(progress, 0.5)
-        spec = player(dataset, shown.projection, runs, t, step=position.step, pause_or_stop=pause)
-        heading = describe_with_data(experiment, t, dataset.n)
-        return offline_page({**spec, **position.options}, heading, to_query(experiment), t)
-
-    def samples(_: Progress) -> bytes:
-        buffer = io.BytesIO()
-        np.save(buffer, dataset.X)
-        return buffer.getvalue()
-
-    code = python_code(experiment, dataset, t)
-    with st.container(horizontal=True):
-        download_button(t("share.html"), "cmeans-run.html", offline_copy, OFFLINE_NEEDS)
-        if "samples.npy" in code:
-            download_button(t("share.samples"), "samples.npy", samples, 2 * dataset.X.nbytes)
-    st.caption(t("share.code"))
-    st.code(code, wrap_lines=True)

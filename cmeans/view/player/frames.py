@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -37,6 +37,16 @@ def frame_steps(history: History, shown: int, wanted: int | None = None) -> np.n
     musts = [0, 1, 2, steps[-1], min(wanted or 0, steps[-1])]
     musts += [max(stage.first_step - 1, 0) for stage in history.stages]
     return np.unique(np.concatenate([musts, others, _thin(steps[visits], most - len(others))]))
+
+
+def film_steps(history: History, shown: int, only: Sequence[int]) -> np.ndarray:
+    """The frames for pictures of `only` these steps, so that each tells what the last left out.
+
+    The steps before them have their usual frames, which the trails and the curve need.
+    """
+    usual, last = frame_steps(history, shown), len(history) - 1
+    before = [*usual[usual < only[0]], max(only[0] - 1, 0)]
+    return np.unique(np.minimum([*before, *only], last))
 
 
 def memory_for_frames(history: History, n: int, shown: int) -> int:

@@ -5,6 +5,7 @@ reads them. So a field that is renamed on one side alone fails the lint.
 """
 
 from cmeans.view.specs.exercises import AnswersSpec
+from cmeans.view.specs.export import ExportSpec, StudioSpec
 from cmeans.view.specs.lessons import LessonSpec
 from cmeans.view.specs.player import CompanionSpec, PlayerSpec
 from cmeans.view.specs.sidebar import BarSpec, DataSpec, MenusSpec
@@ -32,6 +33,8 @@ Spec = (
     | MapSpec
     | RevealSpec
     | ShareSpec
+    | ExportSpec
+    | StudioSpec
     | StepperSpec
     | FollowSpec
 )

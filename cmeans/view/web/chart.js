@@ -1,7 +1,7 @@
 // Any Plotly figure but the player's, in the page's theme. See figures.py for what Python sends.
 import { PictureNames } from "./exercises/names.js";
 import { baseAxis, baseLayout, PLOT_CONFIG, plotlyNode } from "./plots.js";
-import { themeOf } from "./theme.js";
+import { grayOf, themeOf } from "./theme.js";
 
 /** @import { Theme } from "./theme.js" */
 
@@ -22,8 +22,10 @@ function namedColor(text, theme) {
 function recolor(attributes, theme) {
   /** @param {string} key @param {unknown} value @returns {unknown} */
   const copy = (key, value) => {
-    if (typeof value === "string" && /color/.test(key) && value.startsWith("@"))
-      return namedColor(value, theme);
+    if (typeof value === "string" && /color/.test(key)) {
+      if (value.startsWith("@")) return namedColor(value, theme);
+      return theme.mode === "print" ? grayOf(value) : value;
+    }
     if (Array.isArray(value)) return value.map((item) => copy(key, item));
     return value?.constructor === Object ? recolor(value, theme) : value;
   };
@@ -35,6 +37,8 @@ function recolor(attributes, theme) {
 export class Chart {
   /** @type {ChartSpec | PictureSpec} */ spec;
   /** @type {PictureNames | undefined} */ names;
+
+  zoom = 1; // how much larger its text is
 
   /** @param {HTMLElement} host @param {Send<ChartClicked>} [send] */
   constructor(host, send) {
@@ -59,7 +63,7 @@ export class Chart {
     const given = recolor(this.spec.layout, theme);
     /** @type {PlotlyDict} */
     const layout = {
-      ...baseLayout(theme, this.node),
+      ...baseLayout(theme, this.node, this.zoom),
       hovermode: "closest",
       dragmode: false,
       margin: { l: 8, r: 8, t: 8, b: 8 },

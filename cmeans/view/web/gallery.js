@@ -1,40 +1,20 @@
 // Thumbnails of partitions, as buttons. They use plain canvases: a page gets few WebGL contexts.
 import { clamp, el, keepingFocus } from "./dom.js";
+import { cornersOf } from "./markers.js";
 import { typeset } from "./symbols.js";
 import { shapeOf, themeOf } from "./theme.js";
 
 /** @import { Theme } from "./theme.js" */
 
 /**
- * The corners of a polygon around 0, rotated by a fraction of a full `turn`.
- * @param {number} corners @param {number} turn @param {number[]} radii
- */
-const polygon = (corners, turn, radii) =>
-  Array.from({ length: corners }, (_, i) => {
-    const [angle, radius] = [2 * Math.PI * (i / corners + turn), radii[i % radii.length]];
-    return [radius * Math.sin(angle), -radius * Math.cos(angle)];
-  });
-
-/** @type {Record<string, Point[]>} */
-const CORNERS = {
-  circle: polygon(20, 0, [1]),
-  square: polygon(4, 1 / 8, [1.25]),
-  diamond: polygon(4, 0, [1.3]),
-  "triangle-up": polygon(3, 0, [1.4]),
-  "triangle-down": polygon(3, 1 / 2, [1.4]),
-  cross: polygon(12, -1 / 24, [1.25, 1.25, 0.5]),
-  star: polygon(10, 0, [1.5, 0.65]),
-};
-
-/**
  * Fill a cluster's marker on a canvas, and leave its outline as the current path.
  * @param {CanvasRenderingContext2D} pen @param {Point} pixel @param {number} radius
- * @param {number} place
+ * @param {Point[]} corners
  */
-function paintMarker(pen, [x, y], radius, place) {
+function paintMarker(pen, [x, y], radius, corners) {
   if (radius < 1.5) return pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
   pen.beginPath();
-  for (const [u, v] of CORNERS[shapeOf(place, 2)]) pen.lineTo(x + radius * u, y + radius * v);
+  for (const [u, v] of corners) pen.lineTo(x + radius * u, y + radius * v);
   pen.closePath();
   return pen.fill();
 }
@@ -54,35 +34,50 @@ function freshPen(canvas) {
   return pen;
 }
 
+/** How many times wider than tall the thumbnails are. @param {GallerySpec} gallery */
+export function shapeOfCards({ size }) {
+  return clamp(size[0] / size[1] || 1, 1.3, 2.2);
+}
+
 /**
- * @param {HTMLCanvasElement} canvas @param {GallerySpec} gallery @param {CardSpec} card
- * @param {Theme} theme
+ * The markers of a card's thumbnail: each cluster's samples, and then each center.
+ * @param {GallerySpec} gallery @param {CardSpec} card
+ * @param {{ width: number, height: number }} area
  */
-function paintThumbnail(canvas, { dots, size }, { labels, centers, colors }, theme) {
-  const { clientWidth: width, clientHeight: height } = canvas;
-  const pen = freshPen(canvas);
-  if (!pen) return;
+export function thumbnail({ dots, size }, { labels, centers, colors }, { width, height }) {
   const scale = Math.min((width - 18) / (size[0] || 0.01), (height - 18) / (size[1] || 0.01));
   /** @param {Float32Array} points @param {number} i */
   const pixel = (points, i) => [
     width / 2 + scale * points[2 * i],
     height / 2 - scale * points[2 * i + 1],
   ];
+  /** @type {Map<number, Point[]>} */
+  const members = new Map([...new Set(labels)].map((place) => [place, []]));
+  for (const [i, place] of labels.entries()) members.get(place)?.push(pixel(dots, i));
   const radius = clamp(width / 7 / Math.sqrt(labels.length), 0.7, 4);
-  pen.globalAlpha = 0.8;
-  for (const place of new Set(labels)) {
-    pen.fillStyle = theme.color(place);
-    for (let i = 0; i < labels.length; i++)
-      if (labels[i] === place) paintMarker(pen, pixel(dots, i), radius, place);
+  const center = { radius: clamp(width / 13 / Math.sqrt(colors.length), 2.4, 5.5), isCenter: true };
+  return [
+    ...[...members].map(([place, pixels]) => ({ place, pixels, radius, isCenter: false })),
+    ...[...colors].map((place, j) => ({ place, pixels: [pixel(centers, j)], ...center })),
+  ];
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas @param {GallerySpec} gallery @param {CardSpec} card
+ * @param {Theme} theme
+ */
+function paintThumbnail(canvas, gallery, card, theme) {
+  const area = { width: canvas.clientWidth, height: canvas.clientHeight };
+  const pen = freshPen(canvas);
+  if (!pen) return;
+  Object.assign(pen, { strokeStyle: theme.ink, lineJoin: "round" });
+  for (const { place, pixels, radius, isCenter } of thumbnail(gallery, card, area)) {
+    const corners = cornersOf(shapeOf(place, 2));
+    const look = { fillStyle: theme.color(place), globalAlpha: isCenter ? 1 : 0.8 };
+    Object.assign(pen, { ...look, lineWidth: radius / 4 });
+    for (const pixel of pixels) paintMarker(pen, pixel, radius, corners);
+    if (isCenter) pen.stroke();
   }
-  Object.assign(pen, { globalAlpha: 1, strokeStyle: theme.ink, lineJoin: "round" });
-  const centerRadius = clamp(width / 13 / Math.sqrt(colors.length), 2.4, 5.5);
-  pen.lineWidth = centerRadius / 4;
-  colors.forEach((place, j) => {
-    pen.fillStyle = theme.color(place);
-    paintMarker(pen, pixel(centers, j), centerRadius, place);
-    pen.stroke();
-  });
 }
 
 export class Gallery {
@@ -107,10 +102,7 @@ export class Gallery {
     this.node.dataset.layout = spec.layout;
     this.node.toggleAttribute("data-scrolls", spec.layout === "row");
     this.node.style.setProperty("--cards", String(spec.cards.length));
-    this.node.style.setProperty(
-      "--shape",
-      String(clamp(spec.size[0] / spec.size[1] || 1, 1.3, 2.2)),
-    );
+    this.node.style.setProperty("--shape", String(shapeOfCards(spec)));
     const cards = spec.cards.map((card, i) => this.item(card, spec.cards[i - 1]));
     keepingFocus(this.node, "data-id", () => this.node.replaceChildren(...cards), {
       preventScroll: true,

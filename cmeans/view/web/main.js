@@ -2,7 +2,9 @@
 import { Chart } from "./chart.js";
 import { closest, el } from "./dom.js";
 import { Answers } from "./exercises/answers.js";
+import { ExportMenu } from "./export/menu.js";
 import { Share } from "./export/share.js";
+import { Studio } from "./export/studio.js";
 import { Follow } from "./follow.js";
 import { Gallery } from "./gallery.js";
 import { Lesson } from "./lessons/lesson.js";
@@ -22,7 +24,10 @@ import { Stepper } from "./worksheet/stepper.js";
  * @typedef {{ update(spec: S): unknown, refresh?(): unknown, destroy(): unknown,
  *   isAhead?: boolean }} Widget
  */
-/** @typedef {{ all(): Player[], current(): Player | undefined }} Players */
+/**
+ * @typedef {{ all(): Player[], current(): Player | undefined,
+ *   figures(): (ChartSpec | GallerySpec | MapSpec)[] }} Players
+ */
 /**
  * @typedef {object} Mounted
  * @property {Widget<Spec>} [widget]
@@ -50,6 +55,8 @@ const WIDGETS = {
   map: GridMap,
   reveal: Reveal,
   share: Share,
+  export: ExportMenu,
+  studio: Studio,
   answers: Answers,
   stepper: Stepper,
 };
@@ -65,6 +72,18 @@ const players = {
     return [...mounted.values()].flatMap(({ widget }) =>
       widget instanceof Player && widget.spec ? [widget] : [],
     );
+  },
+
+  /** The charts, galleries and maps on the page, from the top. */
+  figures() {
+    const widgets = [...mounted.values()].map(({ widget }) => {
+      return widget instanceof Lesson ? widget.figure : widget;
+    });
+    const follows = Node.DOCUMENT_POSITION_FOLLOWING;
+    return widgets
+      .filter((one) => one instanceof Chart || one instanceof Gallery || one instanceof GridMap)
+      .sort((a, b) => (a.node.compareDocumentPosition(b.node) & follows ? -1 : 1))
+      .flatMap(({ spec }) => spec ?? []);
   },
 
   /** The player that the keys drive: of those in view, the last touched or else the first. */
@@ -93,6 +112,7 @@ async function render(host, entry, bytes) {
   entry.drawn = bytes;
   await entry.widget.update(spec);
   if (entry.widget instanceof Player) for (const companion of Companion.all) companion.deliver();
+  for (const menu of ExportMenu.all) menu.refresh();
 }
 
 /** @type {Window["cmeans"]["mount"]} */
@@ -111,6 +131,7 @@ function unmount(host) {
   const entry = mounted.get(host);
   mounted.delete(host);
   entry?.queue.then(() => entry.widget?.destroy());
+  for (const menu of ExportMenu.all) menu.refresh();
 }
 
 document.head.append(el("style", {}, STYLES));

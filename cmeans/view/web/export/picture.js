@@ -1,79 +1,68 @@
-// The current step as one SVG or PNG picture.
-import { svg } from "../dom.js";
-import { textWidth } from "../labels.js";
-import { legendEntries } from "../player/panel.js";
-import { svgSymbols } from "../symbols.js";
+// From a subject to its pictures, and from a picture to an SVG or a PNG file.
+import { Easel } from "./easel.js";
+import { figurePicture } from "./figures.js";
+import { runPictures } from "./runs.js";
 import { save } from "./saving.js";
 
-/** @import { Child } from "../dom.js" */
-/** @import { Scene } from "../player/scene.js" */
+/** @import { Player } from "../player/player.js" */
 
-const FOOTER_HEIGHT = 52;
+/** @typedef {Omit<SubjectSpec, "spec"> & { spec: SubjectSpec["spec"] | LessonSpec }} Subject */
+
+const SAVED_SCALE = 2.5; // a picture of 760 pixels then prints at 300 dots an inch on A4
+// A table's cell may hold control characters, which no XML file can.
+const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /**
- * The page's font does not travel with a file, so each text is held to the width that it has now.
- * @param {SVGSVGElement} layer
+ * A "titled" picture says what it shows. One for a document is "bare", or in black and white "print".
+ * @param {Subject} subject @param {"titled" | "bare" | "print"} style
  */
-function copyOf(layer) {
-  const copy = /** @type {SVGSVGElement} */ (layer.cloneNode(true));
-  const texts = layer.querySelectorAll("text");
-  copy.querySelectorAll("text").forEach((text, index) => {
-    text.setAttribute("textLength", texts[index].getComputedTextLength().toFixed(1));
-    text.setAttribute("lengthAdjust", "spacingAndGlyphs");
-  });
-  return copy;
+export async function* picturesOf(subject, style) {
+  const { spec } = subject;
+  const easel = new Easel(style === "print");
+  try {
+    if (spec.kind === "player" || spec.kind === "lesson")
+      yield* runPictures(easel, spec, subject, style === "titled");
+    else yield await figurePicture(easel, spec, subject.width, style === "titled");
+  } finally {
+    easel.clear();
+  }
 }
 
-/** @param {Scene} scene @param {Record<string, string>} words */
-async function compose(scene, words) {
-  const { clientWidth: width, clientHeight: height } = scene.canvas;
-  const { theme, frame } = scene;
-  const plot = await Plotly.toImage(scene.canvas, {
-    format: "svg",
-    width,
-    height,
-    imageDataOnly: true,
-  });
-  const samples = new DOMParser().parseFromString(plot, "image/svg+xml").documentElement;
-  const [below, above] = scene.layers.map(copyOf);
-  const legend = legendEntries(scene, words).flatMap(({ glyph, color, text }) => [
-    svg("tspan", { fill: color }, `${glyph} `),
-    svg("tspan", {}, `${text}\u2003`),
-  ]);
-  /**
-   * A line of the footer, in smaller letters if it is too long.
-   * @param {number} y @param {number} size @param {Child[]} content
-   */
-  const line = (y, size, content) => {
-    const text = svg("text", { x: 12, y: height + y, fill: theme.ink }, content);
-    const needed = textWidth(text.textContent ?? "", size, "sans-serif");
-    text.setAttribute("font-size", (size * Math.min(1, (width - 24) / needed)).toFixed(1));
-    return text;
-  };
-  return svg(
-    "svg",
-    {
-      width,
-      height: height + FOOTER_HEIGHT,
-      viewBox: `0 0 ${width} ${height + FOOTER_HEIGHT}`,
-      "font-family": theme.font,
-    },
-    svg("rect", { width: "100%", height: "100%", fill: theme.paper }),
-    [below, samples, above],
-    line(16, 12, legend),
-    line(40, 15, svgSymbols(`${frame.title}\u2003${frame.score}`)),
-  );
+/** @param {SVGSVGElement} picture */
+function asSvg(picture) {
+  const markup = new XMLSerializer().serializeToString(picture).replace(NOT_XML, "");
+  return new Blob([markup], { type: "image/svg+xml" });
 }
 
-/** @param {Scene} scene @param {Record<string, string>} words @param {string} format */
-export async function savePicture(scene, words, format) {
-  const markup = new XMLSerializer().serializeToString(await compose(scene, words));
-  const name = `cmeans-step-${scene.frame.step}.${format}`;
-  if (format === "svg") return save(new Blob([markup], { type: "image/svg+xml" }), name);
+/** @param {SVGSVGElement} picture @param {number} scale */
+export async function asPng(picture, scale) {
   const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(markup)}`;
-  await image.decode();
-  const canvas = new OffscreenCanvas(2 * image.width, 2 * image.height);
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return save(await canvas.convertToBlob(), name);
+  image.src = URL.createObjectURL(asSvg(picture));
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  const [width, height] = [image.width, image.height].map((side) => Math.round(scale * side));
+  const canvas = new OffscreenCanvas(width, height);
+  // The last option keeps the canvas off the GPU, from which it would have to be fetched back.
+  const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+  pen?.drawImage(image, 0, 0, width, height);
+  return canvas.convertToBlob();
+}
+
+/**
+ * What a player shows now, with these options switched on as well.
+ * @param {Player} player @param {string[]} options @returns {Subject}
+ */
+export function subjectOf({ spec, view, step, position }, ...options) {
+  const [zoom, camera] = [position.zoom, position.camera].map((one) => one?.split("_").map(Number));
+  const shown = [...view, ...options];
+  const panels = shown.includes("both") ? 2 : spec.runs.length;
+  const size = panels > 1 ? { width: 420 * panels, height: 480 } : { width: 760, height: 560 };
+  return { spec: { ...spec, view: shown, zoom, camera }, ...size, steps: [step] };
+}
+
+/** @param {Subject} subject @param {string} name @param {string} format */
+export async function savePicture(subject, name, format, inPrint = false) {
+  for await (const picture of picturesOf(subject, inPrint ? "print" : "titled")) {
+    const file = format === "svg" ? asSvg(picture) : await asPng(picture, SAVED_SCALE);
+    save(file, `cmeans-${name}.${format}`);
+  }
 }

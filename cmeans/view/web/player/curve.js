@@ -27,7 +27,7 @@ export class Curve {
   /** @type {string | null} */ drawnAxes = null;
   drawnUpTo = -1; // the last step that Plotly has drawn
 
-  /** @param {Player} player */
+  /** @param {Player} [player] none, in a picture */
   constructor(player) {
     this.player = player;
     this.canvas = plotlyNode({ class: "cm-curve-plot" });
@@ -56,17 +56,27 @@ export class Curve {
       if (axes === this.drawnAxes) this.mark(step, seen, theme, zoom);
       // At step 0 the curve is empty, so there too the samples are painted first.
       if ((axes === this.drawnAxes || step === 0) && !document.hidden) await nextPaint();
-      const config = { ...PLOT_CONFIG, staticPlot: true };
-      await Plotly.react(
-        this.canvas,
-        this.traces(seen, theme, zoom),
-        this.layout(theme, zoom),
-        config,
-      );
+      await this.plot(seen, theme, zoom);
       this.drawnAxes = axes;
       this.drawnUpTo = seen;
     }
     this.mark(step, seen, theme, zoom);
+  }
+
+  /** @param {number} seen @param {Theme} theme @param {number} zoom */
+  plot(seen, theme, zoom) {
+    const [traces, layout] = [this.traces(seen, theme, zoom), this.layout(theme, zoom)];
+    return Plotly.react(this.canvas, traces, layout, { ...PLOT_CONFIG, staticPlot: true });
+  }
+
+  /** Where each run stands at a step, once it has a value. @param {number} step @param {Theme} theme */
+  cursorsAt(step, theme) {
+    return this.runs.flatMap((run, index) => {
+      const frame = framesUpTo(run.frames, step).at(-1);
+      if (!frame) return [];
+      const at = this.pixel(frame.step, frame.value, frame.own);
+      return [{ run, own: frame.own, at, color: this.color(index, theme) }];
+    });
   }
 
   /**
@@ -74,20 +84,17 @@ export class Curve {
    * @param {number} step @param {number} seen @param {Theme} theme @param {number} zoom
    */
   mark(step, seen, theme, zoom) {
-    const marks = this.runs.flatMap((run, index) => {
+    const marks = this.cursorsAt(step, theme).flatMap(({ run, own, at: [x, y], color }) => {
       /** @param {OnCurve} frame */
       const at = (frame) => this.pixel(frame.step, frame.value, frame.own);
       const frames = framesUpTo(run.frames, seen);
-      const frame = frames.findLast((candidate) => candidate.step <= step);
-      if (!frame) return [];
-      const color = this.color(index, theme);
       const from = Math.max(
         0,
         frames.findLastIndex((candidate) => candidate.step <= this.drawnUpTo),
       );
       const points = frames
         .slice(from)
-        .filter(({ own }) => own === frame.own)
+        .filter((frame) => frame.own === own)
         .map(at)
         .join(" ");
       const sketch = svg("polyline", {
@@ -96,7 +103,6 @@ export class Curve {
         stroke: color,
         "stroke-width": 2.2 * zoom,
       });
-      const [x, y] = at(frame);
       return [svg("svg", {}, sketch), el("i", { style: `translate:${x}px ${y}px;color:${color}` })];
     });
     this.cursors.replaceChildren(...marks);
@@ -175,8 +181,9 @@ export class Curve {
    * @param {number} seen @param {Theme} theme
    */
   clusterCounts(seen, theme) {
-    const frames = this.player.scene.replay.frames.filter((frame) => frame.step >= 0);
+    const [{ frames }] = this.runs;
     const counted = [frames[0], ...framesUpTo(frames, seen)];
+    const dims = frames[0].centers.length / (frames[0].ids?.length ?? 1);
     const style = { color: theme.runs[1], width: 1.8, shape: "hv" };
     return {
       ...this.line(
@@ -186,7 +193,7 @@ export class Curve {
         false,
         style,
       ),
-      y: counted.map((frame) => frame.ids.length),
+      y: counted.map((frame) => frame.centers.length / dims),
       yaxis: "y2",
     };
   }
@@ -289,8 +296,8 @@ export class Curve {
       return gap(pixels) < Math.min(8, present - 4);
     });
     const { xaxis } = this.canvas._fullLayout;
-    if (ghost) this.player.send?.({ kind: "recall", run: ghost.id });
-    else this.player.jump(Math.max(0, Math.round(xaxis.p2l(x - xaxis._offset))));
+    if (ghost) this.player?.send?.({ kind: "recall", run: ghost.id });
+    else this.player?.jump(Math.max(0, Math.round(xaxis.p2l(x - xaxis._offset))));
   }
 
   destroy() {

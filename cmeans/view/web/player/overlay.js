@@ -13,6 +13,7 @@ import { lettering } from "./lettering.js";
 
 const NAMED_UP_TO = 30;
 const LIFT = 36; // on a line, centers float above the samples
+const WASHES = { light: 1, dark: 1.4, print: 0 }; // how deeply cells are shaded
 const MANY_CENTERS = 20;
 // Solid centers hide whole groups if the plot, or each center's share of the data, is any smaller.
 const CRAMPED_BELOW = { plot: 200, share: 85 };
@@ -137,7 +138,7 @@ export class Overlay {
   cells() {
     if (!this.view.has("cells") || !this.frame.cells) return [];
     // While the samples are gray, the cells alone bring the color.
-    const opacity = (this.frame.step ? 0.1 : 0.16) * (this.theme.mode === "dark" ? 1.4 : 1);
+    const opacity = (this.frame.step ? 0.1 : 0.16) * WASHES[this.theme.mode];
     return cellsOf(this.centers, this.scene.plane.ranges()).map((cell, position) => {
       const border = cell.length ? `${polyline(cell.map(this.project))}z` : "";
       const wash = { fill: this.color(position), "fill-opacity": opacity, "stroke-opacity": 0.45 };

@@ -7,6 +7,7 @@ import { frameIndexAt } from "./replay.js";
 import { Scene } from "./scene.js";
 
 /** @import { Explain } from "../symbols.js" */
+/** @import { Theme } from "../theme.js" */
 /** @import { Look, Player } from "./player.js" */
 
 /** @typedef {{ heading?: string, color?: string, captioned?: boolean, pinned?: boolean }} Plan */
@@ -23,14 +24,41 @@ export function caption(frame, explain) {
   ];
 }
 
-/** @param {Scene} scene @param {Record<string, string>} words */
-export function legendEntries({ plot, view, frame, replay, theme, width }, words) {
+/**
+ * A panel for each run, or with `both` one run's start beside its present step.
+ * @param {Playable} spec @param {boolean} both @param {Theme} theme @returns {[RunSpec, Plan][]}
+ */
+export function panelPlans({ runs, words }, both, theme) {
+  const [run] = runs;
+  if (both)
+    return [
+      [run, { heading: words.before, pinned: true }],
+      [run, { heading: words.after }],
+    ];
+  if (runs.length === 1) return [[run, {}]];
+  return runs.map((one, i) => [one, { heading: one.label, color: theme.runs[i], captioned: true }]);
+}
+
+/**
+ * What the marks on the samples mean, as far as this step has them.
+ * @param {Scene} scene @param {Record<string, string>} words
+ */
+export function legendKeys({ frame, view, highlights, percents, theme }, words) {
+  const isShaded = frame.cells && view.has("cells") && theme.mode !== "print";
+  return [
+    view.has("wrong") && frame.majority && `× ${words.wrong_key}`,
+    highlights.disputed?.length && `□ ${words.disputed_key}`,
+    frame.widths && words.chance_key,
+    frame.step === 0 && isShaded && words.cells_key,
+    percents && words.pale_key,
+    frame.from.some((id) => id >= 0) && `◯ ${words.changed_key}`,
+  ].filter((text) => typeof text === "string");
+}
+
+/** @param {Scene} scene @param {Record<string, string>} words @param {number} width */
+export function legendEntries({ plot, view, frame, replay }, words, width) {
   /** @param {number} place @param {string} text */
-  const entry = (place, text) => ({
-    glyph: glyphOf(place, plot.dims),
-    color: theme.color(place),
-    text,
-  });
+  const entry = (place, text) => ({ place, text });
   if (view.has("classes"))
     return plot.classNames.slice(0, LEGEND_UP_TO).map((name, i) => entry(i, name));
   if (frame.ids.length > Math.min(LEGEND_UP_TO, width / ENTRY_WIDTH)) return [];
@@ -82,21 +110,14 @@ export class Panel {
   async show(step, look) {
     const { scene, player } = this;
     await scene.show(frameIndexAt(scene.replay.run, this.pinned ? 0 : step), look);
-    const { frame, view } = scene;
+    const { frame, theme } = scene;
     this.gestures.showTip(-1);
-    const keys = [
-      view.has("wrong") && frame.majority && `× ${player.words.wrong_key}`,
-      scene.highlights.disputed?.length && `□ ${player.words.disputed_key}`,
-      frame.widths && player.words.chance_key,
-      frame.step === 0 && frame.cells && view.has("cells") && player.words.cells_key,
-      scene.percents && player.words.pale_key,
-      frame.from.some((id) => id >= 0) && `◯ ${player.words.changed_key}`,
-    ];
     this.legend.replaceChildren(
-      ...legendEntries(scene, player.words).map(({ glyph, color, text }) => {
-        return el("span", {}, el("i", { style: `color:${color}` }, glyph), text);
+      ...legendEntries(scene, player.words, scene.width).map(({ place, text }) => {
+        const style = `color:${theme.color(place)}`;
+        return el("span", {}, el("i", { style }, glyphOf(place, scene.plot.dims)), text);
       }),
-      ...keys.filter(Boolean).map((text) => el("span", {}, text)),
+      ...legendKeys(scene, player.words).map((text) => el("span", {}, text)),
     );
     if (!this.caption.hidden)
       this.caption.replaceChildren(...caption(frame, (symbol) => player.explain(symbol)));

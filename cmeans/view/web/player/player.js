@@ -1,14 +1,14 @@
 // The player: one or more recorded runs on one clock. It draws and keeps time, and no more.
 
 import { closest, el, keepingFocus, nextPaint } from "../dom.js";
-import { savePicture } from "../export/picture.js";
+import { savePicture, subjectOf } from "../export/picture.js";
 import { plainSymbols, typeset } from "../symbols.js";
 import { prefersReducedMotion, themeOf } from "../theme.js";
 import { addressDelay, showPosition } from "./address.js";
 import { Clock } from "./clock.js";
 import { Controls } from "./controls.js";
 import { Curve } from "./curve.js";
-import { caption, Panel } from "./panel.js";
+import { caption, Panel, panelPlans } from "./panel.js";
 import { hasWebGL } from "./plane.js";
 import { frameIndexAt, framesOf } from "./replay.js";
 import { Space } from "./space.js";
@@ -16,7 +16,6 @@ import { toolbar } from "./toolbar.js";
 
 /** @import { Theme } from "../theme.js" */
 /** @import { Companion } from "./companion.js" */
-/** @import { Plan } from "./panel.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** @typedef {"add" | "spray" | "remove"} Tool */
@@ -188,21 +187,9 @@ export class Player extends Clock {
 
   /** Set out the panels and the toolbar for the present runs, view and mode. */
   arrange() {
-    const { runs, plot, options } = this.spec;
+    const { plot, options } = this.spec;
     this.view = new Set([...this.chosenView].filter((name) => options.includes(name)));
-    const colors = themeOf(this.node).runs;
-    /** @type {[RunSpec, Plan][]} */
-    let plans = runs.map((run, i) => [
-      run,
-      { heading: run.label, color: colors[i], captioned: true },
-    ]);
-    if (runs.length === 1) plans = [[runs[0], {}]];
-    if (this.view.has("both") && !this.mode) {
-      plans = [
-        [runs[0], { heading: this.words.before, pinned: true }],
-        [runs[0], { heading: this.words.after }],
-      ];
-    }
+    const plans = panelPlans(this.spec, this.view.has("both") && !this.mode, themeOf(this.node));
     for (const gone of this.panels.splice(0, this.panels.length - plans.length)) {
       gone.scene.destroy();
       gone.node.remove();
@@ -506,7 +493,7 @@ export class Player extends Clock {
 
   /** @param {string} format */
   savePicture(format) {
-    savePicture(this.scene, this.words, format);
+    savePicture(subjectOf(this), `step-${Math.max(this.step, 0)}`, format);
   }
 
   /** Plotly fails if a plot is taken away while it is drawn, so every such change waits. */

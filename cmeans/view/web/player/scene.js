@@ -13,10 +13,14 @@ import { Space } from "./space.js";
 /** @import { Frame } from "./replay.js" */
 
 /**
+ * @typedef {{ size: number | number[], color: string | string[], symbol: string, opacity: number }}
+ *   Marker
+ */
+/**
  * @typedef {object} Group the samples of one color
  * @property {string} name
  * @property {Float64Array[]} coords
- * @property {PlotlyDict & { size: number | number[] }} marker
+ * @property {PlotlyDict & Marker} marker
  */
 /**
  * @typedef {object} Highlights
@@ -83,9 +87,14 @@ export class Scene {
     return this.index >= 0 && Boolean(this.canvas.data);
   }
 
+  /** @param {number} dims @returns {typeof Plane | typeof Space} */
+  surfaceFor(dims) {
+    return dims < 3 ? Plane : hasWebGL() ? Space : Sketch;
+  }
+
   /** @param {PlotSpec} plot @param {RunSpec} run */
   load(plot, run) {
-    const Surface = plot.dims < 3 ? Plane : hasWebGL() ? Space : Sketch;
+    const Surface = this.surfaceFor(plot.dims);
     if (!(this.surface instanceof Surface)) {
       this.destroy();
       this.surface = new Surface(this.canvas, () => {
@@ -200,7 +209,7 @@ export class Scene {
       ),
       marker: {
         color: this.percents ? this.shades(place, samples) : this.theme.color(place),
-        symbol: shapeOf(place, this.plot.dims),
+        symbol: shapeOf(place, this.plot.dims, this.theme.mode),
         size: widths
           ? samples.map((sample) => Math.max(2, (2.2 * size * widths[sample]) / WIDEST))
           : size,

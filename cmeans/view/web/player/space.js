@@ -20,6 +20,7 @@ const xyz = ([x, y, z]) => ({ x, y, z });
 export class Space {
   /** @type {PlotSpec} */ plot;
   /** @type {PlotlyDict & { width: number, height: number, scene: PlotlyDict }} */ layout;
+  /** @type {Theme} */ theme;
   /** @type {number[]} */ aspect; // the length of each side of the box
   /** @type {number} */ azimuth;
   /** @type {number} */ elevation;
@@ -38,6 +39,7 @@ export class Space {
    */
   arrange(plot, theme, { equal, zoom }) {
     this.plot = plot;
+    this.theme = theme;
     const spans = plot.bounds.map(([low, high]) => high - low);
     this.aspect = spans.map((span) => (equal ? span / Math.max(...spans) : 1));
     /** @param {number} index */
@@ -100,12 +102,26 @@ export class Space {
     const { right, up, back, eye } = this.pose();
     const { width, height } = this.area();
     return (point) => {
-      const seen = this.plot.bounds.map(([low, high], axis) => {
-        return ((point[axis] - (low + high) / 2) / (high - low)) * this.aspect[axis] - eye[axis];
-      });
+      const seen = this.inBox(point).map((x, axis) => x - eye[axis]);
       const scale = (FOCAL_LENGTH * height) / 2 / Math.max(-dot(seen, back), 1e-3);
       return [width / 2 + scale * dot(seen, right), height / 2 - scale * dot(seen, up)];
     };
+  }
+
+  /**
+   * A function from a point of the data to how near the camera it is, from about −½ to ½.
+   * @returns {(point: Point) => number}
+   */
+  nearness() {
+    const { back } = this.pose();
+    return (point) => dot(this.inBox(point), back);
+  }
+
+  /** A point of the data, from the middle of the box. @param {Point} point */
+  inBox(point) {
+    return this.plot.bounds.map(
+      ([low, high], axis) => ((point[axis] - (low + high) / 2) / (high - low)) * this.aspect[axis],
+    );
   }
 
   /** @param {number} dx @param {number} dy */

@@ -100,8 +100,8 @@ function menu(player, modes) {
       group("by_hand", modes),
       group("go_to", [jump("first"), jump("iteration"), jump("last")]),
       group("zoom", [zoom("zoomIn", 1.4), zoom("zoomOut", 1 / 1.4), zoom("home", null)]),
-      group("picture", ["png", "svg"].map(picture)),
-      savingHint(words),
+      // The app has its Export menu for this.
+      player.send ? [] : [group("picture", ["png", "svg"].map(picture)), ...savingHint(words)],
     ),
   );
 }
