@@ -44,7 +44,7 @@ export function shapeOfCards({ size }) {
  * @param {GallerySpec} gallery @param {CardSpec} card
  * @param {{ width: number, height: number }} area
  */
-export function thumbnail({ dots, size }, { labels, centers, colors }, { width, height }) {
+export function cardMarkers({ dots, size }, { labels, centers, colors }, { width, height }) {
   const scale = Math.min((width - 18) / (size[0] || 0.01), (height - 18) / (size[1] || 0.01));
   /** @param {Float32Array} points @param {number} i */
   const pixel = (points, i) => [
@@ -71,7 +71,7 @@ function paintThumbnail(canvas, gallery, card, theme) {
   const pen = freshPen(canvas);
   if (!pen) return;
   Object.assign(pen, { strokeStyle: theme.ink, lineJoin: "round" });
-  for (const { place, pixels, radius, isCenter } of thumbnail(gallery, card, area)) {
+  for (const { place, pixels, radius, isCenter } of cardMarkers(gallery, card, area)) {
     const corners = cornersOf(shapeOf(place, 2));
     const look = { fillStyle: theme.color(place), globalAlpha: isCenter ? 1 : 0.8 };
     Object.assign(pen, { ...look, lineWidth: radius / 4 });

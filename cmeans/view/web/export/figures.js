@@ -1,7 +1,7 @@
 // Pictures of a chart, a map and a gallery.
 import { Chart } from "../chart.js";
 import { svg } from "../dom.js";
-import { shapeOfCards, thumbnail } from "../gallery.js";
+import { cardMarkers, shapeOfCards } from "../gallery.js";
 import { markers } from "../markers.js";
 import { shapeOf } from "../theme.js";
 import { copyOfPlot, cutStrip, PAD, placed } from "./easel.js";
@@ -60,7 +60,7 @@ function cardFigure(gallery, card, box, dotsHeight, theme) {
   const edge = { stroke: card.highlight ? theme.ink : theme.rule, fill: "none", rx: 10 };
   const frame = svg("rect", { ...box, ...edge });
   const area = cutStrip(box, dotsHeight);
-  const dots = thumbnail(gallery, card, area).map(({ place, pixels, radius, isCenter }) => {
+  const dots = cardMarkers(gallery, card, area).map(({ place, pixels, radius, isCenter }) => {
     const shape = shapeOf(place, 2, theme.mode);
     const ringed = { stroke: theme.ink, "stroke-width": radius / 4, "stroke-linejoin": "round" };
     const paint = isCenter ? { ...ringed, fill: theme.color(place) } : { "fill-opacity": 0.8 };
