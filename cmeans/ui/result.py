@@ -63,14 +63,21 @@ def _describe(t: Words, shown: Shown, found: Profile, made: Pieces) -> None:
         st.html(tag("div", made.key, naming))
     if np.count_nonzero(found.sizes) > 1 and (box := fold(t("result.chart.title"), "profiles")):
         with box:
-            ids = shown.history[-1].ids
-            mount(profiles_chart(shown.dataset, found, ids, shown.names, t), "profiles")
+            _chart(t, shown, found)
             if made.mixes:
                 st.html(tag("div", made.mixes, class_="cm-tables"))
     tables = tag("div", made.centers, made.confusion, class_="cm-tables")
     more = tag("summary", t("result.more_scores")), made.more_scores
     folded = [tag("details", *more, class_="cm-more-scores")] if made.more_scores else []
     st.html(tag("div", tables, *folded, class_="cm-result"))
+
+
+def _chart(t: Words, shown: Shown, found: Profile) -> None:
+    with st.container(key="cm-profiles", gap="xsmall"):
+        # The key takes the focus, so that the arrow keys can scroll a wide chart.
+        st.html(tag("p", t("result.chart.key"), class_="cm-clusters-key", tabindex="0"))
+        ids = shown.history[-1].ids
+        mount(profiles_chart(shown.dataset, found, ids, shown.names, t), "profiles")
 
 
 def _cards(t: Words, shown: Shown, cards: Sequence[ClusterCard], name: str) -> None:

@@ -122,8 +122,8 @@ def test_the_result_and_its_downloads_number_clusters_as_the_plot_does(tab):
     assert numbers.tolist() != [1, 2, 3, 4]
     tab.open(TEN)
     tab.unfold("Result")
-    expect(tab.page.locator(".cm-result")).to_contain_text(f"Cluster {numbers[-1]}")
-    expect(tab.page.locator(".cm-result")).to_contain_text("Thresholds")
+    expect(tab.page.locator(".st-key-cm-result")).to_contain_text(f"Cluster {numbers[-1]}")
+    expect(tab.page.locator(".st-key-cm-result")).to_contain_text("Thresholds")
     tab.rest()
 
     def download(name):

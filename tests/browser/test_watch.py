@@ -211,7 +211,7 @@ def test_views_cells_lines_classes_and_before_and_after(tab):
     expect(tab.player.locator(".cm-wrong")).to_have_attribute("data-count", "16")
     assert sorted(map(len, tab.drawn().values())) == [50, 50, 50]
     tab.unfold("Result")
-    expect(tab.page.locator(".cm-result")).to_contain_text("89.33%")
+    expect(tab.page.locator(".st-key-cm-result")).to_contain_text("89.33%")
 
 
 def test_timestamps_on_a_line_stay_apart_and_hover_tells_them(tab):

@@ -44,13 +44,12 @@ def profiles_chart(
         t("result.all"),
     ]
     rows = [t.show(dataset.features[feature]) for feature in features]
-    written, said = [], []
+    is_written, written, said = len(used) <= WRITTEN_UP_TO, [], []
     for feature, row in zip(features, rows, strict=True):
         values = [number(mean, int(digits[feature])) for mean in means[feature].tolist()]
         cells = list(zip(columns, values, differences[feature].tolist(), strict=True))
-        written.append([_arrow(by) + value for _, value, by in cells])
+        written.append([f"{_arrow(by)} {value * is_written}".strip() for _, value, by in cells])
         said.append([_hover(column, row, value, by, t) for column, value, by in cells])
-    is_written = len(used) <= WRITTEN_UP_TO
     heads = columns if is_written else [str(cluster + 1) for cluster in ids[used]]
     bar = {
         "orientation": "h",
@@ -78,7 +77,7 @@ def profiles_chart(
         "xgap": 2,
         "ygap": 2,
         "text": written,
-        "texttemplate": "%{text}" if is_written else "",
+        "texttemplate": "%{text}",
         "textfont": {"color": "@ink"},
         "hovertext": said,
         "hoverinfo": "text",
@@ -107,7 +106,7 @@ def _lines(name: str, letters: int) -> list[str]:
 
 
 def _arrow(difference: float) -> str:
-    return "" if abs(difference) < FAR else "▲ " if difference > 0 else "▼ "
+    return "" if abs(difference) < FAR else "▲" if difference > 0 else "▼"
 
 
 def _hover(column: str, row: str, value: str, difference: float, t: Words) -> str:

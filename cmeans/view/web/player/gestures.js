@@ -1,7 +1,7 @@
 // What a mouse or a finger does in a scene: point, pick, rotate, drag or place centers, and draw.
 import { clamp, closest, el, followPointer, phrase } from "../dom.js";
-import { Preview, stepOf } from "./preview.js";
 import { clusterName } from "./lettering.js";
+import { Preview, stepOf } from "./preview.js";
 
 /** @import { OnPointer } from "../dom.js" */
 /** @import { Player, Tool } from "./player.js" */

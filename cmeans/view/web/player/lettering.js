@@ -10,6 +10,7 @@ const CROWD_UP_TO = 1000; // among more samples, no place is much better than an
 const NUMBERED_UP_TO = 12; // more centers have their numbers outside only where there is room
 const FEW_CHANGED = 3; // a step that moves no more samples than this is about them
 const LEGEND = { entry: 130, mark: 32, font: 13.1 }; // pixels; a mark is a glyph with its gaps
+const NAME_SHARE = 0.5; // of the plot's width, the most that a name beside a center takes
 const FEWEST_LETTERS = 9; // of a name in the legend, with its number
 const ALONG_A_TIE = [0.5, 0.65, 0.35, 0.8, 0.2];
 
@@ -38,19 +39,21 @@ export function clusterName({ replay, frame }, id, words) {
 /**
  * In a legend of one line: the name, cut short if need be, or else only the number.
  * @param {Scene} scene @param {number} id
- * @param {Record<string, string>} words
+ * @param {Record<string, string>} words @param {number} width
  */
-export function legendName(scene, id, words) {
-  const { replay, frame, theme, width } = scene;
+export function legendName(scene, id, words, width) {
+  const { replay, frame, theme } = scene;
   const { ids, sizes } = frame;
-  if (!ids.some((one) => replay.givenName(one, frame)))
-    return width < LEGEND.entry * (ids.length + 1) ? String(id + 1) : clusterName(scene, id, words);
-  const names = ids.map((one) => [...clusterName(scene, one, words)]);
-  for (let most = Math.max(...names.map(({ length }) => length), FEWEST_LETTERS); most >= FEWEST_LETTERS; most--) {
-    const cut = names.map((all) => (all.length > most ? [...all.slice(0, most - 1), "…"] : all).join(""));
-    const entries = cut.map((name, i) => (sizes ? phrase(words.sized, { name, size: sizes[i] }) : name));
-    const room = textWidth(entries.join(""), LEGEND.font * scene.zoom, theme.font);
-    if (room + LEGEND.mark * scene.zoom * ids.length <= width) return cut[ids.indexOf(id)];
+  const given = ids.map((one) => [...replay.givenName(one, frame)]);
+  const longest = Math.max(...given.map(({ length }) => length));
+  if (!longest && width >= LEGEND.entry * (ids.length + 1)) return clusterName(scene, id, words);
+  for (let most = longest && Math.max(longest, FEWEST_LETTERS); most >= FEWEST_LETTERS; most--) {
+    const names = given.map((letters, i) => {
+      return letters.length > most ? cutTo(letters, most) : clusterName(scene, ids[i], words);
+    });
+    const line = names.map((name, i) => phrase(words.sized, { name, size: sizes?.[i] ?? "" }));
+    const room = textWidth(line.join(""), LEGEND.font, theme.font) + LEGEND.mark * ids.length;
+    if (room * scene.zoom <= width) return names[ids.indexOf(id)];
   }
   return String(id + 1);
 }
@@ -92,7 +95,8 @@ function centerLabels(overlay) {
     const name = isNamed && scene.replay.givenName(frame.ids[position], frame);
     if (!name && !overlay.hollow && (overlay.many || !hidden)) return [];
     const size = (overlay.cramped || (name && scene.small) ? 13 : name ? 14 : 16) * zoom;
-    const text = name || overlay.numberOf(position);
+    const room = NAME_SHARE * scene.surface.area().width;
+    const text = name ? cutToFit(name, room, size, overlay.theme.font) : overlay.numberOf(position);
     return [
       {
         key: `center ${position}`,
@@ -114,6 +118,18 @@ function centerLabels(overlay) {
   const ends = overlay.plot.dims === 1 ? overlay.scene.plane.ranges()[0] : [];
   const axis = ends.length ? lineMarks(overlay.project([ends[0]]), overlay.project([ends[1]])) : [];
   return { labels, marks: [...discs, ...gone, ...stems, ...axis] };
+}
+
+/** @param {string} name @param {number} room @param {number} size @param {string} font */
+function cutToFit(name, room, size, font) {
+  const [letters, width] = [[...name], textWidth(name, size, font, true)];
+  return width <= room ? name : cutTo(letters, Math.floor((letters.length * room) / width));
+}
+
+/** @param {string[]} letters @param {number} most */
+function cutTo(letters, most) {
+  const kept = letters.slice(0, most - 1).join("");
+  return `${kept.trimEnd()}…`;
 }
 
 /** @param {Overlay} overlay */
