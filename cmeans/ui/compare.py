@@ -17,6 +17,8 @@ from cmeans.experiment.link import SEED
 from cmeans.limits import limits
 from cmeans.text import InputError
 from cmeans.ui import runs
+from cmeans.ui.capacity.errands import errand
+from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.player.playing import Picture, play
 from cmeans.ui.player.position import Position, spell_colors
 from cmeans.ui.player.restart import controls_of
@@ -24,9 +26,11 @@ from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.widgets import bound, button, refuse
 from cmeans.ui.shell import Page, link_to
 from cmeans.view.compare.comparison import LETTERS, compared, for_panels
+from cmeans.view.compare.endings import endings, endings_frame
 from cmeans.view.player.spec import ShownRun
 from cmeans.view.specs.player import Abilities
 
+USUAL_STARTS = 10
 # Few samples, so that one outlier drags a mean far enough to see from the back of a room.
 OUTLIER_EXAMPLE = {
     "data": "points",
@@ -120,8 +124,32 @@ def _fields(page: Page, experiment: Experiment, key: str, edit: Any) -> None:
         menu("order", order, "settings.setting.order", SETTINGS["order"].choices, "choice.order")
 
 
-def watch_links(page: Page, shown: Sequence[ShownRun]) -> None:
+def _links(page: Page, shown: Sequence[ShownRun]) -> None:
     with st.container(horizontal=True):
         for letter, run in zip(LETTERS, shown, strict=False):
             label = page.t("compare.watch", run=letter)
             link_to("watch", label, page.link(run.experiment, colors=spell_colors(run.colors)))
+        _ten_starts_link(page, [run.experiment for run in shown])
+
+
+def _ten_starts_link(page: Page, experiments: Sequence[Experiment]) -> None:
+    """One start proves little about algorithms, so offer the table of several."""
+    names = tuple(dict.fromkeys(experiment.algorithm for experiment in experiments))
+    count = min(USUAL_STARTS, limits().max_restarts)
+    # The first that has an order of visits passes it on to the others.
+    first = experiments[0]
+    if "order" not in first.settings:
+        ordered = (one for one in experiments if one.settings.get("order", "rows") != "rows")
+        first = next((first.using(one.algorithm, **one.settings) for one in ordered), first)
+    link = page.link(first, restarts=count, against=names, unfold=("lineup",))
+    link_to("starts", page.t("compare.many_starts", count=count), link)
+
+
+def endings_panel(page: Page, dataset: Dataset, shown: Sequence[ShownRun]) -> None:
+    """How the runs began and ended, as a table and a file, and where to go from here."""
+    t = page.t
+    with errand(runs.memory_of(dataset)):
+        st.html(endings(dataset, shown, t))
+    frame = partial(endings_frame, dataset, shown, t)
+    csv_button(t("compare.csv"), "compare", frame, runs.memory_of(dataset))
+    _links(page, shown)

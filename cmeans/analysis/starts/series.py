@@ -34,6 +34,9 @@ class Ends:
     def __len__(self) -> int:
         return len(self.criterion)
 
+    def first(self, count: int) -> Ends:
+        return Ends(*(column[:count] for column in vars(self).values()))
+
 
 class ManyRuns:
     """`count` runs, of which `make(first, n, keep_centers)` does up to n at a time.

@@ -7,13 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from cmeans.analysis.starts.outcomes import Outcome, ShownOutcomes
+from cmeans.analysis.starts.success import criterion_of
 from cmeans.data.dataset import Dataset
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
+from cmeans.experiment.params import Choice, Several
 from cmeans.ui.player.position import spell_colors
 from cmeans.ui.runtime import state
 from cmeans.ui.shell import Page
 from cmeans.ui.starts.parts import Parts
+from cmeans.ui.starts.restarting import fits_all, repeated_run, shareable
 from cmeans.view.player.captions import symbol_of
 
 
@@ -31,6 +34,28 @@ class Findings:
     @property
     def symbol(self) -> str:
         return symbol_of(self.page.experiment.algorithm)
+
+    @property
+    def algorithms(self) -> list[str]:
+        """Those that are compared: the ones chosen, or else the core ones and the page's own."""
+        own = self.page.experiment.algorithm
+        given = self.page.option("against", Several(Choice(ALGORITHMS), len(ALGORITHMS)), ())
+        usual = [name for name, entry in ALGORITHMS.items() if entry.core or name == own]
+        return [name for name in ALGORITHMS if name in given] or usual
+
+    @property
+    def rivals(self) -> tuple[list[Experiment], list[Experiment]]:
+        """Each of those from the page's random starts, and from its fixed start if it has one."""
+        own, names = self.page.experiment, self.algorithms
+        is_fixed = not own.start_method.is_random and fits_all(own, names)
+        repeated = [shareable(repeated_run(own).using(name)) for name in names]
+        return repeated, [shareable(own.using(name)) for name in names if is_fixed]
+
+    @property
+    def bests(self) -> dict[str, float]:
+        """The best found so far, by criterion."""
+        by_swap = {} if self.swap_run is None else {"jc": self.swap_run.jc}
+        return by_swap | {criterion_of(self.page.experiment): self.shown.target.best}
 
     def play(self, experiment: Experiment, outcome: Outcome | None) -> None:
         """For controls: watch a run, in the colors that its outcome has here."""

@@ -7,21 +7,20 @@ import streamlit as st
 from cmeans.analysis.starts.methods import compare_methods, judge
 from cmeans.analysis.starts.success import criterion_of, reference_run
 from cmeans.data.dataset import Dataset
-from cmeans.engine import ALGORITHMS, START_METHODS, STARTS
+from cmeans.engine import START_METHODS, STARTS
 from cmeans.experiment import Experiment
-from cmeans.experiment.model import size_of_start
-from cmeans.experiment.params import Choice, Several
 from cmeans.limits import limits
 from cmeans.text import number
 from cmeans.ui.export.downloads import csv_button
-from cmeans.ui.runtime import state
-from cmeans.ui.runtime.widgets import bound, md
+from cmeans.ui.runtime.widgets import md
 from cmeans.ui.shell import Page
+from cmeans.ui.starts.controls import algorithm_pills
 from cmeans.ui.starts.findings import Findings
 from cmeans.ui.starts.restarting import (
     ask_in_parts,
     count_of,
     data_key,
+    fits_all,
     memory_for,
     run_size,
     shareable,
@@ -33,7 +32,8 @@ from cmeans.view.starts.tables import methods_frame
 
 def methods_map(findings: Findings) -> None:
     t, dataset, own = findings.page.t, findings.dataset, findings.page.experiment
-    rows = _cells(own, _algorithms(findings.page))
+    algorithm_pills(findings, "against")
+    rows = _cells(own, findings.algorithms)
     if (swap_run := findings.swap_run) is None:
         st.caption(md(t("starts.methods.waiting")))
         return
@@ -53,8 +53,7 @@ def methods_map(findings: Findings) -> None:
         findings.parts.show(job)
     if (found := job.value) is None:
         return
-    known = [("jc", swap_run.jc), (criterion_of(own), findings.shown.target.best)]
-    judged = judge(found, known, findings.success)
+    judged = judge(found, list(findings.bests.items()), findings.success)
     scores = {experiment: judged[experiment] for experiment in counts if experiment in judged}
     best_of = {symbol_of(e.algorithm): score.best for e, score in scores.items()}
     bests = [f"{symbol} = {number(best, 6)}" for symbol, best in best_of.items()]
@@ -70,25 +69,6 @@ def methods_map(findings: Findings) -> None:
     csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(scores, t))
 
 
-def _algorithms(page: Page) -> list[str]:
-    t, own = page.t, page.experiment.algorithm
-    usual = [name for name, entry in ALGORITHMS.items() if entry.core or name == own]
-    given = page.option("against", Several(Choice(ALGORITHMS), len(ALGORITHMS)), ())
-    chosen = [name for name in ALGORITHMS if name in given] or usual
-    bound(
-        st.pills,
-        f"against-{t.lang}",
-        chosen,
-        lambda names: state.change(against=tuple(names) or None),
-        t("starts.methods.algorithms"),
-        list(ALGORITHMS),
-        selection_mode="multi",
-        format_func=lambda name: t(f"settings.algorithm.{name}"),
-        label_visibility="collapsed",
-    )
-    return chosen
-
-
 def _cells(own: Experiment, algorithms: list[str]) -> list[list[Experiment]]:
     """The random methods, the fixed ones, and last the start that the user gave."""
     inits = sorted(STARTS, key=lambda name: not START_METHODS[name].is_random)
@@ -96,13 +76,8 @@ def _cells(own: Experiment, algorithms: list[str]) -> list[list[Experiment]]:
     return [
         [shareable(own.using(name).restarted_with(init=init, run=0)) for name in algorithms]
         for init in (*inits, *given)
-        if init in STARTS or _fits(own, algorithms)
+        if init in STARTS or fits_all(own, algorithms)
     ]
-
-
-def _fits(own: Experiment, algorithms: list[str]) -> bool:
-    """Whether every algorithm takes the given start, which for ISODATA need not have k centers."""
-    return size_of_start(own.init) == own.k or all(ALGORITHMS[a].start_size for a in algorithms)
 
 
 def _counts(page: Page, dataset: Dataset, rows: list[list[Experiment]]) -> dict[Experiment, int]:

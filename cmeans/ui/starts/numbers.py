@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import streamlit as st
 
 from cmeans.analysis.starts.success import SUCCESSES
-from cmeans.limits import limits
-from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.runtime import state
 from cmeans.ui.runtime.widgets import bound
+from cmeans.ui.starts.controls import count_field, table_button
 from cmeans.ui.starts.findings import Findings
-from cmeans.ui.starts.restarting import COUNTS
+from cmeans.ui.starts.restarting import memory_for, repeated_run
 from cmeans.view.export.spreadsheets import CSV_BYTES
 from cmeans.view.starts.numbers import card_scores, figures
 from cmeans.view.starts.tables import outcomes_frame, runs_frame
@@ -20,31 +21,20 @@ def settings_and_numbers(findings: Findings) -> None:
     t, shown, symbol = findings.page.t, findings.shown, findings.symbol
     _settings(findings)
     st.html(figures(shown, findings.success, symbol, t) + card_scores(findings.dataset, shown, t))
+    dataset, run = findings.dataset, repeated_run(findings.page.experiment)
+    needs = memory_for(dataset, {run: 0}) + (10 + run.k) * CSV_BYTES * len(shown.found.ends)
     with st.container(horizontal=True):
-        csv_button(t("starts.csv.outcomes"), "outcomes", lambda: outcomes_frame(shown, symbol, t))
-        csv_button(
-            t("starts.csv.runs"),
-            "starts",
-            lambda: runs_frame(shown, findings.success, symbol, t),
-            10 * CSV_BYTES * len(shown.found.ends),
-        )
+        outcomes = partial(outcomes_frame, dataset, run, shown, t)
+        table_button(t("starts.csv.outcomes"), "outcomes", outcomes, needs)
+        starts = partial(runs_frame, dataset, run, shown, findings.success, t)
+        table_button(t("starts.csv.runs"), "starts", starts, needs)
 
 
 def _settings(findings: Findings) -> None:
     t, has_classes = findings.page.t, findings.truth is not None
-    counts = sorted({findings.count, *(n for n in COUNTS if n <= limits().max_restarts)})
     names = {n: t(f"starts.success.{n}") for n in SUCCESSES if has_classes or n != "classes"}
     with st.container(horizontal=True):
-        bound(
-            st.selectbox,
-            "restarts",
-            findings.count,
-            lambda new: state.change(restarts=new),
-            t("starts.count"),
-            counts,
-            format_func="{:,}".format,
-            width=140,
-        )
+        count_field(findings, "restarts")
         bound(
             st.selectbox,
             f"success-{t.lang}",

@@ -32,6 +32,7 @@ from cmeans.ui.starts.restarting import (
     count_of,
     data_key,
     memory_for,
+    repeated_run,
     run_size,
     shareable,
 )
@@ -53,8 +54,7 @@ def outcome_gallery(page: Page, dataset: Dataset | None) -> Findings | None:
     if not dataset.n:
         st.info(t("starts.no_points"))
         return None
-    fixed = not own.start_method.is_random
-    repeated = own.restarted_with(init="random" if fixed else own.init, run=0)
+    repeated = repeated_run(own)
     count, truth = count_of(page, dataset, repeated), _true_centers(dataset, own.k)
     success = page.option("success", Choice(SUCCESSES), "near")
     success = "near" if success == "classes" and truth is None else success

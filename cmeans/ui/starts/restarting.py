@@ -13,6 +13,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source
 from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Experiment
+from cmeans.experiment.model import size_of_start
 from cmeans.experiment.params import Number
 from cmeans.limits import limits
 from cmeans.ui import runs
@@ -44,6 +45,17 @@ def count_of(page: Page, dataset: Dataset, experiment: Experiment) -> int:
     usual = max((count for count in COUNTS if count <= affordable), default=COUNTS[0])
     most = limits().max_restarts
     return page.option("restarts", Number(1, most), min(usual, most))
+
+
+def repeated_run(own: Experiment) -> Experiment:
+    """The first of the restarts. Random samples stand in for a fixed start."""
+    return own.restarted_with(init=own.init if own.start_method.is_random else "random", run=0)
+
+
+def fits_all(own: Experiment, algorithms: list[str]) -> bool:
+    """Whether every algorithm takes the start. One given to ISODATA need not have k centers."""
+    size = size_of_start(own.init)
+    return size in (None, own.k) or all(ALGORITHMS[name].start_size for name in algorithms)
 
 
 def shareable(experiment: Experiment) -> Experiment:

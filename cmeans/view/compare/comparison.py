@@ -1,4 +1,4 @@
-"""Runs side by side: headings that say what differs, matched colors, and a table of the ends."""
+"""Runs side by side: headings that say what differs, and matched colors."""
 
 from __future__ import annotations
 
@@ -8,17 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from cmeans.analysis.matching import colors_by_id, match_all
-from cmeans.analysis.ranking import Ranking
-from cmeans.analysis.scores import purity
-from cmeans.data.dataset import Dataset
-from cmeans.engine import ALGORITHMS, History
+from cmeans.engine import History
 from cmeans.engine.stream import sample_rows
 from cmeans.experiment import Experiment
-from cmeans.text import Message, Words, number, percent
-from cmeans.view.compare.conclusion import LETTERS, digits_of
+from cmeans.text import Message, Words
+from cmeans.view.compare.conclusion import LETTERS
 from cmeans.view.describe import description_parts
-from cmeans.view.markup import Html, table
-from cmeans.view.player.captions import stop_sentence, symbol_of
 from cmeans.view.player.spec import ShownRun
 from cmeans.view.projection import Projection
 
@@ -65,18 +60,3 @@ def _colors(history: History, numbers: np.ndarray, first: History) -> tuple[int,
     spare = int(theirs.max()) + 1
     places = np.concatenate([theirs, np.arange(spare, spare + numbers.max() + 1)])
     return colors_by_id(ids, places[numbers], int(history.ks.max()))
-
-
-def endings(dataset: Dataset, runs: Sequence[ShownRun], t: Words) -> Html:
-    header = ["", t("result.name.J_c"), t("compare.steps")]
-    header += [] if dataset.classes is None else [t("result.name.purity")]
-    rows, digits = [], max(6, digits_of(Ranking.of([run.history for run in runs])))
-    for run in runs:
-        history, end = run.history, number(run.history.jc, digits)
-        if ALGORITHMS[history.algorithm].has_own_criterion:
-            end += f" ({symbol_of(history.algorithm)} {number(history.criterion, digits)})"
-        row = [run.label, end, f"{len(history) - 1:,}"]
-        if dataset.classes is not None:
-            row.append(percent(purity(history.labels, dataset.classes), 2))
-        rows.append([*row, stop_sentence(history, t)])
-    return table([*header, t("compare.why")], rows)

@@ -29,12 +29,21 @@ def reading(ends: Ends, target: Target, success: str, run: Experiment, t: Words)
     who, count = _who(rate, t)
     if other_k == rate.count and not rate.hits:
         return t("starts.reading.all_other_k", who=who, count=count, k=run.k)
-    if rate.hits:
+    exact = Rate.of(target.met(ends, "exact"))
+    only_nearly = success == "near" and exact.hits < rate.hits
+    if only_nearly:
+        first = t("starts.reading.come_near", who=who, count=count)
+    elif rate.hits:
         first = t(f"starts.reading.find.{success}", who=who, count=count)
     else:
         first = t(f"starts.reading.miss.{success}", who=who, count=count)
     if other_k:
         second = t("starts.reading.other_k", count=other_k, k=run.k)
+    elif only_nearly and rate.hits == rate.count:
+        second = t(
+            "starts.reading.exactly" if exact.hits else "starts.reading.none_exactly",
+            count=exact.hits,
+        )
     else:
         second = _the_rest(ends, target, rate, success, symbol_of(run.algorithm), t)
     if not second:

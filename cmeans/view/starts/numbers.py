@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from cmeans.analysis import scores
+from cmeans.analysis.starts.accuracy import known_classes
 from cmeans.analysis.starts.outcomes import Outcome, ShownOutcomes
 from cmeans.analysis.starts.success import Rate, tries_for
 from cmeans.data.dataset import Dataset
@@ -41,7 +42,7 @@ def figures(shown: ShownOutcomes, success: str, symbol: str, t: Words) -> Html:
 
 def card_scores(dataset: Dataset, shown: ShownOutcomes, t: Words) -> Html:
     """How each card's clusters match the known classes, and what the scores mean."""
-    if (classes := dataset.classes) is None or not (classes >= 0).any():
+    if (classes := known_classes(dataset)) is None:
         return Html()
     truth, marks = scores.class_means(dataset.X, classes), marks_for(groups_of(shown))
     names = ("purity", "ari", "ci")

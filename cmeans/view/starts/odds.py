@@ -108,7 +108,7 @@ def chance(rate: Rate, t: Words) -> ChartSpec:
         "xaxis": _axis(t("starts.odds.tries")) | ({"dtick": 1} if most <= 12 else {}),
         "yaxis": _axis(t("starts.odds.chance")) | {"tickformat": ".0%", "range": [-0.02, 1.04]},
     }
-    return chart(data, layout, label=t("starts.odds.curve"), height=HEIGHT)
+    return chart(data, layout, label=t("starts.odds.chance_label"), height=HEIGHT)
 
 
 def _axis(title: str) -> PlotlyDict:

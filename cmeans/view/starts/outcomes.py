@@ -10,6 +10,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from cmeans.analysis import scores
+from cmeans.analysis.starts.accuracy import known_classes
 from cmeans.analysis.starts.outcomes import Outcome, ShownOutcomes
 from cmeans.analysis.starts.success import NEARLY, Rate, Target
 from cmeans.analysis.verdict import POOR, SAME
@@ -88,7 +89,7 @@ def cards(dataset: Dataset, shown: ShownOutcomes, symbol: str, t: Words) -> list
         count = shown.found.tally.count_of(outcome.partition)
         often = t("starts.card.often", share=share_text(count / total), hits=count)
         lines = [often if count else t("starts.card.never")]
-        if (classes := dataset.classes) is not None and (classes >= 0).any():
+        if (classes := known_classes(dataset)) is not None:
             lines.append(t("starts.card.purity", value=accuracy_text(outcome, classes)))
         if not outcome.comparable:
             lines.insert(0, t("starts.card.clusters", count=len(outcome.centers)))
