@@ -10,7 +10,7 @@ from sklearn.metrics import silhouette_score
 
 import cmeans
 from benchmarks.common import Row, duration, race, speedup
-from cmeans.analysis.choosing import curves_of, explore
+from cmeans.analysis.choose_k.curves import curves_of, explore
 from cmeans.data.dataset import Dataset
 from cmeans.engine import warm_up
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cmeans.analysis.choosing import MEASURES
+from cmeans.analysis.choose_k.curves import MEASURES
 from cmeans.ui import shell
 from cmeans.ui.choose_k.closeup import closer_look
 from cmeans.ui.choose_k.curves import measures

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from cmeans.analysis.best import BEST_ALGORITHM
-from cmeans.analysis.choosing import MEASURES
+from cmeans.analysis.choose_k.curves import MEASURES
+from cmeans.analysis.choose_k.suggestion import VOTERS
 from cmeans.analysis.exercises import METHODS, TEXTBOOK
 from cmeans.analysis.starts.success import SUCCESSES
-from cmeans.analysis.suggestion import VOTERS
 from cmeans.data.examples import EXAMPLES
 from cmeans.data.reading.decisions import KEYS as DECISIONS
 from cmeans.data.reading.layout import HEADER_ROWS
@@ -70,7 +70,7 @@ VALUES = {
     "choose_k.read.{}": MEASURES,
     "choose_k.verdict.{}": spelled(
         r'Suggestion\([\w.]+, "(\w+)"(?: if \w+ else "(\w+)")?|reason = (?:\w+, )?"(\w+)"',
-        "cmeans/analysis/suggestion.py",
+        "cmeans/analysis/choose_k/suggestion.py",
     ),
     "choose_k.ward.{}": ("ours", "theirs"),
     "compare.kind.{}": KINDS,

@@ -10,7 +10,7 @@ import pytest
 from numba.core import event
 
 import cmeans.engine
-from cmeans.analysis.choosing import curves_of
+from cmeans.analysis.choose_k.curves import curves_of
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, STARTS, fit, restarts, swap_prospects, sweep_start, warm_up
 from cmeans.engine.jit.cache import cache_folder, fingerprint

@@ -1,1 +1,1 @@
-"""The measures behind Choose k. `analysis.choosing` gathers them into curves."""
+"""The measures behind Choose k. `curves` gathers them into curves."""

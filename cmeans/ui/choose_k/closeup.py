@@ -8,10 +8,10 @@ from uuid import uuid4
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from cmeans.analysis.choose_k.hierarchy import WardTree, cut, ward_tree
-from cmeans.analysis.choosing import (
+from cmeans.analysis.choose_k.curves import (
     silhouette_rows,
 )
+from cmeans.analysis.choose_k.hierarchy import WardTree, cut, ward_tree
 from cmeans.experiment.params import Number
 from cmeans.limits import MB, limits
 from cmeans.text import number

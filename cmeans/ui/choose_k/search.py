@@ -11,14 +11,14 @@ from typing import Any
 
 import streamlit as st
 
-from cmeans.analysis.choosing import (
+from cmeans.analysis.choose_k.curves import (
     Curves,
     go_on,
     most_k,
     usual_top,
     with_silhouettes,
 )
-from cmeans.analysis.suggestion import Suggestion, suggest
+from cmeans.analysis.choose_k.suggestion import Suggestion, suggest
 from cmeans.data.dataset import Dataset
 from cmeans.experiment.params import Number
 from cmeans.limits import MB, limits

@@ -6,8 +6,8 @@ import math
 
 import pandas as pd
 
-from cmeans.analysis.choosing import MEASURES, Curves
-from cmeans.analysis.suggestion import Suggestion
+from cmeans.analysis.choose_k.curves import MEASURES, Curves
+from cmeans.analysis.choose_k.suggestion import Suggestion
 from cmeans.text import Words, number
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, table, tag

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cmeans.analysis.suggestion import Suggestion
+from cmeans.analysis.choose_k.suggestion import Suggestion
 from cmeans.text import Words
 from cmeans.view.markup import Html, tag
 from cmeans.view.projection import Projection

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from cmeans.analysis.choosing import MEASURES, Curves
-from cmeans.analysis.suggestion import CRISP, VOTERS, Suggestion
+from cmeans.analysis.choose_k.curves import MEASURES, Curves
+from cmeans.analysis.choose_k.suggestion import CRISP, VOTERS, Suggestion
 from cmeans.text import Words
 from cmeans.view.markup import Html, tag
 

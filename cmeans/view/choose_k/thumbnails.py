@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from cmeans.analysis.choosing import Curves
+from cmeans.analysis.choose_k.curves import Curves
 from cmeans.engine.stream import sample_rows
 from cmeans.text import Words, number
 from cmeans.view.gallery import Card, gallery

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from cmeans.analysis.choosing import Curves, explore
-from cmeans.analysis.suggestion import suggest
+from cmeans.analysis.choose_k.curves import Curves, explore
+from cmeans.analysis.choose_k.suggestion import suggest
 from cmeans.text import Words, percent
 from cmeans.view.choose_k.curves import measure_chart
 from cmeans.view.lessons.slide import Slide, Trial, trial

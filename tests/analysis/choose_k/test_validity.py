@@ -11,9 +11,9 @@ from sklearn.cluster import KMeans
 
 import cmeans
 from cmeans.analysis.choose_k import validity
+from cmeans.analysis.choose_k.curves import curves_of
 from cmeans.analysis.choose_k.gap import box_sides
 from cmeans.analysis.choose_k.hierarchy import cut, ward_tree
-from cmeans.analysis.choosing import curves_of
 from cmeans.data.dataset import Dataset
 
 

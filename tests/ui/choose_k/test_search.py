@@ -2,7 +2,7 @@ import pytest
 from sklearn.metrics import silhouette_score
 
 import cmeans
-from cmeans.analysis.choosing import curves_of
+from cmeans.analysis.choose_k.curves import curves_of
 from cmeans.data.dataset import Dataset
 from cmeans.ui.capacity.pool import Work
 from cmeans.ui.choose_k import search

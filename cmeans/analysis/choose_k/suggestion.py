@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cmeans.analysis.choosing import MEASURES, Curves
+from cmeans.analysis.choose_k.curves import MEASURES, Curves
 
 # The two fuzzy measures lean toward small k whatever the data, so they have no say.
 CRISP = MEASURES[:6]

@@ -12,10 +12,10 @@ from sklearn.metrics import silhouette_score
 
 import cmeans
 from cmeans.analysis.choose_k import solutions
+from cmeans.analysis.choose_k.curves import MEASURES, curves_of, explore, go_on, silhouette_rows
 from cmeans.analysis.choose_k.islands import has_islands
 from cmeans.analysis.choose_k.resolution import Resolution
-from cmeans.analysis.choosing import MEASURES, curves_of, explore, go_on, silhouette_rows
-from cmeans.analysis.suggestion import suggest
+from cmeans.analysis.choose_k.suggestion import suggest
 from cmeans.data.dataset import Dataset
 from cmeans.data.selection import select
 from cmeans.experiment import Query, from_query, to_query
@@ -134,7 +134,7 @@ def test_a_clear_elbow_outranks_the_vote():
 
 
 def test_without_a_clear_elbow_three_votes_win_if_the_silhouette_is_one(monkeypatch):
-    monkeypatch.setattr("cmeans.analysis.suggestion.SHARP", np.inf)
+    monkeypatch.setattr("cmeans.analysis.choose_k.suggestion.SHARP", np.inf)
     curves = curves_to_gap("blobs", 8)
     three = curves.adding(5, {"pseudo_f": 1e9, "mixed_f": 1e9})
     found = suggest(three)
