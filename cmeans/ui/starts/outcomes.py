@@ -148,9 +148,5 @@ def _cards(findings: Findings, question: Hashable, on_click: Callable[[int | str
     progress = (len(shown.found.ends), shown.target, drawn)
     key = ("outcomes", dataset.token, projection.axes, t.lang, question, progress)
     mount(cached(key, build), "outcomes", on_click)
-    notes = [t("starts.click"), *outcomes.sampling_note(dataset, t)]
-    if dataset.d > 2:
-        notes.append(t("starts.thumbnails", axes=list(projection.titles)))
-    elif dataset.d == 1:
-        notes.append(t("starts.strip"))
+    notes = [t("starts.click"), *outcomes.picture_notes(dataset, projection, t)]
     st.html(outcomes.footnotes(dataset, shown, findings.symbol, notes, t))

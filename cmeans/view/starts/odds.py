@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cmeans.analysis.starts.lineup import Lineup
 from cmeans.analysis.starts.methods import MethodScore
 from cmeans.analysis.starts.outcomes import ShownOutcomes
 from cmeans.analysis.starts.success import Rate, chance_within, tries_for
@@ -14,6 +15,7 @@ from cmeans.experiment import Experiment
 from cmeans.text import Words, number, percent
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, explained, table, tag
+from cmeans.view.player.captions import symbol_of
 from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
 from cmeans.view.starts.outcomes import (
     DARK,
@@ -30,6 +32,7 @@ BINS = 30
 TRIES = (10, 1_000)  # the curve's axis ends between these numbers of starts
 LEAST_SPAN = 0.3  # of the rates over which the heat map's shades are stretched
 HEIGHT = 300
+MARKS = ("circle-open", "x-thin", "square-open", "cross-thin", "diamond-open", "triangle-up-open")
 TICKS = {"exponentformat": "e", "minexponent": 6}
 MARGIN = {"l": 8, "r": 12, "t": 8, "b": 8}
 
@@ -109,6 +112,36 @@ def chance(rate: Rate, t: Words) -> ChartSpec:
         "yaxis": _axis(t("starts.odds.chance")) | {"tickformat": ".0%", "range": [-0.02, 1.04]},
     }
     return chart(data, layout, label=t("starts.odds.chance_label"), height=HEIGHT)
+
+
+def by_start(lineup: Lineup, t: Words) -> ChartSpec:
+    """The final value from each listed start. Marks are open, so that equal ones all show."""
+    count = len(lineup.listed)
+    symbols = dict.fromkeys(symbol_of(one.experiment.algorithm) for one in lineup.entrants)
+    data: list[PlotlyDict] = []
+    for place, one in enumerate(lineup.entrants):
+        name = one.experiment.algorithm
+        own = f" ({symbol_of(name)})" * (len(symbols) > 1)
+        shape, color = MARKS[place % len(MARKS)], f"@cluster{place}"
+        marker = {"symbol": shape, "size": 11 if count <= 25 else 8, "color": color}
+        data.append(
+            {
+                "x": np.arange(1, count + 1),
+                "y": one.ends.criterion[:count],
+                "mode": "markers",
+                "name": literal(t(f"settings.algorithm.{name}") + own),
+                "marker": marker | {"line": {"width": 1.6, "color": color}},
+            }
+        )
+    layout = {
+        "margin": MARGIN | {"t": 30},
+        "showlegend": True,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "xaxis": _axis(t("starts.column.number"))
+        | {"dtick": 1 if count <= 25 else 5, "range": [0.4, count + 0.6]},
+        "yaxis": _axis(t("starts.odds.final", symbol=" / ".join(symbols))) | TICKS,
+    }
+    return chart(data, layout, label=t("starts.lineup.title"), height=260)
 
 
 def _axis(title: str) -> PlotlyDict:

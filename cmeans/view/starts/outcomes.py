@@ -18,6 +18,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.text import Words, digits_apart, number, percent
 from cmeans.view.gallery import MOST_DOTS, Card
 from cmeans.view.markup import Html, explained, tag
+from cmeans.view.projection import Projection
 
 LetterAndColor = tuple[str, str]  # an outcome's mark, which is the same in every chart
 # Green is kept for the nearly best. All are light enough to carry dark letters and dots.
@@ -132,10 +133,18 @@ def sampling_note(dataset: Dataset, t: Words) -> list[str]:
     return [t("player.sampled", shown=MOST_DOTS, n=dataset.n)] * (dataset.n > MOST_DOTS)
 
 
-def footnotes(
-    dataset: Dataset, shown: ShownOutcomes, symbol: str, notes: list[str], t: Words
-) -> Html:
-    """The outcomes that are not drawn, other things to know, and what the scores mean."""
+def picture_notes(dataset: Dataset, projection: Projection, t: Words) -> list[str]:
+    """What the thumbnails show of the data."""
+    notes = sampling_note(dataset, t)
+    if dataset.d > 2:
+        notes.append(t("starts.thumbnails", axes=list(projection.titles)))
+    elif dataset.d == 1:
+        notes.append(t("starts.strip"))
+    return notes
+
+
+def remarks(shown: ShownOutcomes, symbol: str, notes: list[str], t: Words) -> list[str]:
+    """The outcomes that are not drawn, the `notes`, and other things to know."""
     sentences = [*_not_drawn(shown, symbol, t), *notes]
     if cut := int((~shown.found.ends.converged).sum()):
         sentences.append(t("starts.cut_short", count=cut))
@@ -143,6 +152,14 @@ def footnotes(
         sentences.append(t("starts.merged"))
     if not shown.found.tally.comparable.all():
         sentences.append(t("starts.other_k"))
+    return sentences
+
+
+def footnotes(
+    dataset: Dataset, shown: ShownOutcomes, symbol: str, notes: list[str], t: Words
+) -> Html:
+    """The remarks, and what the scores mean."""
+    sentences = remarks(shown, symbol, notes, t)
     names = [symbol, *(("purity",) if dataset.classes is not None else ())]
     terms = [explained(t(f"starts.term.{n}"), "", t(f"player.glossary.{n}")) for n in names]
     terms.insert(1, explained(t("starts.term.excess"), "", t("starts.meaning.excess")))

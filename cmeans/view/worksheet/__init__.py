@@ -4,20 +4,23 @@ from cmeans.view.worksheet.algorithms import explanation_of, phase_of
 from cmeans.view.worksheet.sheet import Block, Formulas, Sheet
 from cmeans.view.worksheet.tables import matrices
 
-__all__ = ["Block", "Formulas", "Sheet", "arithmetic", "matrices", "pseudocode"]
+__all__ = ["Block", "Formulas", "Sheet", "arithmetic", "code_lines", "matrices", "pseudocode"]
 
 
 def arithmetic(sheet: Sheet) -> list[Block]:
     return list(phase_of(sheet.step).writer(sheet))
 
 
-def pseudocode(sheet: Sheet) -> str:
-    """A Markdown list with TeX, in which the lines of this step are marked.
+def code_lines(sheet: Sheet) -> list[tuple[str, bool]]:
+    """The pseudocode, with TeX between dollar signs, and whether this step carries out each line.
 
     All of it comes from the catalog, so it holds no text of a user's.
     """
-    lines = []
-    for key, is_lit in explanation_of(sheet.step.algorithm).pseudocode(sheet).items():
-        words = sheet.t(f"worksheet.code.{key}")
-        lines.append(f"1. <mark>{words}</mark>" if is_lit else f"1. {words}")
-    return "\n".join(lines)
+    lines = explanation_of(sheet.step.algorithm).pseudocode(sheet).items()
+    return [(sheet.t(f"worksheet.code.{key}"), is_lit) for key, is_lit in lines]
+
+
+def pseudocode(sheet: Sheet) -> str:
+    """As a Markdown list, in which the lines of this step are marked."""
+    lines = (f"<mark>{words}</mark>" if is_lit else words for words, is_lit in code_lines(sheet))
+    return "\n".join(f"1. {line}" for line in lines)

@@ -1,0 +1,44 @@
+"""The report of one run."""
+
+from __future__ import annotations
+
+from cmeans.analysis.starts.beginnings import Beginning
+from cmeans.view.export.album import Album
+from cmeans.view.export.progress import Progress, pausing
+from cmeans.view.export.python_code import python_code
+from cmeans.view.player.captions import settings_used, stop_sentence, symbol_of
+from cmeans.view.player.spec import ShownRun
+from cmeans.view.report import ending, pictures, setup
+from cmeans.view.report.paper import Paper
+from cmeans.view.report.reproduce import reproduce_section
+from cmeans.view.report.setup import Context
+from cmeans.view.report.steps import steps_section
+from cmeans.view.starts.beginnings import start_text, start_title
+
+
+def run_report(context: Context, run: ShownRun, progress: Progress) -> Album:
+    t, dataset, experiment, history = context.t, context.dataset, run.experiment, run.history
+    names = " → ".join(t(f"settings.algorithm.{stage.algorithm}") for stage in experiment.stages)
+    paper = Paper(t("report.title.run", algorithm=names, data=context.data_name), t)
+    setup.data_section(paper, context)
+    setup.methods_section(paper, dataset, [history])
+    start = Beginning.of(dataset.X, experiment, history)
+    facts = setup.start_facts(experiment, dataset.n, t)
+    facts.append((start_title([start], t), start_text(start, dataset)))
+    facts += [setup.stage_fact(stage, t) for stage in experiment.stages]
+    paper.table(t("report.settings"), setup.facts_table(facts))
+
+    paper.section(t("result.title"))
+    paper.say(stop_sentence(history, t), *settings_used(history.stages[-1], t), style="cm-lead-in")
+    spec = pictures.played(context, [run], pausing(progress, 0.1))
+    caption = t("common.space").join([t("report.before_after"), *context.picture_notes])
+    paper.figure(caption, pictures.panels(spec))
+    paper.figure(t("report.curve", symbol=symbol_of(history.algorithm)), pictures.curve(spec))
+    made = ending.pieces_of(dataset, run, t, pausing(progress, 0.5))
+    ending.scores_table(paper, made)
+    ending.titled_tables(paper, made.centers)
+    ending.titled_tables(paper, made.confusion)
+    ending.profiles_section(paper, made, history[-1].sizes.tolist())
+    steps_section(paper, dataset, run, pausing(progress, 0.9))
+    reproduce_section(paper, context, python_code(experiment, dataset, t))
+    return paper.album()
