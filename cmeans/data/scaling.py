@@ -11,6 +11,10 @@ from cmeans.text import InputError
 
 SCALES = ("none", "zscore", "minmax", "cosine", "correlation")
 DOMINANT_SHARE = 0.9
+UNLIKE_UNITS = 0.99  # one feature's share of the variance, at ten times the spread of the rest
+FEWEST_TO_SCALE = 5  # samples; fewer have no spread to speak of
+# The scales that leave only a direction. With fewer features, just two directions exist.
+_FEWEST_FEATURES = {"cosine": 2, "correlation": 3}
 
 
 def rescale(dataset: Dataset, scale: str) -> Dataset:
@@ -21,20 +25,29 @@ def rescale(dataset: Dataset, scale: str) -> Dataset:
         scaled = None
     elif not dataset.n:  # no point has been typed yet
         scaled = dataset.raw
-    elif scale in ("cosine", "correlation"):
-        scaled = _directions(dataset, scale)
     else:
-        origin, unit = _origin_and_unit(dataset.raw, scale)
-        scaled = dataset.raw - origin
-        scaled /= np.where(unit > 0, unit, 1.0)
+        _check_directions(dataset, scale)
+        scaled = scaled_units(replace(dataset, scale=scale), dataset.raw)
     return replace(dataset, scale=scale, scaled=scaled)
+
+
+def scaled_units(dataset: Dataset, points: np.ndarray) -> np.ndarray:
+    """Points in the data's own units, scaled as its samples are. One with no direction is NaN."""
+    if dataset.scale == "none":
+        return points
+    if dataset.scale in _FEWEST_FEATURES:
+        return _directions(points, dataset.scale)
+    origin, unit = _origin_and_unit(dataset.raw, dataset.scale)
+    scaled = points - origin
+    scaled /= np.where(unit > 0, unit, 1.0)
+    return scaled
 
 
 def original_units(dataset: Dataset, points: np.ndarray) -> np.ndarray | None:
     """Points of the clustering space in the data's own units. A direction has none."""
     if dataset.scale == "none":
         return np.asarray(points, dtype=float)
-    if dataset.scale in ("cosine", "correlation"):
+    if dataset.scale in _FEWEST_FEATURES:
         return None
     origin, unit = _origin_and_unit(dataset.raw, dataset.scale)
     return origin + unit * np.asarray(points, dtype=float)
@@ -42,7 +55,7 @@ def original_units(dataset: Dataset, points: np.ndarray) -> np.ndarray | None:
 
 def dominant_feature(dataset: Dataset) -> tuple[int, float] | None:
     """The feature that holds nearly all of the unscaled variance, and its share."""
-    if dataset.scale != "none":
+    if dataset.scale != "none" or dataset.n < FEWEST_TO_SCALE:
         return None
     spread = _origin_and_unit(dataset.raw, "zscore")[1]
     if np.count_nonzero(spread) < 2:
@@ -50,6 +63,11 @@ def dominant_feature(dataset: Dataset) -> tuple[int, float] | None:
     feature = int(spread.argmax())
     share = float(1 / np.square(spread / spread[feature]).sum())
     return (feature, share) if share >= DOMINANT_SHARE else None
+
+
+def has_unlike_units(dataset: Dataset, share: float) -> bool:
+    """Whether the dominant feature's share calls for a choice of scale. x, y and z have one unit."""
+    return share >= UNLIKE_UNITS and tuple(dataset.features) != ("x", "y", "z")[: dataset.d]
 
 
 def _origin_and_unit(raw: np.ndarray, scale: str) -> tuple[np.ndarray, np.ndarray]:
@@ -66,17 +84,21 @@ def _origin_and_unit(raw: np.ndarray, scale: str) -> tuple[np.ndarray, np.ndarra
     return low + span * mean, span * np.sqrt(np.square(shares, out=shares).mean(axis=0))
 
 
-def _directions(dataset: Dataset, scale: str) -> np.ndarray:
-    """Rows of unit length, so that ‖x − y‖² = 2 (1 − similarity)."""
-    needed = 2 if scale == "cosine" else 3  # with fewer, only two directions exist
-    if dataset.d < needed:
+def _check_directions(dataset: Dataset, scale: str) -> None:
+    if scale not in _FEWEST_FEATURES:
+        return
+    if dataset.d < _FEWEST_FEATURES[scale]:
         raise InputError(f"scaling.too_few.{scale}", count=dataset.d)
-    rows = dataset.raw
+    has_one = (dataset.raw != (dataset.raw[:, :1] if scale == "correlation" else 0)).any(axis=1)
+    if not has_one.all():
+        raise InputError(f"scaling.no_direction.{scale}", sample=dataset.name(int(has_one.argmin())))
+
+
+def _directions(rows: np.ndarray, scale: str) -> np.ndarray:
+    """Rows of unit length, so that ‖x − y‖² = 2 (1 − similarity)."""
     if scale == "correlation":
         rows = rows - rows[:, :1]  # makes a constant row exactly 0
         rows -= rows.mean(axis=1, keepdims=True)
-    size = np.abs(rows).max(axis=1, keepdims=True)
-    if not size.all():
-        raise InputError(f"scaling.no_direction.{scale}", sample=dataset.name(int(size.argmin())))
-    rows = rows / size
+    with np.errstate(invalid="ignore"):
+        rows = rows / np.abs(rows).max(axis=1, keepdims=True)
     return rows / np.linalg.norm(rows, axis=1, keepdims=True)

@@ -44,8 +44,7 @@ def distinct_centers(k: int, groups: Groups) -> int:
     return k - sum(len(group) - 1 for group in groups)
 
 
-def warn_if_merged(k: int, groups: Groups, m: float | None) -> None:
+def warn_caller(merged: Message | None) -> None:
     """Warn the caller's caller, unless that is this package, which says it on screen."""
-    if groups and not sys._getframe(2).f_globals.get("__name__", "").startswith("cmeans."):
-        text = Message("engine.merged", k=k, distinct=distinct_centers(k, groups), m=str(m))
-        warnings.warn(str(text), MergedCentersWarning, stacklevel=3)
+    if merged and not sys._getframe(2).f_globals.get("__name__", "").startswith("cmeans."):
+        warnings.warn(MergedCentersWarning(merged), stacklevel=3)

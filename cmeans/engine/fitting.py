@@ -1,14 +1,14 @@
 """`fit` and `restarts`: one recorded run, and many unrecorded ones."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from cmeans.engine.clock import Deadline, ShouldStop
-from cmeans.engine.collapse import warn_if_merged
-from cmeans.engine.record.history import History, finish
+from cmeans.engine.collapse import warn_caller
+from cmeans.engine.record.history import Beginning, History, finish
 from cmeans.engine.record.recorder import LiveStage
 from cmeans.engine.run.series import CompiledRule, Series, partition_key
 from cmeans.engine.samples import Samples, frozen
@@ -47,7 +47,7 @@ class Plan:
         placed = self.start.placed(self.samples, run, deadline)
         seeding = self.start.seeding_of(self.samples, placed)
         stage.begin(placed)
-        return finish(stage, seeding)
+        return finish(stage, Beginning(self.start.name, self.start.seed, run), seeding)
 
 
 def fit(
@@ -73,12 +73,11 @@ def fit(
     history = Plan.of(X, k, algorithm, init, seed, settings).fit(
         check_whole("run", run, 0), deadline
     )
-    stage = history.stages[-1]
-    warn_if_merged(history.k, stage.merged, stage.settings.get("m"))
+    warn_caller(history.stages[-1].warning(history.k))
     return history
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Restarts:
     """How each of many runs ended. If the work was cut short, these are the finished ones."""
 
@@ -87,18 +86,25 @@ class Restarts:
     n_iter: np.ndarray
     converged: np.ndarray
     partition: np.ndarray  # uint64; equal for partitions that differ only in numbering
-    centers: Sequence[np.ndarray] = field(repr=False)  # empty, unless `keep_centers`
-    _replay: Callable[[int, Deadline], History] = field(repr=False)
+    merged: np.ndarray  # whether fuzzy centers ended in one place
+    centers: Sequence[np.ndarray]   # empty, unless `keep_centers`
+    _replay: Callable[[int, Deadline], History]
     first: int = 0  # the number of the run that the arrays begin with
 
     def __len__(self) -> int:
         return len(self.jc)
 
+    def __repr__(self) -> str:
+        ends = f", jc from {self.jc.min():.6g} to {self.jc.max():.6g}" if len(self) else ""
+        return f"<Restarts: {len(self)} runs, {len(np.unique(self.partition))} partitions{ends}>"
+
     def history(
         self, i: int, *, time_limit: float | None = None, should_stop: ShouldStop | None = None
     ) -> History:
         """Entry i of the arrays, run again and recorded."""
-        return self._replay(range(len(self))[i], Deadline(time_limit, should_stop))
+        history = self._replay(range(len(self))[i], Deadline(time_limit, should_stop))
+        warn_caller(history.stages[-1].warning(history.k))
+        return history
 
 
 def restarts(
@@ -124,7 +130,9 @@ def restarts(
         return plan.fit(first + i, deadline)
 
     series = Series(count=n, first=first, keep_centers=keep_centers)
-    return Restarts(*_ends(plan, series, replay, deadline), replay, first)
+    runs = Restarts(*_ends(plan, series, replay, deadline), replay, first)
+    warn_caller(_warning(runs, plan))
+    return runs
 
 
 def sweep_start(
@@ -146,7 +154,7 @@ def sweep_start(
     if isinstance(centers, str):
         raise InputError("engine.not_a_list", name="centers", value=centers)
     plan = Plan.of(X, None, algorithm, centers, seed, settings)
-    plan = replace(plan, start=replace(plan.start, rows=None))
+    plan = replace(plan, start=replace(plan.start, name="centers", rows=None))
     index = check_whole("index", index, 0, plan.start.size - 1)
     places = read_points(plan.samples, positions, Message("engine.the_positions"))
 
@@ -157,10 +165,19 @@ def sweep_start(
 
     series = Series(count=len(places), first=run, keep_centers=keep_centers)
     series.set(has_positions=True, center=index, positions=places)
-    return Restarts(*_ends(plan, series, replay, deadline), replay)
+    runs = Restarts(*_ends(plan, series, replay, deadline), replay)
+    warn_caller(_warning(runs, plan))
+    return runs
 
 
-_Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+def _warning(runs: Restarts, plan: Plan) -> Message | None:
+    if not runs.merged.any():
+        return None
+    counts = {"count": int(runs.merged.sum()), "runs": len(runs)}
+    return Message("engine.merged_runs", m=str(plan.settings.get("m")), **counts)
+
+
+_Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 _Ends = tuple[*_Arrays, Sequence[np.ndarray]]
 
 
@@ -177,7 +194,7 @@ def _ends(
     done, shape = series.finished, (plan.start.size, plan.samples.X.shape[1])
     jc, n_iter, reasons = series.outcomes[:done].T
     centers = series.centers.reshape(-1, *shape)[:done] + plan.samples.origin
-    columns = jc, jc, n_iter, reasons == CONVERGED, series.partitions[:done]
+    columns = jc, jc, n_iter, reasons == CONVERGED, series.partitions[:done], np.zeros(done)
     return *_arrays(*columns), tuple(frozen(centers))
 
 
@@ -190,15 +207,16 @@ def _one_by_one(
         if history.stop_reason == "time":
             break
         converged, key = history.stop_reason == "converged", partition_key(history.labels)
-        rows.append((history.jc, history.criterion, history.n_iter, converged, key))
+        merged = bool(history.stages[-1].merged)
+        rows.append((history.jc, history.criterion, history.n_iter, converged, key, merged))
         if keep_centers:
             centers.append(history.centers)
         if deadline.pause_or_stop():
             break
-    return *_arrays(*([row[column] for row in rows] for column in range(5))), tuple(centers)
+    return *_arrays(*([row[column] for row in rows] for column in range(6))), tuple(centers)
 
 
 def _arrays(*columns: Any) -> _Arrays:
-    kinds = float, float, int, bool, np.uint64
-    a, b, c, d, e = (frozen(np.array(*pair)) for pair in zip(columns, kinds, strict=True))
-    return a, b, c, d, e
+    kinds = float, float, int, bool, np.uint64, bool
+    a, b, c, d, e, f = (frozen(np.array(*pair)) for pair in zip(columns, kinds, strict=True))
+    return a, b, c, d, e, f

@@ -1,6 +1,7 @@
 """The data as the engine holds it: checked once, safe from changes, and measured from an origin."""
 
 import math
+import os
 import sys
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,12 +66,26 @@ class Samples:
     origin: np.ndarray
     scale: float  # brings X into the range of float32
     is_shared: bool = False  # whether X is the caller's own array, which nobody can write to
+    features: tuple[str, ...] = ()  # the names of a DataFrame's columns
 
     @classmethod
     def of(cls, data: Any) -> "Samples":
         """Check an array, a DataFrame or nested lists. A flat list is one feature."""
         if isinstance(data, Samples):
             return data
+        if isinstance(data, str | bytes | os.PathLike) or getattr(data, "is_read_table", False) is True:
+            raise InputError("engine.a_table")
+        if not hasattr(data, "columns"):
+            return cls._of_numbers(data, ())
+        try:
+            return cls._of_numbers(data, tuple(map(str, data.columns)))
+        except InputError as error:
+            if error.key not in ("engine.not_a_number", "engine.not_finite"):
+                raise
+            raise InputError("engine.in_a_frame", problem=error.message) from None
+
+    @classmethod
+    def _of_numbers(cls, data: Any, features: tuple[str, ...]) -> "Samples":
         what = Message("engine.the_data")
         table = as_numbers(data, what)
         if table.ndim not in (1, 2) or table.size == 0:
@@ -87,7 +102,7 @@ class Samples:
             check_values(table, what, limit)
         if 0 < largest < _SMALLEST:
             raise InputError("engine.too_small", value=largest)
-        return cls(frozen(X), frozen(origin), scale_for(largest), is_shared)
+        return cls(frozen(X), frozen(origin), scale_for(largest), is_shared, features)
 
     @cached_property
     def box(self) -> np.ndarray:

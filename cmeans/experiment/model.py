@@ -21,6 +21,7 @@ from cmeans.engine import (
     fit,
 )
 from cmeans.engine.samples import Samples
+from cmeans.engine.starts.reading import name_of_start
 from cmeans.engine.unrecorded import RunEnd, end_of
 from cmeans.limits import limits
 from cmeans.text import InputError
@@ -81,10 +82,7 @@ class Experiment:
 
     @property
     def start_name(self) -> str:
-        """The method's name, or else how the start is given: rows, groups or centers."""
-        if isinstance(self.init, str):
-            return self.init
-        return {Rows: "rows", Partition: "groups"}.get(type(self.init), "centers")
+        return name_of_start(self.init)
 
     @property
     def start_method(self) -> StartMethod:

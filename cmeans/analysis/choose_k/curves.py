@@ -68,11 +68,11 @@ class Curves:
         return replace(self, scores=self.scores | added)
 
 
-def most_k(X: np.ndarray) -> int:
+def most_k(X: np.ndarray, limit: int | None = None) -> int:
     """The highest k that can be judged: some cluster must have two members."""
     if len(X) < 3:
         raise InputError("choose_k.too_few", n=len(X))
-    most = distinct_count(X, min(len(X) - 1, max(2, limits().max_k)))
+    most = distinct_count(X, min(len(X) - 1, max(2, limit or limits().max_k)))
     if most < 2:
         raise InputError("choose_k.all_equal", n=len(X))
     return most
@@ -98,7 +98,7 @@ def explore(
 ) -> Iterator[Curves]:
     """Ever fuller curves. Once `pause_or_stop` is true, no more follow."""
     X = dataset.X
-    curves = Curves(usual_top(X) if top is None else max(2, min(top, most_k(X))))
+    curves = Curves(usual_top(X) if top is None else most_k(X, top))
     return go_on(curves, dataset, pause_or_stop)
 
 

@@ -13,7 +13,6 @@ from cmeans.data.examples import Source
 from cmeans.engine import count_distinct, swap_prospects
 from cmeans.engine.samples import Samples
 from cmeans.engine.stream import sample_rows
-from cmeans.engine.unrecorded import RunEnd
 from cmeans.experiment import Experiment, PlannedStage
 
 _JC_TOL = 1e-4
@@ -66,7 +65,7 @@ def solutions(
         if end and searched is not samples:
             experiment = experiment.using("batch", jc_tol=_JC_TOL).starting_at(end.centers)
             end = experiment.end(samples, pause_or_stop)
-            if end and _is_misplaced(samples, end):
+            if end and is_misplaced(samples, end.labels, k):
                 experiment = experiment.using(BEST_ALGORITHM).starting_at(end.centers)
                 end = experiment.end(samples, pause_or_stop)
         if end and last and end.criterion > last.jc:
@@ -80,9 +79,9 @@ def solutions(
         yield last
 
 
-def _is_misplaced(samples: Samples, end: RunEnd) -> bool:
+def is_misplaced(samples: Samples | np.ndarray, labels: np.ndarray, k: int) -> bool:
     """Whether moving a center would surely pay, as when the sample missed a small, far group."""
-    costs, gains = swap_prospects(samples, end.labels, len(end.centers))
+    costs, gains = swap_prospects(samples, labels, k)
     return bool(gains.max() > costs.min())
 
 

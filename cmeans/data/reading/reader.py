@@ -1,5 +1,6 @@
 """From bytes to a `Table`."""
 
+import io
 import os
 import warnings
 from pathlib import Path
@@ -14,7 +15,7 @@ from cmeans.data.reading.decisions import KEYS, Decisions, excerpt
 from cmeans.data.reading.headers import distinct
 from cmeans.data.reading.layout import find_table
 from cmeans.data.reading.numbers import Column, is_number, parse_columns
-from cmeans.data.reading.roles import KINDS, assign_roles
+from cmeans.data.reading.roles import KINDS, Roles, assign_roles
 from cmeans.data.reading.sizes import check_bytes
 from cmeans.data.reading.table import Table
 from cmeans.data.reading.text import read_text
@@ -32,17 +33,34 @@ def read_table(source: str | os.PathLike[str] | bytes, **overrides: Any) -> Tabl
     `totals` overrule the table's `decisions`. What the file leaves unclear is raised as a warning,
     and listed in the table's `questions`.
     """
-    if not isinstance(source, bytes | bytearray | memoryview):
+    table = read(contents(source), **overrides)
+    warn_of_questions(table, 3)
+    return table
+
+
+def contents(source: Any) -> bytes:
+    """The bytes of a file that is given by its path, as bytes, or open."""
+    if isinstance(source, io.IOBase) and hasattr(source, "read"):
+        source = source.read()
+        source = source.encode() if isinstance(source, str) else source
+    elif isinstance(source, str | os.PathLike):
         try:
-            check_bytes(Path(source).stat().st_size)
-            source = Path(source).read_bytes()
-        except OSError:
+            path = Path(source).expanduser()
+            check_bytes(path.stat().st_size)
+            source = path.read_bytes()
+        except InputError:
+            raise
+        except (OSError, ValueError, RuntimeError):  # the last two for a null and an unknown ~user
             raise InputError("reading.no_file", value=excerpt(str(source), 200)) from None
-    table = read(bytes(source), **overrides)
+    if not isinstance(source, bytes | bytearray | memoryview):
+        raise InputError("notebook.not_a_file", kind=type(source).__name__)
+    return bytes(source)
+
+
+def warn_of_questions(table: Table, stacklevel: int) -> None:
     for unclear in table.questions:
         values = {"name": unclear.key, "value": repr(unclear.value)}
-        warnings.warn(Message("reading.assumed", question=unclear.question, **values), stacklevel=2)
-    return table
+        warnings.warn(Message("reading.assumed", question=unclear.question, **values), stacklevel=stacklevel)
 
 
 def read(raw: bytes, spare: float = np.inf, /, **overrides: Any) -> Table:
@@ -59,11 +77,17 @@ def read(raw: bytes, spare: float = np.inf, /, **overrides: Any) -> Table:
         kept = _samples(totals, cells, decisions)
         if len(kept) < len(lines):
             columns = parse_columns([text.take(kept) for text in texts], grid.separator, decisions)
-        found, *parts, groups = assign_roles(written, columns, grid.declared_classes)
+        roles = assign_roles(written, columns, grid.declared_classes)
+    if "feature" not in roles[0]:
+        raise InputError("reading.only_ids" if "id" in roles[0] else "reading.no_numbers")
+    return table_of(dict(zip(names, columns, strict=True)), roles, cells, kept, decisions)
+
+
+def table_of(
+    parsed: dict[str, Column], roles: Roles, cells: pd.DataFrame, kept: np.ndarray, decisions: Decisions
+) -> Table:
+    names, (found, *parts, groups) = list(parsed), roles
     kinds = dict(zip(names, found, strict=True))
-    parsed = dict(zip(names, columns, strict=True))
-    if "feature" not in found:
-        raise InputError("reading.only_ids" if "id" in found else "reading.no_numbers")
     label, name = (None if j is None else names[j] for j in parts)
     return Table(
         frame=pd.DataFrame({n: _series(parsed[n], kinds[n]) for n in names}, copy=False),

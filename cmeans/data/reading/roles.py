@@ -18,6 +18,8 @@ _GAPPY = 0.25  # a column with this share of gaps may be left out, to keep half 
 _DWARFS = 300  # an unnamed first column this many times larger than the rest holds ids
 _WRITTEN_DATE = r"^\s*(?:\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,4}|月|$)|\d{1,2}:\d\d|\d{4}年)"
 
+Roles = tuple[list[str], int | None, int | None, list[int]]
+
 
 class _Profile:
     """What one column looks like. Whatever takes a pass over all rows is worked out on demand."""
@@ -56,14 +58,18 @@ class _Profile:
 
 
 def assign_roles(
-    names: list[str], columns: list[Column], nominal: frozenset[int]
-) -> tuple[list[str], int | None, int | None, list[int]]:
-    """Each column's kind; the columns of the classes and the names; and those of groups."""
+    names: list[str], columns: list[Column], nominal: frozenset[int], codes: frozenset[int] = frozenset()
+) -> Roles:
+    """Each column's kind; the columns of the classes and the names; and those of groups.
+
+    The numbers in the columns `nominal` and `codes` only stand for categories. A file that declares
+    its last column nominal means it as the class.
+    """
     profiles = [_Profile(*pair) for pair in zip(names, columns, strict=True)]
     used = {j: one for j, one in enumerate(profiles) if not one.column.missing.all()}
     kinds = ["empty"] * len(columns)
     for j, one in used.items():
-        coded = j in nominal and one.column.numeric
+        coded = j in nominal | codes and one.column.numeric
         kinds[j] = "category" if coded else _kind(one, [*used.values()], any(names))
 
     def of(*wanted: str) -> list[int]:
@@ -91,6 +97,11 @@ def assign_roles(
     groups = [j for j in of("text", "category") if j != label and used[j].few(_MOST_GROUPS)]
     groups = [j for j in groups if columns[j].missing.mean() < 0.5 and j not in namers]
     return kinds, label, namers[0] if namers else None, groups
+
+
+def text_needed(values: np.ndarray) -> int:
+    """For how many of a column's numbers, from the first on, the roles depend on their spelling."""
+    return len(values) if (np.abs(values) >= 1e15).any() else _PEEK
 
 
 def _kind(one: _Profile, table: list[_Profile], named: bool) -> str:

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
 from cmeans.data.reading.decisions import Decision
+from cmeans.data.reading.values import as_text
 from cmeans.text import Message
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
+    is_read_table: ClassVar[bool] = True  # by which the engine, which cannot import it, knows one
+
     frame: pd.DataFrame  # every column, without the rows of totals; numbers have numeric dtypes
     features: list[str]
     label: str | None  # the column of classes
@@ -19,7 +23,7 @@ class Table:
     groups: list[str]  # other columns with few values, which describe the clusters
     kinds: Mapping[str, str]  # what each column was taken for; see `roles.KINDS`
     units: Mapping[str, str]  # the sign that a column's numbers carry, such as % or $
-    cells: pd.DataFrame  # the text as written, totals included, indexed by the file's lines
+    cells: pd.DataFrame  # the text as written, totals included, by the file's lines; or a frame's own
     kept: np.ndarray  # where each row of `frame` stands in `cells`
     decisions: Mapping[str, Decision]
     remarks: tuple[Message, ...]  # on single columns and cells
@@ -47,7 +51,8 @@ class Table:
 
     def text(self, column: str) -> pd.Series:
         """A column of `frame` as it was written, so that 007 is not 7."""
-        return self.cells[column].iloc[self.kept].str.strip().reset_index(drop=True)
+        written = as_text(self.cells[column].iloc[self.kept])
+        return written.str.strip().reset_index(drop=True)
 
     def __repr__(self) -> str:
         return f"Table({len(self.frame)} rows, features={self.features}, label={self.label!r})"

@@ -12,14 +12,17 @@ from typing import Any, overload
 import numpy as np
 
 from cmeans.engine.clock import Deadline, ShouldStop
-from cmeans.engine.collapse import Groups, merged_centers, warn_if_merged
+from cmeans.engine.collapse import Groups, distinct_centers, merged_centers, warn_caller
+from cmeans.engine.fast.blocks import nearest_labels
 from cmeans.engine.record.recorder import LiveStage
 from cmeans.engine.record.tape import ANCHOR, END, ITERATION, JC, PHASE
 from cmeans.engine.record.track import Cursor, Track
 from cmeans.engine.samples import Samples, frozen
 from cmeans.engine.settings import check_whole
+from cmeans.engine.starts.reading import read_points
 from cmeans.engine.starts.seeding import Picks
 from cmeans.engine.table import ALGORITHMS, find_algorithm
+from cmeans.text import Message
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,22 @@ class Stage:
     stop_reason: str
     swaps_tried: int = 0
     merged: Groups = ()  # the groups of fuzzy centers that ended in one place
+
+    def warning(self, k: int) -> Message | None:
+        """What to tell a program whose k centers have merged."""
+        if not self.merged:
+            return None
+        distinct = distinct_centers(k, self.merged)
+        return Message("engine.merged", k=k, distinct=distinct, m=str(self.settings.get("m")))
+
+
+@dataclass(frozen=True)
+class Beginning:
+    """How a run was started."""
+
+    init: str  # see `name_of_start`
+    seed: int
+    run: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +85,7 @@ class History(Sequence[Step]):
 
     stages: tuple[Stage, ...]
     labels: np.ndarray
+    start: Beginning
     seeding: Picks  # what came before step 0
     _centers: np.ndarray  # measured from the origin
     _ids: np.ndarray
@@ -96,6 +116,23 @@ class History(Sequence[Step]):
     @cached_property
     def centers(self) -> np.ndarray:
         return frozen(self._centers + self._samples.origin)
+
+    @property
+    def X(self) -> np.ndarray:
+        """The samples that were clustered."""
+        X, origin = self._samples.X, self._samples.origin
+        return frozen(X + origin) if origin.any() else X
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The names of the columns, if the samples came as a DataFrame."""
+        return self._samples.features
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The nearest final center to each of these samples, by the algorithm's own distance."""
+        points = read_points(self._samples, X, Message("engine.the_new_samples"))
+        metric = ALGORITHMS[self.algorithm].metric
+        return nearest_labels(points, self._centers.copy(), metric, Deadline(None, None))
 
     @property
     def jc(self) -> float:
@@ -218,8 +255,8 @@ class History(Sequence[Step]):
         )
         last = self._tracks[-1].steps[-1]
         stage.resume(self.labels, self._centers, self._ids, bool(last[ANCHOR] == last[END]))
-        longer = finish(stage, self.seeding, self)
-        warn_if_merged(longer.k, longer.stages[-1].merged, stage.settings.get("m"))
+        longer = finish(stage, self.start, self.seeding, self)
+        warn_caller(longer.stages[-1].warning(longer.k))
         return longer
 
 
@@ -236,7 +273,7 @@ def _centers_behind(cursor: Cursor) -> np.ndarray:
     return cursor.frame.centers
 
 
-def finish(live: LiveStage, seeding: Picks, earlier: History | None = None) -> History:
+def finish(live: LiveStage, start: Beginning, seeding: Picks, earlier: History | None = None) -> History:
     """Run a stage's algorithm, and put its steps after those of `earlier`."""
     algorithm = ALGORITHMS[live.algorithm]
     stop_reason, n_iter = algorithm.rule(live)
@@ -245,5 +282,5 @@ def finish(live: LiveStage, seeding: Picks, earlier: History | None = None) -> H
     merged = merged_centers(live.X, live.centers) if algorithm.memberships else ()
     facts = n_iter, stop_reason, live.swaps_tried, merged
     stage = Stage(live.algorithm, live.settings, first_step, *facts)
-    end = live.labels, seeding, live.centers, live.ids
+    end = live.labels, start, seeding, live.centers, live.ids
     return History((*stages, stage), *end, live.samples, (*tracks, live.track()), live.k)

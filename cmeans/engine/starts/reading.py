@@ -47,6 +47,7 @@ class Partition:
 
 @dataclass(frozen=True, eq=False)
 class CheckedStart:
+    name: str  # the method's, or how the start is given: "rows", "groups" or "centers"
     k: int  # as asked for
     size: int  # the number of starting centers
     method: int  # see `place_centers`
@@ -88,7 +89,7 @@ def read_start(
         _check_count(samples, k, size)
         given = method.given(samples, size, seed) if method.given else None
         return CheckedStart(
-            k, size, method_number(method.place), seed, given, weights=method.weights
+            method.name, k, size, method_number(method.place), seed, given, weights=method.weights
         )
     centers = _given_centers(samples, init)
     if k is not None and k != len(centers) and not free:
@@ -96,7 +97,15 @@ def read_start(
     k = k or len(centers)
     _check_count(samples, k, len(centers))
     rows = init.rows if isinstance(init, Rows) else None
-    return CheckedStart(k, len(centers), method_number(GIVEN_CENTERS.place), seed, centers, rows)
+    place = method_number(GIVEN_CENTERS.place)
+    return CheckedStart(name_of_start(init), k, len(centers), place, seed, centers, rows)
+
+
+def name_of_start(init: Any) -> str:
+    """The method's name, or else how the start is given: rows, groups or centers."""
+    if isinstance(init, str):
+        return init
+    return {Rows: "rows", Partition: "groups"}.get(type(init), "centers")
 
 
 def _check_count(samples: Samples, k: int, size: int) -> None:

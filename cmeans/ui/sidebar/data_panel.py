@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import EXAMPLES, axis_names
-from cmeans.data.scaling import SCALES, dominant_feature
+from cmeans.data.scaling import SCALES, dominant_feature, has_unlike_units
 from cmeans.experiment import Experiment, with_example
 from cmeans.experiment.link import SEED, knob_params
 from cmeans.text import InputError, percent
@@ -26,8 +26,6 @@ from cmeans.view.projection import axis_choices, axis_name
 from cmeans.view.sidebar.choices import data_sets
 
 SIZES = (10, 20, 30, 60, 100, 150, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
-FEWEST_TO_SCALE = 5  # samples; fewer have no spread to speak of
-UNLIKE_UNITS = 0.99  # one feature's share of the variance, at ten times the spread of the rest
 
 
 def data_panel(page: Page) -> Dataset | None:
@@ -157,7 +155,7 @@ def _asks_for_scale(page: Page, dataset: Dataset, aside: DeltaGenerator) -> bool
     """Offer z-scores if one feature outweighs the rest. True if the page must wait for a reply."""
     t, name = page.t, page.experiment.source.name
     # Generated points have the same unit on every axis.
-    if name not in ("upload", "wine", "points") or dataset.n < FEWEST_TO_SCALE:
+    if name not in ("upload", "wine", "points"):
         return False
     key = ("dominant", dataset.token)
     found = cached(key, lambda: dominant_feature(dataset) or (), dataset.raw.nbytes)
@@ -165,7 +163,7 @@ def _asks_for_scale(page: Page, dataset: Dataset, aside: DeltaGenerator) -> bool
         return False
     facts = {"feature": dataset.features[found[0]], "share": percent(found[1])}
     table = actions.current() if name == "upload" else None
-    is_unlike = found[1] >= UNLIKE_UNITS and tuple(dataset.features) != axis_names(dataset.d)[:3]
+    is_unlike = has_unlike_units(dataset, found[1])
     is_answered = table is not None and table.scale_chosen
     if table is None or is_answered or not is_unlike:
         # Once answered it is only a reminder, and takes no room from the plot.

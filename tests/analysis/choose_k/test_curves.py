@@ -20,7 +20,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.selection import select
 from cmeans.experiment import Query, from_query, to_query
 
-IRIS = json.loads((Path(__file__).parents[1] / "answers/iris.json").read_text())
+IRIS = json.loads((Path(__file__).parents[2] / "answers/iris.json").read_text())
 
 
 def dataset(X):
