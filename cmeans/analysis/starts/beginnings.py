@@ -17,12 +17,12 @@ from cmeans.experiment import Experiment
 
 
 @dataclass(frozen=True, eq=False)
-class Beginning:
+class Placement:
     samples: tuple[int, ...]  # one for each center; none if the centers do not lie on samples
     centers: np.ndarray  # in the clustering space
 
     @classmethod
-    def of(cls, X: np.ndarray, experiment: Experiment, history: History) -> Beginning:
+    def of(cls, X: np.ndarray, experiment: Experiment, history: History) -> Placement:
         """Of a recorded run, whose start need not be drawn again."""
         if experiment.start_name == "first":
             return next(beginnings(Samples.of(X), experiment, [experiment.run]))
@@ -35,7 +35,7 @@ def beginnings(
     experiment: Experiment,
     runs: Iterable[int],
     pause_or_stop: PauseOrStop = never,
-) -> Iterator[Beginning]:
+) -> Iterator[Placement]:
     """Of the runs with these numbers. A start is always whole, so this pauses but never stops."""
     how = (experiment.algorithm, experiment.init, experiment.seed, experiment.settings)
     state = Plan.of(samples, experiment.k, *how).start.new_run(samples)
@@ -43,4 +43,4 @@ def beginnings(
         state.clock.follow(Deadline(None, pause_or_stop))
         place_once(state, run)
         rows = state.clusters.put_on.tolist()
-        yield Beginning(tuple(rows) * (min(rows) >= 0), state.clusters.centers + samples.origin)
+        yield Placement(tuple(rows) * (min(rows) >= 0), state.clusters.centers + samples.origin)

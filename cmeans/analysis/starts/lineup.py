@@ -10,7 +10,7 @@ import numpy as np
 
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.starts.accuracy import Accuracies, known_classes
-from cmeans.analysis.starts.beginnings import Beginning, beginnings
+from cmeans.analysis.starts.beginnings import Placement, beginnings
 from cmeans.analysis.starts.series import Ends, ManyRuns, work_through
 from cmeans.analysis.starts.success import Target, criterion_of, lowest, rounding_of
 from cmeans.data.dataset import Dataset
@@ -32,7 +32,7 @@ class Entrant:
 @dataclass(frozen=True, eq=False)
 class Lineup:
     entrants: tuple[Entrant, ...]  # all have made the same number of runs
-    listed: tuple[Beginning, ...]  # of the first starts
+    listed: tuple[Placement, ...]  # of the first starts
 
     def __len__(self) -> int:
         return len(self.entrants[0].ends)

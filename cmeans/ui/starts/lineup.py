@@ -16,6 +16,13 @@ from cmeans.view.export.spreadsheets import CSV_BYTES
 from cmeans.view.markup import tag
 from cmeans.view.starts.lineup import LineupTable, other_names
 from cmeans.view.starts.tables import lineup_frame
+from cmeans.ui.export.menu import Offer
+from cmeans.ui.export.reports import starts_report_offer
+from cmeans.ui.runs import memory_of
+from cmeans.view.report.starts import Study
+
+REPORT_SIZE = 1_000_000_000  # of the runs that a report makes: about ten seconds
+LEAST_REPORTED = 10  # starts, however long they take
 
 
 def lineup_table(findings: Findings) -> None:
@@ -55,3 +62,16 @@ def _ask(
         count * sum(run_size(dataset, experiment) for experiment in experiments),
         memory_for(dataset, dict.fromkeys(experiments, count)),
     )
+
+
+def report_offers(findings: Findings | None) -> list[Offer]:
+    """The report runs each algorithm anew, from as many of the starts as take some seconds."""
+    if findings is None:
+        return []
+    dataset, (repeated, fixed) = findings.dataset, findings.rivals
+    affordable = REPORT_SIZE // sum(run_size(dataset, experiment) for experiment in repeated)
+    count = min(len(findings.shown.found.ends), max(affordable, LEAST_REPORTED))
+    facts = (count, findings.count, findings.bests)
+    study = Study(findings.shown, findings.success, repeated, fixed, *facts)
+    needs = memory_for(dataset, dict.fromkeys(repeated, count))
+    return [starts_report_offer(findings.page, dataset, study, needs + memory_of(dataset))]

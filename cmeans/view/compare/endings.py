@@ -10,7 +10,7 @@ import pandas as pd
 from cmeans.analysis.ranking import Ranking
 from cmeans.analysis.scores import purity
 from cmeans.analysis.starts.accuracy import known_classes
-from cmeans.analysis.starts.beginnings import Beginning
+from cmeans.analysis.starts.beginnings import Placement
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS
 from cmeans.text import Words, number, percent
@@ -21,8 +21,8 @@ from cmeans.view.player.spec import ShownRun
 from cmeans.view.starts.beginnings import start_column, start_text, start_title
 
 
-def _beginnings(dataset: Dataset, runs: Sequence[ShownRun]) -> list[Beginning]:
-    return [Beginning.of(dataset.X, run.experiment, run.history) for run in runs]
+def _beginnings(dataset: Dataset, runs: Sequence[ShownRun]) -> list[Placement]:
+    return [Placement.of(dataset.X, run.experiment, run.history) for run in runs]
 
 
 def _iterations(run: ShownRun) -> list[int]:

@@ -46,7 +46,7 @@ def choose_k_report(context: Context, curves: Curves, suggestion: Suggestion) ->
         paper.figure(caption, *(_chart(curves, name, suggestion, context) for name in pair))
     if measures:
         paper.table(t("report.k_table"), scores_table(curves, suggestion, t))
-    reproduce_section(paper, context, choose_k_code(context.source, dataset, curves.top, t))
+    reproduce_section(paper, context, choose_k_code(context.experiment, dataset, curves.top, t))
     return paper.album()
 
 

@@ -22,9 +22,10 @@ def played(context: Context, runs: Sequence[ShownRun], pause: PauseOrStop) -> Pl
         projection = for_panels(projection, dataset.n)
         disputed = disagreements([run.history.labels for run in runs])
     view = (*USUAL_VIEW, "both") if len(runs) == 1 else USUAL_VIEW
-    return player(
+    spec = player(
         dataset, projection, runs, context.t, view=view, disputed=disputed, pause_or_stop=pause
     )
+    return {**spec, "camera": context.camera}
 
 
 def _last(spec: PlayerSpec) -> list[int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cmeans.analysis.starts.beginnings import Beginning
+from cmeans.analysis.starts.beginnings import Placement
 from cmeans.view.export.album import Album
 from cmeans.view.export.progress import Progress, pausing
 from cmeans.view.export.python_code import python_code
@@ -22,7 +22,7 @@ def run_report(context: Context, run: ShownRun, progress: Progress) -> Album:
     paper = Paper(t("report.title.run", algorithm=names, data=context.data_name), t)
     setup.data_section(paper, context)
     setup.methods_section(paper, dataset, [history])
-    start = Beginning.of(dataset.X, experiment, history)
+    start = Placement.of(dataset.X, experiment, history)
     facts = setup.start_facts(experiment, dataset.n, t)
     facts.append((start_title([start], t), start_text(start, dataset)))
     facts += [setup.stage_fact(stage, t) for stage in experiment.stages]

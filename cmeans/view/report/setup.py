@@ -28,11 +28,16 @@ class Context:
     """What a report is about, apart from its runs."""
 
     dataset: Dataset
-    source: Source
+    experiment: Experiment  # the page's, which names the data
     projection: Projection
     t: Words
     link: str | None  # None if the settings are too long for one
     file_name: str = ""  # of an upload
+    camera: tuple[float, ...] | None = None  # of a 3D picture that the user has turned
+
+    @property
+    def source(self) -> Source:
+        return self.experiment.source
 
     @property
     def data_name(self) -> str:

@@ -35,7 +35,6 @@ ABREAST = 3  # algorithms in one table
 class Study:
     """What the page has found, and what the report is to run."""
 
-    own: Experiment
     shown: ShownOutcomes
     success: str
     repeated: Sequence[Experiment]  # each algorithm, from the first of the random starts
@@ -67,8 +66,7 @@ def starts_report(context: Context, study: Study, progress: Progress) -> Album:
     _table_section(paper, table, study)
     _outcomes_section(paper, context, study)
     _best_section(paper, context, runs, best, progress)
-    leader = replace(lineup.leader, source=context.source)
-    code = starts_code(leader, study.repeated, len(lineup), dataset, t)
+    code = starts_code(context.experiment, study.repeated, len(lineup), dataset, t)
     reproduce_section(paper, context, code)
     return paper.album()
 
@@ -117,7 +115,7 @@ def _table_section(paper: Paper, table: LineupTable, study: Study) -> None:
 
 
 def _outcomes_section(paper: Paper, context: Context, study: Study) -> None:
-    t, dataset, shown, own = context.t, context.dataset, study.shown, study.own
+    t, dataset, shown, own = context.t, context.dataset, study.shown, context.experiment.restarted_with()
     symbol, ends = symbol_of(own.algorithm), shown.found.ends
     algorithm = t(f"settings.algorithm.{own.algorithm}")
     paper.section(t("report.outcomes", algorithm=algorithm))

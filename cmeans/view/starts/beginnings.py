@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cmeans.analysis.starts.beginnings import Beginning
+from cmeans.analysis.starts.beginnings import Placement
 from cmeans.data.dataset import Dataset
 from cmeans.text import Words, number
 
@@ -12,12 +12,12 @@ MOST_SAMPLES, MOST_CENTERS, MOST_COORDINATES = 10, 5, 4  # in a table that is re
 MOST_NUMBERS = 1_000_000  # in a file's column of centers
 
 
-def start_title(beginnings: Iterable[Beginning], t: Words) -> str:
+def start_title(beginnings: Iterable[Placement], t: Words) -> str:
     are_samples = all(one.samples for one in beginnings)
     return t("starts.column.samples" if are_samples else "starts.column.centers")
 
 
-def start_text(beginning: Beginning, dataset: Dataset) -> str:
+def start_text(beginning: Placement, dataset: Dataset) -> str:
     """With dots for what a table has no room for."""
     if samples := beginning.samples:
         return _listed(map(dataset.name, samples[:MOST_SAMPLES]), len(samples))
@@ -28,13 +28,13 @@ def start_text(beginning: Beginning, dataset: Dataset) -> str:
     return _listed((f"({point})" for point in points), len(beginning.centers))
 
 
-def is_abridged(beginning: Beginning) -> bool:
+def is_abridged(beginning: Placement) -> bool:
     k, d = beginning.centers.shape
     return k > MOST_SAMPLES if beginning.samples else k > MOST_CENTERS or d > MOST_COORDINATES
 
 
 def start_column(
-    beginnings: Iterable[Beginning], count: int, dataset: Dataset, t: Words
+    beginnings: Iterable[Placement], count: int, dataset: Dataset, t: Words
 ) -> tuple[str, list[str]]:
     """The title and the cells for a file of `count` starts: in full, unless that is huge."""
     cells, title = [], t("starts.column.samples")
