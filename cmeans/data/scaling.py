@@ -66,7 +66,7 @@ def dominant_feature(dataset: Dataset) -> tuple[int, float] | None:
 
 
 def has_unlike_units(dataset: Dataset, share: float) -> bool:
-    """Whether the dominant feature's share calls for a choice of scale. x, y and z have one unit."""
+    """Whether a dominant feature's share calls for a choice of scale. x, y and z have one unit."""
     return share >= UNLIKE_UNITS and tuple(dataset.features) != ("x", "y", "z")[: dataset.d]
 
 
@@ -91,7 +91,9 @@ def _check_directions(dataset: Dataset, scale: str) -> None:
         raise InputError(f"scaling.too_few.{scale}", count=dataset.d)
     has_one = (dataset.raw != (dataset.raw[:, :1] if scale == "correlation" else 0)).any(axis=1)
     if not has_one.all():
-        raise InputError(f"scaling.no_direction.{scale}", sample=dataset.name(int(has_one.argmin())))
+        raise InputError(
+            f"scaling.no_direction.{scale}", sample=dataset.name(int(has_one.argmin()))
+        )
 
 
 def _directions(rows: np.ndarray, scale: str) -> np.ndarray:

@@ -36,9 +36,7 @@ def select(
     features = list(features)
     _check(table, features, [label, name], missing)
     gaps = table.frame[features].isna().to_numpy()
-    # A row with no number at all is not filled in: it would be nothing but means.
-    lost = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1) & (missing == "mean")
-    rows = np.flatnonzero(~lost).astype(np.int32)
+    rows = np.flatnonzero(~rows_lost(gaps, missing)).astype(np.int32)
     emptiest = excerpt(features[gaps.sum(axis=0).argmax()])
     if not len(rows):
         raise InputError("reading.select.no_complete_row", name=emptiest)
@@ -54,15 +52,20 @@ def select(
         if missing == "mean":
             np.copyto(raw, raw.sum(axis=0) / (~gaps).sum(axis=0), where=gaps)
         notes.append(Message(f"reading.select.{missing}", count=int(gaps.sum())))
-    classes, class_names = (None, ()) if label is None else _classes(table, label, rows)
+    classes, class_names = (None, ()) if label is None else classes_in(table, label, rows)
     names = None if name is None else _names(table, name, rows)
     groupings = []
     for column in [one for one in table.groups if one not in (*features, label)][:MOST_GROUPINGS]:
-        codes, values = _classes(table, column, rows)
+        codes, values = classes_in(table, column, rows)
         if codes is not None:
             groupings.append(Grouping(column, codes, values))
     known = (names, classes, class_names, rows, tuple(notes))
     return Dataset(raw, tuple(features), *known, groupings=tuple(groupings))
+
+
+def rows_lost(gaps: np.ndarray, missing: str) -> np.ndarray:
+    """A row with no number at all is not filled with means: it would be nothing else."""
+    return gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1) & (missing == "mean")
 
 
 def usual_features(table: Table, missing: str) -> list[str]:
@@ -83,7 +86,7 @@ def _check(table: Table, features: list[str], others: list[str | None], missing:
         raise InputError("reading.select.not_numeric", name=excerpt(column))
 
 
-def _classes(
+def classes_in(
     table: Table, label: str, rows: np.ndarray
 ) -> tuple[np.ndarray | None, tuple[str, ...]]:
     """Class indices and names. Male, male and "Male." are one class; A and a are two."""

@@ -47,7 +47,8 @@ class Plan:
         placed = self.start.placed(self.samples, run, deadline)
         seeding = self.start.seeding_of(self.samples, placed)
         stage.begin(placed)
-        return finish(stage, Beginning(self.start.name, self.start.seed, run), seeding)
+        start = Beginning(self.start.k, self.start.name, self.start.seed, run)
+        return finish(stage, start, seeding)
 
 
 def fit(
@@ -87,7 +88,7 @@ class Restarts:
     converged: np.ndarray
     partition: np.ndarray  # uint64; equal for partitions that differ only in numbering
     merged: np.ndarray  # whether fuzzy centers ended in one place
-    centers: Sequence[np.ndarray]   # empty, unless `keep_centers`
+    centers: Sequence[np.ndarray]  # empty, unless `keep_centers`
     _replay: Callable[[int, Deadline], History]
     first: int = 0  # the number of the run that the arrays begin with
 

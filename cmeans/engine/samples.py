@@ -73,7 +73,10 @@ class Samples:
         """Check an array, a DataFrame or nested lists. A flat list is one feature."""
         if isinstance(data, Samples):
             return data
-        if isinstance(data, str | bytes | os.PathLike) or getattr(data, "is_read_table", False) is True:
+        if (
+            isinstance(data, str | bytes | os.PathLike)
+            or getattr(data, "is_read_table", False) is True
+        ):
             raise InputError("engine.a_table")
         if not hasattr(data, "columns"):
             return cls._of_numbers(data, ())

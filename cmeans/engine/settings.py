@@ -25,7 +25,8 @@ def check_name(name: str, value: Any, choices: Collection[str]) -> str:
 def check_whole(name: str, value: Any, low: int, high: int = 2**62) -> int:
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
     if not (is_number and low <= value < math.inf and value == int(value)):
-        raise InputError("engine.not_whole", name=name, value=shown(value), low=low)
+        quoted = repr(value) if isinstance(value, str) else value  # or "3" would look like 3
+        raise InputError("engine.not_whole", name=name, value=shown(quoted), low=low)
     if value > high:
         raise InputError("engine.above_most", name=name, value=shown(value), high=high)
     return int(value)

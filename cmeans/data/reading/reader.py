@@ -43,6 +43,8 @@ def contents(source: Any) -> bytes:
     if isinstance(source, io.IOBase) and hasattr(source, "read"):
         source = source.read()
         source = source.encode() if isinstance(source, str) else source
+    elif isinstance(source, str) and source.startswith(("http://", "https://")):
+        raise InputError("notebook.an_address", value=excerpt(source, 200))
     elif isinstance(source, str | os.PathLike):
         try:
             path = Path(source).expanduser()
@@ -60,7 +62,9 @@ def contents(source: Any) -> bytes:
 def warn_of_questions(table: Table, stacklevel: int) -> None:
     for unclear in table.questions:
         values = {"name": unclear.key, "value": repr(unclear.value)}
-        warnings.warn(Message("reading.assumed", question=unclear.question, **values), stacklevel=stacklevel)
+        warnings.warn(
+            Message("reading.assumed", question=unclear.question, **values), stacklevel=stacklevel
+        )
 
 
 def read(raw: bytes, spare: float = np.inf, /, **overrides: Any) -> Table:
@@ -84,7 +88,11 @@ def read(raw: bytes, spare: float = np.inf, /, **overrides: Any) -> Table:
 
 
 def table_of(
-    parsed: dict[str, Column], roles: Roles, cells: pd.DataFrame, kept: np.ndarray, decisions: Decisions
+    parsed: dict[str, Column],
+    roles: Roles,
+    cells: pd.DataFrame,
+    kept: np.ndarray,
+    decisions: Decisions,
 ) -> Table:
     names, (found, *parts, groups) = list(parsed), roles
     kinds = dict(zip(names, found, strict=True))

@@ -58,7 +58,10 @@ class _Profile:
 
 
 def assign_roles(
-    names: list[str], columns: list[Column], nominal: frozenset[int], codes: frozenset[int] = frozenset()
+    names: list[str],
+    columns: list[Column],
+    nominal: frozenset[int],
+    codes: frozenset[int] = frozenset(),
 ) -> Roles:
     """Each column's kind; the columns of the classes and the names; and those of groups.
 

@@ -23,7 +23,9 @@ class Table:
     groups: list[str]  # other columns with few values, which describe the clusters
     kinds: Mapping[str, str]  # what each column was taken for; see `roles.KINDS`
     units: Mapping[str, str]  # the sign that a column's numbers carry, such as % or $
-    cells: pd.DataFrame  # the text as written, totals included, by the file's lines; or a frame's own
+    cells: (
+        pd.DataFrame
+    )  # the text as written, totals included, by the file's lines; or a frame's own
     kept: np.ndarray  # where each row of `frame` stands in `cells`
     decisions: Mapping[str, Decision]
     remarks: tuple[Message, ...]  # on single columns and cells

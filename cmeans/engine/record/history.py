@@ -49,6 +49,7 @@ class Stage:
 class Beginning:
     """How a run was started."""
 
+    k: int  # as asked for, which ISODATA need not reach
     init: str  # see `name_of_start`
     seed: int
     run: int
@@ -91,7 +92,6 @@ class History(Sequence[Step]):
     _ids: np.ndarray
     _samples: Samples
     _tracks: tuple[Track, ...]
-    _wanted: int  # k as asked for, which ISODATA need not reach
 
     @property
     def algorithm(self) -> str:
@@ -248,7 +248,7 @@ class History(Sequence[Step]):
             self._samples,
             algorithm,
             find_algorithm(algorithm).fill(settings),
-            k=self._wanted,
+            k=self.start.k,
             seed=check_whole("seed", seed, 0, 2**64),
             run=0,
             deadline=Deadline(time_limit, should_stop),
@@ -273,7 +273,9 @@ def _centers_behind(cursor: Cursor) -> np.ndarray:
     return cursor.frame.centers
 
 
-def finish(live: LiveStage, start: Beginning, seeding: Picks, earlier: History | None = None) -> History:
+def finish(
+    live: LiveStage, start: Beginning, seeding: Picks, earlier: History | None = None
+) -> History:
     """Run a stage's algorithm, and put its steps after those of `earlier`."""
     algorithm = ALGORITHMS[live.algorithm]
     stop_reason, n_iter = algorithm.rule(live)
@@ -283,4 +285,4 @@ def finish(live: LiveStage, start: Beginning, seeding: Picks, earlier: History |
     facts = n_iter, stop_reason, live.swaps_tried, merged
     stage = Stage(live.algorithm, live.settings, first_step, *facts)
     end = live.labels, start, seeding, live.centers, live.ids
-    return History((*stages, stage), *end, live.samples, (*tracks, live.track()), live.k)
+    return History((*stages, stage), *end, live.samples, (*tracks, live.track()))

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
-from cmeans.data.examples import EXAMPLES, axis_names
+from cmeans.data.examples import EXAMPLES
 from cmeans.data.scaling import SCALES, dominant_feature, has_unlike_units
 from cmeans.experiment import Experiment, with_example
 from cmeans.experiment.link import SEED, knob_params

@@ -79,10 +79,14 @@ def _band(left: float, right: float, color: str) -> PlotlyDict:
     return {"type": "rect", "fillcolor": color, "opacity": 0.18, "line": {"width": 0}} | place
 
 
+def scores_by_k(curves: Curves) -> pd.DataFrame:
+    columns = {name: curves.scores.get(name, {}) for name in MEASURES}
+    return pd.DataFrame(columns, dtype=float).sort_index().rename_axis("k")
+
+
 def scores_frame(curves: Curves, t: Words) -> pd.DataFrame:
     names = {name: t(f"choose_k.name.{name}") for name in MEASURES} | {"elbow": "J_c"}
-    columns = {title: curves.scores.get(name, {}) for name, title in names.items()}
-    return pd.DataFrame(columns, dtype=float).sort_index().rename_axis("k").reset_index()
+    return scores_by_k(curves).rename(columns=names).reset_index()
 
 
 def scores_table(curves: Curves, suggestion: Suggestion, t: Words) -> Html:

@@ -1,0 +1,225 @@
+"""`cluster`: from a table to its clusters, with everything labeled."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cmeans.analysis import scores
+from cmeans.analysis.choose_k.solutions import is_misplaced
+from cmeans.analysis.choose_k.validity import anova_scores
+from cmeans.analysis.profiles import Profile, profile
+from cmeans.data.dataset import Dataset
+from cmeans.data.scaling import original_units, scaled_units
+from cmeans.engine import ALGORITHMS, History, Partition, Rows, fit
+from cmeans.engine.collapse import warn_caller
+from cmeans.engine.samples import as_numbers
+from cmeans.notebook.inputs import GivenTable, on_scale
+from cmeans.notebook.predicting import new_frame, new_points
+from cmeans.notebook.summary import as_html, as_lines
+from cmeans.text import InputError, Message, number
+
+COLUMN = "cluster"
+
+
+def cluster(
+    data: Any,
+    k: int | None = None,
+    *,
+    scale: str | None = None,
+    features: Any = None,
+    label: Any = ...,
+    missing: str = "drop",
+    **keywords: Any,
+) -> Clustering:
+    """Cluster the rows of a DataFrame, a `Table`, a file (its path or bytes), an array or lists.
+
+    `scale` is "none", "zscore", "minmax", "cosine" or "correlation". It must be given if one
+    feature holds nearly all of the variance. `features` and `label` name the columns to cluster by
+    and that of the known classes; by default they are chosen as in the app. A row with a gap is
+    left out, unless `missing` is "mean" or "zero". The keywords of `read_table` apply to a file,
+    and all others go to `fit`, such as ``algorithm="swap"`` for the best partition.
+    """
+    given = GivenTable.of(data, keywords)
+    dataset = on_scale(given.samples(features, label, missing), scale)
+    if "init" in keywords:
+        keywords["init"] = _start(keywords["init"], given, dataset)
+    try:
+        history = fit(dataset.X, k, **keywords)
+    except InputError as error:
+        if error.key == "engine.k_too_large" and dataset.n < len(given.frame):
+            raise InputError(
+                "notebook.after_gaps", why=dataset.notes[0], problem=error.message
+            ) from None
+        raise
+    warn_caller(history.stages[-1].warning(history.k))
+    return Clustering(history, dataset, given, missing, tuple(given.notes(features, label)))
+
+
+def _start(init: Any, given: GivenTable, dataset: Dataset) -> Any:
+    """A start that speaks of the table's rows and units, as one that speaks of the samples."""
+    rows = np.asarray(dataset.rows)
+    if isinstance(init, str):
+        return init
+    if isinstance(init, Rows):
+        for row in set(init.rows) - set(rows.tolist()):
+            raise InputError("notebook.row_left_out", row=row)
+        return Rows(tuple(np.searchsorted(rows, init.rows).tolist()))
+    if isinstance(init, Partition):
+        is_of_table = len(init.labels) == len(given.frame)
+        return Partition(np.take(init.labels, rows).tolist()) if is_of_table else init
+    if not isinstance(init, pd.DataFrame):
+        what = Message("engine.the_centers")
+        centers = as_numbers(init, what)
+        if centers.ndim not in (1, 2) or centers.size != len(centers) * dataset.d:
+            raise InputError(
+                "engine.points_shape", what=what, shape=str(centers.shape), d=dataset.d
+            )
+        return scaled_units(dataset, centers.reshape(-1, dataset.d))
+    return new_points(init, given, dataset, "drop")
+
+
+def _free(name: str, taken: Container[Any], suffix: str) -> str:
+    while name in taken:
+        name += suffix
+    return name
+
+
+def _cluster_numbers(labels: np.ndarray, rows: np.ndarray, index: pd.Index) -> pd.Series:
+    """By position, because an index may repeat itself."""
+    numbers = np.full(len(index), -1)
+    numbers[rows] = labels
+    return pd.Series(pd.arrays.IntegerArray(numbers, numbers < 0), index, name=COLUMN)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clustering:
+    """The clusters of a table. They count from 0, and each table is worked out when first read."""
+
+    history: History  # the run, on the scaled numbers
+    _dataset: Dataset
+    _given: GivenTable
+    _missing: str
+    _decided: tuple[Message, ...]
+
+    @property
+    def k(self) -> int:
+        return self.history.k
+
+    @property
+    def features(self) -> list[Any]:
+        return list(self._given.labels(self._dataset.features))
+
+    @property
+    def scale(self) -> str:
+        return self._dataset.scale
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The whole table, with a "cluster" column that is missing where a row was left out."""
+        frame = self._given.frame
+        numbers = _cluster_numbers(self.history.labels, np.asarray(self._dataset.rows), frame.index)
+        kept = frame.rename(columns={COLUMN: self._earlier_column}) if COLUMN in frame else frame
+        return kept.assign(**{COLUMN: numbers.array})
+
+    @property
+    def _earlier_column(self) -> str:
+        """What the table's own "cluster" column is called in `rows`."""
+        return _free(COLUMN, self._given.frame, "_before")
+
+    @cached_property
+    def centers(self) -> pd.DataFrame:
+        """In the original units. Under "cosine" and "correlation" they are directions."""
+        original = original_units(self._dataset, self.history.centers)
+        return self._by_feature(self.history.centers if original is None else original)
+
+    @cached_property
+    def _profile(self) -> Profile:
+        return profile(self._dataset, self.history.labels, self.history.centers)
+
+    @cached_property
+    def profile(self) -> pd.DataFrame:
+        """Each cluster's size, share of J_c and silhouette, and its means in the original units."""
+        found, frame = self._profile, self._by_feature(self._profile.means)
+        figures = {"size": found.sizes, "jc_share": found.shares, "silhouette": found.silhouettes}
+        for at, (name, values) in enumerate(figures.items()):
+            frame.insert(at, _free(name, frame, "_of_cluster"), values, allow_duplicates=True)
+        return frame
+
+    @cached_property
+    def differences(self) -> pd.DataFrame:
+        """How far each cluster's mean lies from the overall mean, in standard deviations."""
+        return self._by_feature(self._profile.differences)
+
+    @cached_property
+    def scores(self) -> pd.Series:
+        """Of the whole partition, on the scale that was clustered."""
+        history, classes = self.history, self._dataset.classes
+        found = {"jc": history.jc, ALGORITHMS[history.algorithm].criterion: history.criterion}
+        found["silhouette"] = self._profile.silhouette
+        is_split = np.count_nonzero(self._profile.sizes) > 1
+        anova = anova_scores(self._dataset.X, history.labels) if is_split else {}
+        found |= {name: anova.get(name, np.nan) for name in ("davies_bouldin", "pseudo_f")}
+        if classes is not None:
+            found["accuracy"] = scores.purity(history.labels, classes)
+            found["adjusted_rand"] = scores.adjusted_rand(history.labels, classes)
+        return pd.Series(found, name="scores")
+
+    def predict(self, data: Any) -> pd.Series:
+        """The cluster of each new row: that of the nearest center, once it is scaled as the rest.
+
+        Columns are matched by name. A row that `cluster` would have left out gets a missing value.
+        """
+        frame = new_frame(data, self._dataset.d)
+        points = new_points(frame, self._given, self._dataset, self._missing)
+        rows = np.flatnonzero(~np.isnan(points).any(axis=1))
+        labels = self.history.predict(points[rows]) if len(rows) else rows
+        return _cluster_numbers(labels, rows, frame.index)
+
+    @property
+    def notes(self) -> list[Message]:
+        """All that was decided on the way, and what to watch out for."""
+        return [*self._decided, *self._cautions]
+
+    @cached_property
+    def _cautions(self) -> list[Message]:
+        dataset, history = self._dataset, self.history
+        notes = list(dataset.notes)
+        if COLUMN in self._given.frame:
+            notes.append(Message("notebook.renamed", name=self._earlier_column))
+        if original_units(dataset, history.centers[:0]) is None:
+            notes.append(Message("notebook.directions"))
+        if merged := history.stages[-1].warning(history.k):
+            notes.append(merged)
+        elif history.stop_reason != "converged":
+            notes.append(Message("notebook.cut_short", reason=history.stop_reason))
+        elif history.k > 1 and not ALGORITHMS[history.algorithm].has_own_criterion:
+            notes += [Message("notebook.misplaced")] * is_misplaced(
+                dataset.X, history.labels, history.k
+            )
+        if self._profile.sampled:
+            notes.append(Message("notebook.sampled", size=self._profile.sampled))
+        return notes
+
+    def _by_feature(self, values: np.ndarray) -> pd.DataFrame:
+        index = pd.RangeIndex(self.k, name=COLUMN)
+        return pd.DataFrame(values, index, self._given.labels(self._dataset.features))
+
+    @property
+    def _summary(self) -> tuple[str, pd.DataFrame, list[Message]]:
+        dataset, history = self._dataset, self.history
+        facts = {"count": self.k, "n": dataset.n, "jc": number(history.jc, 6), "scale": self.scale}
+        heading = Message("notebook.heading", algorithm=history.algorithm, **facts)
+        about_columns = [note for note in self._decided if note in self._given.table.remarks]
+        return heading, self.profile, [*about_columns, *self._cautions]
+
+    def __repr__(self) -> str:
+        return as_lines(*self._summary)
+
+    def _repr_html_(self) -> str:
+        return as_html(*self._summary)
