@@ -55,7 +55,9 @@ def test_iris_shows_the_courses_two_accuracies_and_a_card_plays_its_run(tab):
     cards = open_starts(tab, "data=iris")
     expect(cards.first).to_contain_text("Accuracy 89.33%")
     expect(cards.first).to_contain_text("best found")
-    expect(sentence(tab)).to_have_text("4 starts in 5 find the best; the worst ends 85% higher.")
+    expect(sentence(tab)).to_have_text(
+        "4 starts in 5 end within 0.1% of the best; the worst ends 85% higher."
+    )
     expect(tab.page.get_by_test_id("stMain")).not_to_contain_text(re.compile("CI|ARI|index"))
     stuck = cards.filter(has_text="Accuracy 66.67%").nth(1)
     expected = shown_value(stuck.inner_text())

@@ -10,7 +10,8 @@ from cmeans.analysis.matching import disagreements
 from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Query, comparison, from_query
 from cmeans.text import digits_apart, number, words
-from cmeans.view.compare.comparison import compared, endings, for_panels
+from cmeans.view.compare.comparison import compared, for_panels
+from cmeans.view.compare.endings import endings
 from cmeans.view.player.curve import Ghost, chart
 from cmeans.view.player.spec import player
 from cmeans.view.projection import project

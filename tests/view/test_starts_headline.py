@@ -32,13 +32,16 @@ def said(counts, success="near", best=100.0, t=EN, **query):
     ("counts", "sentence"),
     [
         ({100: 400, 100.05: 394, 185: 206},
-         "4 starts in 5 find the best; the worst ends 85% higher."),
+         "4 starts in 5 end within 0.1% of the best; the worst ends 85% higher."),
+        ({100: 110, 100.05: 890},
+         "All 1,000 starts end within 0.1% of the best; 110 reach it exactly."),
+        ({100.05: 5}, "All 5 starts end within 0.1% of the best; none reaches it exactly."),
         ({100: 251, 110: 749}, "1 start in 4 finds the best; the worst ends 10% higher."),
         ({100: 996, 185: 4}, "996 of 1,000 starts find the best; the worst ends 85% higher."),
         ({100: 1, 185: 999}, "1 of 1,000 starts finds the best; the worst ends 85% higher."),
         ({100: 3, 150: 7}, "3 of 10 starts find the best; the worst ends 50% higher."),
         ({100: 1000}, "All 1,000 starts find the best."),
-        ({100: 1, 100.05: 1}, "Both starts find the best."),
+        ({100: 2}, "Both starts find the best."),
         ({100: 1}, "The one start finds the best."),
         ({105: 1}, "The one start misses the best; it ends 5% higher."),
         ({105: 20}, "All 20 starts miss the best; each ends 5% higher."),
@@ -56,7 +59,7 @@ def test_each_way_to_end_has_its_sentence(counts, sentence):
 
 def test_the_sentence_follows_the_rule_of_success_and_the_criterion():
     counts = {100: 40, 100.005: 60}
-    assert said(counts) == "All 100 starts find the best."
+    assert said(counts) == "All 100 starts end within 0.1% of the best; 40 reach it exactly."
     assert said(counts, "exact") == (
         "2 starts in 5 find exactly the best; the worst ends 0.005% higher."
     )

@@ -8,18 +8,18 @@ import streamlit as st
 
 from cmeans.analysis.starts.lineup import Lineup, line_up
 from cmeans.experiment import Experiment
+from cmeans.ui.export.menu import Offer
+from cmeans.ui.export.reports import starts_report_offer
+from cmeans.ui.runs import memory_of
 from cmeans.ui.runtime.jobs import Job
 from cmeans.ui.starts.controls import algorithm_pills, count_field, table_button
 from cmeans.ui.starts.findings import Findings
 from cmeans.ui.starts.restarting import ask_in_parts, memory_for, run_size
 from cmeans.view.export.spreadsheets import CSV_BYTES
 from cmeans.view.markup import tag
+from cmeans.view.report.starts import Study
 from cmeans.view.starts.lineup import LineupTable, other_names
 from cmeans.view.starts.tables import lineup_frame
-from cmeans.ui.export.menu import Offer
-from cmeans.ui.export.reports import starts_report_offer
-from cmeans.ui.runs import memory_of
-from cmeans.view.report.starts import Study
 
 REPORT_SIZE = 1_000_000_000  # of the runs that a report makes: about ten seconds
 LEAST_REPORTED = 10  # starts, however long they take

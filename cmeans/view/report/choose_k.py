@@ -31,7 +31,11 @@ def choose_k_report(context: Context, curves: Curves, suggestion: Suggestion) ->
     measures = [name for name in MEASURES if curves.scores.get(name)]
     header = [t("report.measure"), t("report.its_choice"), _words(t("report.how_to_read"))]
     rows = (
-        [t(f"choose_k.name.{name}"), suggestion.choices.get(name) or "—", _words(_read(context, curves, name))]
+        [
+            t(f"choose_k.name.{name}"),
+            suggestion.choices.get(name) or "—",
+            _words(_read(context, curves, name)),
+        ]
         for name in measures
     )
     paper.table(t("report.choices", top=curves.top), table(header, rows))

@@ -32,7 +32,7 @@ def compare_report(context: Context, runs: Sequence[ShownRun], progress: Progres
     paper.section(t("result.title"))
     spec = pictures.played(context, runs, pausing(progress, 0.1))
     if headline := spec["headline"]:
-        paper.say(headline["lead"], headline["rest"], style="cm-lead-in")
+        paper.say(headline["lead"], headline["rest"] or "", style="cm-lead-in")
     stops = (
         t("report.whose", run=letter) + stop_sentence(history, t)
         for letter, history in zip(LETTERS, histories, strict=False)

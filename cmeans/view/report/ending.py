@@ -28,7 +28,11 @@ def scores_table(paper: Paper, made: Pieces) -> None:
     for score in inside(made.figures + made.more_scores, "details"):
         name, value, meaning = (inside(score, part)[0] for part in ("small", "b", "p"))
         rows.append([name, tag("b", value), tag("div", meaning, class_="cm-words cm-note")])
-    header = [t("report.score"), t("report.value"), tag("div", t("report.meaning"), class_="cm-words")]
+    header = [
+        t("report.score"),
+        t("report.value"),
+        tag("div", t("report.meaning"), class_="cm-words"),
+    ]
     paper.table(t("report.scores"), tag("div", table(header, rows), class_="cm-scores"))
 
 

@@ -20,9 +20,11 @@ from cmeans.view.result.pieces import styles as card_styles
 from cmeans.view.specs.export import SubjectSpec
 
 PAGE_WIDTH = 640  # in CSS pixels; it fits between a word processor's margins too
-STYLES = Path(__file__).with_name("report.css").read_text("utf-8")
+STYLES = Path(__file__).with_name("paper.css").read_text("utf-8")
 # Word processors take these from attributes, and not from a style sheet.
-_TABLE = '<table width="100%" cellpadding="3" cellspacing="0" border="1" frame="hsides" rules="rows">'
+_TABLE = (
+    '<table width="100%" cellpadding="3" cellspacing="0" border="1" frame="hsides" rules="rows">'
+)
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import html
+import textwrap
 
 from cmeans.view.markup import Html, tag
 from cmeans.view.report.paper import Paper
 from cmeans.view.report.setup import Context
 
+CODE_COLUMNS = 88
 LONGEST_CODE = 6_000  # characters; a start that the user gave can be as long as the data
 
 
@@ -24,7 +26,15 @@ def reproduce_section(paper: Paper, context: Context, code: str) -> None:
         paper.say(t("report.no_code"))
     else:
         paper.say(t("report.code"), style="cm-lead-in")
-        paper.add(tag("pre", _verbatim(code)))
+        paper.add(tag("pre", _verbatim("\n".join(map(_wrapped, code.splitlines())))))
+
+
+def _wrapped(line: str) -> str:
+    """A long line is a call or a list, so it may break at the spaces within its brackets."""
+    if "#" in line or ", " not in line:
+        return line
+    indent = " " * (4 + len(line) - len(line.lstrip()))
+    return textwrap.fill(line, CODE_COLUMNS, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
 
 
 def _verbatim(text: str) -> Html:

@@ -63,13 +63,13 @@ def data_section(paper: Paper, context: Context) -> None:
     facts: Facts = [
         (t("settings.data"), context.data_name),
         (t("settings.knob.n"), f"{dataset.n:,}"),
-        (t("settings.features"), _named(dataset.features, t)),
+        (t("report.features", count=dataset.d), _named(dataset.features, t)),
     ]
     if dataset.classes is not None:
         sizes = np.bincount(dataset.classes + 1, minlength=len(dataset.class_names) + 1)[1:]
         pairs = zip(dataset.class_names, sizes.tolist(), strict=True)
         classes = [t("report.class_size", name=name, size=size) for name, size in pairs]
-        facts.append((t("report.classes"), _named(classes, t)))
+        facts.append((t("report.classes", count=len(classes)), _named(classes, t)))
     knobs = EXAMPLES[source.name].knobs
     if "spread" in knobs and not source.gaussians:
         facts.append((t("settings.knob.spread"), number(source.spread)))
@@ -85,8 +85,8 @@ def data_section(paper: Paper, context: Context) -> None:
 
 
 def _named(names: Sequence[str], t: Words) -> str:
-    key = "report.listed" if len(names) <= MOST_NAMED else "report.listed_some"
-    return t(key, count=len(names), names=list(names[:MOST_NAMED]), rest=len(names) - MOST_NAMED)
+    first, rest = t.show(list(names[:MOST_NAMED])), len(names) - MOST_NAMED
+    return t("report.and_more", names=first, count=rest) if rest > 0 else first
 
 
 def methods_section(paper: Paper, dataset: Dataset, histories: Sequence[History]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -96,7 +96,9 @@ def _telling_start(lineup: Lineup) -> tuple[int, int]:
     is_lowest = values <= values.min() * (1 + lineup.targets({})[0].rounding)
     worst = np.max([one.criterion for one in ends], axis=0)
     # Single precision levels the differences that are only rounding.
-    start = int(np.where(is_lowest.any(axis=0), worst / (worst.max() or 1), -1).astype("f").argmax())
+    start = int(
+        np.where(is_lowest.any(axis=0), worst / (worst.max() or 1), -1).astype("f").argmax()
+    )
     return start, rivals[int(is_lowest[:, start].argmax())]
 
 
@@ -115,7 +117,12 @@ def _table_section(paper: Paper, table: LineupTable, study: Study) -> None:
 
 
 def _outcomes_section(paper: Paper, context: Context, study: Study) -> None:
-    t, dataset, shown, own = context.t, context.dataset, study.shown, context.experiment.restarted_with()
+    t, dataset, shown, own = (
+        context.t,
+        context.dataset,
+        study.shown,
+        context.experiment.restarted_with(),
+    )
     symbol, ends = symbol_of(own.algorithm), shown.found.ends
     algorithm = t(f"settings.algorithm.{own.algorithm}")
     paper.section(t("report.outcomes", algorithm=algorithm))
@@ -124,7 +131,9 @@ def _outcomes_section(paper: Paper, context: Context, study: Study) -> None:
     paper.say(method, reading, style="cm-lead-in")
     cards = outcomes.cards(dataset, shown, symbol, t)
     drawn = gallery(context.projection, cards, label=t("starts.gallery"))
-    notes = outcomes.remarks(shown, symbol, outcomes.picture_notes(dataset, context.projection, t), t)
+    notes = outcomes.remarks(
+        shown, symbol, outcomes.picture_notes(dataset, context.projection, t), t
+    )
     caption = t("common.space").join([t("report.gallery"), *notes])
     paper.figure(caption, {"spec": drawn, "width": pictures.WIDE})
     if len(ends) > headline.FEW:

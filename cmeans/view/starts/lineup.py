@@ -11,7 +11,6 @@ import numpy as np
 
 from cmeans.analysis.starts.lineup import Duel, Entrant, Lineup
 from cmeans.analysis.starts.success import NEARLY, Target, criterion_of
-from cmeans.analysis.verdict import SAME
 from cmeans.data.dataset import Dataset
 from cmeans.text import Words, digits_apart, number, percent
 from cmeans.view.markup import Html, tag
@@ -44,14 +43,15 @@ class LineupTable:
 
     @cached_property
     def _digits(self) -> int:
-        """Enough that no value which misses the best reads as the best."""
-        pairs = (
-            (float(value), target.best)
+        """Enough to tell apart the values in a row, and each from the best."""
+        bests = [target.best for target in self._targets]
+        rows = (
+            [*bests, *(float(one.ends.criterion[i]) for one in part.entrants)]
             for part in self._parts
-            for one, target in zip(part.entrants, self._targets, strict=True)
-            for value in one.ends.criterion[: len(part.listed)]
+            for i in range(len(part.listed))
         )
-        return min(max(digits_apart(pair, SAME, DIGITS) for pair in pairs), MOST_DIGITS)
+        same = max(target.rounding for target in self._targets)
+        return min(max(digits_apart(row, same, DIGITS) for row in rows), MOST_DIGITS)
 
     def _name(self, one: Entrant) -> str:
         return self.t(f"settings.algorithm.{one.experiment.algorithm}")
@@ -137,15 +137,15 @@ class LineupTable:
     def reading(self) -> str:
         """What the table shows, in sentences."""
         t, entrants, count = self.t, self.lineup.entrants, len(self.lineup)
-        sentences = []
+        sentences, told = [], None
         for one, target in zip(entrants, self._targets, strict=True):
+            symbol = symbol_of(one.experiment.algorithm)
+            if symbol != told:
+                told = symbol
+                sentences.append(t("starts.lineup.found", symbol=symbol, best=self._value(target.best)))
             hits = int(target.met(one.ends, "exact").sum())
-            facts = {
-                "algorithm": self._name(one),
-                "symbol": symbol_of(one.experiment.algorithm),
-                "best": self._value(target.best),
-                "iterations": number(round(float(one.ends.n_iter.mean()), 1), DIGITS),
-            }
+            iterations = round(float(one.ends.n_iter.mean()), 1)
+            facts = {"algorithm": self._name(one), "iterations": number(iterations, DIGITS)}
             if count == 1:
                 sentences.append(t(f"starts.lineup.only.{'hit' if hits else 'miss'}", **facts))
             else:
@@ -160,7 +160,7 @@ class LineupTable:
         facts["symbol"] = symbol_of(one.experiment.algorithm)
         if not duel.lower and not duel.higher:
             return self.t("starts.lineup.level", **facts)
-        return self.t("starts.lineup.duel", **facts, **vars(duel))
+        return self.t("starts.lineup.duel", **facts, count=duel.lower, level=duel.level, higher=duel.higher)
 
     def notes(self) -> str:
         """How to read the table, and what it leaves out."""
@@ -169,7 +169,7 @@ class LineupTable:
         listed = [start for part in self._parts for start in part.listed]
         ends = [one.ends for part in self._parts for one in part.entrants]
         sizes = [e.algorithm for e in experiments if e.start_size != lineup.leader.start_size]
-        notes = [t("starts.lineup.bold")]
+        notes = [t("starts.lineup.bold")] + [t("starts.lineup.by_column")] * (len(lineup) > 1)
         if len(lineup.listed) < len(lineup):
             notes.append(t("starts.lineup.first", listed=len(lineup.listed), count=len(lineup)))
         if self.own:

@@ -18,7 +18,7 @@ _RELATIONS |= {r"\ge": "≥", r"\to": "→", r"\leftarrow": "←", r"\cdot": "·
 _SIGNS = {"+": "+", "-": "−"}
 _SYMBOLS = {
     **{r"\rho": "<i>ρ</i>", r"\omega": "<i>ω</i>", r"\sigma": "<i>σ</i>", r"\sum": " Σ"},
-    **{r"\lVert": " ‖", r"\rVert": "‖", r"\lvert": "|", r"\rvert": "|", r"\dots": "…"},
+    **{r"\lVert": " ‖", r"\rVert": "‖", r"\lvert": " |", r"\rvert": "|", r"\dots": "…"},
     **{r"\colon": ": ", ",": ", ", r"\{": "{", r"\}": "}"},
     **dict.fromkeys((r"\big", r"\Big", r"\left", r"\right", r"\allowbreak", r"\,"), ""),
 }
@@ -31,8 +31,8 @@ def formula(tex: str) -> Html:
 
 def with_formulas(line: str) -> Html:
     """A line of pseudocode from the catalog, in which TeX stands between dollar signs."""
-    parts = line.replace("<br>", " ").split("$")
-    return Html("".join(formula(p) if i % 2 else html.escape(p) for i, p in enumerate(parts)))
+    parts = (formula(p) if i % 2 else html.escape(p) for i, p in enumerate(line.split("$")))
+    return Html("".join(parts).replace("&lt;br&gt;", "<br>"))
 
 
 def _row(tokens: Tokens) -> str:
@@ -40,7 +40,7 @@ def _row(tokens: Tokens) -> str:
     row = ""
     while tokens and (token := tokens.popleft()) != "}":
         if token in _SIGNS:
-            is_unary = not row or row[-1] in " ([{|"
+            is_unary = not row or row.endswith((" ", "(", "[", "{", " |", " ‖"))
             row += _SIGNS[token] if is_unary else f" {_SIGNS[token]} "
         elif token in _RELATIONS:
             is_alone = not row and tokens and tokens[0] == "}"  # as in 2{\times}10^6
