@@ -92,6 +92,7 @@ def show(*runs: Any, lang: str = "en", step: int | None = None, axes: Any = None
         disputed = disagreements([history.labels for history in histories])
         panels, shown = for_panels(projection, dataset.n), compared(experiments, histories, t)
         spec = player(dataset, panels, shown, t, step=step, disputed=disputed)
+    spec["notes"] = [*spec["notes"], t("notebook.from_one")]
     heading = " | ".join(describe(experiment, t, dataset.n) for experiment in experiments)
     return Playback(spec, heading, _settings_of(histories, dataset), t)
 
