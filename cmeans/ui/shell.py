@@ -17,7 +17,16 @@ from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.params import Param
 from cmeans.text import LANGUAGES, InputError, Message, Words
 from cmeans.ui.capacity import door
-from cmeans.ui.runtime import controls, housekeeping, jobs, line, session, state, tab_data
+from cmeans.ui.runtime import (
+    controls,
+    embedding,
+    housekeeping,
+    jobs,
+    line,
+    session,
+    state,
+    tab_data,
+)
 from cmeans.ui.runtime.delivery import deliver
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.tab import serve_tab
@@ -69,6 +78,7 @@ def page(name: str) -> Iterator[Page]:
     updates.follow(*PAGES.values())
     housekeeping.begin()
     session.begin()
+    embedding.begin(name)
     line.tell_in(None)
     with door.inside(is_opening=jobs.begin() or not state.is_on(name)), _drawn(name) as current:
         yield current
@@ -85,7 +95,11 @@ def _drawn(name: str) -> Iterator[Page]:
     st.set_page_config(title, ICON, "wide", initial_sidebar_state=280)
     experiment = from_query(query)
     with session.on_every_page():
-        _navigation(name, t, state.for_url(state.merged(query.given, None)))
+        st.html(_styles(name in SIDEBARS))
+        if embedding.is_alone():
+            mount({"kind": "exit", "label": t("shell.exit"), "params": embedding.PARAMS}, "cm-exit")
+        else:
+            _navigation(name, t, state.for_url(state.merged(query.given, None)))
         serve_tab(t, experiment)
     current = Page(name, t, query, experiment, st.container(key="cm-notices"))
     line.tell_in(current.notices, t("shell.job.in_line"))
@@ -154,7 +168,6 @@ def _styles(has_sidebar: bool) -> str:
 
 
 def _navigation(current: str, t: Words, link: dict[str, str]) -> None:
-    st.html(_styles(current in SIDEBARS))
     with st.container(horizontal=True, wrap=False, gap=None, key="cm-pages"):
         for name, script in PAGES.items():
             st.page_link(script, label=t(f"shell.page.{name}"), query_params=link)

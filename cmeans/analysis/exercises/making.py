@@ -103,10 +103,15 @@ def _numbered(n: int) -> tuple[str, ...]:
     return tuple(f"x{row + 1}" for row in range(n))
 
 
+def fresh_size(seed: int, method: str) -> tuple[int, int]:
+    """How many samples and clusters a fresh exercise has."""
+    k = 3 if seed % 3 == 0 else 2
+    return 2 * k + 2 + (method == "batch"), k
+
+
 def _fresh(seed: int, method: str) -> Exercise:
     """The first draw that takes three or four questions, with no close call or empty cluster."""
-    k = 3 if seed % 3 == 0 else 2
-    n = 2 * k + 2 + (method == "batch")
+    n, k = fresh_size(seed, method)
     for draw in itertools.count():
         X = (10 * uniforms(seed, draw, f"exercise-{method}", (n, 2))).astype(int)
         points = as_points(X)

@@ -55,8 +55,11 @@ class Marked:
         return bool(self.position or self.mistakes)
 
 
-def mark(exercise: Exercise, answers: Sequence[Answer]) -> Marked:
-    """Each try answers the first question that has not yet been answered rightly."""
+def mark(exercise: Exercise, answers: Sequence[Answer], *, withheld: bool = False) -> Marked:
+    """Each try answers the first question that has not yet been answered rightly.
+
+    If the solution is `withheld`, a wrong try is told where it is wrong, and not what is right.
+    """
     marked = Marked(exercise)
     for given in answers:
         if marked.solved:
@@ -65,6 +68,9 @@ def mark(exercise: Exercise, answers: Sequence[Answer]) -> Marked:
         answer = _renumbered(given, question.after.labels, exercise.k) if is_batch else given
         marker = _Marker(exercise, question, answer)
         result = marker.round() if is_batch else marker.move()
+        if withheld and result.status == "wrong":
+            slips = [line for line in result.lines if line.key.startswith("exercises.mark.slip.")]
+            result = replace(result, lines=(_say("withheld"), *slips))
         if answer != given:
             result = replace(result, lines=(*result.lines, _say("renumbered")))
         marked.tries.append((marked.position, answer, result))

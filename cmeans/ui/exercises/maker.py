@@ -13,12 +13,11 @@ from cmeans.data.reading import read
 from cmeans.data.selection import select
 from cmeans.text import InputError, Message
 from cmeans.ui import runs
+from cmeans.ui.exercises.handouts import exercise_link
 from cmeans.ui.exercises.problem import exercise_of
-from cmeans.ui.export.share import link_box, without_settings
 from cmeans.ui.runtime import state
 from cmeans.ui.runtime.widgets import button, md
 from cmeans.ui.shell import Page
-from cmeans.view.exercises import title
 
 MOST_CHARACTERS = 20_000
 _EXAMPLE = "name x y\nA 1 1\nB 2 1\nC 4 3\nD 5 4"
@@ -49,8 +48,7 @@ def maker(page: Page, assignment: Assignment, *, valid: bool) -> None:
             getattr(st, kind)(md(t.show(message)))
     if valid:
         with sharing:
-            st.markdown(md(t("exercises.make.link", name=title(assignment, t))))
-            link_box(without_settings(page), None, **assignment.options)
+            exercise_link(page, assignment)
 
 
 def _make(source: Callable[[Page, str], Assignment], page: Page, shown: Assignment) -> None:

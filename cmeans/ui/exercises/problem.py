@@ -9,6 +9,7 @@ import streamlit as st
 
 from cmeans.analysis.exercises import METHODS, TEXTBOOK, Answer, Assignment, Exercise, Marked, mark
 from cmeans.experiment.link import SEED
+from cmeans.experiment.params import Choice
 from cmeans.ui import runs
 from cmeans.ui.capacity.cache import cached
 from cmeans.ui.export.share import address, without_settings
@@ -26,6 +27,7 @@ from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.specs.exercises import AnswersSpec, AttemptReported, WorkReported
 
 MOST_TRIES, MOST_RESTARTS = 500, 100
+WITHHELD = {"ex_solution": "no"}  # in a link
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ class SavedAnswers:
 
 def exercise_of(assignment: Assignment) -> Exercise:
     return cached(assignment, assignment.make)
+
+
+def is_withheld(page: Page) -> bool:
+    return page.option("ex_solution", Choice(("yes", "no")), "yes") == "no"
 
 
 def menu(page: Page, assignment: Assignment) -> None:
@@ -88,7 +94,8 @@ def problem(page: Page, assignment: Assignment) -> None:
     t, exercise, name = page.t, exercise_of(assignment), run_id(assignment)
     saved = st.session_state.get("saved-answers", SavedAnswers(name))
     saved = saved if saved.id == name else SavedAnswers(name)
-    attempts = [(mark(exercise, attempt.tries), attempt.seen) for attempt in saved.attempts]
+    withheld = is_withheld(page)
+    attempts = [(mark(exercise, one.tries, withheld=withheld), one.seen) for one in saved.attempts]
     *earlier, (marked, seen) = attempts
     left, right = st.columns([5, 6], gap="medium")
     with left.container(key="cm-problem", gap="xsmall"):
@@ -96,9 +103,10 @@ def problem(page: Page, assignment: Assignment) -> None:
         mount(picture(marked, t), "problem")
         if exercise.dataset.d > 2:
             st.caption(t("exercises.two_features"))
-    link = address(page, without_settings(page).link(**assignment.options))
+    options = assignment.options | (WITHHELD if withheld else {})
+    link = address(page, without_settings(page).link(None, **options))
     has_marks = any(one.has_marks for one, _ in attempts)
-    shown = marked.solved or seen is not None
+    shown = marked.solved or (seen is not None and not withheld)
     played_from = exercise.questions[0 if marked.solved else marked.position].before.index
     spec: AnswersSpec = {
         **form(assignment, marked, t),
@@ -107,6 +115,7 @@ def problem(page: Page, assignment: Assignment) -> None:
         "handIn": hand_in(assignment, marked, seen, link, t, earlier) if has_marks else None,
         "fileName": f"cmeans-{assignment.name}-{assignment.method}",
         "shown": shown,
+        "withheld": withheld,
         "solutionStep": played_from,
     }
     with right:

@@ -18,7 +18,7 @@ from cmeans.experiment.link import VERSION
 from cmeans.limits import MB
 from cmeans.ui.player.position import Position, spell_colors
 from cmeans.ui.player.shown import Shown
-from cmeans.ui.runtime import state
+from cmeans.ui.runtime import embedding, state
 from cmeans.ui.runtime.delivery import download_button
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
@@ -26,10 +26,11 @@ from cmeans.view.describe import describe_with_data
 from cmeans.view.export.offline import offline_page
 from cmeans.view.export.progress import Progress
 from cmeans.view.export.python_code import python_code
+from cmeans.view.export.qr import QR_CHARACTERS, qr_code
 from cmeans.view.markup import Html, tag
 from cmeans.view.player.spec import ShownRun, player, section
 
-QR_CHARACTERS = 2_900
+FRAME_HEIGHT = 600  # pixels
 OFFLINE_NEEDS = 80 * MB  # for Plotly.js as text, a few times over
 
 
@@ -58,18 +59,19 @@ def address(page: Page, query: dict[str, str]) -> str:
     return f"{page_url(page.name)}?{urlencode({'v': VERSION, **query})}"
 
 
-def link_box(
-    page: Page, experiment: Experiment | None, *, pictures: bool = False, **options: Any
-) -> None:
-    """The link to this page and its QR code, with `options` added to its settings."""
+def link_box(page: Page, experiment: Experiment | None, **options: Any) -> None:
+    """The link to this page, with `options` added to its settings, its QR code and its frame."""
     t = page.t
     query = page.link(experiment, **options)
     link = address(page, query)
     words = section(t.lang, "share.ui.")
     too_large = any(text.startswith(state.HELD) for text in query.values())
     offered = None if too_large else link
-    mount({"kind": "share", "link": offered, "words": words, "pictures": pictures}, "share")
-    if query.get("data") == "upload":
+    needs_file = query.get("data") == "upload"
+    can_embed = page.name in embedding.PAGES and not too_large and not needs_file
+    snippet = _frame(page, query) if can_embed else None
+    mount({"kind": "share", "link": offered, "snippet": snippet, "words": words}, "share")
+    if needs_file:
         st.caption(t("share.no_file"))
     if too_large:
         st.warning(t("share.too_large", limit=state.LINK_CHARACTERS))
@@ -78,21 +80,19 @@ def link_box(
     elif len(link) > QR_CHARACTERS:
         st.caption(t("share.too_long_for_qr"))
     else:
-        st.html(_qr_code(link, t("share.qr")))
+        st.html(qr_code(link, t("share.qr")))
 
 
-def _qr_code(link: str, label: str) -> Html:
-    import segno
-
-    code = segno.make_qr(link, error="L")
-    width = code.symbol_size()[0]
-    source = code.png_data_uri(scale=max(3, 330 // width))
-    return tag("img", src=source, alt=label, class_="cm-qr", style="max-width:100%")
+def _frame(page: Page, query: dict[str, str]) -> Html:
+    """It names the language, since a frame has no switch for that."""
+    source = address(page, query | {"lang": page.t.lang, "embed": "true"})
+    look = {"width": "100%", "height": str(FRAME_HEIGHT), "style": "border:0"}
+    return tag("iframe", src=source, title=page.t("shell.title"), allow="fullscreen", **look)
 
 
 def share_panel(page: Page, shown: Shown, position: Position) -> None:
     t, dataset, experiment = page.t, shown.dataset, shown.experiment
-    link_box(page, experiment, pictures=True, colors=spell_colors(shown.colors), **position.options)
+    link_box(page, experiment, colors=spell_colors(shown.colors), **position.options)
 
     def offline_copy(progress: Progress) -> bytes:
         runs = [ShownRun(experiment, shown.history, colors=shown.colors)]

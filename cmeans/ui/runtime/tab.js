@@ -60,10 +60,11 @@ function refuseLargeFile(event) {
  * `sessionStorage` belongs to this tab alone, and outlasts a reload.
  * @param {TabSpec} data
  */
-function exchangeTickets({ ticket, session, answered, waiting }) {
+function exchangeTickets({ ticket, session, answered, waiting, alone }) {
   let storage;
   try {
-    storage = sessionStorage;
+    // All frames of a page share one storage, and would take each other's work.
+    if (!alone) storage = sessionStorage;
   } catch {} // a browser may forbid it
   const stored = storage?.getItem(TICKET);
   if (!answered && (stored ? stored !== ticket : waiting)) {
@@ -84,6 +85,11 @@ export default function ({ data, parentElement: host, setStateValue }) {
   if ((window.cmeansScript ??= data.script) !== data.script) return location.reload();
   exchangeTickets(data);
   if (!first) return;
+  if (data.alone) {
+    document.documentElement.classList.add("cm-fitted");
+    // A frame's entries would go into the history of the page around it.
+    history.pushState = history.replaceState;
+  }
   if (!window.cmeansEarly) {
     // The page is Streamlit's own, which does not look at the browser's age.
     const src = window.cmeansUrl(data.browsers);

@@ -12,7 +12,7 @@ from cmeans.data.reading.decisions import excerpt
 from cmeans.experiment import Experiment
 from cmeans.limits import MB, limits
 from cmeans.text import Message, Words
-from cmeans.ui.runtime import controls, session, state, tab_data
+from cmeans.ui.runtime import controls, embedding, session, state, tab_data
 from cmeans.ui.runtime.mount import draw
 from cmeans.view import browsers, bundle
 from cmeans.view.specs.widgets import TabEvent, TabSpec
@@ -52,6 +52,7 @@ def serve_tab(t: Words, experiment: Experiment) -> None:
         "lang": t.html_lang,
         "offline": t("shell.offline"),
         "mostBytes": limits().max_file_mb * MB,
+        "alone": embedding.is_alone(),
         "session": session.context().session_id[:8],
         "ticket": tab_data.ticket(),
         "answered": tab_data.has_answered(),

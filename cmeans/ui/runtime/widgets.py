@@ -17,7 +17,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.text import InputError, Message, Words
-from cmeans.ui.runtime import controls, session, state
+from cmeans.ui.runtime import controls, embedding, session, state
 from cmeans.ui.runtime.mount import mount
 from cmeans.view.specs import Spec
 from cmeans.view.specs.sidebar import Chosen
@@ -139,6 +139,8 @@ def set_fold(name: str, is_open: bool, script: str | None = None) -> None:
 
 def fold(label: str, name: str, *, expanded: bool = False) -> DeltaGenerator | None:
     """An expander, or None while it is closed, so that what is folded away costs nothing."""
+    if embedding.is_alone():
+        return None
     script = session.script()
     is_open = session.own(Folds).open.get((script, name), expanded)
     controls.declare(f"fold-{name}", lambda now: set_fold(name, now, script))

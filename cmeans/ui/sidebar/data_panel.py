@@ -16,7 +16,7 @@ from cmeans.experiment.link import SEED, knob_params
 from cmeans.text import InputError, percent
 from cmeans.ui import runs
 from cmeans.ui.capacity.cache import cached
-from cmeans.ui.runtime import state, tab_data
+from cmeans.ui.runtime import embedding, state, tab_data
 from cmeans.ui.runtime.widgets import bound, button, choices, fold, md, refuse
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import editors
@@ -33,6 +33,8 @@ UNLIKE_UNITS = 0.99  # one feature's share of the variance, at ten times the spr
 def data_panel(page: Page) -> Dataset | None:
     """The data of the page's experiment, or None after saying why there is none."""
     t, source = page.t, page.experiment.source
+    if embedding.is_alone():
+        return _for_frame(page)
     with sidebar():
         st.logo(_logo(t("shell.title")), size="large")
         choices(data_sets(source.name, t), "cm-data", data=(EXAMPLES, _choose))
@@ -46,6 +48,17 @@ def data_panel(page: Page) -> Dataset | None:
     if dataset is not None and dataset.n and _asks_for_scale(page, dataset, below):
         return None
     return dataset
+
+
+def _for_frame(page: Page) -> Dataset | None:
+    if page.experiment.source.name == "upload":
+        page.notices.info(md(page.t("shell.no_file_in_frame")))
+        return None
+    try:
+        return runs.dataset_of(page.experiment.source)
+    except InputError as error:
+        refuse(error, page.t, page.notices)
+        return None
 
 
 def _logo(title: str) -> str:

@@ -17,7 +17,7 @@ from cmeans.experiment.model import ALL_STARTS, size_of_start
 from cmeans.experiment.params import spell
 from cmeans.limits import limits
 from cmeans.text import InputError
-from cmeans.ui.runtime import state
+from cmeans.ui.runtime import embedding, state
 from cmeans.ui.runtime.widgets import bound, choices, fold, md
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import start_panel
@@ -29,6 +29,8 @@ GROUPS_UP_TO = 1_000  # samples, whose clusters can still be typed
 
 def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
     """Draws the controls, and returns the place beside them for a refusal of the run."""
+    if embedding.is_alone():
+        return st.container()  # out of sight, since the player's caption has the refusal too
     t, experiment = page.t, page.experiment
     by_hand = dataset is not None and dataset.d <= 2 and page.name == "watch"
     with_groups = dataset is not None and dataset.n <= GROUPS_UP_TO

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from cmeans.analysis.exercises import Assignment, Marked
+from cmeans.analysis.exercises import Assignment, Exercise, Marked
+from cmeans.engine import Step
 from cmeans.text import Words, number
 from cmeans.view.exercises.problem import known_state
 from cmeans.view.exercises.record import answer_lines, heading
@@ -38,18 +39,24 @@ def form(assignment: Assignment, marked: Marked, t: Words) -> FormSpec:
     }
 
 
-def _question(marked: Marked, t: Words) -> QuestionSpec:
-    exercise, state = marked.exercise, known_state(marked)
-    dataset, given = exercise.dataset, []
+def given_lines(exercise: Exercise, state: Step, t: Words) -> list[str]:
+    """What is known of each cluster when a question is asked."""
+    given = []
     for cluster in range(exercise.k):
         members = np.flatnonzero(state.labels == cluster).tolist()
         facts = {
             "cluster": cluster + 1,
             "center": exercise.point(state.centers[cluster]),
             "n": len(members),
-            "names": [dataset.name(sample) for sample in members] or ["∅"],
+            "names": [exercise.dataset.name(sample) for sample in members] or ["∅"],
         }
         given.append(t(f"exercises.given.{exercise.method}", **facts))
+    return given
+
+
+def _question(marked: Marked, t: Words) -> QuestionSpec:
+    exercise, state = marked.exercise, known_state(marked)
+    dataset = exercise.dataset
     question = exercise.questions[marked.position]
     first = question.visits[0]
     sample = {"sample": dataset.name(first), "point": exercise.point(dataset.X[first])}
@@ -58,7 +65,7 @@ def _question(marked: Marked, t: Words) -> QuestionSpec:
     labels = [None if j < 0 else j for j in state.labels.tolist()]
     return {
         "title": heading(exercise, marked.position, t),
-        "given": given,
+        "given": given_lines(exercise, state, t),
         "labels": labels,
         "ask": t(
             f"exercises.ask.{exercise.method}.{stage}", cluster=state.labels[first] + 1, **sample

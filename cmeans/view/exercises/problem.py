@@ -8,7 +8,7 @@ from cmeans.analysis.exercises import TEXTBOOK, Assignment, Exercise, Marked
 from cmeans.engine import Step
 from cmeans.text import Words
 from cmeans.view.figures import chart, literal
-from cmeans.view.markup import Html, tag
+from cmeans.view.markup import Html, table, tag
 from cmeans.view.palette import PALETTE
 from cmeans.view.specs.exercises import NamedPoint, PictureSpec
 from cmeans.view.specs.widgets import PlotlyDict
@@ -37,6 +37,12 @@ def statement(assignment: Assignment, exercise: Exercise, t: Words) -> Html:
     if assignment.name in TEXTBOOK:
         parts.append(tag("small", t(f"exercises.credit.{TEXTBOOK[assignment.name][0]}")))
     return tag("div", *parts, class_="cm-statement")
+
+
+def samples_table(exercise: Exercise, t: Words) -> Html:
+    dataset = exercise.dataset
+    rows = ([dataset.name(i), *map(exercise.write, x)] for i, x in enumerate(dataset.X.tolist()))
+    return table(["", *map(t.show, dataset.features)], rows)
 
 
 def known_state(marked: Marked) -> Step:

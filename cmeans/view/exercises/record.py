@@ -3,34 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from cmeans.analysis.exercises import Answer, Assignment, Exercise, Marked
 from cmeans.analysis.exercises.marking import NOBODY
 from cmeans.text import Words
-from cmeans.view.exercises.problem import statement, title
-from cmeans.view.markup import Html, table, tag
+from cmeans.view.exercises.problem import samples_table, statement, title
+from cmeans.view.export.document import PRINT_STYLES, document
+from cmeans.view.markup import Html, tag
 
 MarkedAttempt = tuple[Marked, int | None]  # the number is `seen`; see `hand_in`
 
-_PAGE = """<!doctype html>
-<html lang="{lang}">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-{title}
-<style>
-body {{ max-width: 46rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.5 sans-serif; }}
-h1 {{ font-size: 1.4rem; }}
-h2 {{ font-size: 1.2rem; margin: 1.6rem 0 0; }}
-h3 {{ font-size: 1.05rem; margin: 1.2rem 0 0; }}
-a {{ overflow-wrap: anywhere; }}
-th, td {{ padding: 0 0.8rem; text-align: right; }}
-section {{ margin: 0.5rem 0; padding-left: 0.8rem; border-left: 4px solid #1a9466; }}
-section p {{ margin: 0; }}
-.wrong {{ border-color: #d1242f; }}
-</style>
-{body}
-</html>
-"""
+_STYLES = PRINT_STYLES + Path(__file__).with_name("record.css").read_text("utf-8")
 
 
 def heading(exercise: Exercise, question: int, t: Words) -> str:
@@ -73,18 +57,17 @@ def hand_in(
     """
     exercise, name = marked.exercise, title(assignment, t)
     attempts = [(one, look) for one, look in earlier if one.has_marks or look is not None]
-    dataset, attempts = exercise.dataset, [*attempts, (marked, seen)]
-    rows = ([dataset.name(i), *map(exercise.write, x)] for i, x in enumerate(dataset.X.tolist()))
+    attempts.append((marked, seen))
     parts = [
         tag("h1", name),
         tag("p", tag("b", id="student"), " ", tag("span", id="date")),
         tag("p", tag("b", t("common.space").join(_summary(attempts, t)))),
         statement(assignment, exercise, t),
-        table(["", *map(t.show, dataset.features)], rows),
+        samples_table(exercise, t),
         *_attempts(attempts, t),
         tag("p", tag("a", link, href=link)),
     ]
-    return _PAGE.format(lang=t.html_lang, title=tag("title", name), body="\n".join(parts))
+    return document(name, _STYLES, *parts, t=t).decode()
 
 
 def _summary(attempts: Sequence[MarkedAttempt], t: Words) -> list[str]:

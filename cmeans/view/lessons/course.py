@@ -53,7 +53,10 @@ def run_labels(place: Place, slide: Slide, t: Words) -> list[str]:
     """The headings of runs that stand side by side."""
     if len(slide.trials) == 1:
         return [""]
-    return [t(f"lessons.{place.name}.run{index + 1}") for index in range(len(slide.trials))]
+    return [
+        t(f"lessons.{slide.name or place.name}.run{index + 1}")
+        for index in range(len(slide.trials))
+    ]
 
 
 def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) -> LessonSpec:
@@ -84,7 +87,7 @@ def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) ->
 
 def _quiz(place: Place, slide: Slide, t: Words) -> QuizSpec:
     def say(entry: str) -> str:
-        return t(f"lessons.{place.name}.{entry}", **slide.facts)
+        return t(f"lessons.{slide.name or place.name}.{entry}", **slide.facts)
 
     choices: list[ChoiceSpec] = [
         {"text": say(choice), "why": say(f"why_{choice}"), "right": choice == slide.right}

@@ -70,6 +70,8 @@ class Slide:
     proof: ChartSpec | TableSpec | None = None  # comes with the answer, in the curve's place
     page: str = ""  # another page that goes on from here
     moved: Callable[[Points], Slide] | None = None  # the slide again, from the user's centers
+    stand_in: Callable[[], Slide] | None = None  # for a file, in which nothing can be run again
+    name: str = ""  # of its words, if it has no place of its own
 
     @property
     def last(self) -> int:

@@ -11,6 +11,8 @@ from cmeans.view.lessons.slide import CELLS, LINES, Slide, Trial, trial
 
 FIVE = "data=five-points&then=transfer"
 NINE = "data=points&points=10_2~9_1~5_8~4_7~1_2~0_1~4_9~10_0~2_1&k=3&init=first"
+HUDDLED = ((-4, -2), (-2, -2), (-4, -4), (-2, -4))
+SPREAD = ((0, 4), (-5, -3), (-2, -3), (4, -4))
 BROKEN = 1.1  # times the best J_c found
 
 
@@ -28,10 +30,18 @@ def break_it(t: Words) -> Slide:
         jc, outcome = run.history.jc, "broken" if run.history.jc > BROKEN * best else "whole"
         outcome = outcome if run.history[-1].sizes.all() else "empty"
         said = Message(f"lessons.break_it.{outcome}", jc=jc, best=best, times=f"{jc / best:.1f}")
-        return Slide([run], facts={"outcome": said}, view=CELLS, moved=moved)
+        return Slide([run], facts={"outcome": said}, view=CELLS, moved=moved, stand_in=recorded)
+
+    def run_from(centers: Points) -> Trial:
+        return Trial.of(given.experiment.starting_at(np.array(centers)))
 
     def moved(centers: Points) -> Slide:
-        return slide(Trial.of(given.experiment.starting_at(np.array(centers))))
+        return slide(run_from(centers))
+
+    def recorded() -> Slide:
+        huddled, spread = run_from(HUDDLED), run_from(SPREAD)
+        facts = {"huddled": huddled.history.jc, "spread": spread.history.jc}
+        return Slide([huddled, spread], "b", facts, view=CELLS, name="broken_for_you")
 
     return slide(given)
 

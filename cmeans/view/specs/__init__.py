@@ -5,9 +5,9 @@ reads them. So a field that is renamed on one side alone fails the lint.
 """
 
 from cmeans.view.specs.exercises import AnswersSpec
-from cmeans.view.specs.lessons import LessonSpec
+from cmeans.view.specs.lessons import CourseSpec, LessonSpec
 from cmeans.view.specs.player import CompanionSpec, PlayerSpec
-from cmeans.view.specs.sidebar import BarSpec, DataSpec, MenusSpec
+from cmeans.view.specs.sidebar import BarSpec, DataSpec, ExitSpec, MenusSpec
 from cmeans.view.specs.widgets import (
     ChartSpec,
     FollowSpec,
@@ -25,7 +25,9 @@ Spec = (
     | BarSpec
     | DataSpec
     | MenusSpec
+    | ExitSpec
     | LessonSpec
+    | CourseSpec
     | AnswersSpec
     | ChartSpec
     | GallerySpec

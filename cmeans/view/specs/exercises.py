@@ -58,6 +58,7 @@ class AnswersSpec(FormSpec):
     handIn: str | None  # the page that the student downloads
     fileName: str
     shown: bool  # whether the solution is on the page
+    withheld: bool  # whether the link keeps it back until the exercise is solved
     solutionStep: int
 
 

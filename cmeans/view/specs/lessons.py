@@ -2,6 +2,9 @@
 
 from typing import Literal, TypedDict
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cmeans.view.specs.player import Playable
 from cmeans.view.specs.widgets import ChartSpec
 
@@ -49,3 +52,13 @@ class SlideSpec(QuizSpec, ContentsSpec):
 class LessonSpec(Playable):
     kind: Literal["lesson"]
     lesson: SlideSpec
+
+
+class PackedSlide(TypedDict):
+    place: str  # as a link spells it
+    packed: NDArray[np.uint8]  # its `LessonSpec`
+
+
+class CourseSpec(TypedDict):
+    kind: Literal["course"]
+    slides: list[PackedSlide]

@@ -1,5 +1,6 @@
 """What the sidebar's widgets and the bar above the page are sent, and what they send back."""
 
+from collections.abc import Sequence
 from typing import Literal, NotRequired, TypedDict
 
 
@@ -33,6 +34,12 @@ class BarSpec(TypedDict):
     label: str  # of the languages
     languages: dict[str, str]
     chosen: str
+
+
+class ExitSpec(TypedDict):
+    kind: Literal["exit"]
+    label: str
+    params: Sequence[str]  # of the frame's address, which the link leaves out
 
 
 class Chosen(TypedDict):

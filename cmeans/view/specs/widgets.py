@@ -75,8 +75,8 @@ class GallerySpec(TypedDict):
 class ShareSpec(TypedDict):
     kind: Literal["share"]
     link: str | None
+    snippet: str | None  # the HTML of a frame that shows the link's player alone
     words: dict[str, str]
-    pictures: bool  # whether the player's step can be saved as a picture
 
 
 class StepperSpec(TypedDict):
@@ -98,6 +98,7 @@ class TabSpec(TypedDict):
     lang: str
     offline: str  # said while the script cannot be fetched
     mostBytes: int  # in an upload
+    alone: bool  # whether the player has a frame to itself
     session: str
     ticket: str | None  # to the tab's work on the server
     answered: bool  # whether the tab has shown this session a ticket

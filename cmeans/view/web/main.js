@@ -5,6 +5,7 @@ import { Answers } from "./exercises/answers.js";
 import { Share } from "./export/share.js";
 import { Follow } from "./follow.js";
 import { Gallery } from "./gallery.js";
+import { Course } from "./lessons/course.js";
 import { Lesson } from "./lessons/lesson.js";
 import { GridMap } from "./map.js";
 import { Companion } from "./player/companion.js";
@@ -13,6 +14,7 @@ import { Player } from "./player/player.js";
 import { Reveal } from "./reveal.js";
 import { Bar } from "./sidebar/bar.js";
 import { DataPictures } from "./sidebar/data.js";
+import { Exit } from "./sidebar/exit.js";
 import { Menus } from "./sidebar/menus.js";
 import { fromBase64, unpack } from "./unpack.js";
 import { Stepper } from "./worksheet/stepper.js";
@@ -41,7 +43,9 @@ const WIDGETS = {
   bar: Bar,
   data: DataPictures,
   menus: Menus,
+  exit: Exit,
   lesson: Lesson,
+  course: Course,
   player: Player,
   companion: Companion,
   chart: Chart,

@@ -344,13 +344,15 @@ export class Answers {
 
   buttons() {
     const open = Boolean(this.spec.question);
+    const isWithheld = open && this.spec.withheld;
     return el(
       "div",
       { class: "cm-buttons" },
       open && this.button("check", null, true),
-      this.button(open ? "reveal" : "play", () => this.showSolution(), !open),
+      !isWithheld && this.button(open ? "reveal" : "play", () => this.showSolution(), !open),
       (this.work.tries.length > 0 || this.spec.shown) &&
         this.button("restart", () => this.restart()),
+      isWithheld && el("small", {}, this.words.withheld),
     );
   }
 

@@ -6,10 +6,12 @@ import { mention } from "../player/lettering.js";
 import { Player } from "../player/player.js";
 import { typesetLesson } from "../symbols.js";
 import { prefersReducedMotion } from "../theme.js";
+import { TextPages } from "./pages.js";
 
 /** @import { Attributes } from "../dom.js" */
 
 const ANSWER_PLAYS_MS = 6000;
+const NO_ROOM_FOR_PROOF = matchMedia("(width < 900px)"); // as in fitted.css
 
 /** @extends {Player<LessonSpec>} */
 export class Lesson extends Player {
@@ -31,6 +33,13 @@ export class Lesson extends Player {
     super(host, send);
     const quiz = [this.intro, this.question, this.choices, this.point];
     this.quiz = el("div", { class: "cm-quiz" }, quiz);
+    this.pages = new TextPages(this.quiz);
+    // Tab may bring a choice on another page into view, or only half of it.
+    this.quiz.addEventListener("focusin", ({ target }) => {
+      if (!this.pages.areOn || !(target instanceof Element)) return;
+      this.pages.reveal(target);
+      this.refresh();
+    });
     this.node.prepend(this.contents, this.quiz);
     // A second way to the next slide, since on a phone the answer ends far below the step buttons.
     const onclick = () => this.turnTo(this.lesson.at + 1);
@@ -65,10 +74,12 @@ export class Lesson extends Player {
       this.answered = spec.lesson.choices.length === 0 || (spec.step ?? 0) > spec.lesson.hold;
       this.guess = this.explained = null;
       this.node.scrollTop = 0;
+      this.pages.show(0);
     }
     await super.update({ ...spec, autoplay: !turned && spec.movable });
     this.showContents();
-    if (turned) this.contents.scrollIntoView({ block: "nearest" });
+    // In a frame, this would scroll the page around it.
+    if (turned && !this.pages.areOn) this.contents.scrollIntoView({ block: "nearest" });
   }
 
   arrange() {
@@ -91,35 +102,45 @@ export class Lesson extends Player {
   }
 
   async draw() {
+    const home = this.pages.areOn && NO_ROOM_FOR_PROOF.matches ? this.quiz : this.node;
+    if (this.exhibit.parentElement !== home) home.append(this.exhibit);
     await super.draw();
     const { at, lessons, words, choices } = this.lesson;
     const { next, forward, back } = this.controls;
     const following = lessons[at + 1];
     const turn = following === lessons[at] ? words.next_part : following ? words.next_lesson : "";
-    const atEnd = this.answered ? turn : words.reveal;
+    this.point.hidden = !(choices.length ? this.answered : this.ended);
+    const atEnd = this.pages.hasMore ? words.read_on : this.answered ? turn : words.reveal;
     if (this.ended && atEnd) {
       next.textContent = atEnd;
       forward.ariaDisabled = "false";
     }
     this.onward.textContent = turn;
-    if (at > 0 || this.answered) back.ariaDisabled = "false";
-    this.point.hidden = !(choices.length ? this.answered : this.ended);
+    if (at > 0 || this.answered || this.pages.at) back.ariaDisabled = "false";
     this.node.dataset.slide = String(at);
   }
 
   forward() {
     if (this.playing && this.answered) this.last();
     else if (!this.ended) super.forward();
+    else if (this.pages.hasMore) this.readOn(1);
     else if (this.answered) this.turnTo(this.lesson.at + 1);
     else this.answer(null);
   }
 
   back() {
     const { at, hold, choices } = this.lesson;
-    if (this.answered && choices.length && this.step <= hold + 1 && this.step >= hold)
+    if (this.pages.at > 0) this.readOn(-1);
+    else if (this.answered && choices.length && this.step <= hold + 1 && this.step >= hold)
       this.askAgain();
     else if (this.tick > 0) super.back();
     else this.turnTo(at - 1);
+  }
+
+  /** @param {number} pages */
+  readOn(pages) {
+    this.pages.show(this.pages.at + pages);
+    this.refresh();
   }
 
   /** @param {number} slide */
@@ -137,10 +158,12 @@ export class Lesson extends Player {
       this.answered = true;
       this.guess = this.explained = guess;
     });
+    const explanation = this.choices.querySelector(".cm-why");
+    if (explanation && this.pages.areOn) this.pages.reveal(explanation);
     const still = prefersReducedMotion();
     await this.jump(plays && still ? Infinity : hold + 1);
     if (plays && !this.ended) this.resume();
-    if (this.quiz.scrollHeight > this.quiz.clientHeight)
+    if (!this.pages.areOn && this.quiz.scrollHeight > this.quiz.clientHeight)
       this.point.scrollIntoView({ block: "nearest", behavior: still ? "instant" : "smooth" });
   }
 
