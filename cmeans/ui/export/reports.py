@@ -12,7 +12,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.limits import MB
 from cmeans.ui import runs
 from cmeans.ui.export.menu import Offer
-from cmeans.ui.export.share import address
+from cmeans.ui.export.share import address, is_local
 from cmeans.ui.player.position import Position, spell_colors
 from cmeans.ui.runtime import state
 from cmeans.ui.shell import Page
@@ -70,6 +70,7 @@ def _context(page: Page, dataset: Dataset, position: Position, **options: Any) -
     """The link names the report's language, and leaves out where the player happens to stand."""
     resting = Position(camera=position.camera).options
     query = page.link(page.experiment, lang=page.t.lang, **resting, **options)
+    link = address(page, query)
     is_too_long = any(text.startswith(state.HELD) for text in query.values())
     upload = actions.current() if page.experiment.source.name == "upload" else None
     return Context(
@@ -77,7 +78,8 @@ def _context(page: Page, dataset: Dataset, position: Position, **options: Any) -
         page.experiment,
         runs.projection_of(dataset, runs.axes_of(page, dataset)),
         page.t,
-        link=None if is_too_long else address(page, query),
+        link=None if is_too_long else link,
         file_name=page.t.show(upload.title) if upload else "",
+        is_local=is_local(link),
         camera=position.camera,
     )

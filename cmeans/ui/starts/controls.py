@@ -33,6 +33,7 @@ def algorithm_pills(findings: Findings, name: str) -> None:
         lambda names: state.change(against=tuple(names) or None),
         t("starts.methods.algorithms"),
         list(ALGORITHMS),
+        wrap=True,
         selection_mode="multi",
         format_func=lambda name: t(f"settings.algorithm.{name}"),
         label_visibility="collapsed",

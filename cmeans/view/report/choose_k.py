@@ -9,10 +9,12 @@ from cmeans.view.choose_k.labels import sample_note
 from cmeans.view.choose_k.suggestion import suggestion_box
 from cmeans.view.export.album import Album
 from cmeans.view.export.python_code import choose_k_code
+from cmeans.view.figures import literal
 from cmeans.view.markup import table, tag
 from cmeans.view.report import setup
 from cmeans.view.report.columns import inside
-from cmeans.view.report.paper import PAGE_WIDTH, Paper
+from cmeans.view.report.paper import Paper
+from cmeans.view.report.pictures import WIDE
 from cmeans.view.report.reproduce import reproduce_section
 from cmeans.view.report.setup import Context
 from cmeans.view.specs.export import SubjectSpec
@@ -65,5 +67,7 @@ def _read(context: Context, curves: Curves, name: str) -> str:
 
 
 def _chart(curves: Curves, name: str, suggestion: Suggestion, context: Context) -> SubjectSpec:
-    chart = measure_chart(curves, name, suggestion, context.t, height=190)
-    return {"spec": chart, "width": PAGE_WIDTH // 2 - 4}
+    chart = measure_chart(curves, name, suggestion, context.t, height=230)
+    title = {"text": literal(chart["label"]), "standoff": 6}
+    chart["layout"]["yaxis"].setdefault("title", title)
+    return {"spec": chart, "width": WIDE // 2}

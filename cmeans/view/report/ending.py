@@ -8,11 +8,12 @@ from cmeans.data.dataset import Dataset
 from cmeans.text import Words
 from cmeans.view.markup import Html, table, tag
 from cmeans.view.player.spec import ShownRun
-from cmeans.view.report.columns import inside
+from cmeans.view.report.columns import inside, is_narrow
 from cmeans.view.report.paper import Paper
 from cmeans.view.result.pieces import Pieces, pieces
 
 MOST_CARDS = 12
+MOST_ABREAST = 6  # so few clusters become the columns of a table that is too wide
 MOST_CELLS = 600  # of a table with a row for each cluster
 
 
@@ -46,6 +47,9 @@ def titled_tables(paper: Paper, sections: Html, whose: str = "") -> None:
         notes = [t("report.some_columns")] * (kept < len(head) or "<small>" in section)
         caption = tag("span", t("report.whose", run=whose) if whose else "", title)
         shown = table(head[:kept], (row[:kept] for row in rows))
+        if not is_narrow(shown) and len(rows) <= MOST_ABREAST:
+            head, *turned = map(list, zip(*(row[:kept] for row in (head, *rows)), strict=True))
+            shown = table(head, turned)
         paper.table(caption, shown, note="".join(notes))
 
 
@@ -58,9 +62,9 @@ def profiles_section(paper: Paper, made: Pieces, sizes: list[int], whose: str = 
     paper.say(t("report.profiles_of", run=whose) * bool(whose), style="cm-lead-in")
     if len(largest) < len(sizes):
         paper.say(t("report.some_cards", most=MOST_CARDS, k=len(sizes)), style="cm-lead-in")
+    paper.add(tag("div", made.key, class_="cm-lead-in"))
     # Each pair is a block of its own, so that a page breaks between them.
     for first in range(0, len(largest), 2):
         pair = (made.cards[j].whole for j in largest[first : first + 2])
         paper.add(tag("div", *pair, class_="cm-clusters"))
-    paper.add(made.key)
     titled_tables(paper, made.mixes)

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import base64
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from PIL import Image
-
 from cmeans.text import Words
-from cmeans.view.export.album import Album
+from cmeans.view.export.album import Album, opened
 from cmeans.view.export.document import PRINT_STYLES, document
 from cmeans.view.export.progress import Progress
 from cmeans.view.markup import Html, tag
@@ -57,7 +54,7 @@ class Paper:
         self.add(tag("h2", f"{self._next('section')}\u2003{title}"))
 
     def figure(self, caption: str, *subjects: SubjectSpec) -> None:
-        """Each subject gives one picture."""
+        """Each subject gives one picture, and together they fill the width of the page."""
         first, label = len(self._subjects), self.t("report.figure", number=self._next("figure"))
         self._subjects += subjects
         places = range(first, len(self._subjects))
@@ -83,7 +80,10 @@ class Paper:
         for place, block in enumerate(self._blocks):
             progress(place / len(self._blocks))
             if isinstance(block, _Figure):
-                images = (self._image(pictures[i], i, block.alt) for i in block.pictures)
+                images = (
+                    _image(pictures[i], PAGE_WIDTH // len(block.pictures), block.alt)
+                    for i in block.pictures
+                )
                 block = tag("figure", tag("p", *images, align="center"), block.caption)
             body.append(block)
         return document(self.title, PRINT_STYLES + card_styles() + STYLES, *body, t=self.t)
@@ -95,14 +95,13 @@ class Paper:
         hint = tag("p", t("report.hint"), class_="cm-screen-only cm-note")
         return tag("header", tag("h1", self.title), tag("p", *fields, class_="cm-author"), hint)
 
-    def _image(self, png: bytes, place: int, alt: str) -> Html:
-        """A subject that is wider than the page is drawn smaller, and so are its letters."""
-        width = min(self._subjects[place]["width"], PAGE_WIDTH)
-        across, down = Image.open(io.BytesIO(png)).size
-        size = {"width": str(width), "height": str(round(width * down / across))}
-        source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
-        return Html(tag("img", src=source, alt=alt, **size).removesuffix("</img>"))
+
+def _image(png: bytes, width: int, alt: str) -> Html:
+    across, down = opened(png).size
+    size = {"width": str(width), "height": str(round(width * down / across))}
+    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    return Html(tag("img", src=source, alt=alt, **size).removesuffix("</img>"))
 
 
 def _caption(label: str, words: object) -> Html:
-    return tag("p", tag("b", label), " ", words, class_="cm-caption")
+    return tag("p", tag("b", label), "\u2002", words, class_="cm-caption")

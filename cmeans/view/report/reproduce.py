@@ -22,6 +22,7 @@ def reproduce_section(paper: Paper, context: Context, code: str) -> None:
         is_upload = context.source.name == "upload"
         paper.say(t("report.upload_link" if is_upload else "report.link"), style="cm-lead-in")
         paper.add(tag("p", tag("a", _verbatim(link), href=link), class_="cm-link"))
+        paper.say(t("report.local_link") * context.is_local, style="cm-note")
     if len(code) > LONGEST_CODE:
         paper.say(t("report.no_code"))
     else:
@@ -34,7 +35,9 @@ def _wrapped(line: str) -> str:
     if "#" in line or ", " not in line:
         return line
     indent = " " * (4 + len(line) - len(line.lstrip()))
-    return textwrap.fill(line, CODE_COLUMNS, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+    return textwrap.fill(
+        line, CODE_COLUMNS, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def _verbatim(text: str) -> Html:

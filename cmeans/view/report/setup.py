@@ -33,6 +33,7 @@ class Context:
     t: Words
     link: str | None  # None if the settings are too long for one
     file_name: str = ""  # of an upload
+    is_local: bool = False  # whether the link opens on this computer only
     camera: tuple[float, ...] | None = None  # of a 3D picture that the user has turned
 
     @property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from cmeans.analysis.starts.lineup import Lineup, line_up
 from cmeans.analysis.starts.outcomes import ShownOutcomes
 from cmeans.analysis.starts.success import criterion_of
 from cmeans.experiment import Experiment
-from cmeans.text import joined
-from cmeans.view.compare.comparison import compared
+from cmeans.text import Words, joined
 from cmeans.view.compare.conclusion import LETTERS
 from cmeans.view.export.album import Album
 from cmeans.view.export.progress import Progress, pausing
@@ -141,21 +140,25 @@ def _outcomes_section(paper: Paper, context: Context, study: Study) -> None:
         paper.figure(t("report.histogram", symbol=symbol), {"spec": chart, "width": pictures.WIDE})
 
 
+def _name(run: ShownRun, t: Words) -> str:
+    return t(f"settings.algorithm.{run.history.algorithm}")
+
+
 def _best_section(
     paper: Paper, context: Context, runs: Sequence[ShownRun], best: int, progress: Progress
 ) -> None:
     t, run, pause = context.t, runs[best], pausing(progress, 0.8)
     number = run.experiment.run + 1
-    facts = {"algorithm": t(f"settings.algorithm.{run.history.algorithm}"), "start": number}
     paper.section(t("report.best"))
-    said = t("report.best_is", symbol=symbol_of(run.history.algorithm), **facts)
+    key = "report.best_is" if run.history.k == run.experiment.k else "report.no_best"
+    said = t(key, symbol=symbol_of(run.history.algorithm), algorithm=_name(run, t), start=number)
     paper.say(said, style="cm-lead-in")
     spec = pictures.played(context, [run], pause)
     caption = t("common.space").join([t("report.before_after"), *context.picture_notes])
     paper.figure(caption, pictures.panels(spec))
     if len(runs) > 1:
         few = runs[: len(LETTERS)] if best < len(LETTERS) else [*runs[: len(LETTERS) - 1], run]
-        together = compared([one.experiment for one in few], [one.history for one in few], t)
+        together = [replace(one, label=_name(one, t)) for one in few]
         spec = pictures.played(context, together, pause)
     paper.figure(t("report.start_curves", start=number), pictures.curve(spec))
     made = ending.pieces_of(context.dataset, run, t, pausing(progress, 0.9))

@@ -142,7 +142,9 @@ class LineupTable:
             symbol = symbol_of(one.experiment.algorithm)
             if symbol != told:
                 told = symbol
-                sentences.append(t("starts.lineup.found", symbol=symbol, best=self._value(target.best)))
+                sentences.append(
+                    t("starts.lineup.found", symbol=symbol, best=self._value(target.best))
+                )
             hits = int(target.met(one.ends, "exact").sum())
             iterations = round(float(one.ends.n_iter.mean()), 1)
             facts = {"algorithm": self._name(one), "iterations": number(iterations, DIGITS)}
@@ -160,7 +162,9 @@ class LineupTable:
         facts["symbol"] = symbol_of(one.experiment.algorithm)
         if not duel.lower and not duel.higher:
             return self.t("starts.lineup.level", **facts)
-        return self.t("starts.lineup.duel", **facts, count=duel.lower, level=duel.level, higher=duel.higher)
+        return self.t(
+            "starts.lineup.duel", **facts, count=duel.lower, level=duel.level, higher=duel.higher
+        )
 
     def notes(self) -> str:
         """How to read the table, and what it leaves out."""

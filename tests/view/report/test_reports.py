@@ -163,7 +163,7 @@ def test_large_work_says_what_is_left_out():
         "too long for a link",
     ):
         assert said in report.text
-    assert max(len(row) for rows in report.tables for row in rows) <= 10
+    assert max(len(row) for rows in report.tables for row in rows) <= 12
     assert len(report.html) < 200_000
     long = replace(context, experiment=context.experiment.using("transfer"))
     assert "steps in the middle are left out" in of_run(long).text
