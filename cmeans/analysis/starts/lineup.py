@@ -17,7 +17,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.engine.samples import Samples
 from cmeans.experiment import Experiment
 
-MOST_LISTED = 50  # starts whose beginnings are kept
+ALL_LISTED_UP_TO, FIRST_LISTED = 50, 20  # starts; of more, only the first are listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,12 @@ class Lineup:
     @property
     def leader(self) -> Experiment:
         return _leader([one.experiment for one in self.entrants])
+
+    @property
+    def alike(self) -> list[Entrant]:
+        """The first entrant and those with its criterion, whose values can be compared."""
+        first = criterion_of(self.entrants[0].experiment)
+        return [one for one in self.entrants if criterion_of(one.experiment) == first]
 
     def targets(self, known: Mapping[str, float]) -> list[Target]:
         """For each entrant, the least value of its criterion, here or among those `known`."""
@@ -79,7 +85,8 @@ def line_up(
         series.append(ManyRuns.of_restarts(samples, experiment, *how))
     runs = range(leader.run, leader.run + count)
     listed = list(kept.listed if kept else ())
-    coming = beginnings(samples, leader, runs[len(listed) : MOST_LISTED], pause_or_stop)
+    most = count if count <= ALL_LISTED_UP_TO else FIRST_LISTED
+    coming = beginnings(samples, leader, runs[len(listed) : most], pause_or_stop)
     for share in work_through(*series, pause_or_stop=pause_or_stop):
         if not (done := min(one.done for one in series)):
             continue

@@ -47,11 +47,13 @@ def compare_report(context: Context, runs: Sequence[ShownRun], progress: Progres
     letter, best = LETTERS[ranking.lowest[0]], runs[ranking.lowest[0]]
     paper.section(t("report.clusters"))
     for place, run in enumerate(runs):
+        paper.use_colors(run.colors)
         made = ending.pieces_of(dataset, run, t, pausing(progress, 0.4 + 0.2 * place))
         ending.titled_tables(paper, made.centers, LETTERS[place])
         ending.titled_tables(paper, made.confusion, LETTERS[place])
         if run is best:
             of_best = made
+    paper.use_colors(best.colors)
     ending.profiles_section(paper, of_best, best.history[-1].sizes.tolist(), letter)
     reproduce_section(paper, context, runs_code([run.experiment for run in runs], dataset, t))
     return paper.album()

@@ -63,8 +63,5 @@ def profiles_section(paper: Paper, made: Pieces, sizes: list[int], whose: str = 
     if len(largest) < len(sizes):
         paper.say(t("report.some_cards", most=MOST_CARDS, k=len(sizes)), style="cm-lead-in")
     paper.add(tag("div", made.key, class_="cm-lead-in"))
-    # Each pair is a block of its own, so that a page breaks between them.
-    for first in range(0, len(largest), 2):
-        pair = (made.cards[j].whole for j in largest[first : first + 2])
-        paper.add(tag("div", *pair, class_="cm-clusters"))
+    paper.add(*(made.cards[j].whole for j in largest))
     titled_tables(paper, made.mixes)

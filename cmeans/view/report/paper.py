@@ -12,6 +12,7 @@ from cmeans.view.export.album import Album, opened
 from cmeans.view.export.document import PRINT_STYLES, document
 from cmeans.view.export.progress import Progress
 from cmeans.view.markup import Html, tag
+from cmeans.view.palette import PALETTE
 from cmeans.view.report.columns import fitted
 from cmeans.view.result.pieces import styles as card_styles
 from cmeans.view.specs.export import SubjectSpec
@@ -37,6 +38,7 @@ class Paper:
     t: Words
     _blocks: list[Html | _Figure] = field(default_factory=list, init=False)
     _subjects: list[SubjectSpec] = field(default_factory=list, init=False)
+    _colors: str = field(default="", init=False)
     _counts: dict[str, int] = field(default_factory=dict, init=False)
 
     def _next(self, kind: str) -> int:
@@ -44,7 +46,18 @@ class Paper:
         return self._counts[kind]
 
     def add(self, *blocks: Html) -> None:
-        self._blocks += blocks
+        self._blocks += (tag("div", b, style=self._colors) if self._colors else b for b in blocks)
+
+    def use_colors(self, places: Sequence[int] | None) -> None:
+        """From here on, clusters are marked as in the picture of a run with these colors.
+
+        A mark knows its cluster only up to the length of the palette, so more clusters are gray.
+        """
+        theme, places = PALETTE["light"], places or ()
+        colors = [theme["clusters"][place % len(theme["clusters"])] for place in places]
+        if len(colors) > len(theme["clusters"]):
+            colors = [theme["muted"]] * len(theme["clusters"])
+        self._colors = ";".join(f"--cm-{i}:{color}" for i, color in enumerate(colors))
 
     def say(self, *sentences: str, style: str = "") -> None:
         if said := self.t("common.space").join(filter(None, sentences)):

@@ -34,6 +34,7 @@ def run_report(context: Context, run: ShownRun, progress: Progress) -> Album:
     caption = t("common.space").join([t("report.before_after"), *context.picture_notes])
     paper.figure(caption, pictures.panels(spec))
     paper.figure(t("report.curve", symbol=symbol_of(history.algorithm)), pictures.curve(spec))
+    paper.use_colors(run.colors)
     made = ending.pieces_of(dataset, run, t, pausing(progress, 0.5))
     ending.scores_table(paper, made)
     ending.titled_tables(paper, made.centers)

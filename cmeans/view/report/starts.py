@@ -9,7 +9,6 @@ import numpy as np
 
 from cmeans.analysis.starts.lineup import Lineup, line_up
 from cmeans.analysis.starts.outcomes import ShownOutcomes
-from cmeans.analysis.starts.success import criterion_of
 from cmeans.experiment import Experiment
 from cmeans.text import Words, joined
 from cmeans.view.compare.conclusion import LETTERS
@@ -27,7 +26,8 @@ from cmeans.view.starts import headline, outcomes
 from cmeans.view.starts.lineup import LineupTable
 from cmeans.view.starts.odds import by_start, distribution
 
-ABREAST = 3  # algorithms in one table
+ABREAST = 3  # the most algorithms in one table
+COLUMNS_WIDTH = 84  # the digits across a page that are left for their columns
 
 
 @dataclass(frozen=True)
@@ -88,9 +88,7 @@ def _telling_start(lineup: Lineup) -> tuple[int, int]:
 
     Of several, it is the one on which the algorithms differ most.
     """
-    names = [criterion_of(one.experiment) for one in lineup.entrants]
-    rivals = [place for place, name in enumerate(names) if name == names[0]]
-    ends = [lineup.entrants[place].ends for place in rivals]
+    ends = [one.ends for one in lineup.alike]
     values = np.array([np.where(one.comparable, one.criterion, np.inf) for one in ends])
     is_lowest = values <= values.min() * (1 + lineup.targets({})[0].rounding)
     worst = np.max([one.criterion for one in ends], axis=0)
@@ -98,7 +96,7 @@ def _telling_start(lineup: Lineup) -> tuple[int, int]:
     start = int(
         np.where(is_lowest.any(axis=0), worst / (worst.max() or 1), -1).astype("f").argmax()
     )
-    return start, rivals[int(is_lowest[:, start].argmax())]
+    return start, lineup.entrants.index(lineup.alike[is_lowest[:, start].argmax()])
 
 
 def _table_section(paper: Paper, table: LineupTable, study: Study) -> None:
@@ -107,12 +105,14 @@ def _table_section(paper: Paper, table: LineupTable, study: Study) -> None:
     fewer = t("report.fewer_starts", count=len(lineup), asked=study.asked)
     paper.say(fewer * (len(lineup) < study.asked), table.reading())
     places = range(len(lineup.entrants))
-    groups = np.array_split(places, -(-len(places) // ABREAST))
+    abreast = min(max(COLUMNS_WIDTH // table.width, 1), ABREAST)
+    groups = np.array_split(places, -(-len(places) // abreast))
     parts = (table.table(group.tolist()) for group in groups)
     paper.table(t("report.lineup_table"), *parts, note=table.notes())
     if len(lineup) > 1:
         chart = by_start(lineup, t)
-        paper.figure(t("report.by_start"), {"spec": chart, "width": pictures.WIDE})
+        symbol = symbol_of(lineup.alike[0].experiment.algorithm)
+        paper.figure(t("report.by_start", symbol=symbol), {"spec": chart, "width": pictures.WIDE})
 
 
 def _outcomes_section(paper: Paper, context: Context, study: Study) -> None:

@@ -53,6 +53,13 @@ class LineupTable:
         same = max(target.rounding for target in self._targets)
         return min(max(digits_apart(row, same, DIGITS) for row in rows), MOST_DIGITS)
 
+    @property
+    def width(self) -> int:
+        """About how many digits one algorithm's columns take, side by side."""
+        values = (v for one in self.lineup.entrants for v in np.sort(one.ends.criterion)[[0, -1]])
+        longest = max(self._digits + 1, *(len(self._value(value)) for value in values))
+        return longest + 10 * (len(self._titles(self.lineup.entrants[0])) - 1)
+
     def _name(self, one: Entrant) -> str:
         return self.t(f"settings.algorithm.{one.experiment.algorithm}")
 

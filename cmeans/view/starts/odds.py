@@ -117,11 +117,10 @@ def chance(rate: Rate, t: Words) -> ChartSpec:
 def by_start(lineup: Lineup, t: Words) -> ChartSpec:
     """The final value from each listed start. Marks are open, so that equal ones all show."""
     count = len(lineup.listed)
-    symbols = dict.fromkeys(symbol_of(one.experiment.algorithm) for one in lineup.entrants)
+    symbol = symbol_of(lineup.alike[0].experiment.algorithm)
     data: list[PlotlyDict] = []
-    for place, one in enumerate(lineup.entrants):
+    for place, one in enumerate(lineup.alike):
         name = one.experiment.algorithm
-        own = f" ({symbol_of(name)})" * (len(symbols) > 1)
         shape, color = MARKS[place % len(MARKS)], f"@cluster{place}"
         marker = {"symbol": shape, "size": 11 if count <= 25 else 8, "color": color}
         data.append(
@@ -129,7 +128,7 @@ def by_start(lineup: Lineup, t: Words) -> ChartSpec:
                 "x": np.arange(1, count + 1),
                 "y": one.ends.criterion[:count],
                 "mode": "markers",
-                "name": literal(t(f"settings.algorithm.{name}") + own),
+                "name": literal(t(f"settings.algorithm.{name}")),
                 "marker": marker | {"line": {"width": 1.6, "color": color}},
             }
         )
@@ -139,7 +138,7 @@ def by_start(lineup: Lineup, t: Words) -> ChartSpec:
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "xaxis": _axis(t("starts.column.number"))
         | {"dtick": 1 if count <= 25 else 5, "range": [0.4, count + 0.6]},
-        "yaxis": _axis(t("starts.odds.final", symbol=" / ".join(symbols))) | TICKS,
+        "yaxis": _axis(t("starts.odds.final", symbol=symbol)) | TICKS,
     }
     return chart(data, layout, label=t("starts.lineup.title"), height=260)
 

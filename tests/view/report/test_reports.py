@@ -12,8 +12,19 @@ from sklearn.metrics.cluster import contingency_matrix
 
 from cmeans.data.dataset import Dataset, Grouping
 from cmeans.engine import ALGORITHMS
+from cmeans.view.palette import PALETTE
+from cmeans.view.player.spec import ShownRun
+from cmeans.view.report.run import run_report
 from cmeans.view.worksheet.typeset import formula
-from tests.view.report.reports import Read, about, of_choose_k, of_compare, of_run, of_starts
+from tests.view.report.reports import (
+    Read,
+    about,
+    of_choose_k,
+    of_compare,
+    of_run,
+    of_starts,
+    packed,
+)
 
 IRIS = load_iris()
 
@@ -156,7 +167,7 @@ def test_large_work_says_what_is_left_out():
     for said in (
         "and 40 more",
         "first 60 of the 80 starts",
-        "The first 50 starts are listed; the summary covers all 60",
+        "The first 20 starts are listed; the summary covers all 60",
         "Dots stand for further centers",
         "the 12 largest",
         "Further columns are left out",
@@ -175,3 +186,27 @@ def test_an_export_that_is_ended_ends_the_runs():
 
     with pytest.raises(InterruptedError):
         of_starts(about(data="iris"), 10, "batch", progress=progress)
+
+
+def test_marks_take_the_colors_that_the_picture_has():
+    context = about(data="five-points")
+    history = context.experiment.record(context.dataset)
+    run = ShownRun(context.experiment, history, colors=(2, 0))
+    green, blue = (PALETTE["light"]["clusters"][place] for place in run.colors)
+    assert f"--cm-0:{green};--cm-1:{blue}" in packed(run_report(context, run, bool)).html
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"data": "points", "points": "1_1~1_1~1_1", "k": 1},
+        {"data": "five-points", "k": 5, "init": "random"},
+        {"data": "one-dimension", "algorithm": "medians", "then": "transfer"},
+        {"data": "iris", "algorithm": "isodata", "start_k": 8, "max_iter": 1, "scale": "cosine"},
+    ],
+)
+def test_odd_runs_have_reports_with_no_undefined_number(query):
+    context = about(**query)
+    name = context.experiment.algorithm
+    for report in (of_run(context), of_compare(context, name, name), of_starts(context, 2, name)):
+        assert not re.search(r"\b(nan|inf)\b", report.text)
