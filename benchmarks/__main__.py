@@ -12,6 +12,7 @@ TOPICS = (
     "reading",
     "browser",
     "preview",
+    "exports",
     "first_visit",
     "classroom",
 )

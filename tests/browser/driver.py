@@ -253,6 +253,14 @@ class Tab:
             self.page.get_by_role("button", name=button).first.click()
         return started.value
 
+    def export(self, name, action="download"):
+        """Choose in the open Export menu, by name or by label, and press a button."""
+        menu = self.page.locator(".cmeans-export")
+        menu.locator(f'input[value="{name}"], input[value="figure {name}"]').check()
+        with self.page.expect_download() as started:
+            menu.locator(f'[data-action="{action}"]').click()
+        return started.value
+
     @property
     def link(self):
         return dict(parse_qsl(urlsplit(self.page.url).query))
@@ -266,7 +274,8 @@ class Tab:
             self.player.locator(".cm-samples")
             .nth(panel)
             .evaluate(
-                "n => n.data.map(t => [t.name, [t.x, t.y, t.z].filter(Boolean).map(a => [...a])])"
+                "n => n.data.filter(t => t.name)"
+                ".map(t => [t.name, [t.x, t.y, t.z].filter(Boolean).map(a => [...a])])"
             )
         )
         return {int(name): list(zip(*axes, strict=True)) for name, axes in traces if axes[0]}

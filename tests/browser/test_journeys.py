@@ -223,7 +223,7 @@ def test_links_and_the_offline_file_keep_the_camera_the_zoom_and_a_lessons_step(
     link = shared(tab, "camera=")
     turned = camera(tab)
     assert np.abs(turned - home).max() > 0.2
-    tab.download("HTML file that plays").save_as(tmp_path / "run.html")
+    tab.export("offline").save_as(tmp_path / "run.html")
     for address in (tab.url + link, (tmp_path / "run.html").as_uri()):
         tab.page.goto(address)
         tab.wait_for_step(2)

@@ -110,5 +110,5 @@ def test_sprayed_points_outlast_other_data_and_a_reload_and_get_no_dead_link(tab
     assert tab.drawn() == points
     tab.unfold("Share and export")
     expect(tab.page.get_by_text("so it has no link")).to_be_visible()
-    expect(tab.page.get_by_role("button", name="PNG of this step")).to_be_visible()
+    expect(tab.page.get_by_role("button", name="Save as PNG")).to_be_visible()
     expect(tab.page.get_by_role("button", name="Copy link")).to_have_count(0)

@@ -151,13 +151,13 @@ def test_an_exercise_names_its_samples_on_a_phone(visitor):
 
 def test_a_saved_picture_typesets_its_symbols_and_holds_its_footer(visitor):
     tab = visitor(**PHONE).open("/lessons?lesson=6&step=4")
-    with tab.page.expect_download() as started:
-        tab.action("svg").click()
-    saved = ElementTree.parse(started.value.path())
+    tab.unfold("Share and export")
+    path = tab.export("step", "svg").path()
+    saved = ElementTree.parse(path)
     assert "_" not in "".join(saved.getroot().itertext())
     lowered = [span.text for span in saved.iterfind(".//{*}tspan[@dy='0.3em']")]
     assert lowered == ["ii", "il", "c"]
     paper = visitor(offline=True).page
-    paper.set_content(started.value.path().read_text("utf-8"))
+    paper.set_content(path.read_text("utf-8"))
     right = "text => text.getBBox().x + text.getBBox().width"
     assert paper.locator("text").last.evaluate(right) < float(saved.getroot().get("width"))

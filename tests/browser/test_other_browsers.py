@@ -58,10 +58,8 @@ def test_in_wechat_the_hint_is_beside_all_that_saves_in_the_browser(visitor):
     tab = visitor(user_agent=WECHAT).open()
     hints = tab.page.get_by_text("Open in browser").filter(visible=True)
     expect(hints).to_have_count(0)
-    tab.player.locator(".cm-menu summary").click()
-    expect(hints).to_have_count(1)
     tab.unfold("Share and export")
-    expect(tab.page.locator(".cmeans-share").get_by_text("Open in browser")).to_be_visible()
+    expect(tab.page.locator(".cmeans-export").get_by_text("Open in browser")).to_be_visible()
     tab.go_to("Exercises")
     expect(tab.page.locator(".cmeans-answers").get_by_text("Before you start")).to_be_visible()
 
@@ -100,7 +98,10 @@ def test_without_webgl_3d_is_drawn_flat_and_turns_with_its_centers(visitor, serv
     tab.context.add_init_script(NO_WEBGL)
     tab.open("/?dim=3")
     expect(tab.player).to_contain_text("no WebGL")
-    samples, centers = tab.player.locator(".cm-samples .point"), tab.player.locator(".cm-center")
+    samples, centers = (
+        tab.player.locator(".cm-samples .points .point"),
+        tab.player.locator(".cm-center"),
+    )
     expect(samples).to_have_count(150)
     before = np.array(samples.evaluate_all(MIDDLES))
     tab.drag(before.mean(axis=0), before.mean(axis=0) + np.array([90, 0]))

@@ -11,12 +11,6 @@ from playwright.sync_api import expect
 from tests.browser.driver import ROOT, serve
 
 
-def download(tab, click):
-    with tab.page.expect_download() as started:
-        click()
-    return started.value
-
-
 def test_a_copied_link_restores_run_step_and_view_in_a_new_context(visitor):
     tab = visitor(permissions=["clipboard-read", "clipboard-write"])
     tab.open("/?data=overlap&algorithm=transfer&order=shuffled&seed=3")
@@ -41,19 +35,10 @@ def test_a_copied_link_restores_run_step_and_view_in_a_new_context(visitor):
     assert float(printed.split()[0]) == other.jc
 
 
-def test_the_html_file_plays_offline_and_pictures_show_the_step(visitor, tmp_path):
+def test_the_html_file_plays_offline(visitor, tmp_path):
     tab = visitor().open("/?data=points&points=0_0~1_0~5_1~6_0&names=%3C/script%3E_b_c_d&step=2")
     tab.unfold("Share and export")
-    share = tab.page.locator(".cmeans-share")
-    picture = download(tab, share.get_by_text("SVG").click).path().read_text("utf-8")
-    assert picture.count('class="point"') == 4
-    assert picture.count('class="cm-center"') == 2
-    assert "&lt;/script&gt;" in picture
-    with Image.open(download(tab, share.get_by_text("PNG").click).path()) as image:
-        colors = {color for _, color in image.convert("RGB").getcolors(2**24)}
-    assert {(0x00, 0x72, 0xB2), (0xE0, 0x8E, 0x00)} <= colors
-
-    download(tab, tab.page.get_by_text("HTML file that plays").click).save_as(tmp_path / "run.html")
+    tab.export("offline").save_as(tmp_path / "run.html")
     offline = visitor(offline=True)
     offline.page.goto((tmp_path / "run.html").as_uri())
     offline.wait_for_step(2)

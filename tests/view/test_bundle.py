@@ -6,7 +6,9 @@ from cmeans.view import bundle
 
 def test_the_joined_script_declares_each_name_once():
     script = bundle.own_script()
-    declared = re.findall(r"^(?:async )?(?:const|let|class|function) (\w+)", script, re.MULTILINE)
+    declared = re.findall(
+        r"^(?:async )?(?:const|let|class|function\*?) (\w+)", script, re.MULTILINE
+    )
     assert [name for name, count in Counter(declared).items() if count > 1] == []
     assert not re.search(r"^(import|export) ", script, re.MULTILINE)
 

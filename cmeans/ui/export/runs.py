@@ -68,7 +68,11 @@ def run_offers(
 
     shown = len(projection.shown)
     needs = sum(memory_for_frames(run.history, dataset.n, shown) for run in runs)
-    albums: dict[str, Callable[[Film], Album]] = {"gif": as_gif, "pptx": partial(as_slides, t=t), "pdf": as_pdf}
+    albums: dict[str, Callable[[Film], Album]] = {
+        "gif": as_gif,
+        "pptx": partial(as_slides, t=t),
+        "pdf": as_pdf,
+    }
     return [
         *(
             PlayerOffer(kind, f"cmeans-run.{kind}", partial(filmed, as_album), needs, count)

@@ -24,13 +24,13 @@ EMU = 914_400  # in an inch
 MARGIN = 0.5
 WIDTH = PAGE_INCHES - 2 * MARGIN
 # The top and the height of each part, in inches, on a slide of 7.5.
-TITLE, PICTURE, CAPTION, FOOTER = (0.25, 0.75), (1.0, 4.9), (5.9, 1.2), (7.1, 0.3)
+TITLE, PICTURE, CAPTION, FOOTER = (0.2, 0.7), (0.9, 5.25), (6.15, 0.95), (7.1, 0.3)
 TITLE_POINTS, CAPTION_POINTS, FOOTER_POINTS = 28, 20, 11
 _CONTROLS = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # XML has no room for these
 
 
 def as_slides(film: Film, t: Words) -> Album:
-    width = film.width + 100
+    width = film.width + 140
     height = round(width * PICTURE[1] / WIDTH)
     subject = SubjectSpec(spec=film.spec, width=width, height=height, part="both", steps=film.steps)
     return Album([subject], partial(pptx_bytes, film, t), PAGE_WIDTH / width, 30 * MB)

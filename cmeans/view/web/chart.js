@@ -24,7 +24,8 @@ function recolor(attributes, theme) {
   const copy = (key, value) => {
     if (typeof value === "string" && /color/.test(key)) {
       if (value.startsWith("@")) return namedColor(value, theme);
-      return theme.mode === "print" ? grayOf(value) : value;
+      // A heat map lies behind samples and letters, which must stand out in black and white too.
+      return theme.mode === "print" ? grayOf(value, key === "colorscale" ? 0.45 : 1) : value;
     }
     if (Array.isArray(value)) return value.map((item) => copy(key, item));
     return value?.constructor === Object ? recolor(value, theme) : value;

@@ -45,16 +45,16 @@ export function blend(first, second, share) {
 }
 
 /**
- * The gray that is as light as a #rrggbb or an rgba() color.
+ * The gray for a #rrggbb or an rgba() color. With a `depth` below 1 it is paler.
  * @param {string} color
  */
-export function grayOf(color) {
+export function grayOf(color, depth = 1) {
   const hex = color
     .match(/^#(..)(..)(..)$/)
     ?.slice(1)
     .map((pair) => parseInt(pair, 16));
   const [red, green, blue, alpha = 1] = hex ?? color.match(/[\d.]+/g)?.map(Number) ?? [];
-  const gray = Math.round(0.3 * red + 0.59 * green + 0.11 * blue);
+  const gray = Math.round(255 - depth * (255 - 0.3 * red - 0.59 * green - 0.11 * blue));
   return Number.isNaN(gray) ? color : `rgba(${gray},${gray},${gray},${alpha})`;
 }
 

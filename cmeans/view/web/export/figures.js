@@ -43,7 +43,7 @@ async function mapFigure(easel, spec, width) {
   const annotations = /** @type {{ text: string }[]} */ (spec.chart.layout.annotations ?? []);
   const letters = annotations.map(({ text }) => `${text} · `);
   const keys = spec.outcomes.filter((text) => letters.some((letter) => text.startsWith(letter)));
-  const box = { x: 0, y: height, width, height: Math.ceil(keys.length / 2) * 13 * LEADING + 1 };
+  const box = { x: 0, y: height, width, height: Math.ceil(keys.length / 3) * 13 * LEADING + 1 };
   const type = { size: 13, color: easel.theme.ink };
   const entries = keys.map((text) => ({ text: `${text}\u2003` }));
   return {

@@ -1,4 +1,6 @@
 // From a subject to its pictures, and from a picture to an SVG or a PNG file.
+import { el } from "../dom.js";
+import { fromBase64 } from "../unpack.js";
 import { Easel } from "./easel.js";
 import { figurePicture } from "./figures.js";
 import { runPictures } from "./runs.js";
@@ -34,17 +36,17 @@ function asSvg(picture) {
   return new Blob([markup], { type: "image/svg+xml" });
 }
 
-/** @param {SVGSVGElement} picture @param {number} scale */
+/** In Base64. @param {SVGSVGElement} picture @param {number} scale */
 export async function asPng(picture, scale) {
   const image = new Image();
   image.src = URL.createObjectURL(asSvg(picture));
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const [width, height] = [image.width, image.height].map((side) => Math.round(scale * side));
-  const canvas = new OffscreenCanvas(width, height);
+  const canvas = el("canvas", { width, height });
   // The last option keeps the canvas off the GPU, from which it would have to be fetched back.
   const pen = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
   pen?.drawImage(image, 0, 0, width, height);
-  return canvas.convertToBlob();
+  return canvas.toDataURL().split(",")[1]; // Chrome's toBlob waits for idle time, up to seconds
 }
 
 /**
@@ -62,7 +64,8 @@ export function subjectOf({ spec, view, step, position }, ...options) {
 /** @param {Subject} subject @param {string} name @param {string} format */
 export async function savePicture(subject, name, format, inPrint = false) {
   for await (const picture of picturesOf(subject, inPrint ? "print" : "titled")) {
-    const file = format === "svg" ? asSvg(picture) : await asPng(picture, SAVED_SCALE);
+    const png = format === "png" && fromBase64(await asPng(picture, SAVED_SCALE));
+    const file = png ? new Blob([png], { type: "image/png" }) : asSvg(picture);
     save(file, `cmeans-${name}.${format}`);
   }
 }

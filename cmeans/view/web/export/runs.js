@@ -17,6 +17,7 @@ import { LEADING, legend, paragraph, titleLine } from "./writing.js";
 
 const GAP = 18; // between parts that stand side by side
 const SIZE = { heading: 15, caption: 16, small: 13 };
+const KEY_WIDTH = 120; // of a usual entry in a legend
 const RUN_DASHES = ["none", "7 5", "2 3"]; // as in curve.js
 const CURVE_SHARES = [0.38, 0.3]; // of the width, beside one panel and beside two
 
@@ -33,7 +34,8 @@ function panelPart(easel, spec, [run, { heading, color, pinned }], look, box, sa
   const top = cutStrip(box, heading ? heightOf(SIZE.heading) : 0);
   const story = cutStrip(box, says === "caption" ? -heightOf(SIZE.small, 4) : 0);
   const title = cutStrip(box, says === "nothing" ? 0 : -heightOf(SIZE.heading) - 2);
-  const keys = cutStrip(box, -heightOf(SIZE.small, 2));
+  const entries = 2 + Math.max(...run.frames.map(({ ids }) => ids?.length ?? 0));
+  const keys = cutStrip(box, -heightOf(SIZE.small, entries * KEY_WIDTH > box.width ? 2 : 1));
   const scene = new Still(() => {});
   easel.hold(scene.canvas, box);
   scene.load(spec.plot, run);
@@ -98,6 +100,7 @@ function curvePart(easel, { chart, runs }, { theme, zoom }, box, isAlone) {
 
 /** @param {RunSpec} run @param {Look} look @param {Box} box @returns {Part} */
 function captionPart(run, { theme }, box) {
+  cutStrip(box, 8);
   const wash = { ...box, rx: 10, fill: theme.grid, "fill-opacity": 0.55 };
   const inner = { x: box.x + 14, y: box.y + 10, width: box.width - 28, height: box.height - 18 };
   const type = { size: SIZE.caption, color: theme.ink };
@@ -139,6 +142,7 @@ function partsOf(easel, spec, part, box, titled) {
     beside.push(curvePart(easel, spec, look, side, false));
   } else if (part !== "plot") {
     const foot = cutStrip(box, -Math.round(0.28 * box.height));
+    cutStrip(box, -6);
     beside.push(curvePart(easel, spec, look, foot, false));
   }
   const isTitled = isOneRun ? titled && part === "plot" : titled || part !== "plot";

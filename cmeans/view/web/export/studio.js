@@ -4,13 +4,12 @@ import { asPng, picturesOf } from "./picture.js";
 
 const BATCH_CHARACTERS = 3e6;
 
-/** @param {Blob} blob @returns {Promise<string>} */
-function asBase64(blob) {
-  return new Promise((done, fail) => {
-    const reader = new FileReader();
-    reader.onload = () => done(String(reader.result).split(",")[1]);
-    reader.onerror = () => fail(reader.error);
-    reader.readAsDataURL(blob);
+/** A picture holds up the page while it is drawn, so the page catches up between two. */
+function pageAtRest() {
+  return new Promise((done) => {
+    if ("requestIdleCallback" in window && !document.hidden)
+      requestIdleCallback(done, { timeout: 500 });
+    else done(null);
   });
 }
 
@@ -34,19 +33,13 @@ class Sitting {
 
   /** @param {StudioSpec} spec */
   async draw({ subjects, scale }) {
-    // The browser encodes one picture on another thread while the next is drawn.
-    let encoding = Promise.resolve();
     for (const subject of subjects)
       for await (const picture of picturesOf(subject, "bare")) {
         if (this.state === "stopped") return;
-        const encoded = asPng(picture, scale).then(asBase64);
-        await encoding;
-        encoding = encoded.then((text) => {
-          this.pictures.push(text);
-          this.onChange();
-        });
+        this.pictures.push(await asPng(picture, scale));
+        this.onChange();
+        await pageAtRest();
       }
-    await encoding;
     // A sitting that was given up while the page was away has lost its subjects.
     if (this.state === "drawing") this.state = subjects.length ? "drawn" : "failed";
   }
