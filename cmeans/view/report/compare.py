@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+
+import numpy as np
 
 from cmeans.analysis.ranking import Ranking
 from cmeans.text import joined
@@ -47,6 +50,10 @@ def compare_report(context: Context, runs: Sequence[ShownRun], progress: Progres
     letter, best = LETTERS[ranking.lowest[0]], runs[ranking.lowest[0]]
     paper.section(t("report.clusters"))
     for place, run in enumerate(runs):
+        twin = next(i for i, other in enumerate(runs) if _end_alike(run, other))
+        if twin < place and run is not best:
+            paper.say(t("report.same_end", run=LETTERS[place], other=LETTERS[twin]))
+            continue
         paper.use_colors(run.colors)
         made = ending.pieces_of(dataset, run, t, pausing(progress, 0.4 + 0.2 * place))
         ending.titled_tables(paper, made.centers, LETTERS[place])
@@ -57,6 +64,12 @@ def compare_report(context: Context, runs: Sequence[ShownRun], progress: Progres
     ending.profiles_section(paper, of_best, best.history[-1].sizes.tolist(), letter)
     reproduce_section(paper, context, runs_code([run.experiment for run in runs], dataset, t))
     return paper.album()
+
+
+def _end_alike(one: ShownRun, other: ShownRun) -> bool:
+    """In the same clusters, numbered alike, and at the same J_c."""
+    first, second = one.history, other.history
+    return np.array_equal(first.labels, second.labels) and math.isclose(first.jc, second.jc)
 
 
 def _settings(context: Context, run: ShownRun) -> tuple[str, str]:

@@ -63,5 +63,7 @@ def profiles_section(paper: Paper, made: Pieces, sizes: list[int], whose: str = 
     if len(largest) < len(sizes):
         paper.say(t("report.some_cards", most=MOST_CARDS, k=len(sizes)), style="cm-lead-in")
     paper.add(tag("div", made.key, class_="cm-lead-in"))
-    paper.add(*(made.cards[j].whole for j in largest))
+    for j in largest:
+        # A word processor lays out no boxes, and would run their words together.
+        paper.add(Html(made.cards[j].whole.replace("</span><span>", "</span>\n<span>")))
     titled_tables(paper, made.mixes)

@@ -103,9 +103,9 @@ class Paper:
 
     def _head(self) -> Html:
         t = self.t
-        blank = tag("span", "\u00a0", contenteditable="plaintext-only")
+        blank = tag("span", "\u00a0" * 12, contenteditable="plaintext-only")
         fields = (tag("span", t(key), blank) for key in ("report.name", "report.date"))
-        hint = tag("p", t("report.hint"), class_="cm-screen-only cm-note")
+        hint = tag("p", class_="cm-screen-only cm-note", **{"data-hint": t("report.hint")})
         return tag("header", tag("h1", self.title), tag("p", *fields, class_="cm-author"), hint)
 
 

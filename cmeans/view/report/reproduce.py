@@ -9,7 +9,7 @@ from cmeans.view.markup import Html, tag
 from cmeans.view.report.paper import Paper
 from cmeans.view.report.setup import Context
 
-CODE_COLUMNS = 88
+CODE_COLUMNS = 78
 LONGEST_CODE = 6_000  # characters; a start that the user gave can be as long as the data
 
 

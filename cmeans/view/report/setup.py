@@ -53,7 +53,7 @@ class Context:
 
 def facts_table(facts: Facts) -> Html:
     rows = (
-        tag("tr", tag("th", name, scope="row", align="left"), tag("td", value))
+        tag("tr", tag("th", name, scope="row", align="left"), tag("td", value, class_="cm-words"))
         for name, value in facts
     )
     return tag("div", tag("table", tag("tbody", *rows)), class_="cm-table cm-facts")

@@ -106,6 +106,12 @@ def test_compare_lists_each_runs_start(capsys):
     assert shown == pytest.approx([float(line[0]) for line in printed(report, capsys)], rel=1e-5)
 
 
+def test_compare_does_not_repeat_the_tables_of_a_run_that_ends_alike():
+    report = of_compare(about(data="five-points"), "batch", "sequential", "transfer")
+    assert "Run B ends in the same clusters as run A." in report.text
+    assert re.findall(r"Run (.): Centers", report.text) == ["A", "C"]
+
+
 def test_choose_k_has_the_suggestion_and_every_measure(capsys):
     report = of_choose_k(about(n=90, spread=0.5), 5)
     assert "Suggested: k = 3" in report.text
