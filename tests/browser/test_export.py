@@ -103,7 +103,9 @@ def test_a_run_becomes_a_gif_slides_and_a_pdf(tab):
     with Image.open(tab.export("gif").path()) as gif:
         frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
     assert len(frames) == count
-    first, last = ({"#%02x%02x%02x" % c for _, c in f.getcolors()} for f in (frames[0], frames[-1]))
+    first, last = (
+        {f"#{bytes(c).hex()}" for _, c in f.getcolors()} for f in (frames[0], frames[-1])
+    )
     assert {"#ffffff", PALETTE["light"]["muted"]} <= first
     assert {"#ffffff", *PALETTE["light"]["clusters"][:3]} <= last
 
