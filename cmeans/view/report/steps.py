@@ -7,6 +7,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.view.markup import Html, table, tag
 from cmeans.view.player.captions import Narrator
 from cmeans.view.player.spec import ShownRun
+from cmeans.view.report.columns import fitted, inside
 from cmeans.view.report.paper import Paper
 from cmeans.view.worksheet import Formulas, Sheet, arithmetic
 from cmeans.view.worksheet.sheet import ALL_ROWS_UP_TO
@@ -66,4 +67,6 @@ def _worksheet(paper: Paper, narrator: Narrator, pause: PauseOrStop) -> None:
 def _printed(block: Html | Formulas) -> Html:
     if isinstance(block, Formulas):
         return tag("div", *(tag("p", formula(line)) for line in block), class_="cm-formulas")
-    return block
+    if "<table" not in block or (parts := fitted(block)) == [block]:
+        return block
+    return Html(tag("p", inside(block, "p")[0]) + "".join(parts))
