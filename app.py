@@ -2,6 +2,7 @@
 
 from cmeans.ui import shell
 from cmeans.ui.export.menu import export_menu
+from cmeans.ui.export.reports import run_report_offer
 from cmeans.ui.export.runs import python_box, run_offers
 from cmeans.ui.export.share import link_box
 from cmeans.ui.player.companion import companion, position_of
@@ -34,7 +35,9 @@ with shell.page("watch") as page:
             with share:
                 colors = spell_colors(shown.colors)
                 runs = [ShownRun(shown.experiment, shown.history, "", shown.colors, shown.names)]
-                export_menu(page, run_offers(shown.dataset, shown.projection, runs, t))
+                offers = run_offers(shown.dataset, shown.projection, runs, t)
+                paper = run_report_offer(page, shown.dataset, runs[0], position)
+                export_menu(page, [*offers, paper])
                 link_box(page, shown.experiment, colors=colors, **position.options)
                 python_box(shown, t)
     if page.experiment.source.name == "upload":

@@ -10,6 +10,7 @@ from cmeans.ui.choose_k.search import range_slider, search
 from cmeans.ui.choose_k.thumbnails import partitions
 from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.export.menu import export_menu
+from cmeans.ui.export.reports import choose_k_report_offer
 from cmeans.ui.export.share import link_box
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
@@ -33,5 +34,6 @@ with shell.page("choose_k") as page:
                 )
         if share := fold(t("share.title"), "share"):
             with share:
-                export_menu(page, has_folded_charts=True)
+                paper = choose_k_report_offer(page, dataset, found.curves, found.suggestion)
+                export_menu(page, [paper], has_folded_charts=True)
                 link_box(page, page.experiment)

@@ -1,17 +1,16 @@
 """The Compare page: two or three runs on the same data, on one clock."""
 
-import streamlit as st
-
 from cmeans.experiment import comparison
 from cmeans.ui import compare, runs, shell
 from cmeans.ui.export.menu import export_menu
+from cmeans.ui.export.reports import compare_report_offer
 from cmeans.ui.export.runs import run_offers
 from cmeans.ui.export.share import link_box
 from cmeans.ui.player.companion import companion, position_of
 from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
-from cmeans.view.compare.comparison import endings, for_panels
+from cmeans.view.compare.comparison import for_panels
 from cmeans.view.player.spec import player_id
 
 with shell.page("compare") as page:
@@ -28,8 +27,7 @@ with shell.page("compare") as page:
     if dataset is not None and shown:
         if summary := fold(t("result.title"), "result"):
             with summary:
-                st.html(endings(dataset, shown, t))
-                compare.watch_links(page, shown)
+                compare.endings_panel(page, dataset, shown)
         run = player_id(dataset, experiments)
         if share := fold(t("share.title"), "share"):
             position = position_of(page, run, max(len(one.history) for one in shown))
@@ -37,6 +35,7 @@ with shell.page("compare") as page:
                 projection = for_panels(
                     runs.projection_of(dataset, runs.axes_of(page, dataset)), dataset.n
                 )
-                export_menu(page, run_offers(dataset, projection, shown, t))
+                paper = compare_report_offer(page, dataset, shown, position, kind)
+                export_menu(page, [*run_offers(dataset, projection, shown, t), paper])
                 link_box(page, first, compare=kind, **position.options)
         companion(run, report=bool(share))

@@ -10,12 +10,14 @@ from cmeans.ui.runtime.widgets import fold
 from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.starts.basins import basin_map
+from cmeans.ui.starts.lineup import lineup_table, report_offers
 from cmeans.ui.starts.methods import methods_map
 from cmeans.ui.starts.numbers import settings_and_numbers
 from cmeans.ui.starts.odds import odds_charts
 from cmeans.ui.starts.outcomes import outcome_gallery
 
 FOLDS = {
+    "lineup": lineup_table,
     "odds": odds_charts,
     "methods": methods_map,
     "basins": basin_map,
@@ -37,7 +39,7 @@ with shell.page("starts") as page:
                 draw(findings)
     if share := fold(page.t("share.title"), "share"):
         with share:
-            export_menu(page, has_folded_charts=True)
+            export_menu(page, report_offers(findings), has_folded_charts=True)
             link_box(
                 page,
                 page.experiment,

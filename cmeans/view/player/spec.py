@@ -18,7 +18,7 @@ from cmeans.view.compare.conclusion import conclusion, digits_of
 from cmeans.view.describe import describe, run_id
 from cmeans.view.player import curve
 from cmeans.view.player.captions import Narrator
-from cmeans.view.player.frames import MOST_CLASSES, frame_steps, frames
+from cmeans.view.player.frames import MOST_CLASSES, film_steps, frame_steps, frames
 from cmeans.view.player.naming import shown_names
 from cmeans.view.player.picks import picks
 from cmeans.view.projection import Projection
@@ -61,6 +61,7 @@ def player(
     t: Words,
     *,
     step: int | None = None,
+    only: Sequence[int] = (),
     view: Sequence[str] | None = None,
     ghosts: Sequence[curve.Ghost] = (),
     disputed: np.ndarray | None = None,
@@ -70,12 +71,13 @@ def player(
 ) -> PlayerSpec:
     """One run, or several on one clock. With none, the samples are shown beside `message`.
 
+    With `only`, it is for pictures of those steps.
     `disputed` names samples to mark at the end. A job passes `pause_or_stop`, which is called
     between frames. The result only plays; the caller adds the `Abilities` that let the user act.
     """
     histories = [run.history for run in runs]
     ranking = Ranking.of(histories) if len(runs) > 1 else None
-    specs = [_run(dataset, projection, run, t, step, pause_or_stop, ranking) for run in runs]
+    specs = [_run(dataset, projection, run, t, step, only, pause_or_stop, ranking) for run in runs]
     specs = specs or [_no_run(message, t)]
     centers = np.concatenate([frame["centers"] for spec in specs for frame in spec["frames"]])
     bounds = projection.bounds(centers.reshape(-1, len(projection.axes)))
@@ -83,7 +85,7 @@ def player(
     notes += dict.fromkeys(
         t("player.grouped", steps=spec["steps"], frames=len(spec["frames"]))
         for spec in specs
-        if len(spec["frames"]) < spec["steps"]
+        if len(spec["frames"]) < spec["steps"] and not only
     )
     chart = curve.chart(histories, ghosts, t)
     plot = _plot(dataset, projection, bounds, t)
@@ -126,12 +128,14 @@ def _run(
     run: ShownRun,
     t: Words,
     step: int | None,
+    only: Sequence[int],
     pause_or_stop: Callable[[], object],
     ranking: Ranking | None,
 ) -> RunSpec:
     digits, by_jc = (digits_of(ranking), ranking.criterion == "jc") if ranking else (4, False)
     narrator = Narrator(run.history, dataset, t, run.experiment.start_name, digits)
-    made, steps = [], frame_steps(run.history, len(projection.shown), step)
+    made, shown = [], len(projection.shown)
+    steps = film_steps(run.history, shown, only) if only else frame_steps(run.history, shown, step)
     for frame in frames(narrator, projection, steps, by_jc):
         made.append(frame)
         pause_or_stop()
