@@ -34,6 +34,8 @@ class Dataset:
     scale: str = "none"
     scaled: np.ndarray | None = None  # n × d, unless scale is "none"
     groupings: tuple[Grouping, ...] = ()
+    # d each: what the scale takes off a feature and divides it by, if it treats each by itself
+    origin_and_unit: tuple[np.ndarray, np.ndarray] | None = None
 
     def __post_init__(self) -> None:
         # Built-in sets are shared between visitors.

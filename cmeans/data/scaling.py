@@ -21,23 +21,25 @@ def rescale(dataset: Dataset, scale: str) -> Dataset:
     """The same samples under another scale, always computed from the original units."""
     if scale not in SCALES:
         raise InputError("scaling.unknown", value=scale, choices=SCALES)
+    dataset = replace(dataset, scale=scale, scaled=None, origin_and_unit=None)
     if scale == "none":
-        scaled = None
-    elif not dataset.n:  # no point has been typed yet
-        scaled = dataset.raw
-    else:
+        return dataset
+    if not dataset.n:  # no point has been typed yet
+        return replace(dataset, scaled=dataset.raw)
+    if scale in _FEWEST_FEATURES:
         _check_directions(dataset, scale)
-        scaled = scaled_units(replace(dataset, scale=scale), dataset.raw)
-    return replace(dataset, scale=scale, scaled=scaled)
+    else:
+        dataset = replace(dataset, origin_and_unit=_origin_and_unit(dataset.raw, scale))
+    return replace(dataset, scaled=scaled_units(dataset, dataset.raw))
 
 
 def scaled_units(dataset: Dataset, points: np.ndarray) -> np.ndarray:
     """Points in the data's own units, scaled as its samples are. One with no direction is NaN."""
-    if dataset.scale == "none":
-        return points
     if dataset.scale in _FEWEST_FEATURES:
         return _directions(points, dataset.scale)
-    origin, unit = _origin_and_unit(dataset.raw, dataset.scale)
+    if dataset.origin_and_unit is None:
+        return points
+    origin, unit = dataset.origin_and_unit
     scaled = points - origin
     scaled /= np.where(unit > 0, unit, 1.0)
     return scaled
@@ -45,11 +47,11 @@ def scaled_units(dataset: Dataset, points: np.ndarray) -> np.ndarray:
 
 def original_units(dataset: Dataset, points: np.ndarray) -> np.ndarray | None:
     """Points of the clustering space in the data's own units. A direction has none."""
-    if dataset.scale == "none":
-        return np.asarray(points, dtype=float)
     if dataset.scale in _FEWEST_FEATURES:
         return None
-    origin, unit = _origin_and_unit(dataset.raw, dataset.scale)
+    if dataset.origin_and_unit is None:
+        return np.asarray(points, dtype=float)
+    origin, unit = dataset.origin_and_unit
     return origin + unit * np.asarray(points, dtype=float)
 
 
@@ -85,8 +87,6 @@ def _origin_and_unit(raw: np.ndarray, scale: str) -> tuple[np.ndarray, np.ndarra
 
 
 def _check_directions(dataset: Dataset, scale: str) -> None:
-    if scale not in _FEWEST_FEATURES:
-        return
     if dataset.d < _FEWEST_FEATURES[scale]:
         raise InputError(f"scaling.too_few.{scale}", count=dataset.d)
     has_one = (dataset.raw != (dataset.raw[:, :1] if scale == "correlation" else 0)).any(axis=1)

@@ -52,6 +52,8 @@ def _as_number(cell: Any, what: Message) -> float:
 
 def check_values(table: np.ndarray, what: Message, limit: float) -> None:
     """Refuse the first value of a table that is NaN, infinite or beyond `limit`."""
+    if not table.size or -limit <= table.min() <= table.max() <= limit:
+        return
     for row, column in np.argwhere(~(np.abs(table) <= limit))[:1].tolist():
         value = float(table[row, column])
         where = {"what": what, "row": row + 1, "column": column + 1}

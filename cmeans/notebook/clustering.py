@@ -90,6 +90,11 @@ def _free(name: str, taken: Container[Any], suffix: str) -> str:
     return name
 
 
+def _add(frame: pd.DataFrame, at: int, name: str, values: Any) -> None:
+    blanks = [""] * (frame.columns.nlevels - 1)  # under a header of several rows
+    frame.insert(at, (name, *blanks) if blanks else name, values)
+
+
 def _cluster_numbers(labels: np.ndarray, rows: np.ndarray, index: pd.Index) -> pd.Series:
     """By position, because an index may repeat itself."""
     numbers = np.full(len(index), -1)
@@ -124,8 +129,9 @@ class Clustering:
         """The whole table, with a "cluster" column that is missing where a row was left out."""
         frame = self._given.frame
         numbers = _cluster_numbers(self.history.labels, np.asarray(self._dataset.rows), frame.index)
-        kept = frame.rename(columns={COLUMN: self._earlier_column}) if COLUMN in frame else frame
-        return kept.assign(**{COLUMN: numbers.array})
+        rows = frame.rename(columns={COLUMN: self._earlier_column})
+        _add(rows, rows.shape[1], COLUMN, numbers.array)
+        return rows
 
     @property
     def _earlier_column(self) -> str:
@@ -148,7 +154,7 @@ class Clustering:
         found, frame = self._profile, self._by_feature(self._profile.means)
         figures = {"size": found.sizes, "jc_share": found.shares, "silhouette": found.silhouettes}
         for at, (name, values) in enumerate(figures.items()):
-            frame.insert(at, _free(name, frame, "_of_cluster"), values, allow_duplicates=True)
+            _add(frame, at, _free(name, frame, "_of_cluster"), values)
         return frame
 
     @cached_property

@@ -63,7 +63,10 @@ def jupyter_lab(folder):
 
 
 def command(page, name, **arguments):
-    page.evaluate("async ([name, given]) => void await jupyterapp.commands.execute(name, given)", [name, arguments])
+    page.evaluate(
+        "async ([name, given]) => void await jupyterapp.commands.execute(name, given)",
+        [name, arguments],
+    )
 
 
 def wait_for_kernel(page):

@@ -10,9 +10,11 @@ from cmeans.data.reading.decisions import Decisions
 from cmeans.data.reading.headers import distinct
 from cmeans.data.reading.numbers import Column, parse_columns
 from cmeans.data.reading.reader import table_of
-from cmeans.data.reading.roles import assign_roles, text_needed
+from cmeans.data.reading.roles import PEEK, assign_roles
 from cmeans.data.reading.table import Table
 from cmeans.data.reading.values import as_text, is_coded, numbers_in
+
+_LONGEST = 1e10  # from here on, Arrow writes a whole float with an exponent, and not as an id
 
 
 def read_frame(frame: pd.DataFrame, **overrides: Any) -> Table:
@@ -46,22 +48,23 @@ def parse_frame(cells: pd.DataFrame, decisions: Decisions) -> dict[str, Column]:
     parsed, texts = {}, {}
     for name, column in cells.items():
         if (values := numbers_in(column)) is not None:
-            text = _arrow(column.iloc[: text_needed(values)] if _has_some(values) else column)
-            parsed[name] = _column(
-                text, np.where(np.isinf(values), np.nan, values), np.isnan(values)
-            )
+            parsed[name] = _of_numbers(column, values)
         elif column.dtype.kind in "mMc" or isinstance(column.dtype, pd.PeriodDtype):
-            parsed[name] = _column(
-                _arrow(column), np.full(len(column), np.nan), column.isna().to_numpy()
-            )
+            nothing = np.full(len(column), np.nan)
+            parsed[name] = _column(_arrow(column), nothing, column.isna().to_numpy())
         else:
             texts[name] = _arrow(column)
     parsed |= zip(texts, parse_columns(list(texts.values()), None, decisions), strict=True)
     return {name: parsed[name] for name in cells}
 
 
-def _has_some(values: np.ndarray) -> bool:
-    return not np.isnan(values).all()
+def _of_numbers(column: pd.Series, values: np.ndarray) -> Column:
+    """Spelling numbers is slow, so it is done for only as many as the roles will read."""
+    missing = np.isnan(values)
+    if missing.all() or (np.abs(values) >= _LONGEST).any():
+        return _column(_arrow(column), np.where(np.isinf(values), np.nan, values), missing)
+    head = pa.array(values[:PEEK], from_pandas=True).cast(pa.string()).fill_null("")
+    return _column(head, values, missing)
 
 
 def _arrow(column: pd.Series) -> pa.Array:

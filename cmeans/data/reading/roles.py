@@ -11,7 +11,7 @@ from cmeans.data.reading.numbers import Column, matches
 
 KINDS = ("id", "date", "category", "derived", "graded", "constant", "sparse", "mixed", "text")
 _MOST_CLASSES, _MOST_GROUPS = 100, 12  # values of a class column, and of one that describes
-_PEEK, _HEAD = 2000, 100  # rows examined: for a column's values; for how they are written
+PEEK, _HEAD = 2000, 100  # rows examined: for a column's values; for how they are written
 _UNIQUE = 0.9  # the share of rows that an id tells apart
 _WORDY = 0.2  # a column with this share of varied words (not only "absent") is no feature
 _GAPPY = 0.25  # a column with this share of gaps may be left out, to keep half of the rows
@@ -26,7 +26,7 @@ class _Profile:
 
     def __init__(self, written_name: str, column: Column) -> None:
         self.name, self.column, self.n = vocabulary.spaced(written_name), column, len(column.values)
-        peek = column.values[:: 1 + self.n // _PEEK]
+        peek = column.values[:: 1 + self.n // PEEK]
         self.peek = peek[~np.isnan(peek)]
         self.whole = column.numeric and not column.unit and not (self.peek % 1).any()
         self.head = [cell.strip() for cell in column.text[:_HEAD].to_pylist() if cell.strip()]
@@ -102,11 +102,6 @@ def assign_roles(
     return kinds, label, namers[0] if namers else None, groups
 
 
-def text_needed(values: np.ndarray) -> int:
-    """For how many of a column's numbers, from the first on, the roles depend on their spelling."""
-    return len(values) if (np.abs(values) >= 1e15).any() else _PEEK
-
-
 def _kind(one: _Profile, table: list[_Profile], named: bool) -> str:
     name, column = one.name, one.column
     if not column.numeric:
@@ -134,7 +129,7 @@ def _is_date(one: _Profile) -> bool:
     if calendar or vocabulary.YEAR.fullmatch(one.name):
         return one.within(1000, 2200)
     stamp = r"^\s*(?:(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))?\s*$"
-    return one.digits == 8 and bool(matches(one.column.text[:_PEEK], stamp).all())
+    return one.digits == 8 and bool(matches(one.column.text[:PEEK], stamp).all())
 
 
 def _is_id(one: _Profile, table: list[_Profile], named: bool) -> bool:

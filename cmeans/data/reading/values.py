@@ -28,13 +28,10 @@ def is_coded(column: pd.Series) -> bool:
 
 def as_text(column: pd.Series) -> pd.Series:
     """Each value as a file would spell it. A gap is empty."""
-    if not isinstance(column.dtype, pd.StringDtype) and column.dtype.kind in "iuf":
-        # Arrow is many times quicker at this than pandas, and writes 3.0 as 3.
-        wide = column.astype(float) if column.dtype == np.float16 else column
-        text = pa.array(
-            wide.to_numpy() if isinstance(wide.dtype, pd.SparseDtype) else wide, from_pandas=True
-        )
-        column = text.cast(pa.large_string()).to_pandas().set_axis(column.index)
+    if column.dtype.kind == "i" and isinstance(column.dtype, np.dtype):  # Arrow is much quicker
+        return pa.array(column).cast(pa.large_string()).to_pandas().set_axis(column.index)
+    if column.dtype.kind == "f":  # a gap makes floats of ids and codes
+        return column.astype("str").fillna("").str.removesuffix(".0")
     try:
         return column.astype("str").fillna("")
     except UnicodeError:  # raw bytes, or half of a character

@@ -12,25 +12,14 @@ from cmeans.text import Words
 from cmeans.view.markup import Html, tag
 
 _LOADER = Path(__file__).with_name("inline.js").read_text("utf-8")
-HEIGHT = 540  # pixels; the least at which the player has its whole layout
-PANEL_HEIGHT = 350  # of each run, where a narrow frame stacks them
-NARROW = 696  # the width of such a frame: the player's own limit, and its margins
+_STYLES = Path(__file__).with_name("inline.css").read_text("utf-8")
+HEIGHT = 600  # pixels; the least at which a fitted player leaves out none of its notes
 
 
-def inline_frame(page: bytes, title: str, panels: int, t: Words) -> Html:
-    packed = base64.b64encode(zlib.compress(page)).decode()
+def inline_frame(page: bytes, title: str, t: Words) -> Html:
+    packed = base64.b64encode(zlib.compress(page + f"<style>{_STYLES}</style>".encode())).decode()
     loader = f'<!doctype html><meta charset="utf-8"><script data-page="{packed}">{_LOADER}</script>'
-    tall = HEIGHT + 60 if panels == 1 else panels * PANEL_HEIGHT + 220
-    # A style attribute has no media queries, but a steep line between two bounds makes a step.
-    height = f"clamp({HEIGHT}px, ({NARROW}px - 100cqw) * 9999, {tall}px)"
-    style = f"display: block; width: 100%; height: {HEIGHT}px; height: {height}; border: 0"
+    style = f"display: block; width: 100%; height: {HEIGHT}px; border: 0"
     # A notebook that is not trusted drops the frame, and then shows the text in it.
-    frame = tag(
-        "iframe",
-        t("notebook.untrusted"),
-        title=title,
-        style=style,
-        allow="fullscreen",
-        srcdoc=loader,
-    )
-    return tag("div", frame, style="container-type: inline-size; width: 100%")
+    untrusted = t("notebook.untrusted")
+    return tag("iframe", untrusted, title=title, style=style, allow="fullscreen", srcdoc=loader)
