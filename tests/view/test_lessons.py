@@ -1,7 +1,10 @@
 """What the lessons say is true. Numbers in braces are computed; the rest are asserted here."""
 
+import base64
+import json
 import math
 import re
+import zlib
 from functools import cache
 from itertools import pairwise, product
 from pathlib import Path
@@ -21,6 +24,7 @@ from cmeans.view.lessons import LESSONS, PLACES, Place, lesson_spec
 from cmeans.view.lessons.basics import partitions
 from cmeans.view.lessons.failures import PROLINE
 from cmeans.view.lessons.many_starts import NEAR
+from cmeans.view.lessons.offline import lessons_file
 from cmeans.view.lessons.slide import trial
 from cmeans.view.packing import pack
 from cmeans.view.projection import project
@@ -233,6 +237,31 @@ def test_a_start_of_ones_own_is_judged_by_what_it_finds(centers, outcome, lost):
     assert run.history[0].centers == pytest.approx(np.array(centers))
     assert (said == "whole") == (run.purity == 1)
     assert outcome is None or (said, missed(run)) == (outcome, lost)
+
+
+def test_of_the_recorded_tries_the_huddled_one_recovers():
+    recorded = slide("break_it").stand_in()
+    huddled, spread = recorded.trials
+    assert catalog("en")[f"lessons.broken_for_you.{recorded.right}"] == "Only the spread start"
+    assert len(set(start_groups(huddled))) == 1
+    assert (missed(huddled), missed(spread)) == (0, 1)
+    upper = spread.dataset.X[:, 1] > 1
+    assert set(spread.history.labels[upper]) == {0}
+    assert start_groups(spread)[1] == start_groups(spread)[2]
+
+
+def test_the_file_holds_every_slide_and_none_that_needs_python():
+    page = lessons_file(words("en"), bool).decode()
+    course = unpacked(re.search('data-spec="([^"]+)"', page)[1])
+    slides = [unpacked(one["packed"]["bytes"]) for one in course["slides"]]
+    assert [one["lesson"]["at"] for one in slides] == list(range(len(PLACES)))
+    for one in slides:
+        assert not one["movable"]
+        assert sum(choice["right"] for choice in one["lesson"]["choices"]) == 1
+
+
+def unpacked(text):
+    return json.loads(zlib.decompress(base64.b64decode(text)))
 
 
 def test_the_middle_cluster_empties():

@@ -16,7 +16,7 @@ from cmeans.analysis.exercises.exercise import Exercise
 from cmeans.analysis.exercises.making import Assignment, fresh_size
 
 MOST_SHEETS, MOST_SETS = 500, 999
-NUMBERS_PER_SET = 100_000  # the rarest workload fills a set within a quarter of these
+NUMBERS_PER_SET = 100_000  # the rarest workload fills a set with about a third of these
 
 
 class Workload(NamedTuple):
