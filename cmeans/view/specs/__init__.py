@@ -5,6 +5,7 @@ reads them. So a field that is renamed on one side alone fails the lint.
 """
 
 from cmeans.view.specs.exercises import AnswersSpec
+from cmeans.view.specs.export import ExportSpec, StudioSpec
 from cmeans.view.specs.lessons import CourseSpec, LessonSpec
 from cmeans.view.specs.player import CompanionSpec, PlayerSpec
 from cmeans.view.specs.sidebar import BarSpec, DataSpec, ExitSpec, MenusSpec
@@ -34,6 +35,8 @@ Spec = (
     | MapSpec
     | RevealSpec
     | ShareSpec
+    | ExportSpec
+    | StudioSpec
     | StepperSpec
     | FollowSpec
 )
