@@ -10,6 +10,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from cmeans.analysis import scores
+from cmeans.analysis.starts.accuracy import known_classes
 from cmeans.analysis.starts.outcomes import Outcome, ShownOutcomes
 from cmeans.analysis.starts.success import NEARLY, Rate, Target
 from cmeans.analysis.verdict import POOR, SAME
@@ -17,6 +18,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.text import Words, digits_apart, number, percent
 from cmeans.view.gallery import MOST_DOTS, Card
 from cmeans.view.markup import Html, explained, tag
+from cmeans.view.projection import Projection
 
 LetterAndColor = tuple[str, str]  # an outcome's mark, which is the same in every chart
 # Green is kept for the nearly best. All are light enough to carry dark letters and dots.
@@ -88,7 +90,7 @@ def cards(dataset: Dataset, shown: ShownOutcomes, symbol: str, t: Words) -> list
         count = shown.found.tally.count_of(outcome.partition)
         often = t("starts.card.often", share=share_text(count / total), hits=count)
         lines = [often if count else t("starts.card.never")]
-        if (classes := dataset.classes) is not None and (classes >= 0).any():
+        if (classes := known_classes(dataset)) is not None:
             lines.append(t("starts.card.purity", value=accuracy_text(outcome, classes)))
         if not outcome.comparable:
             lines.insert(0, t("starts.card.clusters", count=len(outcome.centers)))
@@ -131,10 +133,18 @@ def sampling_note(dataset: Dataset, t: Words) -> list[str]:
     return [t("player.sampled", shown=MOST_DOTS, n=dataset.n)] * (dataset.n > MOST_DOTS)
 
 
-def footnotes(
-    dataset: Dataset, shown: ShownOutcomes, symbol: str, notes: list[str], t: Words
-) -> Html:
-    """The outcomes that are not drawn, other things to know, and what the scores mean."""
+def picture_notes(dataset: Dataset, projection: Projection, t: Words) -> list[str]:
+    """What the thumbnails show of the data."""
+    notes = sampling_note(dataset, t)
+    if dataset.d > 2:
+        notes.append(t("starts.thumbnails", axes=list(projection.titles)))
+    elif dataset.d == 1:
+        notes.append(t("starts.strip"))
+    return notes
+
+
+def remarks(shown: ShownOutcomes, symbol: str, notes: list[str], t: Words) -> list[str]:
+    """The outcomes that are not drawn, the `notes`, and other things to know."""
     sentences = [*_not_drawn(shown, symbol, t), *notes]
     if cut := int((~shown.found.ends.converged).sum()):
         sentences.append(t("starts.cut_short", count=cut))
@@ -142,6 +152,14 @@ def footnotes(
         sentences.append(t("starts.merged"))
     if not shown.found.tally.comparable.all():
         sentences.append(t("starts.other_k"))
+    return sentences
+
+
+def footnotes(
+    dataset: Dataset, shown: ShownOutcomes, symbol: str, notes: list[str], t: Words
+) -> Html:
+    """The remarks, and what the scores mean."""
+    sentences = remarks(shown, symbol, notes, t)
     names = [symbol, *(("purity",) if dataset.classes is not None else ())]
     terms = [explained(t(f"starts.term.{n}"), "", t(f"player.glossary.{n}")) for n in names]
     terms.insert(1, explained(t("starts.term.excess"), "", t("starts.meaning.excess")))
