@@ -1,6 +1,6 @@
 """`cluster` and `choose_k` on a table of customers, beside pandas and scikit-learn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from io import BytesIO
 
@@ -78,7 +78,7 @@ def measure() -> Iterator[Row]:
     for n in (200, 10_000, 500_000):
         frame = customers(n)
         file, model = frame.to_csv(index=False).encode(), _theirs(frame)[0]
-        pairs = {
+        pairs: dict[str, tuple[Callable, Callable, object]] = {
             "`cluster` of a DataFrame, with rows and centers": (_ours, _theirs, frame),
             "The same with profile and scores": (_described, _they_describe, frame),
             "`cluster` of a CSV file": (_ours, _theirs, file),

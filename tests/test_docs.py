@@ -1,5 +1,6 @@
 """The manual's examples run, and the files that it names exist."""
 
+import ast
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ from textwrap import indent
 
 import pytest
 
+import cmeans
 from cmeans import fit
 from cmeans.engine import ALGORITHMS
 from cmeans.text.catalog import _flatten, catalog
@@ -21,7 +23,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = {
     path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 }
-# These two quote pieces of the source, which do not run alone.
+# These two are guides to the source, and quote pieces of it that do not run alone.
 QUOTING = ("architecture.md", "engine.md")
 
 
@@ -36,6 +38,31 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     scope = {}
     exec("\n".join(examples(page)), scope)
     assert len(scope) > 2
+
+
+def names_in(text):
+    """What follows "cmeans." anywhere, and what is imported from it."""
+    imported = re.findall(r"from cmeans import ([\w, ]+)", text)
+    return {*re.findall(r"(?<![\w/])cmeans\.(\w+)", text), *re.findall(r"\w+", " ".join(imported))}
+
+
+def test_the_user_s_pages_name_only_the_public_api():
+    assert names_in("from cmeans.data import x; from cmeans import a, b") == {"data", "a", "b"}
+    for page in PAGES.keys() - QUOTING:
+        assert names_in(PAGES[page]) - {*cmeans.__all__} == set(), page
+        nodes = ast.walk(ast.parse("\n".join(examples(page))))
+        assert [n.attr for n in nodes if getattr(n, "attr", "").startswith("_")] == [], page
+
+
+def test_every_public_name_is_described():
+    described = re.findall(r"`(?:cmeans\.)?(\w+)|## (\w+)", PAGES["api.md"])
+    assert {*cmeans.__all__} - {a or b for a, b in described} == set()
+
+
+def test_the_upgrade_steps_lead_to_the_public_api():
+    changes = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    steps = re.findall(r"(?m)^\| `.* \| (.*) \|$", changes)
+    assert len(steps) > 5 and names_in(" ".join(steps)) <= {*cmeans.__all__}
 
 
 def test_the_quoted_rule_is_the_one_that_runs():

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,15 @@ class Grouping:
 
 
 @dataclass(frozen=True, eq=False)
+class TableFile:
+    """The file that samples came from, so that a program can read them again."""
+
+    name: str
+    overrides: Mapping[str, Any]  # for `read_table`
+    missing: str  # for `select`
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     raw: np.ndarray  # n × d float64, in the original units
     features: tuple[str, ...]  # a built-in name is a Message; a user's is plain text
@@ -36,6 +46,7 @@ class Dataset:
     groupings: tuple[Grouping, ...] = ()
     # d each: what the scale takes off a feature and divides it by, if it treats each by itself
     origin_and_unit: tuple[np.ndarray, np.ndarray] | None = None
+    file: TableFile | None = None
 
     def __post_init__(self) -> None:
         # Built-in sets are shared between visitors.

@@ -65,7 +65,8 @@ def select(
 
 def rows_lost(gaps: np.ndarray, missing: str) -> np.ndarray:
     """A row with no number at all is not filled with means: it would be nothing else."""
-    return gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1) & (missing == "mean")
+    lost = gaps.any(axis=1) if missing == "drop" else gaps.all(axis=1) & (missing == "mean")
+    return np.asarray(lost)
 
 
 def usual_features(table: Table, missing: str) -> list[str]:

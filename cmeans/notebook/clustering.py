@@ -23,8 +23,10 @@ from cmeans.notebook.inputs import GivenTable, on_scale
 from cmeans.notebook.predicting import new_frame, new_points
 from cmeans.notebook.summary import as_html, as_lines
 from cmeans.text import InputError, Message, number
+from cmeans.view.result.sentence import sentence
 
 COLUMN = "cluster"
+MOST_DESCRIBED = 12  # clusters whose sentence is printed
 
 
 def cluster(
@@ -163,6 +165,11 @@ class Clustering:
         return self._by_feature(self._profile.differences)
 
     @cached_property
+    def descriptions(self) -> list[Message]:
+        """For each cluster, a sentence on what sets it apart."""
+        return [sentence(self._dataset, self._profile, j) for j in range(self.k)]
+
+    @cached_property
     def scores(self) -> pd.Series:
         """Of the whole partition, on the scale that was clustered."""
         history, classes = self.history, self._dataset.classes
@@ -222,7 +229,11 @@ class Clustering:
         facts = {"count": self.k, "n": dataset.n, "jc": number(history.jc, 6), "scale": self.scale}
         heading = Message("notebook.heading", algorithm=history.algorithm, **facts)
         about_columns = [note for note in self._decided if note in self._given.table.remarks]
-        return heading, self.profile, [*about_columns, *self._cautions]
+        said = [
+            Message("notebook.described", number=j, sentence=one)
+            for j, one in enumerate(self.descriptions)
+        ]
+        return heading, self.profile, [*said[:MOST_DESCRIBED], *about_columns, *self._cautions]
 
     def __repr__(self) -> str:
         return as_lines(*self._summary)

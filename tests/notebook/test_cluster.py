@@ -207,6 +207,14 @@ def test_predictions_follow_the_algorithm_s_own_distance():
             assert (cdist(new + 1e9, result.centers).argmin(axis=1) != nearest).any()
 
 
+def test_a_history_matches_columns_by_name_too():
+    frame = load_iris(as_frame=True).frame
+    history = cmeans.fit(frame.drop(columns="target"), 3)
+    assert history.predict(frame[frame.columns[::-1]]).tolist() == history.labels.tolist()
+    with pytest.raises(cmeans.InputError, match="sepal length"):
+        history.predict(frame.iloc[:, 1:])
+
+
 @pytest.mark.parametrize("missing", ["drop", "mean", "zero"])
 def test_gaps_in_new_rows_are_treated_as_in_the_table(missing):
     frame = customers()

@@ -10,7 +10,7 @@ from cmeans.data.reading.decisions import Decisions
 from cmeans.data.reading.headers import distinct
 from cmeans.data.reading.numbers import Column, parse_columns
 from cmeans.data.reading.reader import table_of
-from cmeans.data.reading.roles import PEEK, assign_roles
+from cmeans.data.reading.roles import PEEK, Roles, assign_roles
 from cmeans.data.reading.table import Table
 from cmeans.data.reading.values import as_text, is_coded, numbers_in
 
@@ -28,7 +28,7 @@ def read_frame(frame: pd.DataFrame, **overrides: Any) -> Table:
         codes = frozenset(j for j, name in enumerate(names) if is_coded(cells[name]))
         if is_unnamed(frame):
             kinds = ["feature" if column.numeric else "text" for column in columns]
-            roles = (kinds, None, None, [])
+            roles: Roles = (kinds, None, None, [])
         else:
             roles = assign_roles(written, columns, frozenset(), codes)
     return table_of(parsed, roles, cells, np.arange(len(cells)), decisions)

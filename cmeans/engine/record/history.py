@@ -22,7 +22,7 @@ from cmeans.engine.settings import check_whole
 from cmeans.engine.starts.reading import read_points
 from cmeans.engine.starts.seeding import Picks
 from cmeans.engine.table import ALGORITHMS, find_algorithm
-from cmeans.text import Message
+from cmeans.text import InputError, Message
 
 
 @dataclass(frozen=True)
@@ -130,6 +130,11 @@ class History(Sequence[Step]):
 
     def predict(self, X: Any) -> np.ndarray:
         """The nearest final center to each of these samples, by the algorithm's own distance."""
+        columns = [*map(str, getattr(X, "columns", ()))]
+        if self.features and columns and tuple(columns) != self.features:
+            if lacking := [name for name in self.features if name not in columns]:
+                raise InputError("notebook.new_lacks", names=lacking, count=len(lacking))
+            X = X[[X.columns[columns.index(name)] for name in self.features]]
         points = read_points(self._samples, X, Message("engine.the_new_samples"))
         metric = ALGORITHMS[self.algorithm].metric
         return nearest_labels(points, self._centers.copy(), metric, Deadline(None, None))
