@@ -62,7 +62,7 @@ class Playback:
     @cached_property
     def _html(self) -> str:
         page = fitted_page(self._spec, self._heading, self._t)
-        return str(inline_frame(page, self._heading, self._t))
+        return str(inline_frame(page, self._heading, len(self._spec["runs"]), self._t))
 
     def _repr_html_(self) -> str:
         return self._html
