@@ -23,8 +23,10 @@ from cmeans.notebook.inputs import GivenTable, on_scale
 from cmeans.notebook.predicting import new_frame, new_points
 from cmeans.notebook.summary import as_html, as_lines
 from cmeans.text import InputError, Message, number
+from cmeans.view.result.sentence import sentence
 
 COLUMN = "cluster"
+MOST_DESCRIBED = 12  # clusters whose sentence is printed
 
 
 def cluster(
@@ -90,6 +92,11 @@ def _free(name: str, taken: Container[Any], suffix: str) -> str:
     return name
 
 
+def _add(frame: pd.DataFrame, at: int, name: str, values: Any) -> None:
+    blanks = [""] * (frame.columns.nlevels - 1)  # under a header of several rows
+    frame.insert(at, (name, *blanks) if blanks else name, values)
+
+
 def _cluster_numbers(labels: np.ndarray, rows: np.ndarray, index: pd.Index) -> pd.Series:
     """By position, because an index may repeat itself."""
     numbers = np.full(len(index), -1)
@@ -124,8 +131,9 @@ class Clustering:
         """The whole table, with a "cluster" column that is missing where a row was left out."""
         frame = self._given.frame
         numbers = _cluster_numbers(self.history.labels, np.asarray(self._dataset.rows), frame.index)
-        kept = frame.rename(columns={COLUMN: self._earlier_column}) if COLUMN in frame else frame
-        return kept.assign(**{COLUMN: numbers.array})
+        rows = frame.rename(columns={COLUMN: self._earlier_column})
+        _add(rows, rows.shape[1], COLUMN, numbers.array)
+        return rows
 
     @property
     def _earlier_column(self) -> str:
@@ -148,13 +156,18 @@ class Clustering:
         found, frame = self._profile, self._by_feature(self._profile.means)
         figures = {"size": found.sizes, "jc_share": found.shares, "silhouette": found.silhouettes}
         for at, (name, values) in enumerate(figures.items()):
-            frame.insert(at, _free(name, frame, "_of_cluster"), values, allow_duplicates=True)
+            _add(frame, at, _free(name, frame, "_of_cluster"), values)
         return frame
 
     @cached_property
     def differences(self) -> pd.DataFrame:
         """How far each cluster's mean lies from the overall mean, in standard deviations."""
         return self._by_feature(self._profile.differences)
+
+    @cached_property
+    def descriptions(self) -> list[Message]:
+        """For each cluster, a sentence on what sets it apart."""
+        return [sentence(self._dataset, self._profile, j) for j in range(self.k)]
 
     @cached_property
     def scores(self) -> pd.Series:
@@ -216,7 +229,11 @@ class Clustering:
         facts = {"count": self.k, "n": dataset.n, "jc": number(history.jc, 6), "scale": self.scale}
         heading = Message("notebook.heading", algorithm=history.algorithm, **facts)
         about_columns = [note for note in self._decided if note in self._given.table.remarks]
-        return heading, self.profile, [*about_columns, *self._cautions]
+        said = [
+            Message("notebook.described", number=j, sentence=one)
+            for j, one in enumerate(self.descriptions)
+        ]
+        return heading, self.profile, [*said[:MOST_DESCRIBED], *about_columns, *self._cautions]
 
     def __repr__(self) -> str:
         return as_lines(*self._summary)

@@ -12,25 +12,17 @@ from cmeans.text import Words
 from cmeans.view.markup import Html, tag
 
 _LOADER = Path(__file__).with_name("inline.js").read_text("utf-8")
-HEIGHT = 540  # pixels; the least at which the player has its whole layout
-PANEL_HEIGHT = 350  # of each run, where a narrow frame stacks them
-NARROW = 696  # the width of such a frame: the player's own limit, and its margins
+_STYLES = Path(__file__).with_name("inline.css").read_text("utf-8")
+# One run shrinks, so as to fit a laptop's window beside the notebook's own bars. Several need
+# all of the height for their curve.
+ALONE, SIDE_BY_SIDE = "clamp(540px, 100vh - 130px, 600px)", "600px"
 
 
-def inline_frame(page: bytes, title: str, panels: int, t: Words) -> Html:
-    packed = base64.b64encode(zlib.compress(page)).decode()
+def inline_frame(page: bytes, title: str, runs: int, t: Words) -> Html:
+    packed = base64.b64encode(zlib.compress(page + f"<style>{_STYLES}</style>".encode())).decode()
     loader = f'<!doctype html><meta charset="utf-8"><script data-page="{packed}">{_LOADER}</script>'
-    tall = HEIGHT + 60 if panels == 1 else panels * PANEL_HEIGHT + 220
-    # A style attribute has no media queries, but a steep line between two bounds makes a step.
-    height = f"clamp({HEIGHT}px, ({NARROW}px - 100cqw) * 9999, {tall}px)"
-    style = f"display: block; width: 100%; height: {HEIGHT}px; height: {height}; border: 0"
+    height = ALONE if runs == 1 else SIDE_BY_SIDE
+    style = f"display: block; width: 100%; height: {height}; border: 0"
     # A notebook that is not trusted drops the frame, and then shows the text in it.
-    frame = tag(
-        "iframe",
-        t("notebook.untrusted"),
-        title=title,
-        style=style,
-        allow="fullscreen",
-        srcdoc=loader,
-    )
-    return tag("div", frame, style="container-type: inline-size; width: 100%")
+    untrusted = t("notebook.untrusted")
+    return tag("iframe", untrusted, title=title, style=style, allow="fullscreen", srcdoc=loader)
