@@ -9,6 +9,7 @@ TOPICS = (
     "starts",
     "family",
     "choosing",
+    "notebook",
     "reading",
     "browser",
     "preview",

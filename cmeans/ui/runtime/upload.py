@@ -13,7 +13,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from cmeans.data.dataset import Dataset
+from cmeans.data.dataset import Dataset, TableFile
 from cmeans.data.footprint import memory_to_read
 from cmeans.data.outline import Outline
 from cmeans.data.reading import Table, read
@@ -102,8 +102,16 @@ class Upload:
         if (dataset := self._scaled.get(scale)) is None:
             self._scaled.clear()
             with errand(0 if scale == "none" else 2 * self.selected.raw.nbytes):
-                dataset = self._scaled[scale] = rescale(self.selected, scale)
+                dataset = rescale(replace(self.selected, file=self._origin), scale)
+                self._scaled[scale] = dataset
         return dataset
+
+    @property
+    def _origin(self) -> TableFile | None:
+        """Pasted text, whose title is a Message, has no file."""
+        if isinstance(self.title, Message):
+            return None
+        return TableFile(self.title, self.overrides, self.chosen("missing"))
 
     @property
     def nbytes(self) -> int:
