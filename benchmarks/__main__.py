@@ -9,9 +9,11 @@ TOPICS = (
     "starts",
     "family",
     "choosing",
+    "notebook",
     "reading",
     "browser",
     "preview",
+    "exports",
     "first_visit",
     "classroom",
 )

@@ -9,14 +9,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
-from cmeans.data.examples import EXAMPLES, axis_names
-from cmeans.data.scaling import SCALES, dominant_feature
+from cmeans.data.examples import EXAMPLES
+from cmeans.data.scaling import SCALES, dominant_feature, has_unlike_units
 from cmeans.experiment import Experiment, with_example
 from cmeans.experiment.link import SEED, knob_params
 from cmeans.text import InputError, percent
 from cmeans.ui import runs
 from cmeans.ui.capacity.cache import cached
-from cmeans.ui.runtime import state, tab_data
+from cmeans.ui.runtime import embedding, state, tab_data
 from cmeans.ui.runtime.widgets import bound, button, choices, fold, md, refuse
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import editors
@@ -26,13 +26,13 @@ from cmeans.view.projection import axis_choices, axis_name
 from cmeans.view.sidebar.choices import data_sets
 
 SIZES = (10, 20, 30, 60, 100, 150, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
-FEWEST_TO_SCALE = 5  # samples; fewer have no spread to speak of
-UNLIKE_UNITS = 0.99  # one feature's share of the variance, at ten times the spread of the rest
 
 
 def data_panel(page: Page) -> Dataset | None:
     """The data of the page's experiment, or None after saying why there is none."""
     t, source = page.t, page.experiment.source
+    if embedding.is_alone():
+        return _for_frame(page)
     with sidebar():
         st.logo(_logo(t("shell.title")), size="large")
         choices(data_sets(source.name, t), "cm-data", data=(EXAMPLES, _choose))
@@ -46,6 +46,17 @@ def data_panel(page: Page) -> Dataset | None:
     if dataset is not None and dataset.n and _asks_for_scale(page, dataset, below):
         return None
     return dataset
+
+
+def _for_frame(page: Page) -> Dataset | None:
+    if page.experiment.source.name == "upload":
+        page.notices.info(md(page.t("shell.no_file_in_frame")))
+        return None
+    try:
+        return runs.dataset_of(page.experiment.source)
+    except InputError as error:
+        refuse(error, page.t, page.notices)
+        return None
 
 
 def _logo(title: str) -> str:
@@ -157,7 +168,7 @@ def _asks_for_scale(page: Page, dataset: Dataset, aside: DeltaGenerator) -> bool
     """Offer z-scores if one feature outweighs the rest. True if the page must wait for a reply."""
     t, name = page.t, page.experiment.source.name
     # Generated points have the same unit on every axis.
-    if name not in ("upload", "wine", "points") or dataset.n < FEWEST_TO_SCALE:
+    if name not in ("upload", "wine", "points"):
         return False
     key = ("dominant", dataset.token)
     found = cached(key, lambda: dominant_feature(dataset) or (), dataset.raw.nbytes)
@@ -165,7 +176,7 @@ def _asks_for_scale(page: Page, dataset: Dataset, aside: DeltaGenerator) -> bool
         return False
     facts = {"feature": dataset.features[found[0]], "share": percent(found[1])}
     table = actions.current() if name == "upload" else None
-    is_unlike = found[1] >= UNLIKE_UNITS and tuple(dataset.features) != axis_names(dataset.d)[:3]
+    is_unlike = has_unlike_units(dataset, found[1])
     is_answered = table is not None and table.scale_chosen
     if table is None or is_answered or not is_unlike:
         # Once answered it is only a reminder, and takes no room from the plot.
