@@ -25,7 +25,7 @@ MISFITS = """() => [...document.querySelectorAll("html, body, body *")].filter(n
     const scrolls = /auto|scroll/.test(style.overflowY) || node.matches("html");
     if (scrolls && node.scrollHeight > node.clientHeight + 1) return true;
     if (scrolls && node.scrollWidth > node.clientWidth + 1) return true;
-    if (!node.matches("a, button, input, select, summary") || node.closest(".cm-quiz")) return false;
+    if (!node.matches(":is(a, button, input, select, summary):not(.cm-quiz *)")) return false;
     const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
     return box.right > innerWidth || box.bottom > innerHeight || !node.contains(top);
 }).map(node => node.outerHTML.slice(0, 90))"""
@@ -101,10 +101,10 @@ def test_two_frames_on_another_site_stay_embedded_and_leave_its_page_alone(visit
         whole = query(way_out.get_attribute("href"))
         assert {**whole, "embed": "true"} == query(watch.url) != whole
 
+        slides.frame_element().scroll_into_view_if_needed()
         slide.locator('[data-action="next"]').click()
         center = slide.locator(".cm-grip").first
         expect(slide).to_have_attribute("data-mode", "drag")
-        center.hover()
         box = center.bounding_box()
         tab.drag(
             (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), (box["x"] + 50, box["y"])

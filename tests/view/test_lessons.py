@@ -245,8 +245,8 @@ def test_of_the_recorded_tries_the_huddled_one_recovers():
     assert catalog("en")[f"lessons.broken_for_you.{recorded.right}"] == "Only the spread start"
     assert len(set(start_groups(huddled))) == 1
     assert (missed(huddled), missed(spread)) == (0, 1)
-    upper = spread.dataset.X[:, 1] > 1
-    assert set(spread.history.labels[upper]) == {0}
+    assert (makeup(spread)[0] > 35).sum() == 2
+    assert spread.history.centers[0, 1] > 3
     assert start_groups(spread)[1] == start_groups(spread)[2]
 
 
