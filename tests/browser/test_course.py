@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 import cmeans
 from cmeans.text import words
 from cmeans.view.lessons import PLACES, Place
-from cmeans.view.lessons.offline import lessons_file
 from tests.browser.test_exercises import Student
 
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
@@ -134,7 +133,10 @@ def test_a_small_frame_shows_all_of_a_slide_page_by_page(visitor):
 
 def test_the_lessons_file_teaches_with_no_network_and_keeps_its_place(visitor, tmp_path):
     path, t = tmp_path / "lessons.html", words("zh")
-    path.write_bytes(lessons_file(t, bool))
+    app = visitor().open("/lessons?lang=zh")
+    app.unfold(t("share.title"))
+    app.page.get_by_role("radio", name=t("export.offer.lessons.label")).click()
+    app.download(t("export.ui.download")).save_as(path)
     tab = visitor(offline=True)
     tab.page.goto(f"{path.as_uri()}#lesson=99&step=x")
     expect(tab.player).to_have_attribute("data-slide", "0")

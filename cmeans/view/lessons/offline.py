@@ -16,7 +16,7 @@ from cmeans.view.packing import pack
 from cmeans.view.projection import project
 from cmeans.view.specs.lessons import PackedSlide
 
-LESSONS_NEED = 80 * MB  # for Plotly.js as text, a few times over
+LESSONS_NEED = 40 * MB  # for Plotly.js as text, a few times over
 
 
 def lessons_file(t: Words, progress: Progress) -> bytes:
