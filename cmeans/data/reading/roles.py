@@ -11,12 +11,14 @@ from cmeans.data.reading.numbers import Column, matches
 
 KINDS = ("id", "date", "category", "derived", "graded", "constant", "sparse", "mixed", "text")
 _MOST_CLASSES, _MOST_GROUPS = 100, 12  # values of a class column, and of one that describes
-_PEEK, _HEAD = 2000, 100  # rows examined: for a column's values; for how they are written
+PEEK, _HEAD = 2000, 100  # rows examined: for a column's values; for how they are written
 _UNIQUE = 0.9  # the share of rows that an id tells apart
 _WORDY = 0.2  # a column with this share of varied words (not only "absent") is no feature
 _GAPPY = 0.25  # a column with this share of gaps may be left out, to keep half of the rows
 _DWARFS = 300  # an unnamed first column this many times larger than the rest holds ids
 _WRITTEN_DATE = r"^\s*(?:\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,4}|月|$)|\d{1,2}:\d\d|\d{4}年)"
+
+Roles = tuple[list[str], int | None, int | None, list[int]]
 
 
 class _Profile:
@@ -24,7 +26,7 @@ class _Profile:
 
     def __init__(self, written_name: str, column: Column) -> None:
         self.name, self.column, self.n = vocabulary.spaced(written_name), column, len(column.values)
-        peek = column.values[:: 1 + self.n // _PEEK]
+        peek = column.values[:: 1 + self.n // PEEK]
         self.peek = peek[~np.isnan(peek)]
         self.whole = column.numeric and not column.unit and not (self.peek % 1).any()
         self.head = [cell.strip() for cell in column.text[:_HEAD].to_pylist() if cell.strip()]
@@ -56,14 +58,21 @@ class _Profile:
 
 
 def assign_roles(
-    names: list[str], columns: list[Column], nominal: frozenset[int]
-) -> tuple[list[str], int | None, int | None, list[int]]:
-    """Each column's kind; the columns of the classes and the names; and those of groups."""
+    names: list[str],
+    columns: list[Column],
+    nominal: frozenset[int],
+    codes: frozenset[int] = frozenset(),
+) -> Roles:
+    """Each column's kind; the columns of the classes and the names; and those of groups.
+
+    The numbers in the columns `nominal` and `codes` only stand for categories. A file that declares
+    its last column nominal means it as the class.
+    """
     profiles = [_Profile(*pair) for pair in zip(names, columns, strict=True)]
     used = {j: one for j, one in enumerate(profiles) if not one.column.missing.all()}
     kinds = ["empty"] * len(columns)
     for j, one in used.items():
-        coded = j in nominal and one.column.numeric
+        coded = j in nominal | codes and one.column.numeric
         kinds[j] = "category" if coded else _kind(one, [*used.values()], any(names))
 
     def of(*wanted: str) -> list[int]:
@@ -120,7 +129,7 @@ def _is_date(one: _Profile) -> bool:
     if calendar or vocabulary.YEAR.fullmatch(one.name):
         return one.within(1000, 2200)
     stamp = r"^\s*(?:(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))?\s*$"
-    return one.digits == 8 and bool(matches(one.column.text[:_PEEK], stamp).all())
+    return one.digits == 8 and bool(matches(one.column.text[:PEEK], stamp).all())
 
 
 def _is_id(one: _Profile, table: list[_Profile], named: bool) -> bool:
