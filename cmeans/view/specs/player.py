@@ -6,6 +6,7 @@ from typing import Literal, NotRequired, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from cmeans.view.specs.asides import AsideSpec
 from cmeans.view.specs.preview import PreviewOffer
 
 Floats = NDArray[np.float32] | NDArray[np.float64]
@@ -54,6 +55,7 @@ class FrameSpec(FrameChanges):
     sizes: NDArray[np.int32] | None
     cells: bool  # whether Voronoi cells would be true to this step
     visit: NotRequired[VisitSpec]
+    paints: NotRequired[list[str]]  # each cluster's #rrggbb, by position, in place of the palette
     widths: NotRequired[NDArray[np.uint8]]  # of the samples, by their chance to be picked next
 
 
@@ -64,6 +66,7 @@ class RunSpec(TypedDict):
     names: list[str]  # by id, each with its number; "" where the user has given none
     picks: list[FrameSpec]  # how the start came about; their steps are below 0
     frames: list[FrameSpec]
+    asides: NotRequired[list[AsideSpec]]
 
 
 class FeatureOnAxis(TypedDict):

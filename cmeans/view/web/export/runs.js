@@ -1,4 +1,5 @@
 // Pictures of a player's runs: their panels, their curve and their captions, on one sheet.
+import { paintAside, shareOut } from "../asides/asides.js";
 import { svg } from "../dom.js";
 import { Curve } from "../player/curve.js";
 import { legendEntries, legendKeys, panelPlans } from "../player/panel.js";
@@ -37,7 +38,8 @@ function panelPart(easel, spec, [run, { heading, color, pinned }], look, box, sa
   const entries = 2 + Math.max(...run.frames.map(({ ids }) => ids?.length ?? 0));
   const keys = cutStrip(box, -heightOf(SIZE.small, entries * KEY_WIDTH > box.width ? 2 : 1));
   const scene = new Still(() => {});
-  easel.hold(scene.canvas, box);
+  const room = shareOut(box, run.asides?.length ?? 0);
+  easel.hold(scene.canvas, room.scene);
   scene.load(spec.plot, run);
   scene.surface.setViewpoint(spec);
   const last = Math.max(...spec.runs.map(({ steps }) => steps)) - 1;
@@ -47,14 +49,17 @@ function panelPart(easel, spec, [run, { heading, color, pinned }], look, box, sa
       await scene.show(frameIndexAt(run, pinned ? 0 : step), look);
       const clusters = legendEntries(scene, spec.words, Infinity).map(({ place, text }) => {
         const shape = shapeOf(place, spec.plot.dims, look.theme.mode);
-        return { text, shape, color: look.theme.color(place) };
+        return { text, shape, color: scene.theme.color(place) };
       });
       const marks = legendKeys(scene, spec.words).map((text) => ({ text }));
+      const asides = (run.asides ?? []).map(async (aside, i) =>
+        svg("svg", room.asides[i], await paintAside(aside, scene, room.asides[i])),
+      );
       const { frame } = scene;
       const type = { size: SIZE.heading, color: ink };
       return [
         ...paragraph(heading ?? "", top, { ...type, color: color ?? ink, bold: true }),
-        placed(box, await scene.copy()),
+        placed(box, await scene.copy(), await Promise.all(asides)),
         ...legend([...clusters, ...marks], keys, { size: SIZE.small, color: soft }),
         ...(title.height ? titleLine(frame.title, frame.score, title, type) : []),
         ...(story.height ? paragraph(frame.text, story, { ...type, size: SIZE.small }) : []),

@@ -1,11 +1,13 @@
 // A scene with its heading, its legend and, when runs are compared, its own caption.
-import { el, phrase } from "../dom.js";
+import { paintAside, shareOut } from "../asides/asides.js";
+import { el, phrase, svg } from "../dom.js";
 import { typeset } from "../symbols.js";
 import { glyphOf } from "../theme.js";
 import { Gestures } from "./gestures.js";
 import { frameIndexAt } from "./replay.js";
 import { Scene } from "./scene.js";
 
+/** @import { Box } from "../labels.js" */
 /** @import { Explain } from "../symbols.js" */
 /** @import { Theme } from "../theme.js" */
 /** @import { Look, Player } from "./player.js" */
@@ -82,13 +84,14 @@ export class Panel {
     this.scene = new Scene(() => player.viewpointChanged(this.scene));
     this.gestures = new Gestures(this.scene, player);
     this.heading = el("div", { class: "cm-heading" });
+    this.view = el("div", { class: "cm-view" }, this.scene.node);
     this.legend = el("div", { class: "cm-legend" });
     this.caption = el("div", { class: "cm-caption" });
     this.node = el(
       "div",
       { class: "cm-panel" },
       this.heading,
-      this.scene.node,
+      this.view,
       this.legend,
       this.caption,
     );
@@ -106,10 +109,39 @@ export class Panel {
     this.caption.hidden = !captioned;
   }
 
+  /** Size the scene, and return the boxes of the run's asides. */
+  makeRoom() {
+    const { node, replay } = this.scene;
+    const count = replay.run.asides?.length ?? 0;
+    if (!count) {
+      node.removeAttribute("style");
+      return [];
+    }
+    const size = { width: this.view.clientWidth, height: this.view.clientHeight };
+    const { scene, asides } = shareOut(size, count);
+    Object.assign(node.style, { width: `${scene.width}px`, height: `${scene.height}px` });
+    return asides;
+  }
+
+  /** @param {Box[]} boxes */
+  async showAsides(boxes) {
+    const { scene } = this;
+    const drawn = (scene.replay.run.asides ?? []).map(async (spec, i) => {
+      const { x, y, width, height } = boxes[i];
+      const place = { width, height, style: `left:${x}px;top:${y}px`, "data-kind": spec.kind };
+      return svg("svg", { class: "cm-aside", ...place }, await paintAside(spec, scene, boxes[i]));
+    });
+    const asides = await Promise.all(drawn);
+    for (const old of this.view.querySelectorAll(".cm-aside")) old.remove();
+    this.view.append(...asides);
+  }
+
   /** @param {number} step @param {Look} look */
   async show(step, look) {
     const { scene, player } = this;
+    const boxes = this.makeRoom();
     await scene.show(frameIndexAt(scene.replay.run, this.pinned ? 0 : step), look);
+    await this.showAsides(boxes);
     const { frame, theme } = scene;
     this.gestures.showTip(-1);
     this.legend.replaceChildren(

@@ -122,7 +122,7 @@ export class Scene {
     const before = this.frame;
     this.index = index;
     this.frame = this.replay.seek(index);
-    this.theme = theme;
+    this.theme = this.painted(theme, view);
     this.view = view;
     this.zoom = zoom;
     const { clientWidth, clientHeight } = this.canvas;
@@ -142,8 +142,9 @@ export class Scene {
     this.arranged = layout;
     const places = this.palettePlaces();
     const percents = view.has("classes") ? undefined : this.frame.percents;
-    const isPlain =
-      !rearranged && percents === this.percents && this.frame.widths === before?.widths;
+    const isAlike =
+      this.frame.widths === before?.widths && String(this.frame.paints) === String(before?.paints);
+    const isPlain = !rearranged && percents === this.percents && isAlike;
     this.places = places;
     this.percents = percents;
     this.recolored = isPlain ? [...places.keys()].filter((i) => places[i] !== this.plotted[i]) : [];
@@ -151,6 +152,17 @@ export class Scene {
     if (!isPlain || this.recolored.length > (canWait ? SKETCHED_UP_TO : 0))
       await this.plotSamples();
     this.moveCenters(from && glide ? this.departures(before, from) : null, glide);
+  }
+
+  /**
+   * The theme, with the frame's own colors for its clusters if it has any.
+   * @param {Theme} theme @param {Set<string>} view @returns {Theme}
+   */
+  painted(theme, view) {
+    const { paints, ids } = this.frame;
+    if (!paints || view.has("classes") || theme.mode === "print") return theme;
+    const own = new Map(ids.map((id, i) => [this.replay.palettePlace(id), paints[i]]));
+    return { ...theme, color: (place) => own.get(place) ?? theme.color(place) };
   }
 
   async plotSamples() {
