@@ -16,6 +16,7 @@ from cmeans.data.scaling import SCALES
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS, Partition, Rows
 from cmeans.experiment.model import (
     GIVEN_STARTS,
+    LENGTHS,
     MAX_STAGES,
     Experiment,
     PlannedStage,
@@ -112,7 +113,7 @@ def from_query(query: Query) -> Experiment:
     query.preset = EXAMPLES[name].preset
     source = _read_source(query, name)
     algorithms = [query.get("algorithm", Choice(ALGORITHMS), "batch")]
-    algorithms += query.get("then", Several(Choice(ALGORITHMS), MAX_STAGES - 1), ())
+    algorithms += query.get("then", Several(Choice(_sequels(algorithms[0])), MAX_STAGES - 1), ())
     stages = tuple(_read_stage(query, *pair) for pair in enumerate(algorithms))
     init = _read_start(query)
     usual = size_of_start(init) or (
@@ -151,16 +152,23 @@ def to_query(experiment: Experiment) -> dict[str, str]:
 
 
 def with_example(experiment: Experiment, name: str) -> Experiment:
-    """On other data, with its preset. What the user chose stays; the last preset goes."""
+    """On other data, with its preset. The last preset goes, and so do lengths such as ε."""
     old = EXAMPLES[experiment.source.name].preset
     defaults = ALGORITHMS[experiment.algorithm].settings
     kept = {"data": name, "algorithm": experiment.algorithm, "seed": spell(experiment.seed)}
     for setting, value in experiment.settings.items():
-        if value != defaults[setting] and spell(value) != old.get(setting):
+        is_chosen = value != defaults[setting] and spell(value) != old.get(setting)
+        if is_chosen and setting not in LENGTHS:
             kept[setting] = spell(value)
     if isinstance(experiment.init, str) and "init" not in EXAMPLES[name].preset:
         kept["init"] = experiment.init
     return from_query(Query(kept))
+
+
+def _sequels(algorithm: str) -> list[str]:
+    """The algorithms that can go on from this one, by taking its centers for their start."""
+    has_centers = ALGORITHMS[algorithm].has_centers
+    return [name for name, row in ALGORITHMS.items() if has_centers and row.has_start]
 
 
 def _prefix(position: int) -> str:

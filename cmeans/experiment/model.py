@@ -14,6 +14,7 @@ from cmeans.engine import (
     ALGORITHMS,
     GIVEN_CENTERS,
     START_METHODS,
+    Algorithm,
     History,
     Partition,
     Rows,
@@ -24,12 +25,14 @@ from cmeans.engine.samples import Samples
 from cmeans.engine.starts.reading import name_of_start
 from cmeans.engine.unrecorded import RunEnd, end_of
 from cmeans.limits import limits
-from cmeans.text import InputError
+from cmeans.text import InputError, Message
 
 Start = str | Rows | Partition | Points  # a method's name, or what the user gave
 MAX_STAGES = 8
 MAX_STAYS = 2_000  # samples; with `record_stays`, each is a step of every sweep
 GIVEN_STARTS = ("centers", "rows", "groups")  # the forms in which a user can give a start
+LENGTHS = ("eps", "max_std", "min_distance")  # the settings that hold for one data set and scale
+MAIN_SETTINGS = ("covariance", "linkage", "center", "eps")
 ALL_STARTS = START_METHODS | {name: replace(GIVEN_CENTERS, name=name) for name in GIVEN_STARTS}
 
 
@@ -65,6 +68,8 @@ class PlannedStage:
 
 @dataclass(frozen=True)
 class Experiment:
+    """An algorithm with no k or no start passes those over. They are kept for the next one."""
+
     source: Source
     k: int
     stages: tuple[PlannedStage, ...]
@@ -81,6 +86,24 @@ class Experiment:
         return self.stages[0].settings
 
     @property
+    def row(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    @property
+    def main_setting(self) -> str | None:
+        """The one that changes the result so much that it is always named."""
+        return next((name for name in self.settings if name in MAIN_SETTINGS), None)
+
+    @property
+    def essence(self) -> Experiment:
+        """Only what the history on given samples depends on, so that equal runs are shared."""
+        run = replace(self, source=Source())
+        if not self.row.has_start:
+            seed = self.seed if len(self.stages) > 1 else 0
+            run = replace(run, init="random", seed=seed, run=0)
+        return run if self.row.has_k else replace(run, k=1)
+
+    @property
     def start_name(self) -> str:
         return name_of_start(self.init)
 
@@ -91,17 +114,17 @@ class Experiment:
     @property
     def start_size(self) -> int:
         """The number of starting centers, which for some algorithms need not be k."""
-        setting = ALGORITHMS[self.algorithm].start_size
+        setting = self.row.start_size
         return size_of_start(self.init) or (setting and self.settings[setting]) or self.k
 
     @property
     def needs_k_centers(self) -> bool:
         """Whether the start must have exactly k centers."""
-        return ALGORITHMS[self.algorithm].start_size is None
+        return self.row.start_size is None
 
     def is_seeded(self, n: int) -> bool:
         """Whether the seed changes the start on n samples."""
-        return self.start_method.is_seeded(n)
+        return self.row.has_start and self.start_method.is_seeded(n)
 
     def seed_matters(self, n: int) -> bool:
         """Whether the seed changes the start, the visiting order or an algorithm's own draws."""
@@ -117,11 +140,17 @@ class Experiment:
 
     def restarted_with(self, **fields: Any) -> Experiment:
         """With other fields. It is another run, so what continued this one is dropped."""
-        return replace(self, **{"stages": self.stages[:1], **fields})
+        changed = replace(self, **{"stages": self.stages[:1], **fields})
+        is_same_space = _space_of(changed.source) == _space_of(self.source)
+        return changed if is_same_space or "stages" in fields else changed.without_lengths()
+
+    def without_lengths(self) -> Experiment:
+        """For other data or another scale, where a distance that the user typed means nothing."""
+        return self.using(**dict.fromkeys(LENGTHS))
 
     def starting_at(self, centers: np.ndarray) -> Experiment:
         """From given centers, in the units of the clustering space."""
-        if setting := ALGORITHMS[self.algorithm].start_size:
+        if setting := self.row.start_size:
             return self.using(**{setting: None}).restarted_with(init=as_points(centers))
         return self.restarted_with(init=as_points(centers), k=len(centers))
 
@@ -129,9 +158,21 @@ class Experiment:
         """The same timeline, continued with another stage."""
         return replace(self, stages=(*self.stages, PlannedStage.of(algorithm, **settings)))
 
+    @property
+    def most_samples(self) -> int | None:
+        """The app's limit for an algorithm whose memory grows with n²."""
+        most = self.row.most_samples
+        return most and min(most, 5_000)
+
+    def check_size(self, n: int) -> None:
+        if n > MAX_STAYS and any(s.settings.get("record_stays") for s in self.stages):
+            raise InputError("settings.too_many_stays", n=n, limit=MAX_STAYS)
+        if (most := self.most_samples) and n > most:
+            algorithm = Message(f"settings.algorithm.{self.algorithm}")
+            raise InputError("settings.too_many_pairs", algorithm=algorithm, n=n, limit=most)
+
     def record(self, dataset: Dataset, pause_or_stop: Callable[[], bool] | None = None) -> History:
-        if dataset.n > MAX_STAYS and any(s.settings.get("record_stays") for s in self.stages):
-            raise InputError("settings.too_many_stays", n=dataset.n, limit=MAX_STAYS)
+        self.check_size(dataset.n)
         first, *rest = self.stages
         history = fit(dataset.X, *self._first_run(), should_stop=pause_or_stop, **first.settings)
         for stage in rest:
@@ -146,9 +187,15 @@ class Experiment:
         """Where the first stage ends, or None if it is stopped. That costs less than its record."""
         return end_of(samples, *self._first_run(), should_stop=pause_or_stop, **self.settings)
 
-    def _first_run(self) -> tuple[int, str, Any, int, int]:
+    def _first_run(self) -> tuple[int | None, str, Any, int, int]:
+        if not self.row.has_start:
+            return self.k if self.row.has_k else None, self.algorithm, None, 0, 0
         init = np.array(self.init) if self.start_name == "centers" else self.init
         return self.k, self.algorithm, init, self.seed, self.run
+
+
+def _space_of(source: Source) -> tuple[str, str, int]:
+    return source.name, source.scale, source.dim
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,14 +13,29 @@ def run_id(*identity: object) -> str:
 def description_parts(experiment: Experiment, t: Words, n: int) -> dict[str, str]:
     """Words for what sets a run apart. They name the seed if it changes a run on n samples."""
     algorithms = " → ".join(t(f"settings.algorithm.{s.algorithm}") for s in experiment.stages)
-    start = t(f"settings.start.{experiment.start_name}")
-    found = {"algorithm": algorithms, "k": f"k = {experiment.k}", "init": start}
+    found = {"algorithm": algorithms}
+    if setting := _main_setting(experiment, t):
+        found["setting"] = setting
+    if experiment.row.has_k:
+        found["k"] = f"k = {experiment.k}"
+    if experiment.row.has_start:
+        found["init"] = t(f"settings.start.{experiment.start_name}")
     if experiment.seed_matters(n):
         key = "settings.seed_and_run" if experiment.run else "settings.seed_is"
         found["seed"] = t(key, seed=experiment.seed, run=experiment.run)
     if order := experiment.settings.get("order"):
         found["order"] = t(f"settings.choice.order.{order}")
     return found
+
+
+def _main_setting(experiment: Experiment, t: Words) -> str:
+    """Nothing while it is at its default."""
+    name = experiment.main_setting
+    if name is None or (value := experiment.settings[name]) == experiment.row.settings[name]:
+        return ""
+    if isinstance(value, str):
+        return t(f"settings.choice.{name}.{value}")
+    return t("settings.named", name=t(f"settings.setting.{name}"), value=value)
 
 
 def describe(experiment: Experiment, t: Words, n: int = 0) -> str:

@@ -1,4 +1,4 @@
-"""The sidebar's second part: the algorithm, the start, and the rest under "More"."""
+"""The sidebar's second part: the algorithm, its main setting, the start, and the rest under "More"."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from cmeans.ui.runtime import embedding, state
 from cmeans.ui.runtime.widgets import bound, choices, fold, md
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import start_panel
-from cmeans.view.sidebar.choices import run_menus
+from cmeans.view.sidebar.choices import main_choices, run_menus
 
 STAYS_UP_TO = 500
 GROUPS_UP_TO = 1_000  # samples, whose clusters can still be typed
@@ -34,19 +34,25 @@ def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
     t, experiment = page.t, page.experiment
     by_hand = dataset is not None and dataset.d <= 2 and page.name == "watch"
     with_groups = dataset is not None and dataset.n <= GROUPS_UP_TO
+    settings = {name: (one.choices, partial(_set_choice, name)) for name, one in SETTINGS.items()}
     with sidebar():
         choices(
             run_menus(experiment, t, by_hand=by_hand, with_groups=with_groups),
             "cm-menus",
             algorithm=(ALGORITHMS, _set_algorithm),
             start=(ALL_STARTS, partial(start_panel.choose, dataset, by_hand)),
+            **settings,
         )
         with (beside := st.container()):
-            if dataset is not None:
+            if dataset is not None and experiment.row.has_start:
                 start_panel.given_start(page, dataset)
-        if box := fold(t("settings.more"), "more"):
+        others = _other_settings(experiment, dataset)
+        if not experiment.row.has_start:  # with no seed either, so little is left as to fold none
+            for name in others:
+                _setting(page, name)
+        elif box := fold(t("settings.more"), "more"):
             with box:
-                _more(page, dataset)
+                _more(page, others)
     return beside
 
 
@@ -55,20 +61,32 @@ def _set_algorithm(name: str) -> None:
 
     def edit(experiment: Experiment) -> Experiment:
         changed, size = experiment.using(name), size_of_start(experiment.init)
-        return changed.restarted_with(k=size) if size and changed.needs_k_centers else changed
+        sets_k = size and changed.row.has_start and changed.needs_k_centers
+        return changed.restarted_with(k=size) if sets_k else changed
 
     state.change(edit)
 
 
-def _more(page: Page, dataset: Dataset | None) -> None:
+def _set_choice(name: str, choice: str) -> None:
+    state.change(lambda experiment: experiment.using(**{name: choice}))
+
+
+def _other_settings(experiment: Experiment, dataset: Dataset | None) -> list[str]:
+    """Those that apply, but for the main one. That has a menu, or k's place in the player."""
+    moot = set()
+    if main_choices(experiment) or not experiment.row.has_k:
+        moot.add(experiment.main_setting)
+    if not isinstance(experiment.init, str):  # a given start has its own number of centers
+        moot.add(experiment.row.start_size)
+    if (dataset is None or dataset.n > STAYS_UP_TO) and not experiment.settings.get("record_stays"):
+        moot.add("record_stays")
+    return [name for name in experiment.settings if name not in moot]
+
+
+def _more(page: Page, settings: list[str]) -> None:
     t, experiment = page.t, page.experiment
-    small = dataset is not None and dataset.n <= STAYS_UP_TO
-    start_size = ALGORITHMS[experiment.algorithm].start_size
-    for name, value in experiment.settings.items():
-        # A start that the user gave has its own number of centers.
-        is_moot = name == start_size and not isinstance(experiment.init, str)
-        if not is_moot and (name != "record_stays" or small or value):
-            _setting(page, name, value)
+    for name in settings:
+        _setting(page, name)
     for name in ("seed", "run"):
         bound(
             st.number_input,
@@ -86,10 +104,10 @@ def _set_field(name: str, value: int) -> None:
     state.change(lambda experiment: experiment.restarted_with(**{name: value}))
 
 
-def _setting(page: Page, name: str, value: Any) -> None:
+def _setting(page: Page, name: str) -> None:
     """The control that suits the setting's kind."""
-    t, setting, row = page.t, SETTINGS[name], ALGORITHMS[page.experiment.algorithm]
-    param = setting_param(row.name, name)
+    t, setting, row = page.t, SETTINGS[name], page.experiment.row
+    param, value = setting_param(row.name, name), page.experiment.settings[name]
     label, key = md(t(f"settings.setting.{name}")), f"setting-{name}"
     highest = min(param.high, setting.high)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cmeans.data.examples import EXAMPLES, OWN_DATA
-from cmeans.engine import ALGORITHMS, START_METHODS
+from cmeans.engine import ALGORITHMS, PURPOSES, SETTINGS, START_METHODS
 from cmeans.experiment import Experiment
 from cmeans.text import Words
 from cmeans.view.specs.sidebar import DataSpec, MenuSpec, MenusSpec
@@ -28,17 +28,43 @@ def data_sets(chosen: str, t: Words) -> DataSpec:
     }
 
 
-def _algorithms(chosen: str, t: Words) -> MenuSpec:
-    def named(core: bool) -> dict[str, str]:
-        names = (name for name, row in ALGORITHMS.items() if row.core == core)
-        return {name: t(f"settings.algorithm.{name}") for name in names}
+def algorithm_groups() -> dict[str, list[str]]:
+    """By what they are good for, in the order of the menu."""
+    rows = ALGORITHMS.values()
+    return {good: [row.name for row in rows if row.purpose == good] for good in PURPOSES}
 
+
+def _algorithms(run: Experiment, t: Words) -> MenuSpec:
+    groups = {
+        t(f"settings.group.{purpose}"): {name: t(f"settings.algorithm.{name}") for name in names}
+        for purpose, names in algorithm_groups().items()
+    }
+    notes = [t(f"settings.known_as.{run.algorithm}")]
+    if not run.row.has_start:
+        notes.append(t("settings.no_start" if run.row.has_k else "settings.no_start_or_k"))
     return {
         "name": "algorithm",
         "label": t("settings.algorithm_label"),
-        "groups": {t("settings.group.core"): named(True), t("settings.group.family"): named(False)},
-        "chosen": chosen,
-        "note": t(f"settings.known_as.{chosen}"),
+        "groups": groups,
+        "chosen": run.algorithm,
+        "note": t("common.space").join(notes),
+    }
+
+
+def main_choices(run: Experiment) -> tuple[str, ...]:
+    """Those of the algorithm's main setting, if that is a choice."""
+    return SETTINGS[run.main_setting].choices if run.main_setting else ()
+
+
+def _main_setting(run: Experiment, t: Words) -> MenuSpec:
+    name = str(run.main_setting)
+    options = {choice: t(f"settings.choice.{name}.{choice}") for choice in main_choices(run)}
+    return {
+        "name": name,
+        "label": t(f"settings.setting.{name}"),
+        "groups": {"": options},
+        "chosen": run.settings[name],
+        "note": "",
     }
 
 
@@ -63,5 +89,9 @@ def _starts(chosen: str, t: Words, by_hand: bool, with_groups: bool) -> MenuSpec
 
 def run_menus(run: Experiment, t: Words, *, by_hand: bool, with_groups: bool) -> MenusSpec:
     """`by_hand`: centers can be placed in the plot. `with_groups`: a partition can be typed."""
-    menus = [_algorithms(run.algorithm, t), _starts(run.start_name, t, by_hand, with_groups)]
+    menus = [_algorithms(run, t)]
+    if main_choices(run):
+        menus.append(_main_setting(run, t))
+    if run.row.has_start:
+        menus.append(_starts(run.start_name, t, by_hand, with_groups))
     return {"kind": "menus", "menus": menus}

@@ -16,7 +16,7 @@ class DataSpec(TypedDict):
 class MenuSpec(TypedDict):
     name: str
     label: str
-    groups: dict[str, dict[str, str]]  # under each heading, the options and their words
+    groups: dict[str, dict[str, str]]  # under each heading, or "", the options and their words
     chosen: str
     note: str
     inPlot: NotRequired[str]  # the option that the visitor goes on with in the plot

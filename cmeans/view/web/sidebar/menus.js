@@ -29,9 +29,9 @@ class SidebarMenu {
     const offered = JSON.stringify(spec.groups);
     // New options would close the menu, if it is open.
     if (offered !== this.offered) {
-      const groups = Object.entries(spec.groups).map(([label, names]) => {
+      const groups = Object.entries(spec.groups).flatMap(([label, names]) => {
         const options = Object.entries(names).map(([value, name]) => el("option", { value }, name));
-        return el("optgroup", { label }, options);
+        return label ? el("optgroup", { label }, options) : options;
       });
       this.select.replaceChildren(...groups);
     }
@@ -58,13 +58,15 @@ export class Menus {
   /** @param {MenusSpec} spec */
   update({ menus }) {
     this.isAhead = false;
-    menus.forEach((spec, place) => {
-      if (!this.menus[place]) {
-        this.menus[place] = new SidebarMenu(spec, this.send);
-        this.node.append(this.menus[place].node);
-      }
-      this.menus[place].update(spec);
+    const known = new Map(this.menus.map((menu) => [menu.spec.name, menu]));
+    const wanted = menus.map((spec) => known.get(spec.name) ?? new SidebarMenu(spec, this.send));
+    for (const menu of this.menus) if (!wanted.includes(menu)) menu.node.remove();
+    wanted.forEach((menu, place) => {
+      // A menu that is moved would lose the focus, so only new ones are put in.
+      if (!menu.node.parentNode) this.node.insertBefore(menu.node, this.node.children[place]);
+      menu.update(menus[place]);
     });
+    this.menus = wanted;
   }
 
   destroy() {
