@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from cmeans.engine.clock import Deadline, ShouldStop
-from cmeans.engine.collapse import warn_caller
+from cmeans.engine.collapse import merged_warning, warn_caller
 from cmeans.engine.record.history import Beginning, History, finish
 from cmeans.engine.record.recorder import LiveStage
 from cmeans.engine.run.series import CompiledRule, Series, partition_key
 from cmeans.engine.samples import Samples, frozen
 from cmeans.engine.settings import check_whole
-from cmeans.engine.starts.reading import CheckedStart, read_points, read_start
+from cmeans.engine.starts.reading import CheckedStart, check_count, read_points, read_start
+from cmeans.engine.starts.seeding import Picks
 from cmeans.engine.stops import CONVERGED
 from cmeans.engine.table import Algorithm, find_algorithm
 from cmeans.text import InputError, Message
@@ -31,18 +32,26 @@ class Plan:
     @classmethod
     def of(cls, X: Any, k: Any, algorithm: Any, init: Any, seed: Any, given: Any) -> "Plan":
         entry = find_algorithm(algorithm)
+        if not entry.has_start:
+            raise InputError("engine.no_restarts", algorithm=entry.name)
         settings, seed = entry.fill(given), check_whole("seed", seed, 0, 2**64)
-        samples = Samples.of(X)
+        samples, init = _samples_for(entry, X), "random" if init is None else init
         size = settings[entry.start_size] if entry.start_size else None
         start = read_start(samples, k, init, seed, size=size, free=bool(entry.start_size))
         if entry.start_size:
             settings[entry.start_size] = start.size
         return cls(samples, entry, settings, start)
 
-    def fit(self, run: int, deadline: Deadline) -> History:
+    def fit(self, run: int, deadline: Deadline, wants_steps: bool = True) -> History:
+        """Without `wants_steps`, only the history's end is sure to be there."""
         names = {"k": self.start.k, "seed": self.start.seed, "run": run}
         stage = LiveStage(
-            self.samples, self.algorithm.name, self.settings, **names, deadline=deadline
+            self.samples,
+            self.algorithm.name,
+            self.settings,
+            **names,
+            deadline=deadline,
+            wants_steps=wants_steps,
         )
         placed = self.start.placed(self.samples, run, deadline)
         seeding = self.start.seeding_of(self.samples, placed)
@@ -51,11 +60,33 @@ class Plan:
         return finish(stage, start, seeding)
 
 
+def _samples_for(entry: Algorithm, X: Any) -> Samples:
+    samples, most = Samples.of(X), entry.most_samples
+    if most is not None and len(samples.X) > most:
+        raise InputError("engine.too_many", algorithm=entry.name, n=len(samples.X), most=most)
+    return samples
+
+
+def _fit_with_no_start(
+    X: Any, k: Any, entry: Algorithm, init: Any, given: Any, deadline: Deadline
+) -> History:
+    if init is not None:
+        raise InputError("engine.no_start", algorithm=entry.name)
+    if entry.has_k == (k is None):
+        raise InputError("engine.needs_k" if entry.has_k else "engine.no_k", algorithm=entry.name)
+    settings, samples = entry.fill(given), _samples_for(entry, X)
+    k = check_whole("k", k, 1) if entry.has_k else 0
+    if k:
+        check_count(samples, k, k)
+    stage = LiveStage(samples, entry.name, settings, k=k, seed=0, run=0, deadline=deadline)
+    return finish(stage, Beginning(k, "none", 0, 0), Picks(samples.X))
+
+
 def fit(
     X: Any,
     k: int | None = None,
     algorithm: str = "batch",
-    init: Any = "random",
+    init: Any = None,
     seed: int = 0,
     run: int = 0,
     *,
@@ -65,17 +96,22 @@ def fit(
 ) -> History:
     """Cluster X (n samples × d features) and record every step.
 
-    `init` is one of STARTS, a k × d array of centers, `Rows` or `Partition`. The start depends
-    only on `seed` and `run`. When `time_limit` seconds have passed or `should_stop()` is true,
-    the run ends with the stop reason "time", though never before every sample has a cluster.
-    Fuzzy centers that end in one place give a `MergedCentersWarning`.
+    `init` is one of STARTS ("random" by default), a k × d array of centers, `Rows` or `Partition`.
+    The start depends only on `seed` and `run`. "hierarchical" takes no `init`, and "dbscan" takes
+    neither that nor k. When `time_limit` seconds have passed or `should_stop()` is true, the run
+    ends with the stop reason "time"; one with a start first gives every sample a cluster.
+    Soft clusters that end as one give a `MergedCentersWarning`.
     """
-    deadline = Deadline(time_limit, should_stop)
-    history = Plan.of(X, k, algorithm, init, seed, settings).fit(
-        check_whole("run", run, 0), deadline
-    )
+    deadline, entry = Deadline(time_limit, should_stop), find_algorithm(algorithm)
+    seed, run = check_whole("seed", seed, 0, 2**64), check_whole("run", run, 0)
+    if not entry.has_start:
+        return _fit_with_no_start(X, k, entry, init, settings, deadline)
+    history = Plan.of(X, k, algorithm, init, seed, settings).fit(run, deadline)
     warn_caller(history.stages[-1].warning(history.k))
     return history
+
+
+Replay = Callable[[int, Deadline, bool], History]  # (which run, deadline, wants_steps)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,9 +123,10 @@ class Restarts:
     n_iter: np.ndarray
     converged: np.ndarray
     partition: np.ndarray  # uint64; equal for partitions that differ only in numbering
-    merged: np.ndarray  # whether fuzzy centers ended in one place
+    merged: np.ndarray  # whether soft clusters ended as one
+    collapsed: np.ndarray  # whether a mixture's component ended flat
     centers: Sequence[np.ndarray]  # empty, unless `keep_centers`
-    _replay: Callable[[int, Deadline], History]
+    _replay: Replay
     first: int = 0  # the number of the run that the arrays begin with
 
     def __len__(self) -> int:
@@ -103,7 +140,7 @@ class Restarts:
         self, i: int, *, time_limit: float | None = None, should_stop: ShouldStop | None = None
     ) -> History:
         """Entry i of the arrays, run again and recorded."""
-        history = self._replay(range(len(self))[i], Deadline(time_limit, should_stop))
+        history = self._replay(range(len(self))[i], Deadline(time_limit, should_stop), True)
         warn_caller(history.stages[-1].warning(history.k))
         return history
 
@@ -127,8 +164,8 @@ def restarts(
     n, first = check_whole("n", n, 1, 10**8), check_whole("first", first, 0)
     plan = Plan.of(X, k, algorithm, init, seed, settings)
 
-    def replay(i: int, deadline: Deadline) -> History:
-        return plan.fit(first + i, deadline)
+    def replay(i: int, deadline: Deadline, wants_steps: bool) -> History:
+        return plan.fit(first + i, deadline, wants_steps)
 
     series = Series(count=n, first=first, keep_centers=keep_centers)
     runs = Restarts(*_ends(plan, series, replay, deadline), replay, first)
@@ -159,10 +196,10 @@ def sweep_start(
     index = check_whole("index", index, 0, plan.start.size - 1)
     places = read_points(plan.samples, positions, Message("engine.the_positions"))
 
-    def replay(i: int, deadline: Deadline) -> History:
+    def replay(i: int, deadline: Deadline, wants_steps: bool) -> History:
         given = np.array(plan.start.given)
         given[index] = places[i]
-        return replace(plan, start=replace(plan.start, given=given)).fit(run, deadline)
+        return replace(plan, start=replace(plan.start, given=given)).fit(run, deadline, wants_steps)
 
     series = Series(count=len(places), first=run, keep_centers=keep_centers)
     series.set(has_positions=True, center=index, positions=places)
@@ -175,17 +212,16 @@ def _warning(runs: Restarts, plan: Plan) -> Message | None:
     if not runs.merged.any():
         return None
     counts = {"count": int(runs.merged.sum()), "runs": len(runs)}
-    return Message("engine.merged_runs", m=str(plan.settings.get("m")), **counts)
+    return merged_warning("merged_runs", plan.settings, **counts)
 
 
-_Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+_Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+_KINDS = float, float, int, bool, np.uint64, bool, bool
 _Ends = tuple[*_Arrays, Sequence[np.ndarray]]
 
 
-def _ends(
-    plan: Plan, series: Series, replay: Callable[[int, Deadline], History], deadline: Deadline
-) -> _Ends:
-    """A compiled rule does all runs in one call. Any other is run and recorded for each."""
+def _ends(plan: Plan, series: Series, replay: Replay, deadline: Deadline) -> _Ends:
+    """A compiled rule does all runs in one call. Any other is called for each."""
     rule = plan.algorithm.rule
     if not isinstance(rule, CompiledRule):
         return _one_by_one(replay, series.count, deadline, series.keep_centers)
@@ -195,29 +231,28 @@ def _ends(
     done, shape = series.finished, (plan.start.size, plan.samples.X.shape[1])
     jc, n_iter, reasons = series.outcomes[:done].T
     centers = series.centers.reshape(-1, *shape)[:done] + plan.samples.origin
-    columns = jc, jc, n_iter, reasons == CONVERGED, series.partitions[:done], np.zeros(done)
+    columns = jc, jc, n_iter, reasons == CONVERGED, series.partitions[:done], *np.zeros((2, done))
     return *_arrays(*columns), tuple(frozen(centers))
 
 
-def _one_by_one(
-    replay: Callable[[int, Deadline], History], count: int, deadline: Deadline, keep_centers: bool
-) -> _Ends:
+def _one_by_one(replay: Replay, count: int, deadline: Deadline, keep_centers: bool) -> _Ends:
     rows, centers = [], []
     for i in range(count):
-        history = replay(i, deadline)
+        history = replay(i, deadline, False)
         if history.stop_reason == "time":
             break
         converged, key = history.stop_reason == "converged", partition_key(history.labels)
-        merged = bool(history.stages[-1].merged)
-        rows.append((history.jc, history.criterion, history.n_iter, converged, key, merged))
+        faults = bool(history.stages[-1].merged), bool(history.stages[-1].collapsed)
+        rows.append((history.jc, history.criterion, history.n_iter, converged, key, *faults))
         if keep_centers:
             centers.append(history.centers)
         if deadline.pause_or_stop():
             break
-    return *_arrays(*([row[column] for row in rows] for column in range(6))), tuple(centers)
+    return *_arrays(*([row[column] for row in rows] for column in range(len(_KINDS)))), tuple(
+        centers
+    )
 
 
 def _arrays(*columns: Any) -> _Arrays:
-    kinds = float, float, int, bool, np.uint64, bool
-    a, b, c, d, e, f = (frozen(np.array(*pair)) for pair in zip(columns, kinds, strict=True))
-    return a, b, c, d, e, f
+    a, b, c, d, e, f, g = (frozen(np.array(*pair)) for pair in zip(columns, _KINDS, strict=True))
+    return a, b, c, d, e, f, g

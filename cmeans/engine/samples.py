@@ -15,6 +15,7 @@ from cmeans.engine.jit.lanes import WIDTH, doubles, greater, load, magnitude, mo
 from cmeans.text import InputError, Message
 
 _SMALLEST = 1e-140
+_LEAST_VARIANCE = 1e-300
 # Up to this many spreads from 0, the rounding of a mean stays well inside the margin for ties.
 _FAR_OUT = 64
 
@@ -113,6 +114,12 @@ class Samples:
     def box(self) -> np.ndarray:
         """The lowest and the highest value of each feature."""
         return np.array([self.X.min(axis=0), self.X.max(axis=0)])
+
+    @cached_property
+    def variances(self) -> np.ndarray:
+        """Of each feature. It is exactly 0 for one that is constant, or as good as constant."""
+        variances, (low, high) = self.X.var(axis=0), self.box
+        return frozen(np.where((low < high) & (variances > _LEAST_VARIANCE), variances, 0.0))
 
 
 def _origin(table: np.ndarray) -> np.ndarray:

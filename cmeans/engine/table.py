@@ -6,8 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from cmeans.engine.algorithms import batch, fuzzy, isodata, medians, sequential, swap, transfer
+from cmeans.engine.algorithms import (
+    batch,
+    dbscan,
+    fuzzy,
+    hierarchical,
+    isodata,
+    medians,
+    mixture,
+    sequential,
+    swap,
+    transfer,
+)
 from cmeans.engine.record.recorder import LiveStage
+from cmeans.engine.record.track import Model
 from cmeans.engine.run.orders import ORDERS
 from cmeans.engine.run.series import CompiledRule
 from cmeans.engine.run.settings import EMPTY_RULES
@@ -32,8 +44,16 @@ SETTINGS: dict[str, Setting] = {
         Setting("max_std", float, optional=True),
         Setting("min_distance", float, optional=True),
         Setting("max_merges", int),
+        Setting("center", str, medians.CENTERS),
+        Setting("covariance", str, mixture.COVARIANCES),
+        Setting("linkage", str, hierarchical.LINKAGES),
+        Setting("eps", float, above=True, optional=True),
+        Setting("min_samples", int, low=1, optional=True),
     )
 }
+# What an algorithm is good for, in the order of the menu: the three C-means methods; a better
+# optimum or a changing k; soft memberships and stretched clusters; outliers and any shape; a tree.
+PURPOSES = ("core", "optimum", "soft", "shape", "tree")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,22 +62,51 @@ class Algorithm:
     rule: Callable[[LiveStage], tuple[str, int]]  # records its steps; returns (stop_reason, n_iter)
     settings: dict[str, Any]  # each is in SETTINGS; here are the defaults
     phases: tuple[str, ...]  # that its steps can have, after the start
-    criterion: str  # what it lowers: "jc", or a name of its own such as "jm"
-    rounding: float  # two final values of the criterion this close, relatively, count as equal
+    purpose: str  # one of PURPOSES
+    criterion: str  # what its curve shows: "jc", or a name of its own such as "jm"
+    # How two runs are compared by it, the lower being better: by "ratio"; by "difference" per
+    # sample, for a criterion that can be below 0; or None, if it says nothing of a run's worth.
+    compared_by: str | None = "ratio"
+    rounding: float  # two final values of the criterion count as equal up to this `excess`
+    # From the settings: whether the rule is built so that no step raises the criterion.
+    descends: Callable[[Mapping[str, Any]], bool] = lambda settings: True
     metric: str  # by which a center is nearest: "euclidean" or "city_block"
     effort: int  # about how many runs of batch one run of it costs
     overhead: int  # however small the data, a run costs as much as batch with this n × d × k
-    core: bool = False  # whether it is one of the three C-means methods
+    has_start: bool = True  # without one, all runs are the same, and it cannot follow another
+    has_k: bool = True
+    has_centers: bool = True  # without them, a step's centers are only its clusters' means
+    most_samples: int | None = None
     visits: VisitRule | None = None  # the file that decides a visit, if it has `move` steps
     uses_seed: bool = False  # whether it draws random numbers after the start
     changes_k: bool = False  # whether the number of clusters may change during a run
-    # (X, centers, settings) → n × k, with X and the centers measured from the same origin
-    memberships: Callable[[np.ndarray, np.ndarray, Mapping[str, Any]], np.ndarray] | None = None
+    # (X, model, settings) → n × k, with X and the centers measured from the same origin
+    memberships: Callable[[np.ndarray, Model, Mapping[str, Any]], np.ndarray] | None = None
+    log_densities: Callable[[np.ndarray, Model], np.ndarray] | None = None  # in the same way
     # The setting that gives the number of starting centers, if that may differ from k.
     start_size: str | None = None
     # The settings in the criterion's formula. Runs that differ in one cannot be ranked by it.
     criterion_settings: tuple[str, ...] = ()
     sliders: Mapping[str, Slider] = field(default_factory=dict)  # for the settings that have one
+
+    @property
+    def core(self) -> bool:
+        """Whether it is one of the three C-means methods."""
+        return self.purpose == "core"
+
+    @property
+    def has_covariances(self) -> bool:
+        """Whether its steps have weights, covariances and densities."""
+        return self.log_densities is not None
+
+    def excess(self, values: Any, best: float, n: int) -> Any:
+        """How far values of the criterion on n samples lie above `best`: see `compared_by`."""
+        above = np.subtract(values, best)
+        if self.compared_by == "difference":
+            return above / n
+        if self.compared_by is None:
+            return np.zeros_like(above)[()]
+        return above / best if best else np.where(above > 0, np.inf, 0.0)[()]
 
     @property
     def has_own_criterion(self) -> bool:
@@ -94,6 +143,7 @@ _FROM_THE_DATA = dict.fromkeys(("start_k", "min_size", "max_std", "min_distance"
 _ROWS = (
     Algorithm(
         name="batch",
+        purpose="core",
         rule=CompiledRule(batch.batch),
         settings=_BATCH,
         phases=("assign", "update"),
@@ -102,10 +152,10 @@ _ROWS = (
         metric="euclidean",
         effort=1,
         overhead=0,
-        core=True,
     ),
     Algorithm(
         name="sequential",
+        purpose="core",
         rule=CompiledRule(sequential.sequential, prepare_sweeps),
         visits=sequential,
         settings=_SWEEPS | {"first_pass": "batch"},
@@ -115,10 +165,10 @@ _ROWS = (
         metric="euclidean",
         effort=1,
         overhead=0,
-        core=True,
     ),
     Algorithm(
         name="transfer",
+        purpose="core",
         rule=CompiledRule(transfer.transfer, prepare_sweeps),
         visits=transfer,
         settings=_SWEEPS,
@@ -128,10 +178,10 @@ _ROWS = (
         metric="euclidean",
         effort=1,
         overhead=0,
-        core=True,
     ),
     Algorithm(
         name="swap",
+        purpose="optimum",
         rule=CompiledRule(swap.swap, prepare_trials),
         visits=transfer,
         settings={"max_iter": 300},
@@ -145,6 +195,7 @@ _ROWS = (
     ),
     Algorithm(
         name="fuzzy",
+        purpose="soft",
         rule=fuzzy.fuzzy,
         settings={"m": 2.0, "max_iter": 300},
         phases=("assign", "update"),
@@ -159,10 +210,12 @@ _ROWS = (
     ),
     Algorithm(
         name="medians",
+        purpose="shape",
         rule=medians.medians,
-        settings=_BATCH,
+        settings=_BATCH | {"center": "median"},
         phases=("assign", "update"),
         criterion="l1",
+        descends=lambda settings: settings.get("center") != "mean",
         rounding=_EXACT,
         metric="city_block",
         effort=5,
@@ -170,6 +223,7 @@ _ROWS = (
     ),
     Algorithm(
         name="isodata",
+        purpose="optimum",
         rule=isodata.isodata,
         settings=_FROM_THE_DATA | {"max_merges": 2, "max_iter": 300},
         phases=("assign", "update", "delete", "split", "merge"),
@@ -180,6 +234,56 @@ _ROWS = (
         overhead=_IN_PYTHON,
         changes_k=True,
         start_size="start_k",
+        descends=lambda settings: False,
+    ),
+    Algorithm(
+        name="mixture",
+        purpose="soft",
+        rule=mixture.mixture,
+        settings={"covariance": "full", "max_iter": 300},
+        phases=("assign", "update"),
+        criterion="nll",
+        compared_by="difference",
+        rounding=1e-4,  # EM creeps, so a run stops many of its last rises short of the optimum
+        metric="euclidean",
+        effort=40,
+        overhead=_IN_PYTHON,
+        memberships=mixture.memberships,
+        log_densities=mixture.log_densities,
+    ),
+    Algorithm(
+        name="hierarchical",
+        purpose="tree",
+        rule=hierarchical.hierarchical,
+        settings={"linkage": "ward"},
+        phases=("merge",),
+        criterion="jc",
+        rounding=_EXACT,
+        descends=lambda settings: False,
+        metric="euclidean",
+        effort=200,
+        overhead=_IN_PYTHON,
+        has_start=False,
+        most_samples=hierarchical.MOST_SAMPLES,
+        changes_k=True,
+    ),
+    Algorithm(
+        name="dbscan",
+        purpose="shape",
+        rule=dbscan.dbscan,
+        settings={"eps": None, "min_samples": None},
+        phases=("open", "grow"),
+        criterion="clustered",
+        compared_by=None,
+        rounding=0,
+        descends=lambda settings: False,
+        metric="euclidean",
+        effort=20,
+        overhead=_IN_PYTHON,
+        has_start=False,
+        has_k=False,
+        has_centers=False,
+        changes_k=True,
     ),
 )
 ALGORITHMS: dict[str, Algorithm] = {row.name: row for row in _ROWS}

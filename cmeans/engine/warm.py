@@ -13,9 +13,9 @@ from cmeans.engine.unrecorded import last_memberships, lowest_by_transfer
 def warm_up() -> None:
     """Compile every kernel, or load it from the cache, so that no later call has to."""
     X = np.array([[0.0, 2.0], [0.0, 0.0], [1.0, 0.0], [5.0, 0.0], [5.0, 2.0], [6.0, 1.0]])
-    for algorithm in ALGORITHMS:
-        history = fit(X, 2, algorithm)
-        _ = history[-1].memberships
+    for name, algorithm in ALGORITHMS.items():
+        _ = fit(X, 2 if algorithm.has_k else None, name)[-1].memberships
+    history = fit(X, 2)
     fit(X[:3], 3)  # whose first feature repeats, so that the distinct samples must be counted
     helpful_transfer(X, history.labels, history.k)
     swap_prospects(X, history.labels, history.k)

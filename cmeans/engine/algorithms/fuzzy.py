@@ -24,6 +24,7 @@ from cmeans.engine.jit.lanes import zeros_for
 from cmeans.engine.jit.powers import power
 from cmeans.engine.record.events import Updated
 from cmeans.engine.record.recorder import LiveStage
+from cmeans.engine.record.track import Model
 
 SETTLED = 1e-6  # the run has converged when no membership changes by more
 
@@ -98,10 +99,10 @@ def assign(state: FuzzyState, deadline: Deadline) -> None:
     state.block.work_in_pieces(_assign_rows, state, deadline)
 
 
-def memberships(X: np.ndarray, centers: np.ndarray, settings: Mapping[str, Any]) -> np.ndarray:
-    """The n × k memberships that follow from these centers."""
-    state = FuzzyState(X, centers, settings["m"])
-    state.table = np.empty((len(X), len(centers)))
+def memberships(X: np.ndarray, model: Model, settings: Mapping[str, Any]) -> np.ndarray:
+    """The n × k memberships that follow from the centers."""
+    state = FuzzyState(X, model.centers, settings["m"])
+    state.table = np.empty((len(X), len(model.centers)))
     _fill_table(state)
     return state.table
 

@@ -62,6 +62,16 @@ def squared_distances(tile: LaneRow, point: Floats, d: int) -> Lanes:
 
 
 @inline
+def plain_squared_distances(tile: LaneRow, point: Floats, d: int) -> Lanes:
+    """The same with every square rounded and added in turn, which gives scikit-learn's digits."""
+    sums = zeros_for(tile)
+    for f in range(d):
+        gaps = tile[f] - point[f]
+        sums += gaps * gaps
+    return sums
+
+
+@inline
 def squared_distances_to_two(tile: LaneRow, a: Floats, b: Floats, d: int) -> tuple[Lanes, Lanes]:
     """The same for two points at once, which reads the tile half as often."""
     a_even = a_odd = b_even = b_odd = zeros_for(tile)

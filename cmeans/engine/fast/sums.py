@@ -57,6 +57,15 @@ def add_to_sum(sums: Sums, j: int, point: Floats, d: int, sign: int) -> None:
 
 
 @inline
+def join_sums(sums: Sums, j: int, other: int, d: int) -> None:
+    """Add sum `other` to sum j."""
+    for f in range(d):
+        sums.rounded[j][f], error = _two_sum(sums.rounded[j][f], sums.rounded[other][f])
+        sums.cut_off[j][f] += sums.cut_off[other][f] + error
+    sums.magnitudes[j] += sums.magnitudes[other]
+
+
+@inline
 def clear_sum(sums: Sums, j: int, d: int) -> None:
     fill(sums.rounded[j], 0.0, d)
     fill(sums.cut_off[j], 0.0, d)

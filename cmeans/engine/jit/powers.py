@@ -1,4 +1,4 @@
-"""Powers on lanes. A library's `pow` takes one value at a time, and varies by CPU."""
+"""Powers and logarithms on lanes. A library's take one value at a time, and vary by CPU."""
 
 import math
 from functools import partial
@@ -15,6 +15,7 @@ _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _BITS = ir.VectorType(ir.IntType(64), WIDTH)
 _ONE, _ROOT_HALF = np.array([1.0, math.sqrt(0.5)]).view(np.int64).tolist()
 _SMALLEST = 2.0**-1022
+_LN_2 = math.log(2)
 # Adding this rounds to a whole number, and leaves that number in the lowest bits.
 _ROUNDER = 1.5 * 2.0**52
 # Taylor series, highest term first, long enough to be right to the last digit or two.
@@ -69,16 +70,38 @@ def _two_to(rounded: Lanes) -> Lanes:
 
 
 @inline
-def power(x: Lanes, exponent: float) -> Lanes:
-    """x^exponent, for lanes from 0 to 1 and a positive exponent. What underflows is 0."""
-    if exponent == 1:
-        return x
+def _log2(x: Lanes) -> Lanes:
     mantissa = _mantissa(x)
     s, series = (mantissa - 1.0) / (mantissa + 1.0), doubles(0.0)
     for term in _LOG2_SERIES:
         series = fma(series, s * s, term)
-    y = greater(fma(series, s, _exponent(x)) * exponent, -1023.0)
+    return fma(series, s, _exponent(x))
+
+
+@inline
+def _exp2(y: Lanes) -> Lanes:
+    """2^y, for y from −1023 up."""
     rounded, series = y + _ROUNDER, doubles(0.0)
     for term in _EXP2_SERIES:
         series = fma(series, y - (rounded - _ROUNDER), term)
-    return where_less(x, _SMALLEST, 0.0, series * _two_to(rounded))
+    return series * _two_to(rounded)
+
+
+@inline
+def logarithm(x: Lanes) -> Lanes:
+    """ln x, for x from _SMALLEST up."""
+    return _log2(x) * _LN_2
+
+
+@inline
+def exponential(y: Lanes) -> Lanes:
+    """e^y, for y from −700 to 700."""
+    return _exp2(y * (1 / _LN_2))
+
+
+@inline
+def power(x: Lanes, exponent: float) -> Lanes:
+    """x^exponent, for lanes from 0 to 1 and a positive exponent. What underflows is 0."""
+    if exponent == 1:
+        return x
+    return where_less(x, _SMALLEST, 0.0, _exp2(greater(_log2(x) * exponent, -1023.0)))

@@ -20,6 +20,44 @@ class Updated:
 
 
 @dataclass(frozen=True)
+class Weighed(Assigned):
+    """A mixture's `assign`."""
+
+    rise: float | None  # of the log-likelihood per sample since the last one; None at the first
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refitted(Updated):
+    """A mixture's `update`. A component is `empty` if no sample has any share in it."""
+
+    rise: float  # of the log-likelihood per sample
+
+
+@dataclass(frozen=True)
+class Joined:
+    """A `merge` of hierarchical clustering. The sizes are those before it."""
+
+    kept: int  # the larger of the two, whose id lives on
+    gone: int
+    n_kept: int
+    n_gone: int
+    distance: float  # by the linkage, as in SciPy's matrix
+    rise: float  # of J_c
+
+
+@dataclass(frozen=True)
+class Wave:
+    """An `open` or a `grow` of DBSCAN."""
+
+    cluster: int
+    opener: int  # the core sample that opened the cluster
+    number: int  # 0 at the `open`, and then 1, 2, …
+    samples: tuple[int, ...]  # those that join now, in row order
+    cores: int  # how many of them are core samples
+    size: int  # of the cluster, with them
+
+
+@dataclass(frozen=True)
 class Visit:
     """A `move` or a `stay`. The sizes and the squared distances are those before the move.
 

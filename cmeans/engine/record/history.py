@@ -12,17 +12,26 @@ from typing import Any, overload
 import numpy as np
 
 from cmeans.engine.clock import Deadline, ShouldStop
-from cmeans.engine.collapse import Groups, distinct_centers, merged_centers, warn_caller
+from cmeans.engine.collapse import (
+    Collapse,
+    Groups,
+    collapsed_components,
+    distinct_centers,
+    merged_centers,
+    merged_warning,
+    warn_caller,
+)
 from cmeans.engine.fast.blocks import nearest_labels
+from cmeans.engine.neighborhoods import neighbors_of
 from cmeans.engine.record.recorder import LiveStage
-from cmeans.engine.record.tape import ANCHOR, END, ITERATION, JC, PHASE
-from cmeans.engine.record.track import Cursor, Track
+from cmeans.engine.record.track import Model, Reader, Snapshot, Track
 from cmeans.engine.samples import Samples, frozen
 from cmeans.engine.settings import check_whole
 from cmeans.engine.starts.reading import read_points
 from cmeans.engine.starts.seeding import Picks
-from cmeans.engine.table import ALGORITHMS, find_algorithm
-from cmeans.text import Message
+from cmeans.engine.table import ALGORITHMS, Algorithm, find_algorithm
+from cmeans.engine.ties import TIE
+from cmeans.text import InputError, Message
 
 
 @dataclass(frozen=True)
@@ -35,22 +44,23 @@ class Stage:
     n_iter: int
     stop_reason: str
     swaps_tried: int = 0
-    merged: Groups = ()  # the groups of fuzzy centers that ended in one place
+    merged: Groups = ()  # the groups of soft clusters that ended as one
+    collapsed: tuple[Collapse, ...] = ()  # a mixture's components that ended flat
 
     def warning(self, k: int) -> Message | None:
         """What to tell a program whose k centers have merged."""
         if not self.merged:
             return None
         distinct = distinct_centers(k, self.merged)
-        return Message("engine.merged", k=k, distinct=distinct, m=str(self.settings.get("m")))
+        return merged_warning("merged", self.settings, k=k, distinct=distinct)
 
 
 @dataclass(frozen=True)
 class Beginning:
     """How a run was started."""
 
-    k: int  # as asked for, which ISODATA need not reach
-    init: str  # see `name_of_start`
+    k: int  # as asked for, which ISODATA need not reach; 0 for an algorithm with no k
+    init: str  # see `name_of_start`; "none" for an algorithm with no start
     seed: int
     run: int
 
@@ -68,7 +78,19 @@ class Step:
     sizes: np.ndarray = field(repr=False)
     ids: np.ndarray = field(repr=False)  # each cluster's identity, which outlasts renumbering
     event: Any
+    weights: np.ndarray | None = field(default=None, repr=False)  # k, for a mixture
+    _covariances: np.ndarray | None = field(default=None, repr=False)
     _memberships: Callable[[Any], np.ndarray] | None = field(default=None, repr=False)
+    _log_densities: Callable[[Any], np.ndarray] | None = field(default=None, repr=False)
+
+    @cached_property
+    def covariances(self) -> np.ndarray | None:
+        """k × d × d for a mixture, and else None."""
+        return _as_matrices(self._covariances)
+
+    def log_densities_of(self, rows: np.ndarray | slice) -> np.ndarray | None:
+        """For a mixture, ln N(x | z_j, Σ_j) of those rows, by this step's own parameters."""
+        return None if self._log_densities is None else frozen(self._log_densities(rows))
 
     @cached_property
     def memberships(self) -> np.ndarray | None:
@@ -88,7 +110,7 @@ class History(Sequence[Step]):
     labels: np.ndarray
     start: Beginning
     seeding: Picks  # what came before step 0
-    _centers: np.ndarray  # measured from the origin
+    _model: Model
     _ids: np.ndarray
     _samples: Samples
     _tracks: tuple[Track, ...]
@@ -111,11 +133,44 @@ class History(Sequence[Step]):
 
     @property
     def k(self) -> int:
-        return len(self._centers)
+        return len(self._ids)
 
     @cached_property
     def centers(self) -> np.ndarray:
-        return frozen(self._centers + self._samples.origin)
+        return frozen(self._model.centers + self._samples.origin)
+
+    @property
+    def weights(self) -> np.ndarray | None:
+        return self._model.weights
+
+    @cached_property
+    def covariances(self) -> np.ndarray | None:
+        return _as_matrices(self._model.covariances)
+
+    @property
+    def tree(self) -> np.ndarray | None:
+        """SciPy's linkage matrix with all n − 1 merges, if the run began as hierarchical."""
+        return self._tracks[0].tree
+
+    @property
+    def tree_ids(self) -> np.ndarray | None:
+        """The cluster's id for each node of `tree`: first the n samples, then each merge."""
+        return self._tracks[0].tree_ids
+
+    @property
+    def core(self) -> np.ndarray | None:
+        """For DBSCAN, whether each sample is a core sample."""
+        return self._tracks[0].core
+
+    def neighbors_of(self, row: int) -> np.ndarray:
+        """For DBSCAN, the rows within eps of this one, itself included."""
+        if self.core is None:
+            raise InputError("engine.no_neighbors", algorithm=self.algorithm)
+        return neighbors_of(self._samples.X, row, self.stages[0].settings["eps"])
+
+    def neighbor_counts(self, rows: Iterable[int]) -> np.ndarray:
+        """How many those are, for each of these rows. Each costs a pass over the samples."""
+        return np.array([len(self.neighbors_of(row)) for row in rows], int)
 
     @property
     def X(self) -> np.ndarray:
@@ -129,10 +184,19 @@ class History(Sequence[Step]):
         return self._samples.features
 
     def predict(self, X: Any) -> np.ndarray:
-        """The nearest final center to each of these samples, by the algorithm's own distance."""
+        """Each sample's nearest final center, or in a mixture its likeliest component."""
+        row = self._with_centers()
         points = read_points(self._samples, X, Message("engine.the_new_samples"))
-        metric = ALGORITHMS[self.algorithm].metric
-        return nearest_labels(points, self._centers.copy(), metric, Deadline(None, None))
+        if row.has_covariances and row.memberships:
+            shares = row.memberships(points, self._model, self.stages[-1].settings)
+            is_largest = shares >= shares.max(axis=1, keepdims=True) * (1 - TIE)
+            return is_largest.argmax(axis=1).astype(np.int32)
+        return nearest_labels(points, self._model.centers.copy(), row.metric, Deadline(None, None))
+
+    def _with_centers(self) -> Algorithm:
+        if not ALGORITHMS[self.algorithm].has_centers:
+            raise InputError("engine.no_centers", algorithm=self.algorithm)
+        return ALGORITHMS[self.algorithm]
 
     @property
     def jc(self) -> float:
@@ -142,47 +206,38 @@ class History(Sequence[Step]):
     def criterion(self) -> float:
         return float(self.criteria[-1])
 
-    def _column(self, column: int) -> np.ndarray:
-        return np.concatenate([track.steps[:, column] for track in self._tracks])
-
     @cached_property
     def phases(self) -> np.ndarray:
-        parts = [np.array(t.phases)[t.steps[:, PHASE].astype(int)] for t in self._tracks]
-        return frozen(np.concatenate(parts))
+        return frozen(np.concatenate([track.phases() for track in self._tracks]))
 
     @cached_property
     def iterations(self) -> np.ndarray:
-        return frozen(self._column(ITERATION).astype(int))
+        return frozen(np.concatenate([track.iterations() for track in self._tracks]))
 
     @cached_property
     def jcs(self) -> np.ndarray:
-        return frozen(self._column(JC))
+        return frozen(np.concatenate([track.jcs() for track in self._tracks]))
 
     @cached_property
     def criteria(self) -> np.ndarray:
-        if all(track.criteria is None for track in self._tracks):
+        if not any(ALGORITHMS[stage.algorithm].has_own_criterion for stage in self.stages):
             return self.jcs
-        parts = [t.steps[:, JC] if t.criteria is None else t.criteria for t in self._tracks]
-        return frozen(np.concatenate(parts))
+        return frozen(np.concatenate([track.criteria() for track in self._tracks]))
 
     @cached_property
     def ks(self) -> np.ndarray:
         """The number of clusters at each step."""
-        counts = np.empty(len(self), int)
-        for stage, track in zip(self.stages, self._tracks, strict=True):
-            for frame in track.keyframes:
-                counts[stage.first_step + frame.step :] = len(frame.centers)
-        return frozen(counts)
+        return frozen(np.concatenate([track.ks() for track in self._tracks]))
 
     @property
     def nbytes(self) -> int:
         """The memory held, with any copy of the data and with room for the per-step arrays."""
         copied = 0 if self._samples.is_shared else self._samples.X.nbytes
-        held = copied + self.labels.nbytes + self._centers.nbytes
-        return held + sum(track.nbytes for track in self._tracks) + 48 * len(self)
+        held = copied + self.labels.nbytes + self._model.centers.nbytes
+        return held + sum(track.nbytes() for track in self._tracks) + 48 * len(self)
 
     def __len__(self) -> int:
-        return self.stages[-1].first_step + len(self._tracks[-1].steps)
+        return self.stages[-1].first_step + len(self._tracks[-1])
 
     def __repr__(self) -> str:
         end = f"jc={self.jc:.6g}, stop_reason={self.stop_reason!r}"
@@ -203,35 +258,44 @@ class History(Sequence[Step]):
     def walk(self, indices: Iterable[int]) -> Iterator[Step]:
         """The steps at `indices`. While these rise, each costs only what changed in between."""
         firsts = [stage.first_step for stage in self.stages]
-        cursor, last, length = None, 0, len(self)
+        read: Reader | None = None
+        last, length = 0, len(self)
         for given in indices:
             if not -length <= operator.index(given) < length:
                 raise IndexError(f"step {given} of {length}")
             index = int(given) % length
             part = bisect_right(firsts, index) - 1
-            if cursor is None or cursor.track is not self._tracks[part] or index < last:
-                cursor = Cursor(self._samples.X, self._tracks[part])
-            cursor.seek(index - firsts[part])
+            stage = self.stages[part]
+            if read is None or not firsts[part] <= last <= index:
+                factors = ALGORITHMS[stage.algorithm].factors
+                read = self._tracks[part].reader(self._samples.X, factors)
             last = index
-            yield self._step(index, self.stages[part], cursor)
+            yield self._step(index, stage, read(index - firsts[part]))
 
-    def _step(self, index: int, stage: Stage, cursor: Cursor) -> Step:
-        row, criteria = cursor.row, cursor.track.criteria
-        algorithm = ALGORITHMS[stage.algorithm]
-        memberships = algorithm.memberships if index else None
+    def _step(self, index: int, stage: Stage, shot: Snapshot) -> Step:
+        row, X, model = ALGORITHMS[stage.algorithm], self._samples.X, shot.model
+        memberships = log_densities = None
+        if row.memberships and index:
+            memberships = partial(_of_rows, row.memberships, X, (shot.behind, stage.settings))
+        if row.log_densities:
+            own = model._replace(centers=model.centers.copy())
+            log_densities = partial(_of_rows, row.log_densities, X, (own,))
         return Step(
             index,
-            cursor.phase,
-            int(row[ITERATION]),
+            shot.phase,
+            shot.iteration,
             stage.algorithm,
-            frozen(cursor.labels.copy()),
-            frozen(cursor.centers + self._samples.origin),
-            row[JC],
-            row[JC] if criteria is None else float(criteria[cursor.step]),
-            frozen(cursor.sizes.astype(int)),
-            cursor.frame.ids,
-            cursor.event(algorithm.factors),
-            memberships and partial(_memberships, stage, self._samples.X, _centers_behind(cursor)),
+            frozen(shot.labels.copy()),
+            frozen(model.centers + self._samples.origin),
+            shot.jc,
+            shot.criterion,
+            frozen(shot.sizes.astype(int)),
+            shot.ids,
+            shot.event,
+            model.weights,
+            model.covariances,
+            memberships,
+            log_densities,
         )
 
     def then(
@@ -244,6 +308,9 @@ class History(Sequence[Step]):
         **settings: Any,
     ) -> History:
         """A longer history, in which `algorithm` goes on from this one's partition and centers."""
+        self._with_centers()
+        if not find_algorithm(algorithm).has_start:
+            raise InputError("engine.cannot_follow", algorithm=algorithm)
         stage = LiveStage(
             self._samples,
             algorithm,
@@ -253,24 +320,22 @@ class History(Sequence[Step]):
             run=0,
             deadline=Deadline(time_limit, should_stop),
         )
-        last = self._tracks[-1].steps[-1]
-        stage.resume(self.labels, self._centers, self._ids, bool(last[ANCHOR] == last[END]))
+        stage.resume(self.labels, self._model.centers, self._ids, self._tracks[-1].ends_on_means())
         longer = finish(stage, self.start, self.seeding, self)
         warn_caller(longer.stages[-1].warning(longer.k))
         return longer
 
 
-def _memberships(stage: Stage, X: np.ndarray, centers: np.ndarray, rows: Any) -> np.ndarray:
-    compute: Any = ALGORITHMS[stage.algorithm].memberships
-    return compute(np.ascontiguousarray(X[rows]), centers, stage.settings)
+def _of_rows(
+    compute: Callable[..., np.ndarray], X: np.ndarray, arguments: tuple[Any, ...], rows: Any
+) -> np.ndarray:
+    return compute(np.ascontiguousarray(X[rows]), *arguments)
 
 
-def _centers_behind(cursor: Cursor) -> np.ndarray:
-    """The centers that a step's memberships follow from: an `update` leaves them as they were."""
-    frames = cursor.track.keyframes
-    if cursor.phase == "update":
-        return frames[bisect_right(frames, cursor.step - 1, key=lambda f: f.step) - 1].centers
-    return cursor.frame.centers
+def _as_matrices(covariances: np.ndarray | None) -> np.ndarray | None:
+    if covariances is None or covariances.ndim == 3:
+        return covariances
+    return frozen(covariances[:, :, None] * np.eye(covariances.shape[1]))
 
 
 def finish(
@@ -281,8 +346,9 @@ def finish(
     stop_reason, n_iter = algorithm.rule(live)
     stages, tracks = ((), ()) if earlier is None else (earlier.stages, earlier._tracks)
     first_step = 0 if earlier is None else len(earlier)
-    merged = merged_centers(live.X, live.centers) if algorithm.memberships else ()
-    facts = n_iter, stop_reason, live.swaps_tried, merged
+    merged = merged_centers(live.X, live.model) if algorithm.memberships else ()
+    collapsed = collapsed_components(live.model, live.samples, live.settings)
+    facts = n_iter, stop_reason, live.swaps_tried, merged, collapsed
     stage = Stage(live.algorithm, live.settings, first_step, *facts)
-    end = live.labels, start, seeding, live.centers, live.ids
+    end = live.labels, start, seeding, live.model, live.ids
     return History((*stages, stage), *end, live.samples, (*tracks, live.track()))

@@ -12,7 +12,7 @@ START, ASSIGN, UPDATE, MOVE, STAY, SWEEP, SWAP = range(len(TAPED_PHASES))
 # a copy of the centers, which is stored whenever they are not all means.
 PHASE, ITERATION, JC, END, ANCHOR, DETAILS = range(6)
 COLUMNS = DETAILS + 5
-Details = tuple[float, float, float, float, float]  # `track.py` turns them into an event
+Details = tuple[float, float, float, float, float]  # `replay.py` turns them into an event
 
 
 class Tape(Struct):

@@ -86,7 +86,7 @@ def read_start(
         if k is None:
             raise InputError("engine.k_missing", init=init)
         size = size or k
-        _check_count(samples, k, size)
+        check_count(samples, k, size)
         given = method.given(samples, size, seed) if method.given else None
         return CheckedStart(
             method.name, k, size, method_number(method.place), seed, given, weights=method.weights
@@ -95,7 +95,7 @@ def read_start(
     if k is not None and k != len(centers) and not free:
         raise InputError("engine.k_differs", k=k, count=len(centers))
     k = k or len(centers)
-    _check_count(samples, k, len(centers))
+    check_count(samples, k, len(centers))
     rows = init.rows if isinstance(init, Rows) else None
     place = method_number(GIVEN_CENTERS.place)
     return CheckedStart(name_of_start(init), k, len(centers), place, seed, centers, rows)
@@ -108,7 +108,7 @@ def name_of_start(init: Any) -> str:
     return {Rows: "rows", Partition: "groups"}.get(type(init), "centers")
 
 
-def _check_count(samples: Samples, k: int, size: int) -> None:
+def check_count(samples: Samples, k: int, size: int) -> None:
     n = len(samples.X)
     if k > n:
         raise InputError("engine.k_too_large", k=k, n=n)

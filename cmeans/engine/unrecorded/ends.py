@@ -24,13 +24,22 @@ class RunEnd:
     criterion: float
     partition: int  # its `partition_key`
     most_clusters: int  # that the run ever has
-    merged: bool  # whether fuzzy centers ended in one place
+    merged: bool  # whether soft clusters ended as one
+    collapsed: bool = False  # whether a mixture's component ended flat
+    covariances: np.ndarray | None = None
 
     @classmethod
     def of(cls, history: History) -> "RunEnd":
         labels, merged = history.labels, bool(history.stages[-1].merged)
         facts = history.criterion, partition_key(labels), int(history.ks.max()), merged
-        return cls(labels, history.centers, history[-1].ids, *facts)
+        return cls(
+            labels,
+            history.centers,
+            history._ids,
+            *facts,
+            bool(history.stages[-1].collapsed),
+            history.covariances,
+        )
 
 
 def end_of(
@@ -48,7 +57,7 @@ def end_of(
     plan, deadline = Plan.of(X, k, algorithm, init, seed, settings), Deadline(None, should_stop)
     rule, run = plan.algorithm.rule, check_whole("run", run, 0)
     if not isinstance(rule, CompiledRule):
-        history = plan.fit(run, deadline)
+        history = plan.fit(run, deadline, wants_steps=False)
         return None if history.stop_reason == "time" else RunEnd.of(history)
     series, state = Series(count=1, first=run), plan.start.new_run(plan.samples)
     rule.run_series(series, state, plan.settings, plan.start.seed, deadline)

@@ -11,6 +11,7 @@ from cmeans.engine.clock import Clock, Deadline, ShouldStop, count_work
 from cmeans.engine.fast.sharing import FuzzyState, share_rows
 from cmeans.engine.fitting import Plan
 from cmeans.engine.jit import helper, kernel
+from cmeans.engine.record.track import Model
 
 _ROWS_AT_ONCE = 4096
 
@@ -26,7 +27,7 @@ def last_memberships(
     clock.follow(Deadline(None, should_stop))
     _settle(state, clock, plan.settings["max_iter"])
     for first in range(0, 0 if clock.stopped else len(X), _ROWS_AT_ONCE):
-        yield memberships(X[first : first + _ROWS_AT_ONCE], state.centers, plan.settings)
+        yield memberships(X[first : first + _ROWS_AT_ONCE], Model(state.centers), plan.settings)
 
 
 _update = helper(unwrap(update))

@@ -1,0 +1,139 @@
+"""The densities of k Gaussians, for a *chunk* of four tiles of samples at a time.
+
+With four tiles in hand, each number of a covariance that is fetched serves 32 samples.
+In a chunk, the entry 4f + t holds feature f of tile t.
+"""
+
+import math
+
+import numpy as np
+
+from cmeans.engine.jit import Floats, LaneMatrix, LaneRow, Matrix, Struct, helper, inline
+from cmeans.engine.jit.lanes import WIDTH, Lanes, doubles, fma, most, root
+from cmeans.engine.jit.powers import logarithm
+
+TILES = 4
+CHUNK = TILES * WIDTH
+Four = tuple[Lanes, Lanes, Lanes, Lanes]
+_LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
+
+
+class Gaussians(Struct):
+    k: int
+    d: int
+    is_full: bool  # or else only the diagonals of the covariances are held
+    weights: Floats
+    centers: Matrix
+    covariances: Matrix  # a row for each; see `entry`. A constant feature has only zeros
+    # What `factor` works out from those.
+    roots: Matrix  # Cholesky's L with L Lᵀ = Σ, but with 1 / L_ff on the diagonal
+    log_peaks: Floats  # ln N(z_j | z_j, Σ_j)
+    log_weights: Floats
+    # The samples, and for each tile in hand its numbers for each Gaussian.
+    chunks: LaneMatrix
+    log_densities: LaneMatrix  # ln N(x | z_j, Σ_j)
+    squares: LaneMatrix  # ‖x − z_j‖²
+    memberships: LaneMatrix
+    whitened: LaneRow  # room for L⁻¹(x − z), as a chunk
+
+    def prepare(
+        self, X: np.ndarray, centers: np.ndarray, weights: np.ndarray, covariances: np.ndarray
+    ) -> None:
+        (n, d), k = X.shape, len(centers)
+        self.set(k=k, d=d, is_full=covariances.ndim == 3, weights=weights, centers=centers)
+        self.covariances = covariances.reshape(k, -1)
+        in_hand = dict.fromkeys(("log_densities", "squares", "memberships"), (TILES, k))
+        self.reserve(np.empty, roots=self.covariances.shape, log_peaks=k, log_weights=k, **in_hand)
+        self.reserve(np.empty, chunks=(-(-n // CHUNK), TILES * d), whitened=TILES * d)
+        chunks, (whole, rest) = self.chunks.reshape(-1, d, CHUNK), divmod(n, CHUNK)
+        chunks[:whole] = X[: n - rest].reshape(whole, CHUNK, d).transpose(0, 2, 1)
+        if rest:  # the last sample repeats
+            chunks[whole], chunks[whole, :, :rest] = X[-1, :, None], X[n - rest :].T
+
+
+@inline
+def entry(gaussians: Gaussians, f: int, g: int) -> int:
+    """Where Σ_fg lies in a row of `covariances`."""
+    return f * gaussians.d + g if gaussians.is_full else f
+
+
+@inline
+def first_partner(gaussians: Gaussians, f: int) -> int:
+    """Σ_fg is held for g from this up to f."""
+    return 0 if gaussians.is_full else f
+
+
+@helper
+def _log(value: float) -> float:
+    return most(logarithm(doubles(value))) if value > 0 else -np.inf
+
+
+@helper
+def factor(gaussians: Gaussians) -> None:
+    """Work out what the densities need from the weights and the covariances."""
+    for j in range(gaussians.k):
+        covariance, L, log_peak = gaussians.covariances[j], gaussians.roots[j], 0.0
+        for f in range(gaussians.d):
+            row, diagonal = entry(gaussians, f, 0), entry(gaussians, f, f)
+            variance = left = covariance[diagonal]
+            for g in range(first_partner(gaussians, f), f):
+                value, other = covariance[row + g], entry(gaussians, g, 0)
+                for h in range(g):
+                    value -= L[row + h] * L[other + h]
+                L[row + g] = value = value * L[other + g]
+                left -= value * value
+            L[diagonal] = 0.0
+            if variance > 0:
+                L[diagonal] = 1 / root(max(left, variance * 1e-15))
+                log_peak += _log(L[diagonal]) - _LOG_ROOT_TWO_PI
+        gaussians.log_peaks[j], gaussians.log_weights[j] = log_peak, _log(gaussians.weights[j])
+
+
+@inline
+def four_of(chunk: LaneRow, f: int) -> Four:
+    return chunk[TILES * f], chunk[TILES * f + 1], chunk[TILES * f + 2], chunk[TILES * f + 3]
+
+
+@inline
+def put_four(chunk: LaneRow, f: int, values: Four) -> None:
+    chunk[TILES * f], chunk[TILES * f + 1], chunk[TILES * f + 2], chunk[TILES * f + 3] = values
+
+
+@inline
+def gaps_to(chunk: LaneRow, f: int, value: float) -> Four:
+    a, b, c, d = four_of(chunk, f)
+    return a - value, b - value, c - value, d - value
+
+
+@inline
+def _add_squares(x: Four, sums: Four) -> Four:
+    a, b, c, d = x
+    return fma(a, a, sums[0]), fma(b, b, sums[1]), fma(c, c, sums[2]), fma(d, d, sums[3])
+
+
+@inline
+def _add_times(x: Four, times: float, sums: Four) -> Four:
+    a, b, c, d = sums
+    return fma(x[0], times, a), fma(x[1], times, b), fma(x[2], times, c), fma(x[3], times, d)
+
+
+@helper
+def measure_chunk(gaussians: Gaussians, chunk: LaneRow) -> None:
+    """Fill in `log_densities` and `squares`. The exponent of a Gaussian is −½ ‖L⁻¹(x − z)‖²."""
+    zero, whitened = doubles(0.0), gaussians.whitened
+    for j in range(gaussians.k):
+        center, L = gaussians.centers[j], gaussians.roots[j]
+        squares = lengths = (zero, zero, zero, zero)
+        for f in range(gaussians.d):
+            y = gaps_to(chunk, f, center[f])
+            squares = _add_squares(y, squares)
+            for g in range(first_partner(gaussians, f), f):
+                y = _add_times(four_of(whitened, g), -L[f * gaussians.d + g], y)
+            scale = L[entry(gaussians, f, f)]
+            y = y[0] * scale, y[1] * scale, y[2] * scale, y[3] * scale
+            if gaussians.is_full:
+                put_four(whitened, f, y)
+            lengths = _add_squares(y, lengths)
+        for t in range(TILES):
+            gaussians.squares[t][j] = squares[t]
+            gaussians.log_densities[t][j] = fma(lengths[t], -0.5, gaussians.log_peaks[j])
