@@ -89,9 +89,11 @@ function centerLabels(overlay) {
   const discs = resting.map((point, position) => {
     return { at: overlay.centerPixel(point), r, kind: "center", owner: `center ${position}` };
   });
+  // Beside the end of the run, its start would only repeat the names.
+  const isBefore = scene.view.has("both") && frame.step <= 0;
+  const isNamed = discs.length <= NUMBERED_UP_TO && !scene.placed && !isBefore;
   const labels = discs.flatMap((disc, position) => {
     const hidden = discs.slice(position + 1).some(({ at }) => pixelsApart(at, disc.at) < 1.4 * r);
-    const isNamed = discs.length <= NUMBERED_UP_TO && !scene.placed;
     const name = isNamed && scene.replay.givenName(frame.ids[position], frame);
     if (!name && !overlay.hollow && (overlay.many || !hidden)) return [];
     const size = (overlay.cramped || (name && scene.small) ? 13 : name ? 14 : 16) * zoom;
