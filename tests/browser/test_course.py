@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 import cmeans
 from cmeans.text import words
 from cmeans.view.lessons import PLACES, Place
-from cmeans.view.lessons.offline import lessons_file
 from tests.browser.test_exercises import Student
 
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
@@ -25,7 +24,7 @@ MISFITS = """() => [...document.querySelectorAll("html, body, body *")].filter(n
     const scrolls = /auto|scroll/.test(style.overflowY) || node.matches("html");
     if (scrolls && node.scrollHeight > node.clientHeight + 1) return true;
     if (scrolls && node.scrollWidth > node.clientWidth + 1) return true;
-    if (!node.matches("a, button, input, select, summary") || node.closest(".cm-quiz")) return false;
+    if (!node.matches(":is(a, button, input, select, summary):not(.cm-quiz *)")) return false;
     const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
     return box.right > innerWidth || box.bottom > innerHeight || !node.contains(top);
 }).map(node => node.outerHTML.slice(0, 90))"""
@@ -101,10 +100,10 @@ def test_two_frames_on_another_site_stay_embedded_and_leave_its_page_alone(visit
         whole = query(way_out.get_attribute("href"))
         assert {**whole, "embed": "true"} == query(watch.url) != whole
 
+        slides.frame_element().scroll_into_view_if_needed()
         slide.locator('[data-action="next"]').click()
         center = slide.locator(".cm-grip").first
         expect(slide).to_have_attribute("data-mode", "drag")
-        center.hover()
         box = center.bounding_box()
         tab.drag(
             (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), (box["x"] + 50, box["y"])
@@ -134,7 +133,10 @@ def test_a_small_frame_shows_all_of_a_slide_page_by_page(visitor):
 
 def test_the_lessons_file_teaches_with_no_network_and_keeps_its_place(visitor, tmp_path):
     path, t = tmp_path / "lessons.html", words("zh")
-    path.write_bytes(lessons_file(t, bool))
+    app = visitor().open("/lessons?lang=zh")
+    app.unfold(t("share.title"))
+    app.page.get_by_role("radio", name=t("export.offer.lessons.label")).click()
+    app.download(t("export.ui.download")).save_as(path)
     tab = visitor(offline=True)
     tab.page.goto(f"{path.as_uri()}#lesson=99&step=x")
     expect(tab.player).to_have_attribute("data-slide", "0")
