@@ -15,7 +15,7 @@ from cmeans.data.reading.numbers import plain
 from cmeans.text import InputError, Message
 
 MISSING = ("drop", "mean", "zero")
-MOST_CLASSES, MOST_GROUPINGS = 1000, 4
+MOST_CLASSES, MOST_GROUPINGS = 1000, 8
 
 
 def select(

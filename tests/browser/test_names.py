@@ -31,6 +31,7 @@ def test_names_show_everywhere_and_stay_with_their_run(tab):
     give(tab, 3, CHINESE)
     expect_named(tab, *named)
     assert tab.step == 1
+    expect(tab.player.locator(".cm-legend")).to_contain_text(named[0])
     tab.player.scroll_into_view_if_needed()
     tab.page.mouse.move(*tab.pixel(*min(tab.drawn()[2])))
     expect(tab.player.locator(".cm-tip")).to_contain_text(named[1])

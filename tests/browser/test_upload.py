@@ -46,10 +46,20 @@ def test_a_link_asks_for_the_file_and_runs_it_with_its_settings(tab):
     tab.to_end()
     assert (tab.steps, tab.jc) == (len(history), history.jc)
     assert_shows(tab, X.tolist())
-    tab.page.get_by_role("link", name="Check the table").click()
+    tab.page.get_by_role("button", name="Check the table").click()
     expect(tab.page.locator(".cm-preview")).to_be_in_viewport()
     tab.page.reload()
     expect(text(tab, "6 samples · 3 features")).to_be_visible()
+
+
+def test_a_plain_table_is_folded_away_until_it_is_asked_for_from_any_page(tab):
+    start(tab, "who,x,y\nAnna,1,2\nArno,3,5\nAxel,9,4\n")
+    expect(tab.page.locator("summary").filter(has_text="Your table")).to_be_visible()
+    expect(tab.page.locator(".cm-preview")).to_have_count(0)
+    tab.go_to("Compare")
+    expect(tab.page.get_by_test_id("stSidebar")).to_contain_text("Check the table")
+    tab.page.get_by_role("button", name="Check the table").click()
+    expect(tab.page.locator(".cm-preview")).to_be_in_viewport()
 
 
 def test_a_first_visit_has_lost_no_table_and_an_empty_paste_is_no_file(visitor):

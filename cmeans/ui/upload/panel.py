@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 
 import streamlit as st
 
@@ -14,9 +15,9 @@ from cmeans.ui.runtime import tab_data
 from cmeans.ui.runtime.tab import UPLOADER
 from cmeans.ui.runtime.upload import Upload
 from cmeans.ui.runtime.widgets import bound, button, fold, md
-from cmeans.ui.shell import PAGES, Page
+from cmeans.ui.shell import Page
 from cmeans.ui.upload import actions
-from cmeans.ui.upload.preview import ANCHOR, size_text
+from cmeans.ui.upload.preview import open_preview, size_text
 from cmeans.ui.upload.question import ask
 from cmeans.view import markup
 
@@ -38,7 +39,7 @@ def upload_panel(page: Page) -> Dataset | None:
             button(t("upload.remove"), "upload-remove", actions.remove, type="tertiary")
     where = page.notices if page.name == "watch" else st.sidebar
     line = where.container(horizontal=True, vertical_alignment="center", key="cm-table-line")
-    summary = line.empty()
+    summary = line.container(horizontal=True, vertical_alignment="center", width="content")
     with line:
         for older in actions.earlier()[:1]:
             _back_to(t, older)
@@ -47,13 +48,9 @@ def upload_panel(page: Page) -> Dataset | None:
             ask(t, upload)
         return None
     dataset = upload.scaled(page.experiment.source.scale)
-    size, invitation = size_text(t, upload), t("upload.to_columns")
-    if page.name == "watch":
-        link = markup.tag("a", invitation, href=f"#{ANCHOR}")
-        summary.html(markup.tag("p", size, " · ", link, class_="cm-upload-size"), width="content")
-    else:
-        st.caption(md(size))
-        st.page_link(PAGES["watch"], label=invitation, query_params=page.link())
+    with summary:
+        st.html(markup.tag("p", size_text(t, upload), class_="cm-upload-size"), width="content")
+        button(t("upload.to_columns"), "upload-check", partial(open_preview, page), type="tertiary")
     return dataset
 
 

@@ -26,7 +26,6 @@ from cmeans.ui.shell import Page
 from cmeans.ui.upload import actions
 from cmeans.view import markup
 
-ANCHOR = "your-table"
 _COLUMNS, _WARNINGS = 40, 6
 _MANY = 0.2  # the share of rows whose loss is worth a word above the picture
 # The notes on what a column was taken for. They stand beside the controls that change it.
@@ -73,7 +72,6 @@ def preview(page: Page) -> None:
     if upload is None or upload.excerpt.questions:
         return
     _offer_to_fill(page, upload)
-    st.html(markup.tag("div", id=ANCHOR))
     name, called = f"table-{actions.status().tables}", session.own(Called)
     if called.is_new:
         set_fold(name, True)

@@ -3,6 +3,7 @@ import { el, phrase } from "../dom.js";
 import { typeset } from "../symbols.js";
 import { glyphOf } from "../theme.js";
 import { Gestures } from "./gestures.js";
+import { legendName } from "./lettering.js";
 import { frameIndexAt } from "./replay.js";
 import { Scene } from "./scene.js";
 
@@ -56,15 +57,15 @@ export function legendKeys({ frame, view, highlights, percents, theme }, words) 
 }
 
 /** @param {Scene} scene @param {Record<string, string>} words @param {number} width */
-export function legendEntries({ plot, view, frame, replay }, words, width) {
+export function legendEntries(scene, words, width) {
+  const { plot, view, frame, replay } = scene;
   /** @param {number} place @param {string} text */
   const entry = (place, text) => ({ place, text });
   if (view.has("classes"))
     return plot.classNames.slice(0, LEGEND_UP_TO).map((name, i) => entry(i, name));
   if (frame.ids.length > Math.min(LEGEND_UP_TO, width / ENTRY_WIDTH)) return [];
   return frame.ids.map((id, position) => {
-    const brief = width < 130 * (frame.ids.length + 1);
-    const name = brief ? String(id + 1) : phrase(words.cluster, { number: id + 1 });
+    const name = legendName(scene, id, words, width);
     return entry(
       replay.palettePlace(id),
       frame.sizes ? phrase(words.sized, { name, size: frame.sizes[position] }) : name,
