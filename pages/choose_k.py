@@ -6,7 +6,7 @@ from cmeans.analysis.choose_k.curves import MEASURES
 from cmeans.ui import shell
 from cmeans.ui.choose_k.closeup import closer_look
 from cmeans.ui.choose_k.curves import measures
-from cmeans.ui.choose_k.search import range_slider, search
+from cmeans.ui.choose_k.search import range_slider, say_whose, search
 from cmeans.ui.choose_k.thumbnails import partitions
 from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.export.menu import export_menu
@@ -19,6 +19,7 @@ from cmeans.view.choose_k.curves import scores_frame, scores_table
 with shell.page("choose_k") as page:
     t = page.t
     if (dataset := data_panel(page)) is not None:
+        say_whose(page)
         found = search(page, dataset, range_slider(page, dataset))
         measures(found, MEASURES[:3])
         partitions(found)

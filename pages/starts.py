@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cmeans.data.dataset import Dataset
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui import shell
 from cmeans.ui.export.menu import export_menu
@@ -12,6 +13,7 @@ from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.starts.basins import basin_map
 from cmeans.ui.starts.lineup import lineup_table, report_offers
 from cmeans.ui.starts.methods import methods_map
+from cmeans.ui.starts.no_start import nothing_to_restart
 from cmeans.ui.starts.numbers import settings_and_numbers
 from cmeans.ui.starts.odds import odds_charts
 from cmeans.ui.starts.outcomes import outcome_gallery
@@ -24,9 +26,8 @@ FOLDS = {
     "numbers": settings_and_numbers,
 }
 
-with shell.page("starts") as page:
-    dataset = data_panel(page)
-    run_panel(page, dataset)
+
+def restarts(page: shell.Page, dataset: Dataset | None) -> None:
     with st.container():
         findings = outcome_gallery(page, dataset)
     unfolded = page.option("unfold", Several(Choice(FOLDS), len(FOLDS)), ())
@@ -47,3 +48,12 @@ with shell.page("starts") as page:
                 restarts=findings and findings.count,
                 success=findings and findings.success,
             )
+
+
+with shell.page("starts") as page:
+    dataset = data_panel(page)
+    run_panel(page, dataset)
+    if page.experiment.row.has_start:
+        restarts(page, dataset)
+    else:
+        nothing_to_restart(page)

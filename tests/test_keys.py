@@ -22,7 +22,7 @@ from cmeans.data.reading.roles import KINDS as COLUMN_KINDS
 from cmeans.data.reading.separators import SEPARATORS
 from cmeans.data.scaling import SCALES
 from cmeans.data.selection import MISSING
-from cmeans.engine import ALGORITHMS, SETTINGS, STOP_REASONS
+from cmeans.engine import ALGORITHMS, PURPOSES, SETTINGS, STOP_REASONS
 from cmeans.experiment.comparison import KINDS
 from cmeans.experiment.model import ALL_STARTS
 from cmeans.text import catalog, words
@@ -55,6 +55,7 @@ SCORES, DIRECTIONS = (*CRITERIA, "purity", "ari", "ci"), ("cosine", "correlation
 QUESTIONS = (*METHODS, "stay")
 SLIDES = [place.name for place in PLACES]
 PICKING = [name for name, row in ALL_STARTS.items() if row.shows_picks]
+UNFIT = ("other_k", "collapsed")
 SLIPS = ("sum", "old", "no_factor", "other_factor", "root", "feature", "stale")
 EDGES = ("first_row", "first_row.skipping", "last_row", "last_row.skipping")
 ASKED = spelled(r'decisions\.ask\("(\w+)"', "cmeans/data/reading/*.py")
@@ -117,6 +118,7 @@ VALUES = {
     "settings.algorithm.{}": ALGORITHMS,
     "settings.choice.order.{}": SETTINGS["order"].choices,
     "settings.choice.{}.{}": [(name, c) for name, one in SETTINGS.items() for c in one.choices],
+    "settings.group.{}": PURPOSES,
     "settings.known_as.{}": ALGORITHMS,
     "settings.setting.{}": SETTINGS,
     "settings.start.{}": ALL_STARTS,
@@ -126,14 +128,16 @@ VALUES = {
     "starts.card.from_{}": spelled(r'experiments\["(\w+)"\] =', "cmeans/ui/starts/outcomes.py"),
     "starts.column.{}": spelled(r"(?m)^        (\w+)=", "cmeans/view/starts/tables.py"),
     "starts.figure.{}": spelled(r'(?m)^        "(\w+)": \(', "cmeans/view/starts/numbers.py"),
-    "starts.group.{}": ("near", "close", "bad", "other_k"),
+    "starts.group.{}": ("near", "close", "bad", *UNFIT),
+    **{f"starts.{entry}{{}}": UNFIT for entry in ("card.", "lineup.", "reading.", "reading.all_")},
+    "starts.unfit.{}": UNFIT,
     "starts.meaning.best.{}": CRITERIA,
     "starts.meaning.{}": ("interval", "tries", "mean_excess", "iterations"),
     "starts.reading.find.{}": SUCCESSES,
     "starts.reading.miss.{}": SUCCESSES,
     "starts.rule.{}": SUCCESSES,
     "starts.success.{}": SUCCESSES,
-    "starts.tail.{}": ("near", "bad", "other_k"),
+    "starts.tail.{}": ("near", "bad", *UNFIT),
     "starts.term.{}": (*CRITERIA, "purity", "interval", "tries", "mean_excess", "iterations"),
     "starts.{}.title": spelled(r'"(\w+)": \w+[,}]', "pages/starts.py"),
     "upload.answer.{}.{}": [(key, index) for key in ASKED for index in (0, 1)],

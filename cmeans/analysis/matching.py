@@ -1,10 +1,12 @@
-"""Which cluster of one partition is which of another."""
+"""Which cluster of one partition is which of another. Noise (−1) is in none, and stays noise."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from cmeans.analysis.scores import confusion
+
+MOST_MATCHED = 1_000  # clusters; for more, a table of all their overlaps would be too large
 
 
 def match(labels: np.ndarray, reference: np.ndarray, k: int = 0) -> np.ndarray:
@@ -15,10 +17,32 @@ def match(labels: np.ndarray, reference: np.ndarray, k: int = 0) -> np.ndarray:
     from scipy.optimize import linear_sum_assignment
 
     k = max(k, int(labels.max()) + 1)
-    overlap = confusion(labels, reference, k, max(k, int(reference.max()) + 1))
+    theirs = max(k, int(reference.max()) + 1)
+    if theirs > MOST_MATCHED:
+        return _match_greedily(labels, reference, k, theirs)
+    overlap = confusion(labels, reference, k, theirs)
     # Of equally good matches, prefer the one that renumbers least.
     score = overlap + np.eye(*overlap.shape) / (k + 1)
     return linear_sum_assignment(score, maximize=True)[1]
+
+
+def _match_greedily(labels: np.ndarray, reference: np.ndarray, k: int, theirs: int) -> np.ndarray:
+    """The largest overlap first."""
+    both = (labels >= 0) & (reference >= 0)
+    pairs = labels[both].astype(np.int64) * theirs + reference[both]
+    pairs, counts = np.unique(pairs, return_counts=True)
+    numbers, is_free = np.full(k, -1), np.ones(theirs, bool)
+    for pair in pairs[np.argsort(-counts, kind="stable")].tolist():
+        own, other = divmod(pair, theirs)
+        if numbers[own] < 0 and is_free[other]:
+            numbers[own], is_free[other] = other, False
+    left = numbers < 0
+    numbers[left] = np.flatnonzero(is_free)[: left.sum()]
+    return numbers
+
+
+def _renumbered(labels: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    return np.append(numbers, -1)[labels]
 
 
 def colors_by_id(ids: np.ndarray, places: np.ndarray, count: int) -> tuple[int, ...]:
@@ -43,13 +67,14 @@ def match_all(partitions: Sequence[np.ndarray], ks: Sequence[int] = ()) -> list[
     matches, renumbered = [np.arange(ks[0])], [first]
     for labels, k in zip(others, ks[1:], strict=True):
         tried = [(match(labels, earlier, k), earlier) for earlier in renumbered]
-        matches.append(max(tried, key=lambda pair: (pair[0][labels] == pair[1]).sum())[0])
-        renumbered.append(matches[-1][labels])
+        agreeing = [(_renumbered(labels, numbers) == earlier).sum() for numbers, earlier in tried]
+        matches.append(tried[int(np.argmax(agreeing))][0])
+        renumbered.append(_renumbered(labels, matches[-1]))
     return matches
 
 
 def disagreements(partitions: Sequence[np.ndarray]) -> np.ndarray:
     """The samples that some partition puts elsewhere than the first does, numbering apart."""
     pairs = zip(match_all(partitions), partitions, strict=True)
-    first, *others = (numbers[labels] for numbers, labels in pairs)
+    first, *others = (_renumbered(labels, numbers) for numbers, labels in pairs)
     return np.flatnonzero(np.any([labels != first for labels in others], axis=0))

@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
-from cmeans.engine import ALGORITHMS, SETTINGS, STARTS
-from cmeans.experiment.link import SEED, Query
-from cmeans.experiment.model import Experiment, size_of_start
-from cmeans.experiment.params import Choice, Number, Param
+from cmeans.engine import ALGORITHMS, STARTS, Algorithm
+from cmeans.experiment.link import SEED, Query, setting_param
+from cmeans.experiment.model import LENGTHS, MAIN_SETTINGS, Experiment, size_of_start
+from cmeans.experiment.params import Choice, Number, Param, SettingParam
 from cmeans.limits import limits
 
 KINDS = ("algorithms", "starts", "custom")
 OTHERS = ("b", "c")
+BASELINE = "batch"  # k-means, which an algorithm with another aim is shown beside
+UNSET = "auto"  # among the changes, a setting that is left to the data whatever run A has
+# The settings in which a run may differ, each with an algorithm that has it.
+OWN_SETTINGS = {
+    name: row.name
+    for row in ALGORITHMS.values()
+    for name in row.settings
+    if name in ("order", *MAIN_SETTINGS) or not row.has_start
+}
+OWN_LENGTHS = {f"{run}.{name}" for run in OTHERS for name in OWN_SETTINGS if name in LENGTHS}
 Changes = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class _OwnSetting:
+    param: SettingParam
+
+    def read(self, text: str) -> Any:
+        value = self.param.read(text)
+        return UNSET if value is None else value
 
 
 def fields() -> dict[str, Param]:
@@ -22,13 +42,20 @@ def fields() -> dict[str, Param]:
         "k": Number(1, limits().max_k),
         "init": Choice(STARTS),
         "seed": SEED,
-        "order": Choice(SETTINGS["order"].choices),
+        **{name: _OwnSetting(setting_param(row, name)) for name, row in OWN_SETTINGS.items()},
     }
+
+
+def is_like_k_means(row: Algorithm) -> bool:
+    """Whether it moves centers to lower a sum of distances, so that J_c is a fair judge of it."""
+    return row.has_start and row.compared_by == "ratio"
 
 
 def read_changes(query: Query, first: Experiment) -> tuple[str, list[Changes]]:
     """The kind of comparison, and how each further run differs from the first."""
     kind = query.get("compare", Choice(KINDS), "algorithms")
+    if kind == "algorithms" and not is_like_k_means(first.row):
+        return kind, [{"algorithm": BASELINE}]
     if kind == "algorithms":
         core = [name for name, entry in ALGORITHMS.items() if entry.core]
         # ISODATA need not start from k centers, and the others keep as many as they start from.
@@ -36,13 +63,19 @@ def read_changes(query: Query, first: Experiment) -> tuple[str, list[Changes]]:
         k = {} if first.needs_k_centers or size == first.k else {"k": size}
         return kind, [{"algorithm": name, **k} for name in core if name != first.algorithm][:2]
     if kind == "starts":
-        init = {} if first.start_method.is_random else {"init": "random"}
-        return kind, [{**init, "seed": (first.seed + step) % int(SEED.high)} for step in (1, 2)]
+        return kind, [another_start(first, step) for step in (1, 2)]
     changes = []
     for run in OTHERS[: query.get("runs", Number(2, 3), 2) - 1]:
         values = {name: query.get(f"{run}.{name}", param, None) for name, param in fields().items()}
         changes.append({name: value for name, value in values.items() if value is not None})
     return kind, changes
+
+
+def another_start(first: Experiment, step: int) -> Changes:
+    """From a later seed. k-means stands in for an algorithm that has no start."""
+    algorithm = {} if first.row.has_start else {"algorithm": BASELINE}
+    init = {} if first.start_method.is_random else {"init": "random"}
+    return {**algorithm, **init, "seed": (first.seed + step) % int(SEED.high)}
 
 
 def spell_changes(changes: list[Changes]) -> dict[str, Any]:
@@ -58,5 +91,6 @@ def apply(first: Experiment, changes: Changes) -> Experiment:
     size = size_of_start(first.init)
     if size and own.get("k", first.k) not in (first.k, size):
         own.setdefault("init", "random")  # the given start is for another k
-    order = {"order": changes["order"]} if "order" in changes else {}
-    return first.using(changes.get("algorithm"), **order).restarted_with(**own)
+    given = ((name, value) for name, value in changes.items() if name in OWN_SETTINGS)
+    settings = {name: None if value == UNSET else value for name, value in given}
+    return first.using(changes.get("algorithm"), **settings).restarted_with(**own)

@@ -18,6 +18,7 @@ from cmeans.experiment.model import (
     GIVEN_STARTS,
     LENGTHS,
     MAX_STAGES,
+    RESTARTABLE,
     Experiment,
     PlannedStage,
     Start,
@@ -113,7 +114,9 @@ def from_query(query: Query) -> Experiment:
     query.preset = EXAMPLES[name].preset
     source = _read_source(query, name)
     algorithms = [query.get("algorithm", Choice(ALGORITHMS), "batch")]
-    algorithms += query.get("then", Several(Choice(_sequels(algorithms[0])), MAX_STAGES - 1), ())
+    # A further stage takes the centers of the one before for its start.
+    sequels = RESTARTABLE if ALGORITHMS[algorithms[0]].has_centers else []
+    algorithms += query.get("then", Several(Choice(sequels), MAX_STAGES - 1), ())
     stages = tuple(_read_stage(query, *pair) for pair in enumerate(algorithms))
     init = _read_start(query)
     usual = size_of_start(init) or (
@@ -163,12 +166,6 @@ def with_example(experiment: Experiment, name: str) -> Experiment:
     if isinstance(experiment.init, str) and "init" not in EXAMPLES[name].preset:
         kept["init"] = experiment.init
     return from_query(Query(kept))
-
-
-def _sequels(algorithm: str) -> list[str]:
-    """The algorithms that can go on from this one, by taking its centers for their start."""
-    has_centers = ALGORITHMS[algorithm].has_centers
-    return [name for name, row in ALGORITHMS.items() if has_centers and row.has_start]
 
 
 def _prefix(position: int) -> str:

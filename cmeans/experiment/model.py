@@ -32,6 +32,7 @@ MAX_STAGES = 8
 MAX_STAYS = 2_000  # samples; with `record_stays`, each is a step of every sweep
 GIVEN_STARTS = ("centers", "rows", "groups")  # the forms in which a user can give a start
 LENGTHS = ("eps", "max_std", "min_distance")  # the settings that hold for one data set and scale
+RESTARTABLE = [name for name, row in ALGORITHMS.items() if row.has_start]
 MAIN_SETTINGS = ("covariance", "linkage", "center", "eps")
 ALL_STARTS = START_METHODS | {name: replace(GIVEN_CENTERS, name=name) for name in GIVEN_STARTS}
 

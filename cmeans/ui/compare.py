@@ -10,9 +10,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
-from cmeans.engine import ALGORITHMS, SETTINGS, STARTS
+from cmeans.engine import STARTS
 from cmeans.experiment import Experiment, Query, comparison, from_query
-from cmeans.experiment.comparison import Changes
+from cmeans.experiment.comparison import UNSET, Changes
 from cmeans.experiment.link import SEED
 from cmeans.limits import limits
 from cmeans.text import InputError
@@ -20,14 +20,16 @@ from cmeans.ui import runs
 from cmeans.ui.capacity.errands import errand
 from cmeans.ui.export.downloads import csv_button
 from cmeans.ui.player.playing import Picture, play
-from cmeans.ui.player.position import Position, spell_colors
+from cmeans.ui.player.position import MOST_COLORS, Position, spell_colors
 from cmeans.ui.player.restart import controls_of
 from cmeans.ui.runtime import jobs, state
 from cmeans.ui.runtime.widgets import bound, button, refuse
 from cmeans.ui.shell import Page, link_to
+from cmeans.ui.sidebar.setting_control import setting_control
 from cmeans.view.compare.comparison import LETTERS, compared, for_panels
 from cmeans.view.compare.endings import endings, endings_frame
 from cmeans.view.player.spec import ShownRun
+from cmeans.view.sidebar.choices import algorithm_groups
 from cmeans.view.specs.player import Abilities
 
 USUAL_STARTS = 10
@@ -53,6 +55,10 @@ def kinds(page: Page, kind: str, changes: list[Changes]) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", key="cm-kinds"):
         names = {name: t(f"compare.kind.{name}") for name in comparison.KINDS}
+        if not comparison.is_like_k_means(page.experiment.row):
+            names["algorithms"] = t("compare.beside")
+        if not page.experiment.row.has_start:
+            names["starts"] = t("compare.beside_starts")
         style = {"format_func": names.get, "required": True, "label_visibility": "collapsed"}
         bound(st.pills, "compare", kind, choose, t("compare.label"), names, **style)
         button(t("compare.outlier"), "outlier", outlier_example, type="tertiary")
@@ -98,7 +104,8 @@ def run_settings(page: Page, changes: list[Changes]) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.subheader(LETTERS[index + 1], anchor=False, width="content")
             _fields(page, experiment, LETTERS[index + 1], partial(edit, index))
-    resized = changes[:1] if len(changes) == 2 else [*changes, {"seed": page.experiment.seed + 1}]
+    third = comparison.another_start(page.experiment, 1)
+    resized = changes[:1] if len(changes) == 2 else [*changes, third]
     label = t("compare.remove" if len(changes) == 2 else "compare.add")
     button(label, "resize", lambda: state.change(**comparison.spell_changes(resized)))
 
@@ -115,25 +122,41 @@ def _fields(page: Page, experiment: Experiment, key: str, edit: Any) -> None:
         field = (t(f"settings.{name}"), low, int(high))
         bound(st.number_input, f"{name}-{key}", value, partial(edit, name), *field)
 
-    menu("algorithm", experiment.algorithm, "settings.algorithm_label", ALGORITHMS, "algorithm")
-    whole("k", experiment.k, 1, limits().max_k)
-    starts = (*STARTS, page.experiment.start_name)
-    menu("init", experiment.start_name, "settings.start_label", starts, "start")
-    whole("seed", experiment.seed, 0, SEED.high)
-    if order := experiment.settings.get("order"):
-        menu("order", order, "settings.setting.order", SETTINGS["order"].choices, "choice.order")
+    def set_setting(name: str, value: Any) -> None:
+        edit(name, UNSET if value is None else value)
+
+    algorithms = [name for names in algorithm_groups().values() for name in names]
+    menu("algorithm", experiment.algorithm, "settings.algorithm_label", algorithms, "algorithm")
+    if experiment.row.has_k:
+        whole("k", experiment.k, 1, limits().max_k)
+    if experiment.row.has_start:
+        starts = (*STARTS, page.experiment.start_name)
+        menu("init", experiment.start_name, "settings.start_label", starts, "start")
+        whole("seed", experiment.seed, 0, SEED.high)
+    for name in experiment.settings:
+        if name in comparison.OWN_SETTINGS:
+            setting_control(t, experiment, name, f"{name}-{key}", partial(set_setting, name))
 
 
 def _links(page: Page, shown: Sequence[ShownRun]) -> None:
     with st.container(horizontal=True):
         for letter, run in zip(LETTERS, shown, strict=False):
             label = page.t("compare.watch", run=letter)
-            link_to("watch", label, page.link(run.experiment, colors=spell_colors(run.colors)))
+            link_to("watch", label, page.link(run.experiment, colors=_colors_in_link(run)))
         _ten_starts_link(page, [run.experiment for run in shown])
+
+
+def _colors_in_link(run: ShownRun) -> tuple[int, ...] | None:
+    """Without the clusters that merge away, and none if there are still too many."""
+    kept = None if run.experiment.row.has_start else run.history.k
+    places = spell_colors(run.colors and run.colors[:kept])
+    return places if places and max(places) <= MOST_COLORS else None
 
 
 def _ten_starts_link(page: Page, experiments: Sequence[Experiment]) -> None:
     """One start proves little about algorithms, so offer the table of several."""
+    if not all(experiment.row.has_start for experiment in experiments):
+        return
     names = tuple(dict.fromkeys(experiment.algorithm for experiment in experiments))
     count = min(USUAL_STARTS, limits().max_restarts)
     # The first that has an order of visits passes it on to the others.

@@ -3,7 +3,10 @@
 import hashlib
 
 from cmeans.experiment import Experiment
+from cmeans.experiment.params import spell
 from cmeans.text import Words
+
+SYMBOLS = {"eps": "ε"}
 
 
 def run_id(*identity: object) -> str:
@@ -29,13 +32,15 @@ def description_parts(experiment: Experiment, t: Words, n: int) -> dict[str, str
 
 
 def _main_setting(experiment: Experiment, t: Words) -> str:
-    """Nothing while it is at its default."""
-    name = experiment.main_setting
-    if name is None or (value := experiment.settings[name]) == experiment.row.settings[name]:
+    """Nothing while it is at its default, unless that is one of several equal choices."""
+    if (name := experiment.main_setting) is None:
         return ""
+    value, row = experiment.settings[name], experiment.row
     if isinstance(value, str):
-        return t(f"settings.choice.{name}.{value}")
-    return t("settings.named", name=t(f"settings.setting.{name}"), value=value)
+        is_plain = row.has_start and value == row.settings[name]
+        return "" if is_plain else t(f"settings.choice.{name}.{value}")
+    given = ((name, value) for name, value in experiment.settings.items() if value is not None)
+    return ", ".join(f"{SYMBOLS.get(name, name)} = {spell(value)}" for name, value in given)
 
 
 def describe(experiment: Experiment, t: Words, n: int = 0) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cmeans.analysis.starts.series import Ends
-from cmeans.analysis.starts.success import SUCCESSES, Target
+from cmeans.analysis.starts.success import SUCCESSES, Gauge, Target
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
 from cmeans.view.starts.headline import headline, method, reading
@@ -23,9 +23,9 @@ def experiment(**query):
 def said(counts, success="near", best=100.0, t=EN, **query):
     """`counts` tells how many runs end at each value. Those at the best have found the classes."""
     values = np.repeat([*counts], [*counts.values()]).astype(float)
-    ones = np.ones(len(values), int)
+    ones, run = np.ones(len(values), int), experiment(**query)
     ends = Ends(values, ones, ones > 0, ones, values != OTHER_K, (values != best).astype(int))
-    return reading(ends, Target(best, 1e-9), success, experiment(**query), t)
+    return reading(ends, Target(best, Gauge(run.algorithm, 100)), success, run, t)
 
 
 @pytest.mark.parametrize(
@@ -96,5 +96,6 @@ def test_the_line_says_which_starts_were_made():
 
 
 def test_only_a_poor_outcome_is_among_the_warnings():
-    groups = [group_of(Target(100, 1e-9), value, True) for value in (100.005, 100.4, 101.9, 103)]
+    target = Target(100, Gauge("batch", 100))
+    groups = [group_of(target, value, True) for value in (100.005, 100.4, 101.9, 103)]
     assert groups == ["near", "close", "close", "bad"]

@@ -12,7 +12,7 @@ from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.starts.accuracy import Accuracies, known_classes
 from cmeans.analysis.starts.beginnings import Placement, beginnings
 from cmeans.analysis.starts.series import Ends, ManyRuns, work_through
-from cmeans.analysis.starts.success import Target, criterion_of, lowest, rounding_of
+from cmeans.analysis.starts.success import Gauge, Target, criterion_of, lowest
 from cmeans.data.dataset import Dataset
 from cmeans.engine.samples import Samples
 from cmeans.experiment import Experiment
@@ -27,6 +27,7 @@ class Entrant:
     experiment: Experiment
     ends: Ends
     accuracy: np.ndarray | None  # if classes are known
+    gauge: Gauge
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +54,7 @@ class Lineup:
         for one in self.entrants:
             name = criterion_of(one.experiment)
             best[name] = min(best.get(name, np.inf), lowest(one.ends))
-        experiments = (one.experiment for one in self.entrants)
-        return [Target(best[criterion_of(e)], rounding_of(e)) for e in experiments]
+        return [Target(best[criterion_of(one.experiment)], one.gauge) for one in self.entrants]
 
 
 def _leader(experiments: Sequence[Experiment]) -> Experiment:
@@ -76,7 +76,7 @@ def line_up(
     samples, classes, leader = Samples.of(dataset.X), known_classes(dataset), _leader(experiments)
     scorer = None if classes is None else Accuracies(samples, classes, pause_or_stop)
     earlier = {one.experiment: one for one in kept.entrants} if kept else {}
-    series = []
+    series, gauges = [], [Gauge(one.algorithm, dataset.n) for one in experiments]
     for experiment in experiments:
         ended = earlier.get(experiment)
         if scorer and ended and ended.accuracy is not None:
@@ -98,8 +98,8 @@ def line_up(
         if done := min(done if score is None else len(score) for score in scores):
             listed += islice(coming, max(0, done - len(listed)))
             entrants = (
-                Entrant(experiment, one.first(done), None if score is None else score[:done])
-                for experiment, one, score in zip(experiments, ends, scores, strict=True)
+                Entrant(run, one.first(done), None if score is None else score[:done], gauge)
+                for run, one, score, gauge in zip(experiments, ends, scores, gauges, strict=True)
             )
             yield Lineup(tuple(entrants), tuple(listed)), share
 
@@ -119,6 +119,6 @@ class Duel:
         if criterion_of(one.experiment) != criterion_of(other.experiment) or not fair.any():
             return None
         mine, theirs = one.ends.criterion[fair], other.ends.criterion[fair]
-        leeway = 1 + rounding_of(one.experiment)
-        lower, higher = int((mine * leeway < theirs).sum()), int((theirs * leeway < mine).sum())
+        ceiling = one.gauge.ceiling
+        lower, higher = int((ceiling(mine) < theirs).sum()), int((ceiling(theirs) < mine).sum())
         return cls(lower, len(mine) - lower - higher, higher)

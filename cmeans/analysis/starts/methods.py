@@ -9,7 +9,7 @@ import numpy as np
 
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.starts.series import Ends, ManyRuns, work_through
-from cmeans.analysis.starts.success import Rate, Target, criterion_of, lowest, rounding_of
+from cmeans.analysis.starts.success import Gauge, Rate, Target, criterion_of, lowest
 from cmeans.engine.samples import Samples
 from cmeans.experiment import Experiment
 
@@ -35,22 +35,22 @@ def compare_methods(
 class MethodScore:
     """How well one start method does with one algorithm."""
 
-    best: float
+    target: Target
     rate: Rate
     mean_excess: float | None
     mean_iterations: float
 
 
 def judge(
-    found: Mapping[Experiment, Ends], known: list[tuple[str, float]], success: str
+    found: Mapping[Experiment, Ends], known: list[tuple[str, float]], success: str, n: int
 ) -> dict[Experiment, MethodScore]:
     """Score each against the best of its criterion. `known` adds (criterion, value) pairs."""
     reached = known + [(criterion_of(e), lowest(ends)) for e, ends in found.items()]
 
     def score(experiment: Experiment, ends: Ends) -> MethodScore:
         best = min(value for name, value in reached if name == criterion_of(experiment))
-        target = Target(best, rounding_of(experiment))
+        target = Target(best, Gauge(experiment.algorithm, n))
         rate = Rate.of(target.met(ends, success))
-        return MethodScore(best, rate, target.mean_excess(ends), float(ends.n_iter.mean()))
+        return MethodScore(target, rate, target.mean_excess(ends), float(ends.n_iter.mean()))
 
     return {experiment: score(experiment, ends) for experiment, ends in found.items()}

@@ -9,8 +9,8 @@ import numpy as np
 
 from cmeans.analysis.matching import colors_by_id, match
 from cmeans.analysis.pausing import PauseOrStop, never
-from cmeans.analysis.starts.series import Ends, ManyRuns, work_through
-from cmeans.analysis.starts.success import NEARLY, Target, lowest, rounding_of
+from cmeans.analysis.starts.series import Ends, ManyRuns, outcome_key, work_through
+from cmeans.analysis.starts.success import NEARLY, Gauge, Target, lowest
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
 from cmeans.engine.samples import Samples
@@ -27,14 +27,14 @@ class Outcome:
     """One way to end, with all that it takes to draw it."""
 
     source: int | str  # the number of a run that ends here, or the name of another experiment
-    partition: int  # its `partition_key`
+    partition: int  # its `outcome_key`
     value: float  # of the criterion
-    comparable: bool  # whether it has k centers
+    comparable: bool  # as in `Ends`
     labels: np.ndarray
     centers: np.ndarray
     ids: np.ndarray
     most_clusters: int  # k, or the most clusters that its run ever has
-    merged: bool  # whether fuzzy centers ended in one place
+    merged: bool  # whether soft clusters ended as one
 
     @classmethod
     def of(cls, source: int | str, history: History, k: int) -> Outcome:
@@ -42,7 +42,9 @@ class Outcome:
 
     @classmethod
     def at(cls, source: int | str, end: RunEnd, k: int) -> Outcome:
-        facts = (end.partition, end.criterion, len(end.centers) == k, end.labels.astype(np.int16))
+        key = int(outcome_key(end.partition, end.collapsed))
+        comparable = len(end.centers) == k and not end.collapsed
+        facts = (key, end.criterion, comparable, end.labels.astype(np.int16))
         return cls(source, *facts, end.centers, end.ids, max(k, end.most_clusters), end.merged)
 
 
@@ -56,6 +58,7 @@ class Tally:
     count: np.ndarray
     run: np.ndarray  # the first that ends there with that value
     of_run: np.ndarray  # for each run, the place of its outcome
+    gauge: Gauge
 
     def __len__(self) -> int:
         return len(self.partition)
@@ -64,23 +67,24 @@ class Tally:
         return int(self.count[self.partition == np.uint64(partition)].sum())
 
 
-def tally(ends: Ends, rounding: float) -> Tally:
+def tally(ends: Ends, gauge: Gauge) -> Tally:
     keys, groups, counts = np.unique(ends.partition, return_inverse=True, return_counts=True)
     least = np.full(len(keys), np.inf)
     np.minimum.at(least, groups, ends.criterion)
-    reaching = np.flatnonzero(ends.criterion <= least[groups] * (1 + rounding))
+    reaching = np.flatnonzero(ends.criterion <= gauge.ceiling(least[groups]))
     runs = reaching[np.unique(groups[reaching], return_index=True)[1]]
     order = np.lexsort((runs, ends.criterion[runs], ~ends.comparable[runs]))
     runs = runs[order]
     facts = (ends.criterion[runs], ends.comparable[runs], counts[order])
-    return Tally(keys[order], *facts, runs, order.argsort()[groups])
+    return Tally(keys[order], *facts, runs, order.argsort()[groups], gauge)
 
 
 def worth_drawing(outcomes: Tally) -> np.ndarray:
     """The places of the best, the worst and the most frequent, and then rare ones of all ranks."""
     places = np.arange(len(outcomes))
     # Outcomes whose values are nearly equal share a level.
-    levels = np.log(np.maximum(outcomes.value, 1e-300))
+    gauge, values = outcomes.gauge, outcomes.value
+    levels = values / gauge.n if gauge.is_per_sample else np.log(np.maximum(values, 1e-300))
     levels = (levels - levels[0]) // np.log1p(NEARLY)
     order = np.lexsort((-outcomes.count, levels))
     alike = np.empty(len(places), bool)  # whether so many of its level are more frequent
@@ -128,7 +132,7 @@ def find_outcomes(
 
     for share in work_through(series, pause_or_stop=pause_or_stop):
         ends = series.ends()
-        outcomes = tally(ends, rounding_of(experiment))
+        outcomes = tally(ends, Gauge(experiment.algorithm, dataset.n))
         runs = outcomes.run[worth_drawing(outcomes)].tolist()
         replayed = {run: drawn.get(run) or replay(run, run == runs[0]) for run in runs}
         found = {run: outcome for run, outcome in replayed.items() if outcome}
@@ -163,14 +167,14 @@ def outcomes_to_show(
     """The restarts' outcomes, the run named "own", and the best other run if it beats them all."""
     extra = {name: Outcome.of(name, history, experiment.k) for name, history in others.items()}
     own = extra.pop("own", None)
-    rounding, best = rounding_of(experiment), lowest(found.ends)
+    gauge, best = found.tally.gauge, lowest(found.ends)
     by_partition = {outcome.partition: outcome for outcome in found.drawn}
     if own is not None:
         by_partition[own.partition] = own
         best = min(best, own.value) if own.comparable else best
     winner = None
     for challenger in extra.values():
-        if challenger.comparable and challenger.value * (1 + rounding) < best:
+        if challenger.comparable and gauge.ceiling(challenger.value) < best:
             winner, best = challenger, challenger.value
     if winner is not None:
         by_partition[winner.partition] = winner
@@ -182,6 +186,4 @@ def outcomes_to_show(
     spare.sort(key=lambda outcome: found.tally.count_of(outcome.partition))
     for outcome in spare[: max(0, len(ordered) - MOST_DRAWN)]:
         ordered.remove(outcome)
-    return ShownOutcomes(
-        found, tuple(ordered), Target(best, rounding), own.partition if own else None
-    )
+    return ShownOutcomes(found, tuple(ordered), Target(best, gauge), own.partition if own else None)

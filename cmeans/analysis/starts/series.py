@@ -10,7 +10,7 @@ import numpy as np
 
 from cmeans.analysis.pausing import PauseOrStop, never
 from cmeans.analysis.scores import centroid_index
-from cmeans.engine import ALGORITHMS, Restarts, restarts
+from cmeans.engine import Restarts, restarts
 from cmeans.engine.samples import Samples
 from cmeans.experiment import Experiment
 
@@ -28,7 +28,8 @@ class Ends:
     n_iter: np.ndarray
     converged: np.ndarray
     partition: np.ndarray  # a key that is equal for equal partitions
-    comparable: np.ndarray  # whether it has k centers; with more or fewer, J_c says little
+    # Whether it has k centers, none of them collapsed. Otherwise a low criterion says little.
+    comparable: np.ndarray
     centroid_index: np.ndarray  # −1 if the series was given no true centers
 
     def __len__(self) -> int:
@@ -36,6 +37,11 @@ class Ends:
 
     def first(self, count: int) -> Ends:
         return Ends(*(column[:count] for column in vars(self).values()))
+
+
+def outcome_key(partition: np.ndarray | int, collapsed: np.ndarray | bool) -> np.ndarray:
+    """A run that collapses is another outcome than one with the same clusters that does not."""
+    return np.asarray(partition, np.uint64) ^ np.asarray(collapsed, np.uint64)
 
 
 class ManyRuns:
@@ -55,7 +61,7 @@ class ManyRuns:
     ) -> None:
         self.count, self.done = count, len(kept or ())
         self._make, self._truth, self._k = make, truth, experiment.k
-        k_varies = ALGORITHMS[experiment.algorithm].changes_k
+        k_varies = experiment.row.changes_k
         self._needs_centers = k_varies or truth is not None
         self._size = 1
         self._chunks: list[tuple[np.ndarray, ...]] = [tuple(vars(kept).values())] if kept else []
@@ -89,9 +95,10 @@ class ManyRuns:
         runs = self._make(self.done, min(self._size, self.count - self.done), self._needs_centers)
         facts = self._sizes_and_indices(runs)
         if finished := len(facts):
-            columns = (runs.criterion, runs.n_iter, runs.converged, runs.partition)
-            more = (facts[:, 0] == self._k, facts[:, 1])
-            self._chunks.append((*columns, *more))
+            columns = (runs.criterion, runs.n_iter, runs.converged)
+            keys = outcome_key(runs.partition, runs.collapsed)
+            comparable = (facts[:, 0] == self._k) & ~runs.collapsed
+            self._chunks.append((*columns, keys, comparable, facts[:, 1]))
             self.done += finished
         speed = CHUNK_SECONDS / max(time.thread_time() - began, CHUNK_SECONDS / GROWTH)
         self._size = max(1, int(finished * speed))

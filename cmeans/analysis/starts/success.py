@@ -4,26 +4,23 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from cmeans.analysis.best import BEST_START
 from cmeans.analysis.starts.series import Ends
 from cmeans.analysis.verdict import STOP_RULES
-from cmeans.engine import ALGORITHMS
+from cmeans.engine import ALGORITHMS, Algorithm
 from cmeans.experiment import Experiment, PlannedStage
 
 SUCCESSES = ("near", "exact", "classes")
-NEARLY = 1e-3  # a run within this fraction of the best is "near"
+NEARLY = 1e-3  # a run with no more `excess` than this is "near"
 Z_95 = 1.959963984540054
 
 
 def criterion_of(experiment: Experiment) -> str:
-    return ALGORITHMS[experiment.algorithm].criterion
-
-
-def rounding_of(experiment: Experiment) -> float:
-    return ALGORITHMS[experiment.algorithm].rounding
+    return experiment.row.criterion
 
 
 def reference_run(experiment: Experiment, swap_centers: np.ndarray) -> Experiment:
@@ -46,17 +43,48 @@ def lowest(ends: Ends) -> float:
 
 
 @dataclass(frozen=True)
+class Gauge:
+    """How the ends of one algorithm on n samples are held against each other."""
+
+    algorithm: str
+    n: int
+
+    @property
+    def row(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    @property
+    def is_per_sample(self) -> bool:
+        """A criterion that can be below 0 has no percentages, but a difference per sample."""
+        return self.row.compared_by == "difference"
+
+    @property
+    def unfit(self) -> str:
+        """Why an end may not be comparable."""
+        return "collapsed" if self.row.has_covariances else "other_k"
+
+    def unit(self, values: Any) -> Any:
+        """What an excess of 1 over each of these values comes to."""
+        return self.n if self.is_per_sample else values
+
+    def ceiling(self, values: Any) -> Any:
+        """The highest values that count as equal to these."""
+        return values + self.row.rounding * self.unit(values)
+
+
+@dataclass(frozen=True)
 class Target:
     """The best found, which runs are measured against."""
 
     best: float
-    rounding: float  # a relative difference up to this counts as none
+    gauge: Gauge
 
     def excess(self, values: np.ndarray | float) -> np.ndarray:
-        """How far above the best, as a fraction of it. Above a best of 0, that is infinite."""
-        with np.errstate(divide="ignore", invalid="ignore"):
-            above = np.divide(values, self.best) - 1
-        return np.where(above > self.rounding, above, 0.0)
+        """How far above the best, as a fraction of it or per sample."""
+        row = self.gauge.row
+        with np.errstate(invalid="ignore"):  # with no comparable run, the best is infinite
+            above = row.excess(values, self.best, self.gauge.n)
+        return np.where(above > row.rounding, above, 0.0)
 
     def met(self, ends: Ends, success: str) -> np.ndarray:
         """Which runs succeed, by one of SUCCESSES."""

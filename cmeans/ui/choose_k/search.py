@@ -20,6 +20,7 @@ from cmeans.analysis.choose_k.curves import (
 )
 from cmeans.analysis.choose_k.suggestion import Suggestion, suggest
 from cmeans.data.dataset import Dataset
+from cmeans.experiment.comparison import is_like_k_means
 from cmeans.experiment.params import Number
 from cmeans.limits import MB, limits
 from cmeans.ui import runs
@@ -87,6 +88,14 @@ def range_slider(page: Page, dataset: Dataset) -> int:
         field = (page.t("choose_k.top"), 2, most)
         bound(st.sidebar.slider, "max_k", top, lambda k: state.change(max_k=k), *field)
     return top
+
+
+def say_whose(page: Page) -> None:
+    """The search is always for k-means, which a visitor with another algorithm may not expect."""
+    t, row = page.t, page.experiment.row
+    if not is_like_k_means(row):
+        key = "choose_k.for_k_means" if row.has_k else "choose_k.needs_no_k"
+        st.html(tag("p", t(key, algorithm=t(f"settings.algorithm.{row.name}")), class_="cm-whose"))
 
 
 def search(page: Page, dataset: Dataset, top: int) -> KSearch:

@@ -1,8 +1,7 @@
-"""The sidebar's second part: the algorithm, its main setting, the start, and the rest under "More"."""
+"""The sidebar's second part: the algorithm, its main setting, the start, and "More"."""
 
 from __future__ import annotations
 
-import unicodedata
 from functools import partial
 from typing import Any
 
@@ -12,15 +11,14 @@ from streamlit.delta_generator import DeltaGenerator
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, SETTINGS
 from cmeans.experiment import Experiment
-from cmeans.experiment.link import SEED, setting_param
+from cmeans.experiment.link import SEED
 from cmeans.experiment.model import ALL_STARTS, size_of_start
-from cmeans.experiment.params import spell
 from cmeans.limits import limits
-from cmeans.text import InputError
 from cmeans.ui.runtime import embedding, state
-from cmeans.ui.runtime.widgets import bound, choices, fold, md
+from cmeans.ui.runtime.widgets import bound, choices, fold
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import start_panel
+from cmeans.ui.sidebar.setting_control import setting_control
 from cmeans.view.sidebar.choices import main_choices, run_menus
 
 STAYS_UP_TO = 500
@@ -61,8 +59,7 @@ def _set_algorithm(name: str) -> None:
 
     def edit(experiment: Experiment) -> Experiment:
         changed, size = experiment.using(name), size_of_start(experiment.init)
-        sets_k = size and changed.row.has_start and changed.needs_k_centers
-        return changed.restarted_with(k=size) if sets_k else changed
+        return changed.restarted_with(k=size) if size and changed.needs_k_centers else changed
 
     state.change(edit)
 
@@ -105,47 +102,12 @@ def _set_field(name: str, value: int) -> None:
 
 
 def _setting(page: Page, name: str) -> None:
-    """The control that suits the setting's kind."""
-    t, setting, row = page.t, SETTINGS[name], page.experiment.row
-    param, value = setting_param(row.name, name), page.experiment.settings[name]
-    label, key = md(t(f"settings.setting.{name}")), f"setting-{name}"
-    highest = min(param.high, setting.high)
+    run = page.experiment
 
-    def apply(new: Any) -> None:
-        if new is not None:
-            setting.check(new)
+    def change(new: Any) -> None:
         # A slider is moved to see its effect, so its run opens at the end.
-        iterations = page.experiment.settings.get("max_iter", limits().max_iter)
-        step = len(row.phases) * iterations if name in row.sliders else None
+        iterations = run.settings.get("max_iter", limits().max_iter)
+        step = len(run.row.phases) * iterations if name in run.row.sliders else None
         state.change(lambda experiment: experiment.using(**{name: new}), step=step)
 
-    def typed(text: str) -> None:
-        try:
-            new = param.read(unicodedata.normalize("NFKC", text).strip() or "auto")
-        except InputError:
-            raise
-        except ValueError:
-            example = "0.01" if setting.kind is float else "5"
-            raise InputError("settings.bad_setting", value=text[:20], example=example) from None
-        apply(new)
-
-    if setting.kind is bool:
-        bound(st.toggle, key, value, apply, label)
-    elif setting.kind is str:
-        names = {choice: t(f"settings.choice.{name}.{choice}") for choice in setting.choices}
-        bound(st.selectbox, key, value, apply, label, names, format_func=names.get)
-    elif name in row.sliders:
-        slider = row.sliders[name]
-        ends = map(setting.kind, (min(slider.low, value), max(slider.high, value)))
-        decimals = max(2, len(f"{slider.step:.12f}".rstrip("0").partition(".")[2]))
-        shown = f"%.{decimals}f" if setting.kind is float else "%d"
-        step = setting.kind(slider.step)
-        bound(st.slider, key, value, apply, label, *ends, step=step, format=shown)
-    elif param.optional:  # a number field that has a value cannot be emptied
-        text = "" if value is None else spell(value)
-        bound(st.text_input, key, text, typed, label, placeholder=t(f"settings.unset.{name}"))
-    elif setting.kind is float:
-        limit = (float(setting.low), float(highest))
-        bound(st.number_input, key, value, apply, label, *limit, format="%g")
-    else:
-        bound(st.number_input, key, value, apply, label, int(setting.low), int(highest))
+    setting_control(page.t, run, name, f"setting-{name}", change)

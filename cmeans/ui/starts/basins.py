@@ -66,7 +66,7 @@ def basin_map(findings: Findings) -> None:
     if (ends := job.value) is None:
         return
     target = replace(findings.shown.target, best=min(findings.shown.target.best, lowest(ends)))
-    found = tally(ends, target.rounding)
+    found = tally(ends, target.gauge)
     picture = BasinMap(found, findings.shown, target, findings.symbol, t)
 
     def clicked(event: ChartClicked) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from cmeans.analysis.pausing import PauseOrStop
-from cmeans.engine import ALGORITHMS
+from cmeans.experiment.model import RESTARTABLE
 from cmeans.limits import limits
 from cmeans.ui.runtime import state
 from cmeans.ui.runtime.delivery import download_button
@@ -32,7 +32,7 @@ def algorithm_pills(findings: Findings, name: str) -> None:
         findings.algorithms,
         lambda names: state.change(against=tuple(names) or None),
         t("starts.methods.algorithms"),
-        list(ALGORITHMS),
+        RESTARTABLE,
         wrap=True,
         selection_mode="multi",
         format_func=lambda name: t(f"settings.algorithm.{name}"),

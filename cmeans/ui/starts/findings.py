@@ -11,6 +11,7 @@ from cmeans.analysis.starts.success import criterion_of
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
+from cmeans.experiment.model import RESTARTABLE
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui.player.position import spell_colors
 from cmeans.ui.runtime import state
@@ -39,7 +40,7 @@ class Findings:
     def algorithms(self) -> list[str]:
         """Those that are compared: the ones chosen, or else the core ones and the page's own."""
         own = self.page.experiment.algorithm
-        given = self.page.option("against", Several(Choice(ALGORITHMS), len(ALGORITHMS)), ())
+        given = self.page.option("against", Several(Choice(RESTARTABLE), len(RESTARTABLE)), ())
         usual = [name for name, entry in ALGORITHMS.items() if entry.core or name == own]
         return [name for name in ALGORITHMS if name in given] or usual
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import inf
+
 import streamlit as st
 
 from cmeans.analysis.starts.methods import compare_methods, judge
@@ -26,6 +28,7 @@ from cmeans.ui.starts.restarting import (
     shareable,
 )
 from cmeans.view.player.captions import symbol_of
+from cmeans.view.starts.excess import margin_text
 from cmeans.view.starts.odds import heat_map
 from cmeans.view.starts.tables import methods_frame
 
@@ -53,13 +56,14 @@ def methods_map(findings: Findings) -> None:
         findings.parts.show(job)
     if (found := job.value) is None:
         return
-    judged = judge(found, list(findings.bests.items()), findings.success)
+    judged = judge(found, list(findings.bests.items()), findings.success, dataset.n)
     scores = {experiment: judged[experiment] for experiment in counts if experiment in judged}
-    best_of = {symbol_of(e.algorithm): score.best for e, score in scores.items()}
-    bests = [f"{symbol} = {number(best, 6)}" for symbol, best in best_of.items()]
+    best_of = {symbol_of(e.algorithm): score.target.best for e, score in scores.items()}
+    bests = [f"{symbol} = {number(v, 6) if v < inf else '—'}" for symbol, v in best_of.items()]
     done = sorted({s.rate.count for e, s in scores.items() if e.start_method.is_random})
     starts = "–".join(f"{count:,}" for count in dict.fromkeys(done[:1] + done[-1:])) or "0"
-    rule = t(f"starts.rule.{findings.success}", symbol=" / ".join(best_of))
+    margin = margin_text((score.target.gauge for score in scores.values()), t)
+    rule = t(f"starts.rule.{findings.success}", symbol=" / ".join(best_of), margin=margin)
     sizes = {e.start_size for e in rows[0]}
     own_size = [t(f"settings.algorithm.{e.algorithm}") for e in rows[0] if e.start_size != e.k]
     key = "starts.methods.caption" if len(sizes) == 1 else "starts.methods.caption_sizes"

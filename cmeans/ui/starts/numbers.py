@@ -13,6 +13,7 @@ from cmeans.ui.starts.controls import count_field, table_button
 from cmeans.ui.starts.findings import Findings
 from cmeans.ui.starts.restarting import memory_for, repeated_run
 from cmeans.view.export.spreadsheets import CSV_BYTES
+from cmeans.view.starts.excess import margin_text
 from cmeans.view.starts.numbers import card_scores, figures
 from cmeans.view.starts.tables import outcomes_frame, runs_frame
 
@@ -32,7 +33,9 @@ def settings_and_numbers(findings: Findings) -> None:
 
 def _settings(findings: Findings) -> None:
     t, has_classes = findings.page.t, findings.truth is not None
-    names = {n: t(f"starts.success.{n}") for n in SUCCESSES if has_classes or n != "classes"}
+    margin = margin_text([findings.shown.target.gauge], t)
+    offered = (name for name in SUCCESSES if has_classes or name != "classes")
+    names = {name: t(f"starts.success.{name}", margin=margin) for name in offered}
     with st.container(horizontal=True):
         count_field(findings, "restarts")
         bound(
@@ -43,5 +46,5 @@ def _settings(findings: Findings) -> None:
             t("starts.success_label"),
             names,
             format_func=names.get,
-            width=270,
+            width=300,
         )

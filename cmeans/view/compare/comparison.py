@@ -25,20 +25,31 @@ def compared(
 ) -> list[ShownRun]:
     n = len(histories[0].labels)
     described = [description_parts(experiment, t, n) for experiment in experiments]
-    orders = {one["order"] for one in described if "order" in one}
+    differing = {
+        name for own in described for name in own if _differs(name, experiments, described)
+    }
     runs = []
     matches = match_all([one.labels for one in histories], [one.k for one in histories])
     for letter, experiment, history, own, numbers in zip(
         LETTERS, experiments, histories, described, matches, strict=False
     ):
-        differs = [
-            text
-            for name, text in own.items()
-            if (len(orders) > 1 if name == "order" else any(o.get(name) != text for o in described))
-        ]
+        differs = [text for name, text in own.items() if name in differing]
         label = " · ".join([letter, *(differs or [own["algorithm"]])])
         runs.append(ShownRun(experiment, history, label, _colors(history, numbers, histories[0])))
     return runs
+
+
+def _differs(part: str, experiments: Sequence[Experiment], described: list[dict[str, str]]) -> bool:
+    """Among the runs that have such a part. It tells nothing of one run that another has no k."""
+
+    def applies(run: Experiment) -> bool:
+        of_start = dict.fromkeys(("init", "seed"), run.row.has_start)
+        return {"k": run.row.has_k, "order": "order" in run.settings, **of_start}.get(part, True)
+
+    pairs = zip(experiments, described, strict=True)
+    texts = {own.get(part) for run, own in pairs if applies(run)}
+    # Beside an algorithm that finds its own k, nothing else would name the k of the others.
+    return len(texts) > 1 or (part == "k" and not all(map(applies, experiments)))
 
 
 def for_panels(projection: Projection, n: int) -> Projection:
@@ -57,6 +68,6 @@ def _colors(history: History, numbers: np.ndarray, first: History) -> tuple[int,
     if history is first:
         return None
     ids, theirs = history[-1].ids, first[-1].ids
-    spare = int(theirs.max()) + 1
-    places = np.concatenate([theirs, np.arange(spare, spare + numbers.max() + 1)])
+    spare = int(theirs.max(initial=-1)) + 1
+    places = np.concatenate([theirs, np.arange(spare, spare + numbers.max(initial=-1) + 1)])
     return colors_by_id(ids, places[numbers], int(history.ks.max()))

@@ -20,9 +20,21 @@ from cmeans.view.player.captions import stop_sentence, symbol_of
 from cmeans.view.player.spec import ShownRun
 from cmeans.view.starts.beginnings import start_column, start_text, start_title
 
+NONE = "—"
 
-def _beginnings(dataset: Dataset, runs: Sequence[ShownRun]) -> list[Placement]:
-    return [Placement.of(dataset.X, run.experiment, run.history) for run in runs]
+
+def _beginnings(dataset: Dataset, runs: Sequence[ShownRun]) -> dict[int, Placement]:
+    """By their places, for the runs that have a start."""
+    started = ((place, run) for place, run in enumerate(runs) if run.experiment.row.has_start)
+    return {place: Placement.of(dataset.X, run.experiment, run.history) for place, run in started}
+
+
+def _noise(run: ShownRun) -> int:
+    return int((run.history.labels < 0).sum())
+
+
+def _finds_k(runs: Sequence[ShownRun]) -> bool:
+    return not all(run.experiment.row.has_k for run in runs)
 
 
 def _iterations(run: ShownRun) -> list[int]:
@@ -31,20 +43,32 @@ def _iterations(run: ShownRun) -> list[int]:
 
 def endings(dataset: Dataset, runs: Sequence[ShownRun], t: Words, *, why: bool = True) -> Html:
     starts, classes = _beginnings(dataset, runs), known_classes(dataset)
-    header: list[object] = [t("compare.run"), _words(start_title(starts, t))]
-    header += [t("starts.column.iterations"), t("compare.steps"), "J_c"]
-    header += [] if classes is None else [t("starts.column.accuracy")]
-    rows, digits = [], max(6, digits_of(Ranking.of([run.history for run in runs])))
-    for run, start in zip(runs, starts, strict=True):
+    digits = max(6, digits_of(Ranking.of([run.history for run in runs])))
+
+    def row(place: int, run: ShownRun) -> dict[object, object]:
         history, end = run.history, number(run.history.jc, digits)
-        if ALGORITHMS[history.algorithm].has_own_criterion:
+        algorithm = ALGORITHMS[history.algorithm]
+        if algorithm.has_own_criterion and algorithm.compared_by:
             end += f" ({symbol_of(history.algorithm)} {number(history.criterion, digits)})"
-        iterations = " + ".join(f"{count:,}" for count in _iterations(run))
-        row: list[object] = [run.label, _words(start_text(start, dataset))]
-        row += [iterations, f"{len(history) - 1:,}", end]
-        row += [] if classes is None else [percent(purity(history.labels, classes), 2)]
-        rows.append(row + [_words(stop_sentence(history, t))] * why)
-    return table(header + [_words(t("compare.why"))] * why, rows)
+        cells: dict[object, object] = {t("compare.run"): run.label}
+        if starts:
+            start = start_text(starts[place], dataset) if place in starts else NONE
+            cells[_words(start_title(starts.values(), t))] = _words(start)
+            counts = " + ".join(f"{count:,}" for count in _iterations(run))
+            cells[t("starts.column.iterations")] = counts if algorithm.has_start else NONE
+        cells[t("compare.steps")] = f"{len(history) - 1:,}"
+        if _finds_k(runs):
+            cells |= {t("compare.clusters"): history.k, t("compare.noise"): f"{_noise(run):,}"}
+        cells["J_c"] = end + "*" * bool(_noise(run))
+        if classes is not None:
+            cells[t("starts.column.accuracy")] = percent(purity(history.labels, classes), 2)
+        return cells | (
+            {_words(t("compare.why")): _words(stop_sentence(history, t))} if why else {}
+        )
+
+    rows = [row(*pair) for pair in enumerate(runs)]
+    body = table([*rows[0]], ([*cells.values()] for cells in rows))
+    return tag("div", body, tag("p", t("compare.jc_noise"))) if any(map(_noise, runs)) else body
 
 
 def _words(text: str) -> Html:
@@ -52,27 +76,38 @@ def _words(text: str) -> Html:
 
 
 def endings_frame(dataset: Dataset, runs: Sequence[ShownRun], t: Words) -> pd.DataFrame:
-    title, starts = start_column(_beginnings(dataset, runs), len(runs), dataset, t)
-    classes = known_classes(dataset)
+    begun, classes = _beginnings(dataset, runs), known_classes(dataset)
+    title, written = start_column(begun.values(), len(runs), dataset, t)
+    starts = dict(zip(begun, written, strict=True))
 
-    def row(letter: str, run: ShownRun, start: str) -> dict[str, Any]:
+    def row(place: int, run: ShownRun) -> dict[str, Any]:
         experiment, history = run.experiment, run.history
         names = (t(f"settings.algorithm.{stage.algorithm}") for stage in history.stages)
-        cells = {
-            t("compare.run"): letter,
-            t("starts.column.algorithm"): " → ".join(names),
-            "k": history.k,
+        of_start = {
             t("starts.column.method"): t(f"settings.start.{experiment.start_name}"),
             t("compare.seed"): experiment.seed,
             t("starts.column.run"): experiment.run,
-            title: start,
+            title: starts.get(place),
             t("starts.column.iterations"): sum(_iterations(run)),
+        }
+        cells = {
+            t("compare.run"): LETTERS[place],
+            t("starts.column.algorithm"): " → ".join(names),
+            "k": history.k,
+            **({t("compare.noise"): _noise(run)} if _finds_k(runs) else {}),
+            **(of_start if place in starts else dict.fromkeys(of_start if starts else ())),
             t("compare.steps"): len(history) - 1,
             t("starts.column.converged"): int(history.stop_reason == "converged"),
             "J_c": history.jc,
         }
         if classes is not None:
             cells[t("starts.column.accuracy")] = purity(history.labels, classes)
-        return cells | {symbol_of(history.algorithm): history.criterion}
+        if ALGORITHMS[history.algorithm].compared_by:
+            cells[symbol_of(history.algorithm)] = history.criterion
+        for name, value in history.stages[0].settings.items():  # as used, and not as asked for
+            if name == experiment.main_setting or not experiment.row.has_start:
+                cells[name] = value
+        return cells
 
-    return pd.DataFrame([row(*one) for one in zip(LETTERS, runs, starts, strict=False)])
+    # As objects, or a gap in a column of whole numbers would give the others a decimal point.
+    return pd.DataFrame([row(*pair) for pair in enumerate(runs)], dtype=object).convert_dtypes()

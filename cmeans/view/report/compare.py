@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cmeans.analysis.ranking import Ranking
+from cmeans.analysis.ranking import Ranking, winners
 from cmeans.text import joined
 from cmeans.view.compare.conclusion import LETTERS
 from cmeans.view.compare.endings import endings
@@ -47,12 +47,17 @@ def compare_report(context: Context, runs: Sequence[ShownRun], progress: Progres
     symbol = criterion_symbol(ranking.criterion)
     paper.figure(t("report.curves", symbol=symbol), pictures.curve(spec))
 
-    letter, best = LETTERS[ranking.lowest[0]], runs[ranking.lowest[0]]
+    # A run that leaves all samples as noise has no clusters to describe.
+    winner = max(winners(histories, dataset.classes), key=lambda place: histories[place].k > 0)
+    letter, best = LETTERS[winner], runs[winner]
     paper.section(t("report.clusters"))
     for place, run in enumerate(runs):
         twin = next(i for i, other in enumerate(runs) if _end_alike(run, other))
         if twin < place and run is not best:
             paper.say(t("report.same_end", run=LETTERS[place], other=LETTERS[twin]))
+            continue
+        if not run.history.k:
+            paper.say(t("compare.all_noise", run=LETTERS[place]))
             continue
         paper.use_colors(run.colors)
         made = ending.pieces_of(dataset, run, t, pausing(progress, 0.4 + 0.2 * place))
@@ -60,8 +65,9 @@ def compare_report(context: Context, runs: Sequence[ShownRun], progress: Progres
         ending.titled_tables(paper, made.confusion, LETTERS[place])
         if run is best:
             of_best = made
-    paper.use_colors(best.colors)
-    ending.profiles_section(paper, of_best, best.history[-1].sizes.tolist(), letter)
+    if best.history.k:
+        paper.use_colors(best.colors)
+        ending.profiles_section(paper, of_best, best.history[-1].sizes.tolist(), letter)
     reproduce_section(paper, context, runs_code([run.experiment for run in runs], dataset, t))
     return paper.album()
 

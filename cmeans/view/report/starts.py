@@ -90,12 +90,11 @@ def _telling_start(lineup: Lineup) -> tuple[int, int]:
     """
     ends = [one.ends for one in lineup.alike]
     values = np.array([np.where(one.comparable, one.criterion, np.inf) for one in ends])
-    is_lowest = values <= values.min() * (1 + lineup.targets({})[0].rounding)
+    is_lowest = values <= lineup.alike[0].gauge.ceiling(values.min())
     worst = np.max([one.criterion for one in ends], axis=0)
     # Single precision levels the differences that are only rounding.
-    start = int(
-        np.where(is_lowest.any(axis=0), worst / (worst.max() or 1), -1).astype("f").argmax()
-    )
+    shares = worst / (np.abs(worst).max() or 1)
+    start = int(np.where(is_lowest.any(axis=0), shares, -np.inf).astype("f").argmax())
     return start, lineup.entrants.index(lineup.alike[is_lowest[:, start].argmax()])
 
 
@@ -151,6 +150,7 @@ def _best_section(
     number = run.experiment.run + 1
     paper.section(t("report.best"))
     key = "report.best_is" if run.history.k == run.experiment.k else "report.no_best"
+    key = "starts.all_collapsed" if run.history.stages[-1].collapsed else key
     said = t(key, symbol=symbol_of(run.history.algorithm), algorithm=_name(run, t), start=number)
     paper.say(said, style="cm-lead-in")
     spec = pictures.played(context, [run], pause)

@@ -15,6 +15,7 @@ from cmeans.view.gallery import dots_of
 from cmeans.view.markup import Html, table, tag
 from cmeans.view.projection import Projection
 from cmeans.view.specs.widgets import MapSpec, PlotlyDict
+from cmeans.view.starts.excess import distance_text
 from cmeans.view.starts.odds import TICKS
 from cmeans.view.starts.outcomes import (
     DARK,
@@ -22,7 +23,6 @@ from cmeans.view.starts.outcomes import (
     PALE_GREEN,
     LetterAndColor,
     chip,
-    distance_text,
     group_of,
     groups_of,
     marks_for,

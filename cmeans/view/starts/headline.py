@@ -5,11 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 
 from cmeans.analysis.starts.series import Ends
-from cmeans.analysis.starts.success import Rate, Target
+from cmeans.analysis.starts.success import Gauge, Rate, Target
 from cmeans.experiment import Experiment
-from cmeans.text import Words, number
+from cmeans.text import Words
 from cmeans.view.markup import Html, tag
 from cmeans.view.player.captions import symbol_of
+from cmeans.view.starts.excess import amount_text, margin_text
 
 FEW = 20  # so few starts are simply counted
 DENOMINATORS = (2, 3, 4, 5, 6, 7, 8, 10, 20)
@@ -25,20 +26,21 @@ def headline(reading: str, method: str, is_final: bool, t: Words) -> Html:
 
 def reading(ends: Ends, target: Target, success: str, run: Experiment, t: Words) -> str:
     """How many starts succeed, and how badly the others end."""
-    rate, other_k = Rate.of(target.met(ends, success)), int((~ends.comparable).sum())
+    rate, unfit = Rate.of(target.met(ends, success)), int((~ends.comparable).sum())
     who, count = _who(rate, t)
-    if other_k == rate.count and not rate.hits:
-        return t("starts.reading.all_other_k", who=who, count=count, k=run.k)
+    if unfit == rate.count and not rate.hits:
+        return t(f"starts.reading.all_{target.gauge.unfit}", who=who, count=count, k=run.k)
     exact = Rate.of(target.met(ends, "exact"))
     only_nearly = success == "near" and exact.hits < rate.hits
     if only_nearly:
-        first = t("starts.reading.come_near", who=who, count=count)
+        margin = margin_text([target.gauge], t)
+        first = t("starts.reading.come_near", who=who, count=count, margin=margin)
     elif rate.hits:
         first = t(f"starts.reading.find.{success}", who=who, count=count)
     else:
         first = t(f"starts.reading.miss.{success}", who=who, count=count)
-    if other_k:
-        second = t("starts.reading.other_k", count=other_k, k=run.k)
+    if unfit:
+        second = t(f"starts.reading.{target.gauge.unfit}", count=unfit, k=run.k)
     elif only_nearly and rate.hits == rate.count:
         second = t(
             "starts.reading.exactly" if exact.hits else "starts.reading.none_exactly",
@@ -71,9 +73,9 @@ def _the_rest(ends: Ends, target: Target, rate: Rate, success: str, symbol: str,
     least, most = float(ends.criterion.min()), float(ends.criterion.max())
     if rate.hits == rate.count or not target.excess(most):
         return ""
-    if target.best == 0:
+    if target.best == 0 and not target.gauge.is_per_sample:
         return t("starts.reading.above_zero", symbol=symbol, value=most)
-    closest, worst = (f"{number(100 * float(target.excess(v)), 2)}%" for v in (least, most))
+    closest, worst = (amount_text(float(target.excess(v)), target.gauge, t) for v in (least, most))
     if success == "classes":
         return t("starts.reading.above_best", worst=worst, count=rate.count)
     if rate.hits:
@@ -90,10 +92,11 @@ def method(own: Experiment, n: int, count: int, success: str, t: Words) -> str:
         "starts.method.by" if is_random and own.init != Experiment.init else "starts.method.random"
     )
     algorithm = t(f"settings.algorithm.{own.algorithm}")
+    margin = margin_text([Gauge(own.algorithm, n)], t)
     sentences = [
         t("starts.method.start"),
         t(key, algorithm=algorithm, count=count, start=start),
-        t(f"starts.rule.{success}", symbol=symbol_of(own.algorithm)),
+        t(f"starts.rule.{success}", symbol=symbol_of(own.algorithm), margin=margin),
     ]
     if not is_random:
         key = "starts.seeded" if own.is_seeded(n) else "starts.fixed"

@@ -10,12 +10,13 @@ from functools import cached_property
 import numpy as np
 
 from cmeans.analysis.starts.lineup import Duel, Entrant, Lineup
-from cmeans.analysis.starts.success import NEARLY, Target, criterion_of
+from cmeans.analysis.starts.success import Target, criterion_of
 from cmeans.data.dataset import Dataset
 from cmeans.text import Words, digits_apart, number, percent
 from cmeans.view.markup import Html, tag
 from cmeans.view.player.captions import symbol_of
 from cmeans.view.starts.beginnings import is_abridged, start_text, start_title
+from cmeans.view.starts.excess import margin_text
 from cmeans.view.starts.outcomes import share_text
 
 DIGITS, MOST_DIGITS = 6, 9
@@ -50,7 +51,7 @@ class LineupTable:
             for part in self._parts
             for i in range(len(part.listed))
         )
-        same = max(target.rounding for target in self._targets)
+        same = max(target.gauge.row.rounding for target in self._targets)
         return min(max(digits_apart(row, same, DIGITS) for row in rows), MOST_DIGITS)
 
     @property
@@ -115,6 +116,7 @@ class LineupTable:
         if len(self.lineup) == 1:
             return []
         t, rows = self.t, dict[str, list[Html]]()
+        margin = margin_text((self._targets[place].gauge for place in places), t)
         for place in places:
             one, target = self.lineup.entrants[place], self._targets[place]
             values, span = one.ends.criterion[one.ends.comparable], str(len(self._titles(one)))
@@ -129,7 +131,7 @@ class LineupTable:
                 rows.setdefault(title, []).extend(tag("td", cell) for cell in cells)
             for title, success in (
                 (t("starts.lineup.exact"), "exact"),
-                (t("starts.lineup.near", limit=percent(NEARLY)), "near"),
+                (t("starts.lineup.near", limit=margin), "near"),
             ):
                 met = target.met(one.ends, success)
                 facts = {"hits": int(met.sum()), "count": len(met)}
@@ -147,6 +149,8 @@ class LineupTable:
         sentences, told = [], None
         for one, target in zip(entrants, self._targets, strict=True):
             symbol = symbol_of(one.experiment.algorithm)
+            if math.isinf(target.best):  # no run counts, and the notes say why
+                continue
             if symbol != told:
                 told = symbol
                 sentences.append(
@@ -199,8 +203,9 @@ class LineupTable:
             notes.append(t("starts.lineup.criteria"))
         if not all(one.converged.all() for one in ends):
             notes.append(t("starts.lineup.cut_short"))
-        if not all(one.comparable.all() for one in ends):
-            notes.append(t("starts.lineup.other_k"))
+        entrants = [one for part in self._parts for one in part.entrants]
+        reasons = (one.gauge.unfit for one in entrants if not one.ends.comparable.all())
+        notes += [t(f"starts.lineup.{reason}") for reason in dict.fromkeys(reasons)]
         return t("common.space").join(notes)
 
 

@@ -17,11 +17,11 @@ from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, explained, table, tag
 from cmeans.view.player.captions import symbol_of
 from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
+from cmeans.view.starts.excess import excess_text
 from cmeans.view.starts.outcomes import (
     DARK,
     GRAY,
     SURE,
-    excess_text,
     groups_of,
     interval_text,
     marks_for,
@@ -42,7 +42,7 @@ def distribution(shown: ShownOutcomes, symbol: str, t: Words) -> ChartSpec:
     ends, tally, best = shown.found.ends, shown.found.tally, shown.target.best
     values = tally.value[tally.of_run] if ends.converged.all() else ends.criterion
     low = min(best, values.min())
-    width = max(values.max() - low, low / 100) / (BINS - 1) or 1.0
+    width = max(values.max() - low, tally.gauge.unit(low) / 100) / (BINS - 1) or 1.0
     bins = np.round((values - low) / width).astype(int)
 
     def bars(runs: np.ndarray, name: str, color: str) -> PlotlyDict:
@@ -78,6 +78,9 @@ def distribution(shown: ShownOutcomes, symbol: str, t: Words) -> ChartSpec:
         where = {"x": best, "y": 1, "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         text = "▾ " + literal(t("starts.odds.best"))
         layout["annotations"] = [{**where, "text": text, "showarrow": False, "xshift": -5}]
+        if best > low + width * BINS / 2:  # collapsed runs lie to its left
+            turned = {"text": literal(t("starts.odds.best")) + " ▾", "xanchor": "right"}
+            layout["annotations"][0] |= turned | {"xshift": 5}
     return chart(data, layout, label=t("starts.odds.distribution"), height=HEIGHT)
 
 
@@ -170,7 +173,7 @@ def heat_map(
             big, small = share_text(rate.share), interval_text(rate)
             if tries := tries_for(rate.share, SURE):
                 needed = [tag("p", t("starts.methods.tries", count=tries), class_="cm-tries")]
-        above = "—" if excess is None else excess_text(excess)
+        above = "—" if excess is None else excess_text(excess, score.target.gauge, t)
         return tag(
             "div",
             tag("p", tag("b", big), tag("small", small)),

@@ -19,6 +19,7 @@ from cmeans.text import Words, digits_apart, number, percent
 from cmeans.view.gallery import MOST_DOTS, Card
 from cmeans.view.markup import Html, explained, tag
 from cmeans.view.projection import Projection
+from cmeans.view.starts.excess import distance_text
 
 LetterAndColor = tuple[str, str]  # an outcome's mark, which is the same in every chart
 # Green is kept for the nearly best. All are light enough to carry dark letters and dots.
@@ -34,7 +35,7 @@ SURE = 0.99
 
 def group_of(target: Target, value: float, comparable: bool) -> str:
     if not comparable:
-        return "other_k"
+        return target.gauge.unfit
     excess = target.excess(value)
     return "near" if excess <= NEARLY else "close" if excess <= POOR else "bad"
 
@@ -63,19 +64,6 @@ def share_text(share: float) -> str:
     return percent(share, max(1, -math.floor(math.log10(100.001 * min(share, 1 - share)))))
 
 
-def excess_text(excess: float) -> str:
-    if excess == 0 or math.isinf(excess):
-        return "+∞" if excess else "0%"
-    return f"+{number(100 * excess, 2)}%"
-
-
-def distance_text(target: Target, value: float, comparable: bool, t: Words) -> str:
-    if not comparable:
-        return t("starts.card.other_k")
-    excess = float(target.excess(value))
-    return excess_text(excess) if excess else t("starts.card.best")
-
-
 def value_text(value: float, others: Iterable[float]) -> str:
     """With enough digits to tell it from the others."""
     return number(value, max((digits_apart((value, other), SAME) for other in others), default=4))
@@ -92,7 +80,7 @@ def cards(dataset: Dataset, shown: ShownOutcomes, symbol: str, t: Words) -> list
         lines = [often if count else t("starts.card.never")]
         if (classes := known_classes(dataset)) is not None:
             lines.append(t("starts.card.purity", value=accuracy_text(outcome, classes)))
-        if not outcome.comparable:
+        if not outcome.comparable and target.gauge.row.changes_k:
             lines.insert(0, t("starts.card.clusters", count=len(outcome.centers)))
         if outcome.merged:
             lines.append(t("starts.card.merged"))
@@ -136,6 +124,7 @@ def sampling_note(dataset: Dataset, t: Words) -> list[str]:
 def picture_notes(dataset: Dataset, projection: Projection, t: Words) -> list[str]:
     """What the thumbnails show of the data."""
     notes = sampling_note(dataset, t)
+    notes += map(t.show, dataset.sample_note)
     if dataset.d > 2:
         notes.append(t("starts.thumbnails", axes=list(projection.titles)))
     elif dataset.d == 1:
@@ -149,9 +138,10 @@ def remarks(shown: ShownOutcomes, symbol: str, notes: list[str], t: Words) -> li
     if cut := int((~shown.found.ends.converged).sum()):
         sentences.append(t("starts.cut_short", count=cut))
     if any(outcome.merged for outcome in shown.outcomes):
-        sentences.append(t("starts.merged"))
+        has_m = "m" in shown.target.gauge.row.settings
+        sentences.append(t("starts.merged" if has_m else "starts.merged_components"))
     if not shown.found.tally.comparable.all():
-        sentences.append(t("starts.other_k"))
+        sentences.append(t(f"starts.unfit.{shown.target.gauge.unfit}"))
     return sentences
 
 
@@ -162,7 +152,9 @@ def footnotes(
     sentences = remarks(shown, symbol, notes, t)
     names = [symbol, *(("purity",) if dataset.classes is not None else ())]
     terms = [explained(t(f"starts.term.{n}"), "", t(f"player.glossary.{n}")) for n in names]
-    terms.insert(1, explained(t("starts.term.excess"), "", t("starts.meaning.excess")))
+    is_per_sample = shown.target.gauge.is_per_sample
+    meaning = t("starts.meaning.difference" if is_per_sample else "starts.meaning.excess")
+    terms.insert(1, explained(t("starts.term.excess"), "", meaning))
     glossary = tag("div", *terms, class_="cm-figures cm-terms")
     return tag("div", tag("p", t("common.space").join(sentences)), glossary, class_="cm-footnotes")
 
@@ -172,12 +164,14 @@ def _not_drawn(shown: ShownOutcomes, symbol: str, t: Words) -> list[str]:
     drawn = np.array([outcome.partition for outcome in shown.outcomes], np.uint64)
     rest = ~np.isin(tally.partition, drawn)
     near = tally.comparable & (shown.target.excess(tally.value) <= NEARLY)
-    groups = {"near": near, "bad": tally.comparable & ~near, "other_k": ~tally.comparable}
+    groups = {"near": near, "bad": tally.comparable & ~near}
+    groups[tally.gauge.unfit] = ~tally.comparable
     sentences = []
     for group, members in groups.items():
         if len(values := tally.value[rest & members]):
             share = share_text(tally.count[rest & members].sum() / total)
-            span = "–".join(dict.fromkeys([number(values.min()), number(values.max())]))
+            dash = " – " if values.min() < 0 else "–"  # apart from a minus sign
+            span = dash.join(dict.fromkeys([number(values.min()), number(values.max())]))
             facts = {"count": len(values), "share": share, "symbol": symbol, "range": span}
             sentences.append(t(f"starts.tail.{group}", **facts))
     return sentences

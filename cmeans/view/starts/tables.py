@@ -32,15 +32,19 @@ def _frame(t: Words, symbol: str, **columns: Any) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(names, columns.values(), strict=True)))
 
 
-def _excess(target: Target, values: np.ndarray, comparable: np.ndarray) -> np.ndarray:
-    return np.where(comparable, target.excess(values), np.nan)
+def _excess(target: Target, values: np.ndarray, comparable: np.ndarray) -> dict[str, np.ndarray]:
+    """A column, which is empty for the runs that do not count, and one that names collapses."""
+    name = "difference" if target.gauge.is_per_sample else "excess"
+    columns = {name: np.where(comparable, target.excess(values), np.nan)}
+    can_collapse = target.gauge.row.has_covariances
+    return columns | ({"collapsed": (~comparable).astype(int)} if can_collapse else {})
 
 
 def _end_columns(ends: Ends, tally: Tally, target: Target) -> dict[str, np.ndarray]:
     return {
         "outcome": tally.of_run + 1,
         "value": ends.criterion,
-        "excess": _excess(target, ends.criterion, ends.comparable),
+        **_excess(target, ends.criterion, ends.comparable),
         "iterations": ends.n_iter,
         "converged": ends.converged.astype(int),
     }
@@ -74,7 +78,7 @@ def outcomes_frame(
         outcome=np.arange(1, len(tally) + 1),
         card=[marks.get(key, ("",))[0] for key in tally.partition.tolist()],
         value=tally.value,
-        excess=_excess(shown.target, tally.value, tally.comparable),
+        **_excess(shown.target, tally.value, tally.comparable),
         starts=tally.count,
         share=tally.count / tally.count.sum(),
         run=tally.run,
@@ -125,6 +129,8 @@ def lineup_frame(
             symbol_of(name): [one.ends.criterion for one in same],
             t("starts.column.accuracy"): [one.accuracy for one in same],
         }
+        if same[0].gauge.row.has_covariances:
+            facts[t("starts.column.collapsed")] = [1 - one.ends.comparable for one in same]
         for fact, values in facts.items():
             if values[0] is not None:
                 columns[f"{t(f'settings.algorithm.{name}')}: {fact}"] = np.concatenate(values)
@@ -142,18 +148,19 @@ def methods_frame(scores: Mapping[Experiment, MethodScore], t: Words) -> pd.Data
     def row(experiment: Experiment, score: MethodScore) -> dict[str, Any]:
         rate = score.rate
         is_random = experiment.start_method.is_random
+        is_per_sample = score.target.gauge.is_per_sample
         low, high = rate.interval if is_random else (None, None)
         return {
             "method": t(f"settings.start.{experiment.start_name}"),
             "algorithm": t(f"settings.algorithm.{experiment.algorithm}"),
             "criterion": symbol_of(experiment.algorithm),
-            "best": score.best,
+            "best": score.target.best if score.target.best < np.inf else None,
             "starts": rate.count,
             "rate": rate.share,
             "low": low,
             "high": high,
             "tries": tries_for(rate.share, SURE) if is_random else None,
-            "mean_excess": score.mean_excess,
+            "mean_difference" if is_per_sample else "mean_excess": score.mean_excess,
             "mean_iterations": score.mean_iterations,
         }
 

@@ -23,7 +23,14 @@ from cmeans.analysis.starts.outcomes import (
     worth_drawing,
 )
 from cmeans.analysis.starts.series import Ends
-from cmeans.analysis.starts.success import Rate, Target, chance_within, reference_run, tries_for
+from cmeans.analysis.starts.success import (
+    Gauge,
+    Rate,
+    Target,
+    chance_within,
+    reference_run,
+    tries_for,
+)
 from cmeans.engine import ALGORITHMS, partition_key
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
@@ -31,6 +38,7 @@ from cmeans.view.starts.basins import BasinMap
 from cmeans.view.starts.outcomes import cards
 
 IRIS = json.loads((Path(__file__).parents[2] / "answers" / "iris.json").read_text())
+BY_JC = Gauge("batch", 150)
 
 
 def setting(**query):
@@ -122,7 +130,7 @@ def test_a_stop_at_any_moment_leaves_only_whole_runs(polls):
 def test_near_twins_of_the_best_do_not_crowd_out_the_bad_outcomes():
     twins = [100 + 1e-4 * i for i in range(20)]
     values = [*np.repeat(twins, 5), 120, 120, 130, 150]
-    outcomes = tally(ends_of(values, np.unique(values, return_inverse=True)[1]), 1e-9)
+    outcomes = tally(ends_of(values, np.unique(values, return_inverse=True)[1]), BY_JC)
     drawn = outcomes.value[worth_drawing(outcomes)]
     assert len(drawn) == MOST_DRAWN
     assert {100, 120, 130, 150} <= set(drawn)
@@ -149,7 +157,7 @@ def test_the_three_kinds_of_success_on_iris():
     dataset, experiment = setting(data="iris")
     truth = scores.class_means(dataset.X, dataset.classes)
     ends = last(find_outcomes(dataset, experiment, 300, truth=truth)).ends
-    target = Target(IRIS["lowest_jc"]["3"], 1e-9)
+    target = Target(IRIS["lowest_jc"]["3"], BY_JC)
     assert target.met(ends, "exact").tolist() == (ends.criterion < 78.852).tolist()
     assert target.met(ends, "near").tolist() == (ends.criterion < 79).tolist()
     assert target.met(ends, "classes").tolist() == (ends.criterion < 79).tolist()
@@ -157,7 +165,7 @@ def test_the_three_kinds_of_success_on_iris():
 
 
 def test_a_best_of_zero_is_met_by_zero_alone():
-    target = Target(0.0, 1e-9)
+    target = Target(0.0, BY_JC)
     assert target.met(ends_of([0, 2], [1, 2]), "near").tolist() == [True, False]
 
 
@@ -184,9 +192,11 @@ def test_methods_share_their_starts():
 def test_each_algorithm_is_judged_by_its_own_criterion():
     dataset, batch = setting(data="iris")
     fuzzy = batch.using("fuzzy")
-    records = judge(last(compare_methods(dataset.X, {batch: 9, fuzzy: 9})), [("jc", 70.0)], "near")
-    assert (records[batch].best, records[batch].rate) == (70.0, Rate(0, 9))
-    assert records[fuzzy].best == pytest.approx(IRIS["fuzzy"]["jm"])
+    records = judge(
+        last(compare_methods(dataset.X, {batch: 9, fuzzy: 9})), [("jc", 70.0)], "near", 150
+    )
+    assert (records[batch].target.best, records[batch].rate) == (70.0, Rate(0, 9))
+    assert records[fuzzy].target.best == pytest.approx(IRIS["fuzzy"]["jm"])
     assert records[fuzzy].rate.hits > 0
 
 
@@ -282,7 +292,7 @@ def test_the_letters_and_colors_do_not_depend_on_how_the_work_was_cut_up(monkeyp
     def marks(kept=None):
         found = last(find_outcomes(dataset, experiment, 200, kept=kept))
         shown = outcomes_to_show(found, experiment, {"best": best_found(dataset.X, 4)})
-        basins = tally(last(sweep.run(dataset.X, experiment)), shown.target.rounding)
+        basins = tally(last(sweep.run(dataset.X, experiment)), shown.target.gauge)
         return BasinMap(basins, shown, shown.target, "J_c", words("en")).marks
 
     at_once = marks()
