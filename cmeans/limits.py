@@ -13,6 +13,7 @@ class Limits:
     max_rows: int = 500_000
     max_columns: int = 1_000
     max_cells: int = 10_000_000
+    max_megapixels: int = 65  # of one photo, whose file has the same limit as a table's
     # One question to the app. The Python API has no such limits.
     max_samples: int = 100_000  # of generated data
     max_k: int = 100

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -33,6 +33,29 @@ class TableFile:
 
 
 @dataclass(frozen=True, eq=False)
+class Photo:
+    """The picture whose pixels the samples are, and a small upright copy of it for the screen."""
+
+    file: bytes = field(repr=False)  # decoded again only to repaint it at full size
+    width: int  # when upright
+    height: int
+    visible: int  # the pixels that are not wholly transparent
+    colors: int  # the distinct ones among the samples
+    small: bytes = field(repr=False)  # the copy, as a JPEG or PNG
+    nearest: np.ndarray  # for each of the copy's pixels, the sample that is nearest in color
+    alpha: np.ndarray | None  # and how opaque it is, unless all are wholly so
+
+
+@dataclass(frozen=True)
+class Tile:
+    """How a sample's features make a small gray picture, line by line."""
+
+    width: int
+    height: int
+    darkest: float  # the value of full ink; 0 is paper
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     raw: np.ndarray  # n × d float64, in the original units
     features: tuple[str, ...]  # a built-in name is a Message; a user's is plain text
@@ -47,6 +70,9 @@ class Dataset:
     # d each: what the scale takes off a feature and divides it by, if it treats each by itself
     origin_and_unit: tuple[np.ndarray, np.ndarray] | None = None
     file: TableFile | None = None
+    photo: Photo | None = None
+    tile: Tile | None = None
+    credit: Message | None = None  # goes wherever the data is shown
 
     def __post_init__(self) -> None:
         # Built-in sets are shared between visitors.
@@ -66,6 +92,11 @@ class Dataset:
     @property
     def d(self) -> int:
         return int(self.raw.shape[1])
+
+    @property
+    def is_pictured(self) -> bool:
+        """Whether a center is better shown as a color or a picture than feature by feature."""
+        return self.photo is not None or self.tile is not None
 
     def name(self, sample: int) -> str:
         """A sample's own name, or else its row number, from 1."""

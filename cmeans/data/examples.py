@@ -5,13 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cmeans.data import shapes, synthesis
-from cmeans.data.dataset import Dataset
+from cmeans.data.dataset import Dataset, Tile
+from cmeans.data.photo import photo_dataset
 from cmeans.data.scaling import rescale
 from cmeans.data.synthesis import Gaussian
 from cmeans.limits import limits
@@ -112,6 +114,26 @@ def _classic(source: Source) -> Dataset:
     return Dataset(bunch.data, features, classes=bunch.target, class_names=labels("class", 3))
 
 
+def _photo(source: Source) -> Dataset:
+    raw = files("sklearn").joinpath("datasets/images/china.jpg").read_bytes()
+    return photo_dataset(raw, Message("data.credit.photo"))
+
+
+def _digits(source: Source) -> Dataset:
+    from sklearn.datasets import load_digits
+
+    bunch, tile = load_digits(), Tile(8, 8, 16)
+    places = np.ndindex(tile.height, tile.width)
+    return Dataset(
+        np.ascontiguousarray(bunch.data),
+        tuple(Message("digits.pixel", row=row + 1, column=column + 1) for row, column in places),
+        classes=bunch.target,
+        class_names=tuple(Message("digits.class", digit=digit) for digit in range(10)),
+        tile=tile,
+        credit=Message("data.credit.digits"),
+    )
+
+
 def _textbook(source: Source) -> Dataset:
     entry = json.loads(Path(__file__).with_name("textbook.json").read_bytes())[source.name]
     dataset = _typed(Source(points=entry["X"], names=entry["names"]))
@@ -143,6 +165,9 @@ EXAMPLES: dict[str, Example] = {
     "upload": Example(_upload),
     "points": Example(_typed, ("points", "names"), {"k": "2"}),
     "iris": Example(_classic),
+    "photo": Example(_photo, preset={"k": "8"}),
+    # The means of a random partition are all the same blur, from which the digits emerge.
+    "digits": Example(_digits, preset={"k": "10", "init": "partition"}),
     "gaussians-2d": _generated(shapes.gaussians_2d, k="4"),
     "gaussians-3d": _generated(shapes.gaussians_3d, k="4", tol="0.001", max_iter="20"),
     "unequal-sizes": _generated(shapes.unequal_sizes, n="390"),

@@ -21,6 +21,8 @@ def rescale(dataset: Dataset, scale: str) -> Dataset:
     """The same samples under another scale, always computed from the original units."""
     if scale not in SCALES:
         raise InputError("scaling.unknown", value=scale, choices=SCALES)
+    if dataset.photo is not None:  # red, green and blue have one unit, and a center must be a color
+        return dataset
     dataset = replace(dataset, scale=scale, scaled=None, origin_and_unit=None)
     if scale == "none":
         return dataset

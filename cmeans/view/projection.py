@@ -92,7 +92,7 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
         if axis in COMPONENTS:
             index = COMPONENTS.index(axis)
             basis[:, position] = components[index]
-            if shares[index] > _NO_VARIANCE:
+            if shares[index] > _NO_VARIANCE and dataset.tile is None:
                 meanings.append(_made_of(dataset, axis, components[index]))
             share = percent(shares[index], 0)
             titles[position] = Message("player.with_share", axis=titles[position], share=share)
@@ -118,6 +118,11 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
         notes.append(Message("player.sampled", shown=most, n=dataset.n))
     seen = (X - origin) @ basis + offset
     extent = np.array([seen.min(0), seen.max(0)] if dataset.n else [[0.0] * 2, [10.0] * 2])
+    if dataset.photo is not None:
+        corners = (255.0 * np.array(list(np.ndindex(2, 2, 2))) - origin) @ basis + offset
+        extent = np.array([corners.min(0), corners.max(0)])
+        notes += dataset.notes
+    notes += [dataset.credit] if dataset.credit else []
     frame = (origin, basis, offset)
     return Projection(axes, tuple(titles), *frame, shown, seen[shown], extent, tuple(notes))
 
