@@ -17,6 +17,7 @@ from cmeans.text import Words, catalog, number
 from cmeans.view.compare.conclusion import conclusion, digits_of
 from cmeans.view.describe import describe, run_id
 from cmeans.view.player import curve
+from cmeans.view.player.asides import asides
 from cmeans.view.player.captions import Narrator
 from cmeans.view.player.frames import MOST_CLASSES, film_steps, frame_steps, frames
 from cmeans.view.player.naming import shown_names
@@ -150,6 +151,7 @@ def _run(
         "names": shown_names(run.names, t),
         "picks": before,
         "frames": made,
+        "asides": asides(narrator, projection, made),
     }
 
 
