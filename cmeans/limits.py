@@ -16,6 +16,7 @@ class Limits:
     max_megapixels: int = 65  # of one photo, whose file has the same limit as a table's
     # One question to the app. The Python API has no such limits.
     max_samples: int = 100_000  # of generated data
+    max_merged: int = 5_000  # samples in hierarchical clustering, which takes 9 n² bytes
     max_k: int = 100
     max_iter: int = 1_000
     max_restarts: int = 100_000

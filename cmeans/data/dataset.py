@@ -70,6 +70,7 @@ class Dataset:
     # d each: what the scale takes off a feature and divides it by, if it treats each by itself
     origin_and_unit: tuple[np.ndarray, np.ndarray] | None = None
     file: TableFile | None = None
+    sampled_from: int = 0  # the size of the whole data, if this is only a sample of it
     photo: Photo | None = None
     tile: Tile | None = None
     credit: Message | None = None  # goes wherever the data is shown
@@ -97,6 +98,11 @@ class Dataset:
     def is_pictured(self) -> bool:
         """Whether a center is better shown as a color or a picture than feature by feature."""
         return self.photo is not None or self.tile is not None
+
+    @property
+    def sample_note(self) -> list[Message]:
+        """For wherever it is shown: that it is only a sample, if it is."""
+        return [Message("data.sampled", n=self.n, of=self.sampled_from)] * bool(self.sampled_from)
 
     def name(self, sample: int) -> str:
         """A sample's own name, or else its row number, from 1."""

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from cmeans.data import shapes, synthesis
 from cmeans.data.dataset import Dataset, Tile
 from cmeans.data.photo import photo_dataset
+from cmeans.data.sampling import sampled
 from cmeans.data.scaling import rescale
 from cmeans.data.synthesis import Gaussian
 from cmeans.limits import limits
@@ -42,9 +43,10 @@ class Source:
     points: Points = ()
     names: tuple[str, ...] = ()
     scale: str = "none"
+    sample: int = 0  # how many of the samples are clustered; 0 for all
 
     def load(self) -> Dataset:
-        return rescale(EXAMPLES[self.name].make(self), self.scale)
+        return sampled(rescale(EXAMPLES[self.name].make(self), self.scale), self.sample)
 
     @property
     def cells(self) -> int:

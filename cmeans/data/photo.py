@@ -17,7 +17,7 @@ from cmeans.engine.stream import shuffled_rows, uniforms
 from cmeans.text import InputError, Message
 
 MOST_PIXELS = 5_000  # that are clustered; a 3D plot shows them all
-SMALL_PIXELS = 150_000  # of the copy that is repainted at every step
+SMALL_PIXELS = 120_000  # of the copy that is repainted at every step
 CHANNELS = ("red", "green", "blue")
 
 

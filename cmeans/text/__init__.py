@@ -1,6 +1,15 @@
 """Every word that a user reads, in English and Simplified Chinese."""
 
-from cmeans.text.catalog import LANGUAGES, InputError, Message, Words, catalog, joined, words
+from cmeans.text.catalog import (
+    LANGUAGES,
+    InputError,
+    Message,
+    Words,
+    catalog,
+    joined,
+    section,
+    words,
+)
 from cmeans.text.numbers import apart, digits_apart, number, percent
 
 __all__ = [
@@ -14,5 +23,6 @@ __all__ = [
     "joined",
     "number",
     "percent",
+    "section",
     "words",
 ]

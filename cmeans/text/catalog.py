@@ -95,6 +95,13 @@ def words(lang: str) -> Words:
     return Words(lang)
 
 
+@cache
+def section(lang: str, prefix: str) -> dict[str, str]:
+    """Templates for the browser to show, without their prefix."""
+    entries = catalog(lang).items()
+    return {key.removeprefix(prefix): text for key, text in entries if key.startswith(prefix)}
+
+
 class Message(str):
     """A sentence whose language is not chosen yet. As a string, it is the English one."""
 

@@ -123,6 +123,7 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
         extent = np.array([corners.min(0), corners.max(0)])
         notes += dataset.notes
     notes += [dataset.credit] if dataset.credit else []
+    notes += dataset.sample_note
     frame = (origin, basis, offset)
     return Projection(axes, tuple(titles), *frame, shown, seen[shown], extent, tuple(notes))
 

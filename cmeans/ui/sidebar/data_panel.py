@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import EXAMPLES
+from cmeans.data.sampling import sampled
 from cmeans.data.scaling import SCALES, dominant_feature, has_unlike_units
 from cmeans.experiment import Experiment, with_example
 from cmeans.experiment.link import SEED, knob_params
@@ -74,11 +75,18 @@ def _load(page: Page) -> Dataset | None:
     if source.name == "points":
         editors.points(page, _set_source)
     try:
-        return upload_panel(page) if source.name == "upload" else runs.dataset_of(source)
+        return _uploaded(page) if source.name == "upload" else runs.dataset_of(source)
     except InputError as error:
         refuse(error, t)
         refuse(error, t, page.notices)
         return None
+
+
+def _uploaded(page: Page) -> Dataset | None:
+    whole, size = upload_panel(page), page.experiment.source.sample
+    if whole is None or not 0 < size < whole.n:
+        return whole
+    return cached(("sample", whole.token, size), lambda: sampled(whole, size), whole.raw.nbytes)
 
 
 def _choose(name: str) -> None:

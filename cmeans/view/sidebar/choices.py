@@ -8,7 +8,7 @@ from cmeans.experiment import Experiment
 from cmeans.text import Words
 from cmeans.view.specs.sidebar import DataSpec, MenuSpec, MenusSpec
 
-IN_FRONT = ("blobs", "unequal-sizes", "stretched", "rings", "moons", "iris", "grid", "upload")
+IN_FRONT = ("blobs", "unequal-sizes", "rings", "moons", "iris", "photo", "digits", "upload")
 
 
 def data_sets(chosen: str, t: Words) -> DataSpec:

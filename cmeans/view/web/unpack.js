@@ -32,16 +32,27 @@ function revive(value) {
 }
 
 /** @param {Uint8Array<ArrayBuffer>} bytes */
-export async function unpack(bytes) {
+export async function inflate(bytes) {
   const inflater = new DecompressionStream("deflate");
   const writer = inflater.writable.getWriter();
   writer.write(bytes);
   writer.close();
-  let text = "";
-  const decoder = new TextDecoder();
+  /** @type {Uint8Array[]} */
+  const chunks = [];
   const reader = inflater.readable.getReader();
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    text += decoder.decode(chunk.value, { stream: true });
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read())
+    chunks.push(chunk.value);
+  const whole = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, at);
+    at += chunk.length;
   }
+  return whole;
+}
+
+/** @param {Uint8Array<ArrayBuffer>} bytes */
+export async function unpack(bytes) {
+  const text = new TextDecoder().decode(await inflate(bytes));
   return /** @type {Spec} */ (revive(JSON.parse(text)));
 }

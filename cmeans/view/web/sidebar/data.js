@@ -11,6 +11,14 @@ const OWN_SIGNS = {
   points: "M12 48l3-12 26-26 9 9-26 26zM36 15l9 9",
 };
 
+// A landscape in four colors, for the photo: the sky, the sun and two hills.
+const LANDSCAPE = {
+  "#a9d6f5": "M-2 4h64v52H-2z",
+  "#f0ab2b": "M38 18a7 7 0 1 0 14 0a7 7 0 1 0-14 0",
+  "#009e73": "M24 56l22-24 16 16v8z",
+  "#2f5d50": "M-2 56V44l19-22 30 34z",
+};
+
 /** @param {string} name */
 function thumbnail(name) {
   const groups = (THUMBNAILS[name] ?? []).map(fromBase64);
@@ -23,6 +31,9 @@ function thumbnail(name) {
     return svg("path", { d, style, "stroke-width": size });
   });
   const sign = OWN_SIGNS[name] && svg("path", { d: OWN_SIGNS[name], "stroke-width": 2.5 });
+  if (name === "photo")
+    for (const [fill, d] of Object.entries(LANDSCAPE))
+      paths.push(svg("path", { d, style: `fill:${fill};stroke:none` }));
   const viewBox = `-7 -7 ${THUMBNAIL_SIDE + 14} ${THUMBNAIL_SIDE + 14}`;
   return svg("svg", { viewBox, "aria-hidden": "true" }, paths, sign);
 }
