@@ -16,7 +16,6 @@ from cmeans.view.projection import Projection
 from cmeans.view.specs.pictured import DigitsAside, PhotoAside, PhotoSpec, TilesSpec
 from cmeans.view.specs.player import FrameSpec, PlotSpec
 
-MOST_PAINTS = 256  # in a frame. The player gives more clusters the mean color of their samples
 MOST_TILES = 30
 
 
@@ -36,9 +35,11 @@ def pictured_asides(
     dataset, history, t = narrator.dataset, narrator.history, narrator.t
     steps = history.walk(frame["step"] for frame in frames)
     if dataset.photo is not None:
+        ids: list[int] = []
         for frame, step in zip(frames, steps, strict=True):
-            if len(step.centers) <= MOST_PAINTS:
-                frame["paints"] = hex_codes(step.centers)
+            ids, order = frame.get("ids", ids), np.argsort(step.ids)
+            places = order[np.searchsorted(step.ids, ids, sorter=order)]
+            frame["paints"] = hex_codes(step.centers[places])
         yield {"kind": "photo", "words": section(t.lang, "photo.ui.")}
     elif dataset.tile is not None:
         has_centers = all(ALGORITHMS[stage.algorithm].has_centers for stage in history.stages)

@@ -56,11 +56,10 @@ export function inkOn(paint) {
  * Each sample's red, green and blue at the present frame: its cluster's, or else its own.
  * @param {Scene} scene @param {PhotoSpec} photo
  */
-export function presentColors({ frame, replay: { labels } }, { colors }) {
-  const { ids, paints } = frame;
-  const ofCluster = paints
-    ? new Map(ids.map((id, i) => [id, channelsOf(paints[i])]))
-    : meanColors(labels, colors);
+function colorsAt({ frame, replay: { labels } }, { colors }) {
+  const ofCluster = meanColors(labels, colors);
+  for (const [i, paint] of frame.paints?.entries() ?? [])
+    ofCluster.set(frame.ids[i], channelsOf(paint));
   const present = colors.slice();
   labels.forEach((id, sample) => {
     present.set(ofCluster.get(id) ?? [], 3 * sample);
@@ -68,7 +67,21 @@ export function presentColors({ frame, replay: { labels } }, { colors }) {
   return present;
 }
 
-/** For more clusters than a frame has paints for. @param {Int16Array} labels @param {Uint8Array} colors */
+/** @type {WeakMap<Scene, { frame: FrameSpec, colors: Uint8Array }>} */
+const lastColors = new WeakMap();
+
+/** The same, worked out once for all the scene's groups and its aside. @param {Scene} scene @param {PhotoSpec} photo */
+export function presentColors(scene, photo) {
+  let last = lastColors.get(scene);
+  if (last?.frame !== scene.frame) last = { frame: scene.frame, colors: colorsAt(scene, photo) };
+  lastColors.set(scene, last);
+  return last.colors;
+}
+
+/**
+ * For the clusters that a frame does not name, which may be thousands.
+ * @param {Int16Array} labels @param {Uint8Array} colors
+ */
 function meanColors(labels, colors) {
   /** @type {Map<number, number[]>} */
   const sums = new Map();
@@ -87,8 +100,10 @@ function meanColors(labels, colors) {
  * @param {Scene} scene @param {number} place @param {number[]} samples
  */
 export function pixelColors(scene, place, samples) {
-  const { plot, frame, theme } = scene;
-  if (!plot.photo || theme.mode === "print" || (place >= 0 && frame.paints)) return undefined;
+  const { plot, replay, theme } = scene;
+  if (!plot.photo || theme.mode === "print") return undefined;
+  const isOneCluster = samples.every((i) => replay.labels[i] === replay.labels[samples[0]]);
+  if (isOneCluster && theme.paint(place)) return undefined;
   const colors = presentColors(scene, plot.photo);
   return samples.map((sample) => visibleOn(colors.subarray(3 * sample, 3 * sample + 3), theme));
 }
