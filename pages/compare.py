@@ -16,9 +16,9 @@ from cmeans.view.player.spec import player_id
 with shell.page("compare") as page:
     t, first = page.t, page.experiment
     dataset = data_panel(page)
-    beside = run_panel(page, dataset)
     kind, changes = comparison.read_changes(page.query, first)
     experiments = [first, *(comparison.apply(first, changed) for changed in changes)]
+    beside = run_panel(page, dataset, experiments)
     compare.kinds(page, kind, changes)
     shown = [] if dataset is None else compare.compare_player(page, dataset, experiments, beside)
     if settings := fold(t("compare.settings"), f"runs-{kind}", expanded=kind == "custom"):

@@ -52,7 +52,7 @@ def restarts(page: shell.Page, dataset: Dataset | None) -> None:
 
 with shell.page("starts") as page:
     dataset = data_panel(page)
-    run_panel(page, dataset)
+    run_panel(page, dataset, ())
     if page.experiment.row.has_start:
         restarts(page, dataset)
     else:

@@ -22,7 +22,6 @@ OWN_SETTINGS = {
     for name in row.settings
     if name in ("order", *MAIN_SETTINGS) or not row.has_start
 }
-OWN_LENGTHS = {f"{run}.{name}" for run in OTHERS for name in OWN_SETTINGS if name in LENGTHS}
 Changes = dict[str, Any]
 
 
@@ -84,6 +83,12 @@ def spell_changes(changes: list[Changes]) -> dict[str, Any]:
     for run, changed in zip(OTHERS, changes, strict=False):
         options |= {f"{run}.{name}": value for name, value in changed.items()}
     return {"compare": "custom", "runs": len(changes) + 1, **options}
+
+
+def stale_lengths(before: Experiment, after: Experiment) -> set[str]:
+    """The options of runs B and C, such as ε, that other data or another scale makes void."""
+    spaces = {(one.source.name, one.source.scale, one.source.dim) for one in (before, after)}
+    return {f"{run}.{name}" for run in OTHERS for name in LENGTHS if len(spaces) > 1}
 
 
 def apply(first: Experiment, changes: Changes) -> Experiment:

@@ -42,6 +42,7 @@ from cmeans.text import InputError, Message
 
 VERSION = "1"
 SEED = Number(0, 2**53 - 1)  # what a browser's number field holds exactly
+SAMPLE = Number(0, 2**31)
 MAX_CLUSTERS = 50
 _QUICK_BLOBS = ("n", "dim", "clusters", "spread")
 _RUN_PARAMS = frozenset(
@@ -139,7 +140,8 @@ def to_query(experiment: Experiment) -> dict[str, str]:
     for knob in EXAMPLES[source.name].knobs:
         if getattr(source, knob) != () and not (source.gaussians and knob in _QUICK_BLOBS):
             values[knob] = getattr(source, knob)
-    values |= {"scale": source.scale, "k": experiment.k, "algorithm": experiment.algorithm}
+    values |= {"scale": source.scale} | ({"sample": source.sample} if source.sample else {})
+    values |= {"k": experiment.k, "algorithm": experiment.algorithm}
     values |= {"init": experiment.start_name, "seed": experiment.seed, "run": experiment.run}
     if isinstance(init, Rows):
         values["rows"] = tuple(row + 1 for row in init.rows)
@@ -163,7 +165,8 @@ def with_example(experiment: Experiment, name: str) -> Experiment:
         is_chosen = value != defaults[setting] and spell(value) != old.get(setting)
         if is_chosen and setting not in LENGTHS:
             kept[setting] = spell(value)
-    if isinstance(experiment.init, str) and "init" not in EXAMPLES[name].preset:
+    is_own = isinstance(experiment.init, str) and experiment.init != old.get("init")
+    if is_own and "init" not in EXAMPLES[name].preset:
         kept["init"] = experiment.init
     return from_query(Query(kept))
 
@@ -177,7 +180,8 @@ def _read_source(query: Query, name: str) -> Source:
     knobs = {n: query.get(n, params[n], getattr(plain, n)) for n in EXAMPLES[name].knobs}
     if knobs.get("gaussians"):
         knobs = {knob: value for knob, value in knobs.items() if knob not in _QUICK_BLOBS}
-    return Source(name, scale=query.get("scale", Choice(SCALES), "none"), **knobs)
+    scale = query.get("scale", Choice(SCALES), "none")
+    return Source(name, scale=scale, sample=query.get("sample", SAMPLE, 0), **knobs)
 
 
 def _read_stage(query: Query, position: int, algorithm: str) -> PlannedStage:

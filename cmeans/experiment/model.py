@@ -125,11 +125,11 @@ class Experiment:
 
     def is_seeded(self, n: int) -> bool:
         """Whether the seed changes the start on n samples."""
-        return self.row.has_start and self.start_method.is_seeded(n)
+        return self.start_method.is_seeded(n)
 
     def seed_matters(self, n: int) -> bool:
         """Whether the seed changes the start, the visiting order or an algorithm's own draws."""
-        return self.is_seeded(n) or any(
+        return (self.row.has_start and self.is_seeded(n)) or any(
             ALGORITHMS[stage.algorithm].uses_seed or stage.settings.get("order") == "shuffled"
             for stage in self.stages
         )
@@ -142,7 +142,8 @@ class Experiment:
     def restarted_with(self, **fields: Any) -> Experiment:
         """With other fields. It is another run, so what continued this one is dropped."""
         changed = replace(self, **{"stages": self.stages[:1], **fields})
-        is_same_space = _space_of(changed.source) == _space_of(self.source)
+        new, old = changed.source, self.source
+        is_same_space = (new.scale, new.dim) == (old.scale, old.dim)
         return changed if is_same_space or "stages" in fields else changed.without_lengths()
 
     def without_lengths(self) -> Experiment:
@@ -163,7 +164,7 @@ class Experiment:
     def most_samples(self) -> int | None:
         """The app's limit for an algorithm whose memory grows with n²."""
         most = self.row.most_samples
-        return most and min(most, 5_000)
+        return most and min(most, limits().max_merged)
 
     def check_size(self, n: int) -> None:
         if n > MAX_STAYS and any(s.settings.get("record_stays") for s in self.stages):
@@ -193,10 +194,6 @@ class Experiment:
             return self.k if self.row.has_k else None, self.algorithm, None, 0, 0
         init = np.array(self.init) if self.start_name == "centers" else self.init
         return self.k, self.algorithm, init, self.seed, self.run
-
-
-def _space_of(source: Source) -> tuple[str, str, int]:
-    return source.name, source.scale, source.dim
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,4 +50,5 @@ def describe(experiment: Experiment, t: Words, n: int = 0) -> str:
 
 def describe_with_data(experiment: Experiment, t: Words, n: int) -> str:
     name = t(f"data.name.{experiment.source.name}").rstrip("…")
-    return f"{name} · {describe(experiment, t, n)}"
+    sample = [t("settings.sample_of", n=n)] * (experiment.source.sample == n)
+    return " · ".join([name, *sample, describe(experiment, t, n)])

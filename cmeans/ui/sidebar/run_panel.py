@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from cmeans.ui.runtime import embedding, state
 from cmeans.ui.runtime.widgets import bound, choices, fold
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import start_panel
+from cmeans.ui.sidebar.sample_panel import sample_panel
 from cmeans.ui.sidebar.setting_control import setting_control
 from cmeans.view.sidebar.choices import main_choices, run_menus
 
@@ -25,8 +27,13 @@ STAYS_UP_TO = 500
 GROUPS_UP_TO = 1_000  # samples, whose clusters can still be typed
 
 
-def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
-    """Draws the controls, and returns the place beside them for a refusal of the run."""
+def run_panel(
+    page: Page, dataset: Dataset | None, runs: Sequence[Experiment] | None = None
+) -> DeltaGenerator:
+    """Draws the controls, and returns the place beside them for a refusal of the run.
+
+    `runs` are all that the page makes, if that is not just its own experiment.
+    """
     if embedding.is_alone():
         return st.container()  # out of sight, since the player's caption has the refusal too
     t, experiment = page.t, page.experiment
@@ -44,6 +51,8 @@ def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
         with (beside := st.container()):
             if dataset is not None and experiment.row.has_start:
                 start_panel.given_start(page, dataset)
+            if dataset is not None:
+                sample_panel(page, dataset, [experiment] if runs is None else runs)
         others = _other_settings(experiment, dataset)
         if not experiment.row.has_start:  # with no seed either, so little is left as to fold none
             for name in others:
