@@ -165,9 +165,9 @@ def with_example(experiment: Experiment, name: str) -> Experiment:
         is_chosen = value != defaults[setting] and spell(value) != old.get(setting)
         if is_chosen and setting not in LENGTHS:
             kept[setting] = spell(value)
-    is_own = isinstance(experiment.init, str) and experiment.init != old.get("init")
-    if is_own and "init" not in EXAMPLES[name].preset:
-        kept["init"] = experiment.init
+    init = experiment.init
+    if isinstance(init, str) and init != old.get("init") and "init" not in EXAMPLES[name].preset:
+        kept["init"] = init
     return from_query(Query(kept))
 
 
