@@ -22,7 +22,7 @@ from cmeans.view.markup import text
 from cmeans.view.player.spec import ShownRun, player
 from cmeans.view.projection import project
 from cmeans.view.result.pieces import pieces
-from cmeans.view.worksheet import Sheet, algorithms, arithmetic, matrices, pseudocode
+from cmeans.view.worksheet import Sheet, algorithms, arithmetic, pseudocode, state
 from cmeans.view.worksheet.algorithms import explanation_of
 from cmeans.view.worksheet.explanation import ASSIGN, UPDATE
 from cmeans.view.worksheet.metrics import METRICS
@@ -219,7 +219,7 @@ def test_an_algorithm_can_be_played_worked_out_and_downloaded(name, lang):
         spec = player(DATASET, projection, [ShownRun(experiment, history)], t)
         frames = spec["runs"][0]["frames"]
         assert all(frame["title"] and frame["text"] and frame["next"] for frame in frames)
-        assert all(arithmetic(s) and pseudocode(s) and matrices(s) for s in sheets_of(history, t))
+        assert all(arithmetic(s) and pseudocode(s) and state(s) for s in sheets_of(history, t))
         assert steps_frame(t, history)[t("downloads.phase")].notna().all()
         symbol = t(f"player.symbol.{ALGORITHMS[name].criterion}")
         assert frames[-1]["score"].startswith(symbol)

@@ -13,7 +13,7 @@ from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
 from cmeans.view.markup import tag
 from cmeans.view.player.captions import Narrator
-from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudocode
+from cmeans.view.worksheet import Formulas, Sheet, arithmetic, pseudocode, state
 
 
 def worksheet(page: Page, shown: Shown, position: Position) -> None:
@@ -43,4 +43,4 @@ def _draw(page: Page, shown: Shown, position: Position) -> None:
                 st.caption(t("worksheet.scaled"))
         with code.container(key="cm-pseudocode"):
             st.markdown(pseudocode(sheet), unsafe_allow_html=True)
-        st.html(matrices(sheet))
+        st.html(state(sheet))

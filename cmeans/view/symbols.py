@@ -15,11 +15,11 @@ def _whole_word(pattern: str) -> re.Pattern[str]:
 
 
 def pattern_for(sentences: Iterable[str]) -> re.Pattern[str]:
-    """Matches the criteria (J_…) and transfer costs (ρ_…) that the sentences use, and no others.
+    """Matches the criteria (J_…, N_…) and transfer costs (ρ_…) that the sentences use, and no others.
 
     So a new criterion is typeset once it has its words, and a user's column J_x stays as it is.
     """
-    used = _whole_word("[Jρ]_[A-Za-z0-9]+").findall("\n".join(sentences))
+    used = _whole_word("[JNρ]_[A-Za-z0-9]+").findall("\n".join(sentences))
     return _whole_word(f"(?=(.)_([A-Za-z0-9]+))(?:{'|'.join(sorted(set(used)))})")
 
 

@@ -9,7 +9,7 @@ import pytest
 from cmeans.engine import ALGORITHMS, PHASES, transfer_costs
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
-from cmeans.view.worksheet import Formulas, Sheet, arithmetic, matrices, pseudocode
+from cmeans.view.worksheet import Formulas, Sheet, arithmetic, pseudocode, state
 from cmeans.view.worksheet.algorithms.fuzzy import total_weights
 from cmeans.view.worksheet.visits import weigh
 
@@ -92,7 +92,7 @@ def test_every_phase_lights_a_line_and_has_words_in_both_languages():
     for sheet in every:
         assert "<mark>" in pseudocode(sheet)
         assert not re.search(
-            r"\b(nan|inf)\b", tables(sheet) + matrices(sheet) + str(formulas(sheet))
+            r"\b(nan|inf)\b", tables(sheet) + state(sheet) + str(formulas(sheet))
         )
 
 
@@ -102,7 +102,7 @@ def test_the_five_points_first_move_as_by_hand():
     assert [value_of(line.split(" = ")[-1]) for line in lines[:2]] == [12.5, 6]
     assert lines[-1] == r"J_c \leftarrow 26.5 - (12.5 - 6) = 20"
     assert tables(sheet).count("stays") == 2
-    assert re.findall(r"(?<![#\w])[01](?=</)", matrices(sheet).split("<tbody>")[1]) == list(
+    assert re.findall(r"(?<![#\w])[01](?=</)", state(sheet).split("<tbody>")[1]) == list(
         "1" + "00001" + "11110"
     )
 
@@ -132,12 +132,12 @@ def test_timestamps_keep_the_digits_that_tell_them_apart():
 def test_names_stay_text():
     for sheet in sheets("data=points&points=0~1~5&names=<i>$x$_b_c&algorithm=transfer", picked=0):
         assert "&lt;i&gt;$x$" in tables(sheet)
-        assert "<i>$" not in tables(sheet) + matrices(sheet) + str(formulas(sheet))
+        assert "<i>$" not in tables(sheet) + state(sheet) + str(formulas(sheet))
 
 
 def test_a_large_fuzzy_run_is_written_out_without_all_its_memberships_at_once():
     for sheet in sheets("n=25000&algorithm=fuzzy&m=3&max_iter=1")[1:3]:
         assert formulas(sheet)
-        assert "cm-matrix-U" in matrices(sheet)
+        assert "cm-matrix-U" in state(sheet)
         assert "memberships" not in vars(sheet.step)
         assert total_weights(sheet) == pytest.approx((sheet.step.memberships**3).sum(axis=0))

@@ -42,7 +42,10 @@ def stop_sentence(history: History, t: Words, stage: int = -1) -> str:
     t = t.about(ended.algorithm)
     if ended.merged and ended.stop_reason == "converged":
         return _collapsed(ended, history[last].ids, t)
-    values = {**ended.settings, "count": ended.n_iter, "k": history.ks[last]}
+    noise = int(np.count_nonzero(history.labels < 0))
+    if not history.ks[last] and ended.stop_reason == "converged":
+        return t("captions.stop.no_clusters", noise=noise)
+    values = {**ended.settings, "count": ended.n_iter, "k": history.ks[last], "noise": noise}
     return t(f"captions.stop.{ended.stop_reason}", **values)
 
 
@@ -89,15 +92,26 @@ class Narrator:
         """What happened since the step `since`, the one before unless steps are grouped."""
         t, parts = self.t, []
         if step.index - since > 1:
-            moves = int((self.history.phases[since + 1 : step.index + 1] == "move").sum())
-            key = "captions.grouped" if moves else "captions.grouped_plain"
-            parts.append(t(key, count=step.index - since, moves=moves))
+            parts.append(self._grouped(step, since))
         parts.append(phase_of(step).caption(self._stories[step.algorithm], step))
         if (stage := stage_at(self.history, step.index)).first_step == step.index:
             parts += settings_used(stage, t)
         if step.index in self._ends:
             parts.append(stop_sentence(self.history, t, self._ends[step.index]))
         return t("common.space").join(parts)
+
+    def _grouped(self, step: Step, since: int) -> str:
+        """An algorithm's own words may tell how the clusters' number or the criterion changed."""
+        history = self.history
+        moves = int((history.phases[since + 1 : step.index + 1] == "move").sum())
+        return self._stories[step.algorithm].t(
+            "captions.grouped" if moves else "captions.grouped_plain",
+            count=step.index - since,
+            moves=moves,
+            before=int(history.ks[since]),
+            after=len(step.centers),
+            gained=int(np.nan_to_num(step.criterion - history.criteria[since])),
+        )
 
     def score(self, step: Step, since: int) -> str:
         """The criterion, and how it has changed since the step `since`."""
@@ -109,7 +123,8 @@ class Narrator:
         known = same_kind and not math.isnan(before)
         old, new = apart(before if known else step.criterion, step.criterion, digits)
         score = f"{symbol} {old} → {new}" if old != new else f"{symbol} = {new}"
-        if ALGORITHMS[step.algorithm].has_own_criterion:
+        row = ALGORITHMS[step.algorithm]
+        if row.has_own_criterion and row.has_centers:
             return f"{score} (J_c = {number(step.jc, digits)})"
         return score
 

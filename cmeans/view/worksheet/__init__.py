@@ -1,14 +1,19 @@
 """The arithmetic of one step, as one would write it by hand, and the pseudocode beside it."""
 
+from cmeans.view.markup import Html
 from cmeans.view.worksheet.algorithms import explanation_of, phase_of
 from cmeans.view.worksheet.sheet import Block, Formulas, Sheet
-from cmeans.view.worksheet.tables import matrices
 
-__all__ = ["Block", "Formulas", "Sheet", "arithmetic", "code_lines", "matrices", "pseudocode"]
+__all__ = ["Block", "Formulas", "Sheet", "arithmetic", "code_lines", "pseudocode", "state"]
 
 
 def arithmetic(sheet: Sheet) -> list[Block]:
     return list(phase_of(sheet.step).writer(sheet))
+
+
+def state(sheet: Sheet) -> Html:
+    """How things stand after the step: the matrices U and P, or what takes their place."""
+    return explanation_of(sheet.step.algorithm).state(sheet)
 
 
 def code_lines(sheet: Sheet) -> list[tuple[str, bool]]:

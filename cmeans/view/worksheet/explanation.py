@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from cmeans.engine import ALGORITHMS, Step
-from cmeans.view.worksheet import iterations, sentences, visits
+from cmeans.view.markup import Html
+from cmeans.view.worksheet import iterations, sentences, tables, visits
 from cmeans.view.worksheet.sheet import Block, Sheet
 from cmeans.view.worksheet.story import Story
 
@@ -24,6 +25,7 @@ class Explanation:
     # The lines in order, as entries of `worksheet.code`, each with whether the step lights it.
     pseudocode: Callable[[Sheet], Mapping[str, bool]]
     phases: Mapping[str, Phase]  # "start", and each phase in the algorithm's row
+    state: Callable[[Sheet], Html] = tables.matrices  # how things stand, below the arithmetic
 
 
 START = Phase(

@@ -39,7 +39,7 @@ def assign(sheet: Sheet) -> Iterator[Block]:
 
 
 def update(sheet: Sheet) -> Iterator[Block]:
-    yield from new_centers(sheet, lambda j: from_members(sheet, j, _mean_lines))
+    yield from new_centers(sheet, lambda j: from_members(sheet, j, mean_lines))
     yield _jc(sheet)
 
 
@@ -112,7 +112,7 @@ def from_members(
     yield Formulas(lines(sheet, j, members))
 
 
-def _mean_lines(sheet: Sheet, j: int, members: np.ndarray) -> Iterator[str]:
+def mean_lines(sheet: Sheet, j: int, members: np.ndarray) -> Iterator[str]:
     step, count = sheet.step, len(members)
     share, result = rf"\frac{{1}}{{{count}}}", sheet.point(step.centers[j])
     terms = abridged((sample_term(sheet, i) for i in written_samples(sheet, members)), count)

@@ -21,6 +21,11 @@ def cluster_numbers(ids: Iterable[int]) -> str:
     return joined([cluster + 1 for cluster in ids])
 
 
+def written_out(change: float) -> str:
+    """A small change, so that it can be compared with the 0.000001 at which a run stops."""
+    return f"{change:.9f}".rstrip("0") if 1e-9 <= change < 1e-4 else number(change, 3)
+
+
 def start_title(story: Story, step: Step) -> str:
     return story.t("captions.title.start")
 
@@ -68,8 +73,14 @@ def _broke_a_tie(story: Story, step: Step) -> bool:
 
 def updated(story: Story, step: Step) -> str:
     event: Updated = step.event
-    t = story.t
-    parts = [t(f"captions.update.{'moved' if event.shift else 'still'}", shift=event.shift)]
+    moved = story.t(f"captions.update.{'moved' if event.shift else 'still'}", shift=event.shift)
+    return with_empties(story, step, moved)
+
+
+def with_empties(story: Story, step: Step, sentence: str) -> str:
+    """An update's sentence, and what became of any empty clusters."""
+    event: Updated = step.event
+    t, parts = story.t, [sentence]
     if len(event.empty):
         clusters = [int(step.ids[cluster]) + 1 for cluster in event.empty]
         samples = [story.dataset.name(sample) for sample in event.relocated]

@@ -23,6 +23,7 @@ CHOSEN_ROWS = 10
 MOST_CLUSTERS = 8  # that are written out
 MOST_FEATURES = 4
 _SEARCHED_VALUES = 400_000  # samples × clusters × features, in the search for close calls
+_ROWS_AT_ONCE = 10_000  # all n × k memberships can take hundreds of MB
 
 
 class Formulas(tuple[str, ...]):
@@ -125,6 +126,12 @@ class Sheet:
         assert found is not None
         return found
 
+    def total_weights(self, power: float = 1) -> np.ndarray:
+        """For each cluster, the sum of all samples' memberships to that power."""
+        n = self.dataset.n
+        parts = np.split(np.arange(n), range(_ROWS_AT_ONCE, n, _ROWS_AT_ONCE))
+        return np.sum([(self.memberships(rows) ** power).sum(axis=0) for rows in parts], axis=0)
+
     def distances(self, rows: Sequence[int] | np.ndarray, state: Step) -> np.ndarray:
         """From `rows` to the centers of `state`, by the algorithm's metric."""
         return self.metric.measure(self.dataset.X[rows][:, None] - state.centers)
@@ -152,13 +159,16 @@ class Sheet:
 
     def distance(self, sample: int, state: Step, cluster: int) -> str:
         """A distance with the numbers put in: (2 − 5)² + (10 − 8)²."""
-        x, z = self.coordinates(self.dataset.X[sample]), self.coordinates(state.centers[cluster])
         form = "{{" + self.metric.term + "}}"  # TeX breaks no line within braces
-        terms = (
-            form.format(tex(*a), f"({tex(*b)})" if b[0] < 0 else tex(*b))
-            for a, b in zip(x, z, strict=True)
-        )
+        terms = (form.format(*pair) for pair in self.operands(sample, state, cluster))
         return abridged(terms, self.dataset.d)
+
+    def operands(self, sample: int, state: Step, cluster: int) -> list[tuple[str, str]]:
+        """For the first features, the two sides of x − z."""
+        x, z = self.coordinates(self.dataset.X[sample]), self.coordinates(state.centers[cluster])
+        return [
+            (tex(*a), f"({tex(*b)})" if b[0] < 0 else tex(*b)) for a, b in zip(x, z, strict=True)
+        ]
 
     def say(self, key: str, **values: Any) -> Html:
         return tag("p", self.t(key, **values))

@@ -15,10 +15,14 @@ from cmeans.view.markup import Html
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
 _RELATIONS = {"=": "=", "<": "&lt;", ">": "&gt;", r"\in": "∈", r"\ne": "≠", r"\le": "≤"}
 _RELATIONS |= {r"\ge": "≥", r"\to": "→", r"\leftarrow": "←", r"\cdot": "·", r"\times": "×"}
+_RELATIONS |= {r"\mid": "|"}
 _SIGNS = {"+": "+", "-": "−"}
 _SYMBOLS = {
     **{r"\rho": "<i>ρ</i>", r"\omega": "<i>ω</i>", r"\sigma": "<i>σ</i>", r"\sum": " Σ"},
     **{r"\lVert": " ‖", r"\rVert": "‖", r"\lvert": " |", r"\rvert": "|", r"\dots": "…"},
+    **{r"\pi": "<i>π</i>", r"\gamma": "<i>γ</i>", r"\delta": "<i>δ</i>", r"\Delta": "Δ"},
+    **{r"\varepsilon": "<i>ε</i>", r"\Sigma": "<span>Σ</span>", r"\quad": "\u2003"},
+    **{r"\ln": " ln ", r"\min": " min", r"\max": " max", "&": ", ", r"\\": "; "},
     **{r"\colon": ": ", ",": ", ", r"\{": "{", r"\}": "}"},
     **dict.fromkeys((r"\big", r"\Big", r"\left", r"\right", r"\allowbreak", r"\,"), ""),
 }
@@ -46,7 +50,7 @@ def _row(tokens: Tokens) -> str:
             is_alone = not row and tokens and tokens[0] == "}"  # as in 2{\times}10^6
             row += _RELATIONS[token] if is_alone else f" {_RELATIONS[token]} "
         elif token in ("_", "^"):
-            name, is_sum = "sub" if token == "_" else "sup", row.endswith("Σ")
+            name, is_sum = "sub" if token == "_" else "sup", row.endswith(("Σ", "min", "max"))
             row += f"<{name}>{_argument(tokens).replace(' ', '')}</{name}>" + " " * is_sum
         elif token in (r"\frac", r"\dfrac"):
             fraction = f"{_operand(_argument(tokens))}/{_operand(_argument(tokens))}"
@@ -71,6 +75,11 @@ def _item(token: str, tokens: Tokens) -> str:
         return f"<b>{_argument(tokens)}</b>"
     if token == r"\operatorname":
         return re.sub("</?i>", "", _argument(tokens))
+    if token == r"\sqrt":
+        return f"√[{_argument(tokens)}]"
+    if token in (r"\begin", r"\end"):  # of a matrix, which is written row by row
+        _argument(tokens)
+        return "[" if token == r"\begin" else "]"
     if token == r"\bar":
         return _argument(tokens).replace("</i>", "\u0304</i>")
     if token.startswith("\\") or token in _SYMBOLS:

@@ -16,6 +16,7 @@ from cmeans.view.worksheet.iterations import (
     sample_term,
     written_samples,
 )
+from cmeans.view.worksheet.sentences import written_out
 from cmeans.view.worksheet.sheet import (
     Block,
     Formulas,
@@ -27,8 +28,6 @@ from cmeans.view.worksheet.sheet import (
     tex,
 )
 from cmeans.view.worksheet.story import Story, stage_at
-
-_ROWS_AT_ONCE = 10_000  # all n × k memberships can take hundreds of MB
 
 
 def pseudocode(sheet: Sheet) -> dict[str, bool]:
@@ -48,12 +47,7 @@ def shared(story: Story, step: Step) -> str:
         m = stage_at(story.history, step.index).settings["m"]
         return story.t("captions.share.first", count=story.dataset.n, m=number(m, 12))
     key = "settled" if event.change <= SETTLED else "changed" if event.changed else "same"
-    return story.t(f"captions.share.{key}", count=event.changed, change=_change(event.change))
-
-
-def _change(change: float) -> str:
-    """Written out in full, to be compared with the 0.000001 at which the run stops."""
-    return f"{change:.9f}".rstrip("0") if 1e-9 <= change < 1e-4 else number(change, 3)
+    return story.t(f"captions.share.{key}", count=event.changed, change=written_out(event.change))
 
 
 def assign(sheet: Sheet) -> Iterator[Block]:
@@ -81,16 +75,9 @@ def _membership_lines(sheet: Sheet, sample: int) -> Iterator[str]:
 
 
 def update(sheet: Sheet) -> Iterator[Block]:
-    weights = total_weights(sheet)
+    weights = sheet.total_weights(sheet.settings["m"])
     yield from new_centers(sheet, lambda j: _weighted_mean(sheet, j, float(weights[j])))
     yield _criterion(sheet)
-
-
-def total_weights(sheet: Sheet) -> np.ndarray:
-    """Each cluster's Σ u^m."""
-    n, m = sheet.dataset.n, sheet.settings["m"]
-    parts = np.split(np.arange(n), range(_ROWS_AT_ONCE, n, _ROWS_AT_ONCE))
-    return np.sum([(sheet.memberships(rows) ** m).sum(axis=0) for rows in parts], axis=0)
 
 
 def _weighted_mean(sheet: Sheet, j: int, weight: float) -> Iterator[Block]:

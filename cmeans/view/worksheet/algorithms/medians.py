@@ -1,19 +1,24 @@
-"""k-medians: batch with the city-block distance, and the median of each coordinate."""
+"""k-medians: batch with the city-block distance, and the median of each coordinate, or the mean."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from cmeans.engine import Step
 from cmeans.view.worksheet.explanation import ASSIGN, START, UPDATE, Explanation
 from cmeans.view.worksheet.iterations import (
     MOST_TERMS,
     from_members,
+    mean_lines,
     nearest_centers,
     new_centers,
     sum_of_distances,
 )
+from cmeans.view.worksheet.sentences import updated, with_empties
 from cmeans.view.worksheet.sheet import MOST_FEATURES, Block, Formulas, Sheet, center, tex
+from cmeans.view.worksheet.story import Story, stage_at
 
 
 def pseudocode(sheet: Sheet) -> dict[str, bool]:
@@ -22,9 +27,21 @@ def pseudocode(sheet: Sheet) -> dict[str, bool]:
         "start": phase == "start",
         "city_block": phase == "assign",
         "stop": sheet.has_converged,
-        "median": phase == "update",
+        "update" if _by_means(sheet.settings) else "median": phase == "update",
         "repeat": False,
     }
+
+
+def _by_means(settings: dict[str, Any]) -> bool:
+    return bool(settings["center"] == "mean")
+
+
+def moved(story: Story, step: Step) -> str:
+    if not _by_means(stage_at(story.history, step.index).settings):
+        return updated(story, step)
+    shift = step.event.shift
+    said = story.t(f"captions.mean.{'moved' if shift else 'still'}", shift=shift)
+    return with_empties(story, step, said)
 
 
 def assign(sheet: Sheet) -> Iterator[Block]:
@@ -33,7 +50,8 @@ def assign(sheet: Sheet) -> Iterator[Block]:
 
 
 def update(sheet: Sheet) -> Iterator[Block]:
-    yield from new_centers(sheet, lambda j: from_members(sheet, j, _median_lines))
+    lines = mean_lines if _by_means(sheet.settings) else _median_lines
+    yield from new_centers(sheet, lambda j: from_members(sheet, j, lines))
     yield _criterion(sheet)
 
 
@@ -59,6 +77,6 @@ EXPLANATION = Explanation(
     phases={
         "start": START,
         "assign": replace(ASSIGN, writer=assign),
-        "update": replace(UPDATE, writer=update),
+        "update": replace(UPDATE, caption=moved, writer=update),
     },
 )
