@@ -38,6 +38,8 @@ def member_lists(sheet: Sheet) -> Html:
     shown = cheapest(-step.sizes, most=MOST_CLUSTERS)
     lines = [line(sheet.cluster(step, j), j) for j in shown]
     if (step.labels < 0).any():
-        lines.append(line(t("result.noise" if sheet.has_converged else "worksheet.lists.waiting"), -1))
+        lines.append(
+            line(t("result.noise" if sheet.has_converged else "worksheet.lists.waiting"), -1)
+        )
     key = "none" if not k else "largest" if len(shown) < k else "title"
     return tag("div", tag("p", t(f"worksheet.lists.{key}", count=len(shown), k=k)), *lines)

@@ -85,7 +85,7 @@ class Sheet:
     @cached_property
     def searched(self) -> np.ndarray:
         """All samples, or as many as can be looked through between two key presses."""
-        size = max(ALL_ROWS_UP_TO, min(5_000, _SEARCHED_VALUES // self.step.centers.size))
+        size = max(ALL_ROWS_UP_TO, min(5_000, _SEARCHED_VALUES // (self.step.centers.size or 1)))
         n = self.dataset.n
         return np.arange(min(n, size)) * n // min(n, size)
 

@@ -152,7 +152,9 @@ def _matrix(
 
     def entry(i: int, j: int) -> str:
         value = number(float(values[i, j]))
-        return tag("mark", value) if {i, j} == least else tag("b", value) if new in (i, j) else value
+        return (
+            tag("mark", value) if {i, j} == least else tag("b", value) if new in (i, j) else value
+        )
 
     rows = [
         [names[at], *(entry(i, j) for j in order[:at]), 0, *[""] * (len(order) - at - 1)]

@@ -129,7 +129,9 @@ def expect(sheet: Sheet) -> Iterator[Block]:
         yield sheet.say("worksheet.constant")
     yield sheet.say("worksheet.shares")
     terms = {j: rf"{tex(weights[j])} \times {_power(logs[j])}" for j in shown}
-    lines = [rf"p(x) = \sum_j \pi_j N(x \mid z_j, \Sigma_j) = {abridged(terms.values(), k)} = {total}"]
+    lines = [
+        rf"p(x) = \sum_j \pi_j N(x \mid z_j, \Sigma_j) = {abridged(terms.values(), k)} = {total}"
+    ]
     for j, term in terms.items():
         value = rf"\boxed{{{tex(shares[j])}}}" if j == step.labels[sample] else tex(shares[j])
         lines.append(rf"\gamma_{{{numeral(step, j)}}} = \frac{{{term}}}{{{total}}} = {value}")
@@ -203,7 +205,9 @@ def _covariance_lines(
     covariance, share = _parameters(step)[1][j], rf"\frac{{1}}{{{tex(total)}}}"
 
     def summed(terms: list[str]) -> str:
-        products = (rf"{{{u} \cdot {term}}}" for u, term in zip(shares.values(), terms, strict=True))
+        products = (
+            rf"{{{u} \cdot {term}}}" for u, term in zip(shares.values(), terms, strict=True)
+        )
         return rf"\big[{abridged(products, n)}\big]"
 
     if kind == "spherical" and (d := np.count_nonzero(floors)):
