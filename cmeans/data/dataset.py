@@ -37,6 +37,7 @@ class Photo:
     """The picture whose pixels the samples are, and a small upright copy of it for the screen."""
 
     file: bytes = field(repr=False)  # decoded again only to repaint it at full size
+    needs: int  # the memory that decoding it takes
     width: int  # when upright
     height: int
     visible: int  # the pixels that are not wholly transparent

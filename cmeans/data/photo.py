@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from cmeans.data.dataset import Dataset, Photo
-from cmeans.data.decoding import decode
+from cmeans.data.decoding import decode, memory_to_decode
 from cmeans.engine.stream import shuffled_rows, uniforms
 from cmeans.text import InputError, Message
 
@@ -33,7 +33,8 @@ def photo_dataset(raw: bytes, credit: Message | None = None) -> Dataset:
     colors, pixels = len(np.unique(samples, axis=0)), np.asarray(small)
     alpha = pixels[..., 3].copy() if small.mode == "RGBA" and pixels[..., 3].min() < 255 else None
     nearest = _nearest_samples(samples, pixels[..., :3])
-    photo = Photo(raw, width, height, visible, colors, _encoded(small, alpha), nearest, alpha)
+    facts = (memory_to_decode(raw), width, height, visible, colors)
+    photo = Photo(raw, *facts, _encoded(small, alpha), nearest, alpha)
     notes = [Message("photo.sampled", n=len(samples), pixels=visible)] * (len(samples) < visible)
     notes += [Message("photo.transparent")] * (visible < width * height)
     features = tuple(Message(f"photo.{channel}") for channel in CHANNELS)

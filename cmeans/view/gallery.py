@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from cmeans.engine.stream import sample_rows
+from cmeans.view.paints import hex_codes
 from cmeans.view.projection import Projection
 from cmeans.view.specs.widgets import CardSpec, GallerySpec
 
@@ -63,6 +64,7 @@ def gallery(
             "labels": np.where(labels < 0, -1, colors[labels]).astype(np.int16),
             "centers": fitted(_flatten(projection(card.centers))),
             "colors": colors.astype(np.int16),
+            "paints": hex_codes(card.centers) if projection.is_color else [],
             "title": card.title,
             "lines": card.lines,
             "badge": card.badge,

@@ -56,6 +56,7 @@ class Projection:
     samples: np.ndarray  # their screen coordinates
     extent: np.ndarray  # 2 × axes: the least and greatest coordinates of all samples
     notes: tuple[Message, ...]
+    is_color: bool = False  # whether a point of the clustering space is a color
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         return (points - self.origin) @ self.basis + self.offset
@@ -125,7 +126,8 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
     notes += [dataset.credit] if dataset.credit else []
     notes += dataset.sample_note
     frame = (origin, basis, offset)
-    return Projection(axes, tuple(titles), *frame, shown, seen[shown], extent, tuple(notes))
+    facts = (extent, tuple(notes), dataset.photo is not None)
+    return Projection(axes, tuple(titles), *frame, shown, seen[shown], *facts)
 
 
 def _made_of(dataset: Dataset, axis: str, weights: np.ndarray) -> Message:

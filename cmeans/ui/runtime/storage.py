@@ -1,4 +1,4 @@
-"""Where each tab's tables and points are kept: in memory, for a while."""
+"""Where each tab's tables and points are kept: in memory, for a while. A photo is a table here."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from cmeans.experiment import Experiment
 from cmeans.limits import MB, limits
-from cmeans.ui.runtime.upload import Upload
+from cmeans.ui.runtime.upload import AnyUpload
 
 SWEEP_SECONDS = 5
 RELOAD_SECONDS = 20  # a visitor who is gone for longer is away
@@ -34,7 +34,7 @@ class TabData:
 
     owner: Owner
     ticket: str = field(default_factory=lambda: secrets.token_urlsafe(24))
-    uploads: tuple[Upload, ...] = ()  # the newest first
+    uploads: tuple[AnyUpload, ...] = ()  # the newest first
     long_values: dict[str, str] = field(default_factory=dict)  # too long for a link, by name
     own_runs: dict[str, Experiment] = field(default_factory=dict)  # on own data, by its source
 
@@ -56,7 +56,7 @@ class TabData:
             self.own_runs.pop(source.name, None)
 
 
-def _weight(uploads: Iterable[Upload]) -> int:
+def _weight(uploads: Iterable[AnyUpload]) -> int:
     """In bytes. A table counts once, although a duplicated tab shares it with the first."""
     return sum({id(upload.selected): upload.nbytes for upload in uploads}.values())
 
@@ -93,7 +93,7 @@ class Storage:
             self.keep(tab)
             return tab
 
-    def put(self, tab: TabData, uploads: Iterable[Upload]) -> None:
+    def put(self, tab: TabData, uploads: Iterable[AnyUpload]) -> None:
         """Replace a tab's tables."""
         with self._lock:
             tab.uploads = tuple(uploads)[:MOST_TABLES]

@@ -14,8 +14,10 @@ from typing import Any
 import pyarrow as pa
 
 from cmeans.data.dataset import Dataset, TableFile
+from cmeans.data.decoding import memory_to_decode
 from cmeans.data.footprint import memory_to_read
 from cmeans.data.outline import Outline
+from cmeans.data.photo import photo_dataset
 from cmeans.data.reading import Table, read
 from cmeans.data.reading.sizes import check_bytes
 from cmeans.data.reading.workbook import SIGNATURES
@@ -28,6 +30,7 @@ from cmeans.ui.capacity import cache, memory
 from cmeans.ui.capacity.errands import errand
 
 WORKBOOK_MORE = 400 * MB
+PHOTO_MORE = 16 * MB  # for its small copy
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,30 @@ class Upload:
     def nbytes(self) -> int:
         scaled = [dataset.scaled for dataset in list(self._scaled.values())]
         return len(self.file.packed) + cache.weight([self.selected, scaled])
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoUpload:
+    """One visitor's photo. There is nothing to choose about it."""
+
+    title: str
+    file: bytes = field(repr=False)
+    selected: Dataset
+    left_at: Experiment | None = None
+
+    @classmethod
+    def of(cls, title: str, file: bytes) -> PhotoUpload:
+        with errand(memory_to_decode(file) + PHOTO_MORE, is_new_data=len(file) > MB) as claim:
+            upload = cls(title, file, photo_dataset(file))
+            claim.left = upload.nbytes
+        return upload
+
+    @property
+    def nbytes(self) -> int:
+        return cache.weight(self.selected)
+
+
+AnyUpload = Upload | PhotoUpload
 
 
 def _selection(table: Table, choices: Mapping[str, Any]) -> tuple[Outline, Dataset | Message]:

@@ -12,6 +12,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.examples import EXAMPLES
 from cmeans.data.sampling import sampled
 from cmeans.data.scaling import SCALES, dominant_feature, has_unlike_units
+from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Experiment, with_example
 from cmeans.experiment.link import SEED, knob_params
 from cmeans.text import InputError, percent
@@ -39,11 +40,14 @@ def data_panel(page: Page) -> Dataset | None:
         choices(data_sets(source.name, t), "cm-data", data=(EXAMPLES, _choose))
         with (below := st.container()):
             dataset = _load(page)
-        if box := fold(t("settings.adjust"), "data"):
+        is_photo = dataset is not None and dataset.photo is not None
+        if not is_photo and (box := fold(t("settings.adjust"), "data")):
             with box:
                 _adjust(page)
                 if dataset is not None and dataset.d >= 3:
                     _axes(page, dataset)
+    if dataset is not None and dataset.photo is not None:
+        return None if _lacks_colors(page, dataset.photo.colors) else dataset
     if dataset is not None and dataset.n and _asks_for_scale(page, dataset, below):
         return None
     return dataset
@@ -99,7 +103,7 @@ def _choose(name: str) -> None:
     state.change(edit, axes=None)
     if name == "points":
         state.ask_player(mode="edit")
-    if name == "upload" and actions.current() is None:
+    if name == "upload" and actions.in_use() is None:
         actions.status().expects_table = False
 
 
@@ -170,6 +174,21 @@ def _axes(page: Page, dataset: Dataset) -> None:
         format_func=names.get,
         max_selections=3,
     )
+
+
+def _lacks_colors(page: Page, colors: int) -> bool:
+    """If k is more than a photo has colors, say so, and offer the most that it allows."""
+    t, run = page.t, page.experiment
+    if run.k <= colors or page.name == "choose_k" or not ALGORITHMS[run.algorithm].has_k:
+        return False
+
+    def lower(old: Experiment) -> Experiment:
+        return old.restarted_with(k=colors, init=old.init if isinstance(old.init, str) else "random")
+
+    with page.notices.container(border=True, key="cm-question"):
+        st.markdown(md(t("photo.few_colors", count=colors, k=run.k)))
+        button(t("photo.use_k", k=colors), "fewer-colors", lambda: state.change(lower), type="primary")
+    return True
 
 
 def _asks_for_scale(page: Page, dataset: Dataset, aside: DeltaGenerator) -> bool:

@@ -1,4 +1,4 @@
-"""This visitor's tables, and the actions that change them. One that fails changes nothing."""
+"""This visitor's tables and photos, and the actions that change them. One that fails changes nothing."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ from typing import Any
 from starlette.formparsers import MultiPartParser
 from streamlit.typing import UploadedFile
 
+from cmeans.data.decoding import is_image
 from cmeans.data.reading.decisions import ROW_KEYS, excerpt
+from cmeans.data.reading.sizes import check_bytes
 from cmeans.experiment import Experiment, is_run_param
 from cmeans.limits import MB, limits
 from cmeans.text import InputError, Message
 from cmeans.ui.runtime import controls, session, state, tab_data
 from cmeans.ui.runtime.tab import UPLOADER
-from cmeans.ui.runtime.upload import File, Upload
+from cmeans.ui.runtime.upload import AnyUpload, File, PhotoUpload, Upload
 
 # The overrides that are dropped when another changes: row 5 of one sheet says nothing of the next.
 _RESETS = {
@@ -43,11 +45,16 @@ def names_a_run() -> bool:
     return any(is_run_param(name) for name in state.read() if name != "data")
 
 
-def current() -> Upload | None:
+def in_use() -> AnyUpload | None:
     return next(iter(tab_data.current().uploads), None)
 
 
-def earlier() -> tuple[Upload, ...]:
+def current() -> Upload | None:
+    """The one in use, if it is a table."""
+    return upload if isinstance(upload := in_use(), Upload) else None
+
+
+def earlier() -> tuple[AnyUpload, ...]:
     return tab_data.current().uploads[1:]
 
 
@@ -59,7 +66,8 @@ def take_file(file: UploadedFile | None) -> None:
     context = session.context()
     context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
     try:
-        packed = File.of(file.getvalue())
+        check_bytes(file.size)
+        packed = file.getvalue() if is_image(file.getvalue()) else File.of(file.getvalue())
         file.truncate(0)  # while it waits to be read, it takes half the room
         _take(file.name, packed)
     except InputError as error:
@@ -72,20 +80,21 @@ def take_text(text: str) -> None:
     _take(Message("upload.pasted"), File.of(text.encode(errors="replace")))
 
 
-def _take(title: str, file: File) -> None:
-    """A file that is here already comes back with its choices."""
+def _take(title: str, file: File | bytes) -> None:
+    """A table's file, or a photo's. One that is here already comes back with its choices."""
     mine = tab_data.current()
     if known := next((upload for upload in mine.uploads if upload.file == file), None):
         return bring_back(known, title)
-    return _put_first(Upload.of(title, file), mine.uploads)
+    upload = Upload.of(title, file) if isinstance(file, File) else PhotoUpload.of(title, file)
+    return _put_first(upload, mine.uploads)
 
 
-def bring_back(upload: Upload, title: str) -> None:
+def bring_back(upload: AnyUpload, title: str) -> None:
     """Use an earlier table again, with the run that was last made on it."""
     uploads = tab_data.current().uploads
     named = upload if title == upload.title else replace(upload, title=title)
-    if upload is current():
-        _revise(upload, named)
+    if upload is in_use():
+        tab_data.storage.put(tab_data.current(), [named, *earlier()])
         status().tables += 1
     elif upload in uploads:
         _put_first(named, uploads, upload)
@@ -93,7 +102,7 @@ def bring_back(upload: Upload, title: str) -> None:
             state.change(lambda _: run)
 
 
-def _put_first(upload: Upload, uploads: tuple[Upload, ...], was: Upload | None = None) -> None:
+def _put_first(upload: AnyUpload, uploads: tuple[AnyUpload, ...], was: AnyUpload | None = None) -> None:
     before = [replace(old, left_at=state.experiment()) for old in uploads[:1]]
     others = [old for old in uploads[1:] if old is not was]
     tab_data.storage.put(tab_data.current(), [upload, *before, *others])

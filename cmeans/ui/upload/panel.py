@@ -1,4 +1,4 @@
-"""The sidebar's part for one's own table: the uploader, pasting, and the earlier tables."""
+"""The sidebar's part for one's own table or photo: the uploader, pasting, and the earlier tables."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from cmeans.limits import limits
 from cmeans.text import Words
 from cmeans.ui.runtime import tab_data
 from cmeans.ui.runtime.tab import UPLOADER
-from cmeans.ui.runtime.upload import Upload
+from cmeans.ui.runtime.upload import AnyUpload, PhotoUpload
 from cmeans.ui.runtime.widgets import bound, button, fold, md
 from cmeans.ui.shell import Page
 from cmeans.ui.upload import actions
@@ -24,25 +24,28 @@ from cmeans.view import markup
 
 def upload_panel(page: Page) -> Dataset | None:
     """In the sidebar. Returns the scaled samples, or None while the page asks for something."""
-    t, upload = page.t, actions.current()
+    t, upload = page.t, actions.in_use()
     # A phone folds the sidebar away, so what must be answered first stands in the page itself.
     if upload is None:
         with page.notices.container(border=True, key="cm-invitation"):
             _invite(t)
         return None
     st.markdown(f"**{md(_title(t, upload))}**")
-    if box := fold(t("upload.another"), f"another-{actions.status().tables}"):
+    kind = "_photo" if isinstance(upload, PhotoUpload) else ""
+    if box := fold(t(f"upload.another{kind}"), f"another-{actions.status().tables}"):
         with box:
             _inputs(t, 110)
             for older in actions.earlier()[1:]:
                 _back_to(t, older)
-            button(t("upload.remove"), "upload-remove", actions.remove, type="tertiary")
+            button(t(f"upload.remove{kind}"), "upload-remove", actions.remove, type="tertiary")
     where = page.notices if page.name == "watch" else st.sidebar
     line = where.container(horizontal=True, vertical_alignment="center", key="cm-table-line")
     summary = line.container(horizontal=True, vertical_alignment="center", width="content")
     with line:
         for older in actions.earlier()[:1]:
             _back_to(t, older)
+    if isinstance(upload, PhotoUpload):
+        return upload.selected
     if upload.excerpt.questions:
         with page.notices.container(border=True, key="cm-question"):
             ask(t, upload)
@@ -54,11 +57,11 @@ def upload_panel(page: Page) -> Dataset | None:
     return dataset
 
 
-def _title(t: Words, upload: Upload) -> str:
+def _title(t: Words, upload: AnyUpload) -> str:
     return excerpt(t.show(upload.title), 60)
 
 
-def _back_to(t: Words, upload: Upload) -> None:
+def _back_to(t: Words, upload: AnyUpload) -> None:
     label, name = md(t("upload.back_to", name=_title(t, upload))), f"back-to-{id(upload)}"
     button(label, name, lambda: actions.bring_back(upload, upload.title), type="tertiary")
 

@@ -53,6 +53,7 @@ class CardSpec(TypedDict):
     labels: NDArray[np.int16]  # the palette's place for each dot
     centers: NDArray[np.float32]
     colors: NDArray[np.int16]
+    paints: list[str]  # each cluster's #rrggbb in place of the palette's, or none
     title: str
     lines: Sequence[str]
     badge: str

@@ -3,6 +3,7 @@ import { Chart } from "../chart.js";
 import { svg } from "../dom.js";
 import { cardMarkers, shapeOfCards } from "../gallery.js";
 import { markers } from "../markers.js";
+import { paintedAt } from "../paints.js";
 import { shapeOf } from "../theme.js";
 import { copyOfPlot, cutStrip, PAD, placed } from "./easel.js";
 import { LEADING, legend, paragraph, titleLine } from "./writing.js";
@@ -57,14 +58,15 @@ async function mapFigure(easel, spec, width) {
  * @param {Theme} theme
  */
 function cardFigure(gallery, card, box, dotsHeight, theme) {
+  const painted = paintedAt(theme, card.colors, card.paints);
   const edge = { stroke: card.highlight ? theme.ink : theme.rule, fill: "none", rx: 10 };
   const frame = svg("rect", { ...box, ...edge });
   const area = cutStrip(box, dotsHeight);
   const dots = cardMarkers(gallery, card, area).map(({ place, pixels, radius, isCenter }) => {
     const shape = shapeOf(place, 2, theme.mode);
     const ringed = { stroke: theme.ink, "stroke-width": radius / 4, "stroke-linejoin": "round" };
-    const paint = isCenter ? { ...ringed, fill: theme.color(place) } : { "fill-opacity": 0.8 };
-    return markers(pixels, shape, radius, theme.color(place), paint);
+    const paint = isCenter ? { ...ringed, fill: painted.color(place) } : { "fill-opacity": 0.8 };
+    return markers(pixels, shape, radius, painted.color(place), paint);
   });
   const text = { ...box, x: box.x + 10, width: box.width - 20 };
   const title = [card.mark?.[0], card.title].filter(Boolean).join(" · ");
