@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from cmeans.data.dataset import Dataset
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
 from cmeans.limits import limits
 from cmeans.text import InputError
@@ -36,9 +36,10 @@ def pictures_ahead(
 
 
 def _likely(present: Experiment, n: int) -> dict[str, Experiment]:
-    likely = {"restart": restarted(present, n, present.seed + 1)}
+    row = ALGORITHMS[present.algorithm]
+    likely = {"restart": restarted(present, n, present.seed + 1)} if row.has_start else {}
     # Each costs the server a run, so these two go only to one who has shown an interest in k.
-    if session.own(Habits).changes_k and isinstance(present.init, str):
+    if session.own(Habits).changes_k and row.has_k and isinstance(present.init, str):
         others = {"fewer": present.k - 1, "more": present.k + 1}.items()
         most = min(n, limits().max_k)
         likely |= {button: present.restarted_with(k=k) for button, k in others if 1 <= k <= most}

@@ -89,7 +89,7 @@ def play(
     page: Page, picture: Picture, on_event: Callable[[PlayerEvent], object] | None = None
 ) -> None:
     def heard(event: PlayerEvent) -> None:
-        if event["kind"] == "k" or event["kind"] == "restart":
+        if event["kind"] == "k" or event["kind"] == "reach" or event["kind"] == "restart":
             restart.act(event, picture.dataset)
         elif on_event is not None:
             on_event(event)

@@ -9,7 +9,7 @@ from time import thread_time
 import numpy as np
 
 from cmeans.data.dataset import Dataset
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
 from cmeans.text import InputError, Words
 from cmeans.ui import runs
@@ -32,6 +32,8 @@ def offer_preview(shown: Shown, t: Words, *, decimals: int | None = None) -> Pre
 
 
 def can_preview(shown: Shown) -> bool:
+    if not ALGORITHMS[shown.experiment.algorithm].has_start:
+        return False
     if not shown.projection.is_whole_plane or shown.dataset.n > MOST_SAMPLES:
         return False
     dropped = shown.experiment.starting_at(shown.history.centers)

@@ -1,17 +1,21 @@
-"""The two controls beside the plot: k, and a new start."""
+"""The controls beside the plot: k or ε, and a new start."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cmeans.data.dataset import Dataset
+from cmeans.engine import ALGORITHMS, SETTINGS
 from cmeans.experiment import Experiment
 from cmeans.experiment.link import SEED
 from cmeans.experiment.model import size_of_start
 from cmeans.limits import limits
 from cmeans.ui.runtime import session, state
 from cmeans.ui.runtime.widgets import up_to
-from cmeans.view.specs.player import KChosen, RestartSpec, StartAsked
+from cmeans.view.player.density import REACH, reach_control, reach_of_run
+from cmeans.view.player.spec import ShownRun
+from cmeans.view.specs.player import KChosen, ReachChosen, RestartSpec, StartAsked
 
 
 @dataclass
@@ -19,14 +23,28 @@ class Habits:
     changes_k: bool = False
 
 
-def controls_of(experiment: Experiment) -> RestartSpec:
-    return {"k": experiment.k, "mostK": limits().max_k, "seed": experiment.seed}
+def controls_of(experiment: Experiment, runs: Sequence[ShownRun] = ()) -> RestartSpec:
+    """Those that apply to the page's experiment, or to any of the runs that are made from it."""
+    experiments = [experiment, *(run.experiment for run in runs)]
+    rows = [ALGORITHMS[one.algorithm] for one in experiments]
+    # An ε that is left to the data is known only from its run.
+    reaches = [reach_of_run(run.history) for run in runs] + [experiment.settings.get(REACH)]
+    has_reach = any(REACH in row.settings for row in rows)
+    return {
+        "k": experiment.k if any(row.has_k for row in rows) else None,
+        "mostK": limits().max_k,
+        "seed": experiment.seed if any(row.has_start for row in rows) else None,
+        "reach": reach_control(next(filter(None, reaches), None)) if has_reach else None,
+    }
 
 
-def act(event: KChosen | StartAsked, dataset: Dataset) -> None:
+def act(event: KChosen | ReachChosen | StartAsked, dataset: Dataset) -> None:
     """An event names its goal rather than a step, because quick presses may arrive as one."""
     if event["kind"] == "restart":
         state.change(lambda experiment: restarted(experiment, dataset.n, int(event["seed"])))
+    elif event["kind"] == "reach":
+        reach = {REACH: SETTINGS[REACH].check(event["value"])}
+        state.change(lambda experiment: experiment.using(None, **reach))
     else:
         up_to(limits().max_k, set_k, max(1, int(event["k"])))
         session.own(Habits).changes_k = True

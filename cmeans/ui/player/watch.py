@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cmeans.data.dataset import Dataset
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment, Query
 from cmeans.experiment.params import MAX_POINTS
 from cmeans.text import InputError, Words
@@ -88,10 +88,12 @@ def _abilities(
 ) -> Abilities:
     editable = _is_editable(dataset, experiment)
     lead = t("player.headline", algorithm=t(f"settings.algorithm.{experiment.algorithm}"))
+    run = [] if history is None else [ShownRun(experiment, history)]
+    has_start = ALGORITHMS[experiment.algorithm].has_start
     abilities: Abilities = {
         "headline": {"lead": lead, "rest": "" if history is None else None},
-        "restart": restart.controls_of(experiment),
-        "movable": projection.is_whole_plane and history is not None,
+        "restart": restart.controls_of(experiment, run),
+        "movable": projection.is_whole_plane and history is not None and has_start,
         "editable": editable,
         "drawn": editable and experiment.source.name == "points",
         "k": experiment.k if history is None else int(history.ks[0]),

@@ -8,17 +8,24 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cmeans.analysis.scores import confusion
-from cmeans.engine import ALGORITHMS, History, Step, Visit
-from cmeans.text import apart, number
+from cmeans.engine import ALGORITHMS, History, Joined, Step, Visit
+from cmeans.text import Words, apart, number
 from cmeans.view.player.captions import Narrator
+from cmeans.view.player.density import wave
+from cmeans.view.player.merging import centered, last_merge
+from cmeans.view.player.spreads import spread_key, spreads
 from cmeans.view.projection import Projection
 from cmeans.view.specs.player import FrameChanges, FrameSpec, MembershipChanges, TieSpec, VisitSpec
 from cmeans.view.worksheet.algorithms import phase_of
 from cmeans.view.worksheet.metrics import metric_of
+from cmeans.view.worksheet.story import last_steps
 
 MOST_FRAMES = 2_000
 MOST_MEMBERSHIPS = 8_000_000  # bytes in the browser, over all frames
 MOST_CLASSES = 100
+# Each step of a run that has no start costs a pass over all samples, so it gets fewer frames.
+MOST_WITHOUT_START, LAST_MERGES = 400, 100
+LISTED_UP_TO = 100  # clusters, of an algorithm that finds their number itself
 
 
 def frame_steps(history: History, shown: int, wanted: int | None = None) -> np.ndarray:
@@ -28,15 +35,23 @@ def frame_steps(history: History, shown: int, wanted: int | None = None) -> np.n
     if has_memberships:
         most = min(most, max(12, MOST_MEMBERSHIPS // (shown * history.k)))
     steps = np.arange(len(history))
-    if len(steps) <= most:
-        return steps
-    visits = np.isin(history.phases, ("move", "stay"))
+    musts = [0, 1, 2, steps[-1], wanted or 0, *last_steps(history)]
+    if not ALGORITHMS[history.stages[0].algorithm].has_start:
+        first, steps = np.split(steps, [last_steps(history)[0] + 1])
+        singly = 0 if history.tree is None else LAST_MERGES
+        grouped, last = np.split(first, [max(len(first) - singly, 0)])
+        musts += [*_thin(grouped, MOST_WITHOUT_START - singly), *last]
+    if len(steps) > most:
+        steps = _grouped(steps, history.phases[steps], most, has_memberships)
+    return np.unique(np.minimum(np.concatenate([musts, steps]), len(history) - 1))
+
+
+def _grouped(steps: np.ndarray, phases: np.ndarray, most: int, has_memberships: bool) -> np.ndarray:
+    visits = np.isin(phases, ("move", "stay"))
     # A run with memberships does most of its moving early on, and then creeps.
     bias = 2 if has_memberships else 1
     others = _thin(steps[~visits], most // 2 if visits.any() else most, bias)
-    musts = [0, 1, 2, steps[-1], min(wanted or 0, steps[-1])]
-    musts += [max(stage.first_step - 1, 0) for stage in history.stages]
-    return np.unique(np.concatenate([musts, others, _thin(steps[visits], most - len(others))]))
+    return np.concatenate([others, _thin(steps[visits], most - len(others))])
 
 
 def film_steps(history: History, shown: int, only: Sequence[int]) -> np.ndarray:
@@ -52,7 +67,8 @@ def film_steps(history: History, shown: int, only: Sequence[int]) -> np.ndarray:
 def memory_for_frames(history: History, n: int, shown: int) -> int:
     """About the most bytes that it takes to make and pack the frames of n samples."""
     count = min(len(history), MOST_FRAMES)
-    needs = count * (15_000 + 100 * history.k) + 60 * n
+    listed = history.k if ALGORITHMS[history.algorithm].has_k else LISTED_UP_TO
+    needs = count * (15_000 + 100 * listed) + 60 * n
     if any(ALGORITHMS[stage.algorithm].memberships for stage in history.stages):
         one_step = shown * history.k
         needs += 24 * one_step + 6 * min(count * one_step, max(MOST_MEMBERSHIPS, 12 * one_step))
@@ -77,8 +93,8 @@ def frames(
     drawn = _Drawn(narrator, projection)
     since = 0
     for step, following in zip(history.walk(steps), [*steps[1:], None], strict=True):
-        assigned = not math.isnan(step.jc)
-        own = not by_jc and ALGORITHMS[step.algorithm].has_own_criterion
+        assigned, row = not math.isnan(step.jc), ALGORITHMS[step.algorithm]
+        own, listed = not by_jc and row.has_own_criterion, drawn.listed(step)
         frame: FrameSpec = {
             "step": step.index,
             "iteration": step.iteration,
@@ -87,22 +103,41 @@ def frames(
             "score": narrator.score(step, since),
             "next": narrator.next_label(step.index, following),
             "jc": step.jc if assigned else None,
-            "value": (step.criterion if own else step.jc) if assigned else None,
-            "centers": projection(step.centers).ravel(),
-            "sizes": step.sizes.astype(np.int32) if assigned else None,
+            "value": (step.criterion if own else step.jc) if step.index else None,
+            "centers": projection(step.centers[listed if row.has_centers else []]).ravel(),
+            "sizes": step.sizes[listed].astype(np.int32) if assigned else None,
             "cells": projection.is_whole_plane and _has_cells(step),
-            **drawn.advance(step),
+            **drawn.advance(step, listed),
         }
+        if not row.has_start:
+            frame["count"] = narrator.t("player.key.clusters", count=len(step.ids))
         if own:
             frame["own"] = True
         if visit := _visit(step, narrator, projection):
             frame["visit"] = visit
+        if row.has_covariances:
+            frame["spreads"] = spreads(step, history, projection)
+            frame["keys"] = [spread_key(len(projection.axes), narrator.t)]
+        elif history.core is not None:
+            frame["wave"], frame["keys"] = wave(step, narrator, projection)
+        elif step.index <= drawn.last_merge:
+            kept = step.event.kept if isinstance(step.event, Joined) else None
+            frame["merge"] = {"kept": kept, "alone": step.index - since == 1}
+            frame["keys"] = _merge_keys(step, drawn.last_merge, narrator.t)
         yield frame
         since = step.index
 
 
+def _merge_keys(step: Step, last: int, t: Words) -> list[str]:
+    shown = {"alone": step.index < last and step.sizes.min() == 1, "merged": step.index > 0}
+    return [t(f"player.key.{name}") for name, is_shown in shown.items() if is_shown]
+
+
 def _has_cells(step: Step) -> bool:
     """Whether samples go to their nearest center, by the usual distance, around this step."""
+    row = ALGORITHMS[step.algorithm]
+    if row.has_covariances or not row.has_start:
+        return False
     return metric_of(step.algorithm).has_cells and phase_of(step).by_nearest_center
 
 
@@ -111,13 +146,24 @@ class _Drawn:
 
     def __init__(self, narrator: Narrator, projection: Projection) -> None:
         self.dataset, self.shown = narrator.dataset, projection.shown
-        self.labels = np.full(len(self.shown), -1, np.int16)
+        history = narrator.history
+        self.last_merge = last_merge(history)
+        self.labels = np.full(len(self.shown), -1, np.int16 if history.k < 2**15 else np.int32)
         self.ids: list[int] = []
         self.percents: np.ndarray | None = None
 
-    def advance(self, step: Step) -> FrameChanges:
-        ids = [int(cluster) for cluster in step.ids]
-        labels = np.array([*ids, -1], np.int16)[step.labels[self.shown]]
+    def listed(self, step: Step) -> np.ndarray:
+        """The places of the clusters that the frame names."""
+        if step.index < self.last_merge:
+            return centered(step)
+        is_crowd = len(step.ids) > LISTED_UP_TO and not ALGORITHMS[step.algorithm].has_k
+        return np.arange(0 if is_crowd else len(step.ids))
+
+    def advance(self, step: Step, listed: np.ndarray) -> FrameChanges:
+        ids = step.ids[listed].tolist()
+        # While clusters merge, a sample that is still alone is drawn as one in no cluster.
+        shown = np.where(step.sizes > 1, step.ids, -1) if step.index < self.last_merge else step.ids
+        labels = np.append(shown, -1).astype(self.labels.dtype)[step.labels[self.shown]]
         changed = np.flatnonzero(labels != self.labels)
         frame: FrameChanges = {"to": labels[changed]}
         if ids != self.ids:
@@ -126,8 +172,8 @@ class _Drawn:
             frame["changed"] = changed.astype(np.uint16)
         self.ids, self.labels = ids, labels
         classes, count = self.dataset.classes, len(self.dataset.class_names)
-        if classes is not None and count <= MOST_CLASSES and step.phase != "start":
-            table = confusion(step.labels, classes, len(ids), count)
+        if classes is not None and count <= MOST_CLASSES and ids and step.phase != "start":
+            table = confusion(step.labels, classes, len(step.ids), count)[listed]
             frame["majority"] = table.argmax(axis=1).astype(np.uint8)
         return {**frame, **self._memberships(step)}
 

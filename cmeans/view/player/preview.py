@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
@@ -13,6 +12,7 @@ from cmeans.analysis.ranking import Ranking
 from cmeans.engine import ALGORITHMS, History
 from cmeans.text import Words, number
 from cmeans.view.player.captions import criterion_symbol, symbol_of
+from cmeans.view.player.spreads import spreads
 from cmeans.view.projection import Projection
 from cmeans.view.specs.preview import CenterPath, PreviewSpec
 
@@ -34,7 +34,8 @@ class PresentEnd:
 
 def preview(history: History, projection: Projection, present: PresentEnd, t: Words) -> PreviewSpec:
     score = f"J_c = {number(history.jc)}"
-    if ALGORITHMS[history.algorithm].has_own_criterion:
+    row = ALGORITHMS[history.algorithm]
+    if row.has_own_criterion:
         score = f"{symbol_of(history.algorithm)} = {number(history.criterion)} ({score})"
     # More clusters have a lower J_c anyway, so a change in their number must be told.
     key = "preview.end" if history.k == present.k else "preview.end_with_count"
@@ -49,6 +50,9 @@ def preview(history: History, projection: Projection, present: PresentEnd, t: Wo
         "ids": ids,
         "labels": history.labels.tolist(),
         "paths": paths,
+        "spreads": spreads(history[-1], history, projection).tolist()
+        if row.has_covariances
+        else [],
     }
 
 
@@ -57,19 +61,21 @@ def _compared(
 ) -> tuple[Literal["lower", "close", "higher"], str]:
     value = history.jc if present.criterion == "jc" else history.criterion
     [other] = present.values
-    if math.isclose(value, other, rel_tol=present.rounding):
-        return "close", t("preview.same")
-    if other == 0:
+    row, n = ALGORITHMS[history.algorithm], len(history.labels)
+    # A criterion that can be below 0 has no shares, so its difference is told.
+    by_difference = present.criterion != "jc" and row.compared_by == "difference"
+    if not by_difference and other == 0 < value:
         return "higher", t("preview.above_zero")
-    share = abs(value / other - 1)
+    gap = abs(value - other) / (n if by_difference else other or 1)
+    if gap <= present.rounding:
+        return "close", t("preview.same")
     # The symbol is named only where two stand above it.
-    has_two = ALGORITHMS[history.algorithm].has_own_criterion
     facts = {
-        "symbol": criterion_symbol(present.criterion) if has_two else "",
-        "share": f"{number(100 * share, 2)}%",
+        "symbol": criterion_symbol(present.criterion) if row.has_own_criterion else "",
+        "share": number(n * gap, 3) if by_difference else f"{number(100 * gap, 2)}%",
     }
     text = t("preview.lower" if value < other else "preview.higher", **facts).strip()
-    return "close" if share < CLOSE else "lower" if value < other else "higher", text
+    return "close" if gap < CLOSE else "lower" if value < other else "higher", text
 
 
 def _paths(history: History, projection: Projection) -> tuple[list[int], list[CenterPath]]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from cmeans.analysis.ranking import Ranking
 from cmeans.data.dataset import Dataset
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
 from cmeans.text import Words, catalog, number
 from cmeans.view.compare.conclusion import conclusion, digits_of
@@ -19,7 +19,9 @@ from cmeans.view.describe import describe, run_id
 from cmeans.view.player import curve
 from cmeans.view.player.asides import asides
 from cmeans.view.player.captions import Narrator
+from cmeans.view.player.density import density
 from cmeans.view.player.frames import MOST_CLASSES, film_steps, frame_steps, frames
+from cmeans.view.player.merging import lasting_colors
 from cmeans.view.player.naming import shown_names
 from cmeans.view.player.picks import picks
 from cmeans.view.projection import Projection
@@ -78,7 +80,10 @@ def player(
     """
     histories = [run.history for run in runs]
     ranking = Ranking.of(histories) if len(runs) > 1 else None
-    specs = [_run(dataset, projection, run, t, step, only, pause_or_stop, ranking) for run in runs]
+    digits, by_jc = digits_of(ranking) if ranking else 4, curve.shows_jc(histories)
+    specs = [
+        _run(dataset, projection, run, t, step, only, pause_or_stop, digits, by_jc) for run in runs
+    ]
     specs = specs or [_no_run(message, t)]
     centers = np.concatenate([frame["centers"] for spec in specs for frame in spec["frames"]])
     bounds = projection.bounds(centers.reshape(-1, len(projection.axes)))
@@ -90,7 +95,13 @@ def player(
     )
     chart = curve.chart(histories, ghosts, t)
     plot = _plot(dataset, projection, bounds, t)
+    rows = [ALGORITHMS[stage.algorithm] for history in histories for stage in history.stages]
+    if by_jc and not all(row.has_centers for row in rows):
+        notes.append(t("player.without_noise"))
+    has_no_start = bool(rows) and not any(row.has_start for row in rows)
     missing = {
+        "lines": has_no_start,
+        "trails": has_no_start,
         "cells": not any(frame["cells"] for spec in specs for frame in spec["frames"]),
         "classes": plot["classes"] is None,
         "wrong": plot["classes"] is None,
@@ -131,9 +142,9 @@ def _run(
     step: int | None,
     only: Sequence[int],
     pause_or_stop: Callable[[], object],
-    ranking: Ranking | None,
+    digits: int,
+    by_jc: bool,
 ) -> RunSpec:
-    digits, by_jc = (digits_of(ranking), ranking.criterion == "jc") if ranking else (4, False)
     narrator = Narrator(run.history, dataset, t, run.experiment.start_name, digits)
     made, shown = [], len(projection.shown)
     steps = film_steps(run.history, shown, only) if only else frame_steps(run.history, shown, step)
@@ -143,15 +154,19 @@ def _run(
     if len(made) > 1 and (first_value := made[1]["value"]) is not None:
         made[1]["short"] = number(first_value)
     label = run.label or describe(run.experiment, t, dataset.n)
-    before = list(picks(narrator, projection)) if run.experiment.start_method.shows_picks else []
+    shows_picks = len(run.history.seeding) and run.experiment.start_method.shows_picks
+    before = list(picks(narrator, projection)) if shows_picks else []
     return {
         "label": label,
         "steps": len(run.history),
-        "colors": run.colors,
+        "colors": run.colors
+        if run.history.tree is None
+        else lasting_colors(run.history, run.colors),
         "names": shown_names(run.names, t),
         "picks": before,
         "frames": made,
         "asides": asides(narrator, projection, made),
+        "density": density(run.history, projection),
     }
 
 

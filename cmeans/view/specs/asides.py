@@ -2,10 +2,48 @@
 
 from typing import Literal, TypedDict
 
+import numpy as np
+from numpy.typing import NDArray
 
-class NoAside(TypedDict):
-    kind: Literal["none"]
+FULL_HEIGHT = 65_535  # heights count up to this at the top of an axis; see web/asides/axis.js
+
+
+class TickSpec(TypedDict):
+    height: float
+    text: str
+
+
+class CutSpec(TypedDict):
+    height: float | None  # None if no level line parts the merges that were made from the rest
+    text: str
+
+
+class DendrogramSpec(TypedDict):
+    """The nodes 0..n−1 are the samples, and merge m makes the node n + m at step m + 1."""
+
+    kind: Literal["dendrogram"]
+    title: str
+    ticks: list[TickSpec]
+    pairs: NDArray[np.uint16]  # the two nodes of each of the n − 1 merges
+    heights: NDArray[np.uint16]  # of the merges
+    ids: NDArray[np.uint16]  # of each node's cluster
+    names: list[str]  # of the samples, if they are few
+    merges: int  # how many of them the run makes
+    cut: CutSpec
+
+
+class DistancesSpec(TypedDict):
+    """How far each sample must reach to be a core sample, from the least up."""
+
+    kind: Literal["distances"]
+    title: str
+    foot: str
+    hint: str  # for one who can set ε by a click
+    ticks: list[TickSpec]
+    top: float  # the distance at the full height
+    heights: NDArray[np.float32]
+    line: TickSpec  # at ε
 
 
 # Its "kind" picks a painter in web/asides/asides.js.
-AsideSpec = NoAside
+AsideSpec = DendrogramSpec | DistancesSpec

@@ -26,17 +26,35 @@ class VisitSpec(TypedDict):
     ties: list[TieSpec]
 
 
+class WaveSpec(TypedDict):
+    around: NDArray[np.float64]  # the samples that get a circle, one point after another
+    settled: bool  # whether what is in no cluster is now known to be noise
+
+
+class MergeSpec(TypedDict):
+    kept: int | None  # the id of the cluster that has just been formed
+    alone: bool  # whether the step is the frame's only one, so that `changed` is what joined
+
+
+class DensitySpec(TypedDict):
+    core: NDArray[np.uint8]  # whether each sample is
+    radius: float | None  # ε, where a circle of that radius is true
+
+
 class MembershipChanges(TypedDict, total=False):
     fuzzy: bool
     shares: NDArray[np.uint8]  # n × k percents, less those of the frame before, modulo 256
 
 
 class FrameChanges(MembershipChanges):
-    """What differs from the frame before. A cluster's id stays when others split or merge."""
+    """What differs from the frame before. A cluster's id stays when others split or merge.
+
+    Where there can be thousands of clusters, `ids` lists only those that are worth naming.
+    """
 
     ids: NotRequired[list[int]]  # of the clusters, in the order of their centers
     changed: NotRequired[NDArray[np.uint16]]  # the samples with a new cluster; absent means all
-    to: NDArray[np.int16]  # the id of each one's new cluster, or -1 for none
+    to: NDArray[np.int16] | NDArray[np.int32]  # the id of each one's new cluster, or -1 for none
     majority: NotRequired[NDArray[np.uint8]]  # each cluster's most frequent known class
 
 
@@ -51,10 +69,15 @@ class FrameSpec(FrameChanges):
     value: float | None  # on the curve
     own: NotRequired[bool]  # whether `value` is the algorithm's own criterion, rather than J_c
     short: NotRequired[str]  # `value` in writing, for when it is off the scale
-    centers: NDArray[np.float64]  # one point after another
+    centers: NDArray[np.float64]  # one point after another; none if the algorithm has none
     sizes: NDArray[np.int32] | None
     cells: bool  # whether Voronoi cells would be true to this step
     visit: NotRequired[VisitSpec]
+    spreads: NotRequired[NDArray[np.float64]]  # a mixture's shapes; see player/spreads.py
+    merge: NotRequired[MergeSpec]
+    wave: NotRequired[WaveSpec]
+    count: NotRequired[str]  # of the clusters, for a legend that cannot list them
+    keys: NotRequired[list[str]]  # what the legend says of the marks
     paints: NotRequired[list[str]]  # each cluster's #rrggbb, by position, in place of the palette
     widths: NotRequired[NDArray[np.uint8]]  # of the samples, by their chance to be picked next
 
@@ -67,6 +90,7 @@ class RunSpec(TypedDict):
     picks: list[FrameSpec]  # how the start came about; their steps are below 0
     frames: list[FrameSpec]
     asides: NotRequired[list[AsideSpec]]
+    density: NotRequired[DensitySpec | None]
 
 
 class FeatureOnAxis(TypedDict):
@@ -123,6 +147,7 @@ class GhostSpec(TypedDict):
 class CurveSpec(ScaleSpec):
     title: str
     stepTitle: str
+    empty: str  # what it says before its first point
     steps: int
     beside: ScaleSpec | None  # J_c's scale on the right, beside an algorithm's own criterion
     counts: CountAxisSpec | None  # or there, the number of clusters
@@ -153,12 +178,18 @@ class HeadlineSpec(TypedDict):
     rest: str | None  # None leaves it to the player to say what the user can do
 
 
-class RestartSpec(TypedDict):
-    """What the controls for another run count from."""
+class ReachSpec(TypedDict):
+    value: float | None  # ε; None while it is still being worked out from the data
+    rungs: list[float]  # the values that − and + lead to, rising
 
-    k: int
+
+class RestartSpec(TypedDict):
+    """What the controls for another run count from. With None, a control does not apply."""
+
+    k: int | None
     mostK: int
-    seed: int
+    seed: int | None
+    reach: ReachSpec | None
 
 
 class Abilities(TypedDict, total=False):
@@ -235,6 +266,11 @@ class KChosen(TypedDict):
     k: int
 
 
+class ReachChosen(TypedDict):
+    kind: Literal["reach"]
+    value: float
+
+
 class StartAsked(TypedDict):
     kind: Literal["restart"]
     seed: int
@@ -258,6 +294,13 @@ class CureChosen(TypedDict):
 
 
 PlayerEvent = (
-    CentersPlaced | CenterDragged | PointsDrawn | RunRecalled | KChosen | StartAsked | SlideTurned
+    CentersPlaced
+    | CenterDragged
+    | PointsDrawn
+    | RunRecalled
+    | KChosen
+    | ReachChosen
+    | StartAsked
+    | SlideTurned
 )
 CompanionEvent = PositionReported | CureChosen

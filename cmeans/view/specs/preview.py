@@ -26,3 +26,4 @@ class PreviewSpec(TypedDict):
     ids: list[int]  # of the clusters that are there at the end
     labels: list[int]  # each sample's place in `ids`
     paths: list[CenterPath]  # also of centers that were deleted or merged away
+    spreads: list[float]  # a mixture's shapes, as in a frame

@@ -21,6 +21,7 @@ const CORNERS = {
   "triangle-up": polygon(3, 0, [1.4]),
   "triangle-down": polygon(3, 1 / 2, [1.4]),
   cross: polygon(12, -1 / 24, [1.25, 1.25, 0.5]),
+  x: polygon(12, 1 / 12, [1.25, 1.25, 0.5]),
   star: polygon(10, 0, [1.5, 0.65]),
 };
 

@@ -26,9 +26,11 @@ export function shapeOf(place, dims, mode) {
   return shapes[Math.max(place, 0) % shapes.length];
 }
 
-/** @param {number} place @param {number} dims */
-export function glyphOf(place, dims) {
-  return PALETTE.glyphs[shapeOf(place, dims)];
+/** A shape that can also be hollow, and is not like a cross. @param {number} place @param {number} dims */
+export function solidShapeOf(place, dims) {
+  const all = dims === 3 ? PALETTE.shapes3d : PALETTE.shapes;
+  const shapes = all.filter((shape) => !/cross|open/.test(shape));
+  return shapes[Math.max(place, 0) % shapes.length];
 }
 
 /**

@@ -1,10 +1,10 @@
 // Pictures of a player's runs: their panels, their curve and their captions, on one sheet.
-import { paintAside, shareOut } from "../asides/asides.js";
+import { asidesIn, paintAside, shareOut } from "../asides/asides.js";
 import { svg } from "../dom.js";
 import { Curve } from "../player/curve.js";
-import { legendEntries, legendKeys, panelPlans } from "../player/panel.js";
+import { legendEntries, legendKeys } from "../player/legend.js";
+import { panelPlans } from "../player/panel.js";
 import { frameIndexAt } from "../player/replay.js";
-import { shapeOf } from "../theme.js";
 import { copyOfPlot, cutStrip, PAD, placed } from "./easel.js";
 import { Still } from "./still.js";
 import { LEADING, legend, paragraph, titleLine } from "./writing.js";
@@ -35,10 +35,11 @@ function panelPart(easel, spec, [run, { heading, color, pinned }], look, box, sa
   const top = cutStrip(box, heading ? heightOf(SIZE.heading) : 0);
   const story = cutStrip(box, says === "caption" ? -heightOf(SIZE.small, 4) : 0);
   const title = cutStrip(box, says === "nothing" ? 0 : -heightOf(SIZE.heading) - 2);
-  const entries = 2 + Math.max(...run.frames.map(({ ids }) => ids?.length ?? 0));
+  const entries =
+    2 + Math.max(...run.frames.map(({ ids, keys }) => (ids?.length ?? 0) + (keys?.length ?? 0)));
   const keys = cutStrip(box, -heightOf(SIZE.small, entries * KEY_WIDTH > box.width ? 2 : 1));
   const scene = new Still(() => {});
-  const room = shareOut(box, run.asides?.length ?? 0);
+  const room = shareOut(box, asidesIn(run, box, heading ? 2 : 1));
   easel.hold(scene.canvas, room.scene);
   scene.load(spec.plot, run);
   scene.surface.setViewpoint(spec);
@@ -48,12 +49,12 @@ function panelPart(easel, spec, [run, { heading, color, pinned }], look, box, sa
       scene.highlights = step >= last && !pinned ? { disputed: spec.disputed } : {};
       await scene.show(frameIndexAt(run, pinned ? 0 : step), look);
       const clusters = legendEntries(scene, spec.words, Infinity).map(({ place, text }) => {
-        const shape = shapeOf(place, spec.plot.dims, look.theme.mode);
-        return { text, shape, color: scene.theme.color(place) };
+        if (place === undefined) return { text };
+        return { text, shape: scene.shapeOf(place), color: scene.theme.color(place) };
       });
       const marks = legendKeys(scene, spec.words).map((text) => ({ text }));
-      const asides = (run.asides ?? []).map(async (aside, i) =>
-        svg("svg", room.asides[i], await paintAside(aside, scene, room.asides[i])),
+      const asides = room.asides.map(async (aside) =>
+        svg("svg", aside.box, await paintAside(aside.spec, scene, aside.box)),
       );
       const { frame } = scene;
       const type = { size: SIZE.heading, color: ink };

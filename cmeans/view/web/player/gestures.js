@@ -2,6 +2,7 @@
 import { clamp, closest, el, followPointer, phrase } from "../dom.js";
 import { clusterName } from "./lettering.js";
 import { Preview, stepOf } from "./preview.js";
+import { roleOf } from "./waves.js";
 
 /** @import { OnPointer } from "../dom.js" */
 /** @import { Player, Tool } from "./player.js" */
@@ -233,10 +234,13 @@ export class Gestures {
     for (const [share, id] of shares.sort((a, b) => b[0] - a[0]).slice(0, 10)) {
       rows.push([phrase(words.membership, { number: id + 1 }), share.toFixed(2)]);
     }
-    const label = replay.labels[sample];
+    const [label, role] = [replay.labels[sample], roleOf(replay, frame, sample)];
+    const cluster =
+      label >= 0 ? clusterName(scene, label, words) : frame.merge ? words.alone : words.unassigned;
+    const standing = role ? phrase(words[role], { cluster }) : cluster;
     scene.tip.replaceChildren(
       el("b", {}, scene.nameOf(sample)),
-      el("span", {}, label < 0 ? words.unassigned : clusterName(scene, label, words)),
+      el("span", {}, standing),
       ...rows.flat().map((text) => el("span", {}, text)),
     );
     const [x, y] = scene.surface.projector()(scene.point(sample));

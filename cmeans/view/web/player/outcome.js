@@ -4,6 +4,8 @@ import { clipTo, el, svg } from "../dom.js";
 import { typeset } from "../symbols.js";
 import { prefersReducedMotion } from "../theme.js";
 import { Overlay } from "./overlay.js";
+import { hullOf, stroke } from "./paths.js";
+import { spreadOf } from "./spreads.js";
 
 /** @import { Scene } from "./scene.js" */
 
@@ -52,27 +54,6 @@ class Slate {
       pen.fill();
     }
   }
-}
-
-/**
- * The corners of the smallest convex shape around some pixels (Andrew's monotone chain).
- * @param {Point[]} pixels
- */
-function hullOf(pixels) {
-  const sorted = [...pixels].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-  return [sorted, [...sorted].reverse()].flatMap((side) => {
-    /** @type {Point[]} */
-    const chain = [];
-    for (const [x, y] of side) {
-      while (chain.length > 1) {
-        const [[a, b], [c, d]] = chain.slice(-2);
-        if ((c - a) * (y - b) > (d - b) * (x - a)) break;
-        chain.pop();
-      }
-      chain.push([x, y]);
-    }
-    return chain;
-  });
 }
 
 export class Outcome {
@@ -169,7 +150,7 @@ export class Outcome {
   }
 
   /** @param {PreviewSpec} spec */
-  drawPaths({ ids, paths }) {
+  drawPaths({ ids, paths, spreads }) {
     const { theme, zoom } = this.scene;
     const overlay = new Overlay(this.scene, []);
     const area = this.scene.surface.area();
@@ -199,7 +180,11 @@ export class Outcome {
       ];
       return svg("g", { class: "cm-end", ...place }, parts);
     });
-    this.ends.replaceChildren(...marks);
+    const shapes = (spreads.length ? ends : []).map(({ id, point }) => {
+      const { edge } = spreadOf(overlay, point, spreads, ids.indexOf(id), ids.length);
+      return stroke("cm-end-spread", edge, this.color(id), 2 * zoom, { "stroke-dasharray": "6 4" });
+    });
+    this.ends.replaceChildren(...shapes, ...marks);
   }
 
   /** Above the plot, the readout covers no sample and no hand covers it. It stays in the window. */

@@ -6,43 +6,26 @@ import { drawLabel, gapTo } from "../labels.js";
 import { blend } from "../theme.js";
 import { cellsOf } from "./cells.js";
 import { lettering } from "./lettering.js";
+import { mergeShapes } from "./merges.js";
+import { at, outline, polyline, ring, stroke } from "./paths.js";
+import { spreadShapes } from "./spreads.js";
+import { waveShapes } from "./waves.js";
 
-/** @import { Attributes } from "../dom.js" */
 /** @import { Spot } from "../labels.js" */
 /** @import { Scene } from "./scene.js" */
 
 const NAMED_UP_TO = 30;
 const LIFT = 36; // on a line, centers float above the samples
-const WASHES = { light: 1, dark: 1.4, print: 0 }; // how deeply cells are shaded
+const WASHES = { light: 1, dark: 1.4, print: 0 }; // how deeply regions are shaded
 const MANY_CENTERS = 20;
 // Solid centers hide whole groups if the plot, or each center's share of the data, is any smaller.
 const CRAMPED_BELOW = { plot: 200, share: 85 };
 
-// Pieces of SVG paths.
-
-/** @param {Point} pixel */
-const at = ([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`;
-/** @param {Point[]} pixels */
-const polyline = (pixels) => (pixels.length ? `M${pixels.map(at).join("L")}` : "");
-/** @param {Point} pixel @param {number} r */
-const ring = ([x, y], r) =>
-  `M${at([x - r, y])}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 /** @param {Point} pixel @param {number} r */
 const cross = ([x, y], r) =>
   `M${at([x - r, y - r])}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`;
 /** @param {Point} pixel @param {number} r */
 const box = ([x, y], r) => `M${at([x - r, y - r])}h${2 * r}v${2 * r}h${-2 * r}z`;
-
-/** @param {string} color @param {number} width */
-const outline = (color, width) => ({ fill: "none", stroke: color, "stroke-width": width });
-
-/**
- * @param {string} name @param {string} d @param {string} color @param {number} width
- * @param {Attributes} more
- */
-function stroke(name, d, color, width, more = {}) {
-  return svg("path", { class: name, d, ...outline(color, width), ...more });
-}
 
 /** Draws one moment of a scene. Its `centers` differ from the frame's during a glide or a drag. */
 export class Overlay {
@@ -64,10 +47,11 @@ export class Overlay {
     this.changedRadius = this.radius * 1.5 + 2;
     this.visitedRadius = this.radius + 7;
     // While centers are being placed, nothing of the old run shows.
-    const { changed, from, visit, points } = this.frame;
+    const { moved, visit, points } = this.frame;
     this.resting = scene.placed ?? points;
     this.visit = scene.placed ? null : visit;
-    this.moved = scene.placed ? [] : [...changed].filter((_, i) => from[i] >= 0);
+    this.moved = scene.placed ? [] : moved;
+    this.wash = WASHES[this.theme.mode];
     const area = scene.surface.area();
     const onLine = this.plot.dims === 1;
     // Counted at the end, so that the centers look alike at every step.
@@ -121,16 +105,22 @@ export class Overlay {
     return svg("text", { x, y, dy: "0.35em", "text-anchor": "middle", fill: color, ...font }, text);
   }
 
-  below() {
-    const placing = this.scene.placed;
-    return [this.cells(), !placing && this.view.has("lines") ? this.lines() : []].flat();
+  /** What goes below the samples, and what goes above them. */
+  layers() {
+    const own = [spreadShapes(this), mergeShapes(this), waveShapes(this)];
+    const hasLines = !this.scene.placed && this.view.has("lines") && this.centers.length > 0;
+    return [
+      [...this.cells(), ...own.flatMap(({ below }) => below), ...(hasLines ? this.lines() : [])],
+      this.above(own.flatMap(({ above }) => above)),
+    ];
   }
 
-  above() {
+  /** @param {Node[]} shapes of the clusters */
+  above(shapes) {
     this.spots = lettering(this);
     const past = this.scene.placed ? [] : [this.trails(), this.marks(), this.gone(), this.ties()];
     const centers = this.centers.map((point, position) => this.center(point, position));
-    return [this.recolored(), ...past, this.draft(), this.names(), centers]
+    return [this.recolored(), shapes, ...past, this.draft(), this.names(), centers]
       .flat(2)
       .filter((shape) => shape instanceof Node);
   }
@@ -138,7 +128,7 @@ export class Overlay {
   cells() {
     if (!this.view.has("cells") || !this.frame.cells) return [];
     // While the samples are gray, the cells alone bring the color.
-    const opacity = (this.frame.step ? 0.1 : 0.16) * WASHES[this.theme.mode];
+    const opacity = (this.frame.step ? 0.1 : 0.16) * this.wash;
     return cellsOf(this.centers, this.scene.plane.ranges()).map((cell, position) => {
       const border = cell.length ? `${polyline(cell.map(this.project))}z` : "";
       const wash = { fill: this.color(position), "fill-opacity": opacity, "stroke-opacity": 0.45 };
@@ -162,8 +152,8 @@ export class Overlay {
   }
 
   trails() {
-    if (!this.view.has("trails")) return [];
-    return this.frame.ids.map((_, position) => {
+    if (!this.view.has("trails") || this.frame.merge) return [];
+    return this.frame.points.map((_, position) => {
       const stops = this.replay
         .trail(position, this.scene.index)
         .map((point) => this.centerPixel(point));

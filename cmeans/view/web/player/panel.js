@@ -1,22 +1,19 @@
 // A scene with its heading, its legend and, when runs are compared, its own caption.
-import { paintAside, shareOut } from "../asides/asides.js";
-import { el, phrase, svg } from "../dom.js";
+import { asidesIn, paintAside, shareOut } from "../asides/asides.js";
+import { distanceAt } from "../asides/distances.js";
+import { el, svg } from "../dom.js";
 import { typeset } from "../symbols.js";
-import { glyphOf } from "../theme.js";
 import { Gestures } from "./gestures.js";
-import { legendName } from "./lettering.js";
+import { Legend } from "./legend.js";
 import { frameIndexAt } from "./replay.js";
 import { Scene } from "./scene.js";
 
-/** @import { Box } from "../labels.js" */
+/** @import { Aside } from "../asides/asides.js" */
 /** @import { Explain } from "../symbols.js" */
 /** @import { Theme } from "../theme.js" */
 /** @import { Look, Player } from "./player.js" */
 
 /** @typedef {{ heading?: string, color?: string, captioned?: boolean, pinned?: boolean }} Plan */
-
-const LEGEND_UP_TO = 12;
-const ENTRY_WIDTH = 58; // pixels, at its briefest
 
 /** @param {FrameSpec} frame @param {Explain} explain */
 export function caption(frame, explain) {
@@ -42,39 +39,6 @@ export function panelPlans({ runs, words }, both, theme) {
   return runs.map((one, i) => [one, { heading: one.label, color: theme.runs[i], captioned: true }]);
 }
 
-/**
- * What the marks on the samples mean, as far as this step has them.
- * @param {Scene} scene @param {Record<string, string>} words
- */
-export function legendKeys({ frame, view, highlights, percents, theme }, words) {
-  const isShaded = frame.cells && view.has("cells") && theme.mode !== "print";
-  return [
-    view.has("wrong") && frame.majority && `× ${words.wrong_key}`,
-    highlights.disputed?.length && `□ ${words.disputed_key}`,
-    frame.widths && words.chance_key,
-    frame.step === 0 && isShaded && words.cells_key,
-    percents && words.pale_key,
-    frame.from.some((id) => id >= 0) && `◯ ${words.changed_key}`,
-  ].filter((text) => typeof text === "string");
-}
-
-/** @param {Scene} scene @param {Record<string, string>} words @param {number} width */
-export function legendEntries(scene, words, width) {
-  const { plot, view, frame, replay } = scene;
-  /** @param {number} place @param {string} text */
-  const entry = (place, text) => ({ place, text });
-  if (view.has("classes"))
-    return plot.classNames.slice(0, LEGEND_UP_TO).map((name, i) => entry(i, name));
-  if (frame.ids.length > Math.min(LEGEND_UP_TO, width / ENTRY_WIDTH)) return [];
-  return frame.ids.map((id, position) => {
-    const name = legendName(scene, id, words, width);
-    return entry(
-      replay.palettePlace(id),
-      frame.sizes ? phrase(words.sized, { name, size: frame.sizes[position] }) : name,
-    );
-  });
-}
-
 export class Panel {
   /** @type {Scene} */ scene;
   pinned = false;
@@ -86,14 +50,14 @@ export class Panel {
     this.gestures = new Gestures(this.scene, player);
     this.heading = el("div", { class: "cm-heading" });
     this.view = el("div", { class: "cm-view" }, this.scene.node);
-    this.legend = el("div", { class: "cm-legend" });
+    this.legend = new Legend();
     this.caption = el("div", { class: "cm-caption" });
     this.node = el(
       "div",
       { class: "cm-panel" },
       this.heading,
       this.view,
-      this.legend,
+      this.legend.node,
       this.caption,
     );
   }
@@ -110,51 +74,63 @@ export class Panel {
     this.caption.hidden = !captioned;
   }
 
-  /** Size the scene, and return the boxes of the run's asides. */
+  /** Size the scene and the legend, and set out the run's asides. */
   makeRoom() {
     const { node, replay } = this.scene;
-    const count = replay.run.asides?.length ?? 0;
-    if (!count) {
-      node.removeAttribute("style");
-      return [];
-    }
-    const size = { width: this.view.clientWidth, height: this.view.clientHeight };
-    const { scene, asides } = shareOut(size, count);
-    Object.assign(node.style, { width: `${scene.width}px`, height: `${scene.height}px` });
-    return asides;
+    const width = this.view.clientWidth;
+    this.legend.makeRoom(replay.run, width);
+    const size = { width, height: this.view.clientHeight };
+    const specs = asidesIn(replay.run, size, this.player.panels.length);
+    const { scene, asides } = shareOut(size, specs);
+    const style = specs.length ? `width:${scene.width}px;height:${scene.height}px` : "";
+    if (node.style.cssText || style) node.style.cssText = style;
+    return { asides, width };
   }
 
-  /** @param {Box[]} boxes */
-  async showAsides(boxes) {
-    const { scene } = this;
-    const drawn = (scene.replay.run.asides ?? []).map(async (spec, i) => {
-      const { x, y, width, height } = boxes[i];
+  /** @param {Aside[]} asides */
+  async showAsides(asides) {
+    const drawn = asides.map(async ({ spec, box }) => {
+      const { x, y, width, height } = box;
       const place = { width, height, style: `left:${x}px;top:${y}px`, "data-kind": spec.kind };
-      return svg("svg", { class: "cm-aside", ...place }, await paintAside(spec, scene, boxes[i]));
+      const name = { role: "img", "aria-label": spec.title };
+      const parts = await paintAside(spec, this.scene, box);
+      const node = svg("svg", { class: "cm-aside", ...place, ...name }, parts);
+      if (spec.kind === "distances") this.offerReach(node, spec, box);
+      return node;
     });
-    const asides = await Promise.all(drawn);
+    const nodes = await Promise.all(drawn);
     for (const old of this.view.querySelectorAll(".cm-aside")) old.remove();
-    this.view.append(...asides);
+    this.view.append(...nodes);
+  }
+
+  /**
+   * Where the player has a control for ε, a click on the sorted distances sets it.
+   * @param {SVGSVGElement} node @param {DistancesSpec} spec @param {Aside["box"]} box
+   */
+  offerReach(node, spec, box) {
+    const { player, scene } = this;
+    if (!player.spec.restart?.reach) return;
+    node.classList.add("cm-settable");
+    node.prepend(svg("title", {}, spec.hint));
+    node.addEventListener("click", ({ clientY }) => {
+      const value = distanceAt(spec, scene, box, clientY - node.getBoundingClientRect().top);
+      if (value) player.controls.restart.setReach(value);
+    });
   }
 
   /** @param {number} step @param {Look} look */
   async show(step, look) {
     const { scene, player } = this;
-    const boxes = this.makeRoom();
+    const { asides, width } = this.makeRoom();
     await scene.show(frameIndexAt(scene.replay.run, this.pinned ? 0 : step), look);
-    await this.showAsides(boxes);
-    const { frame, theme } = scene;
+    await this.showAsides(asides);
+    const { frame } = scene;
     this.gestures.showTip(-1);
-    this.legend.replaceChildren(
-      ...legendEntries(scene, player.words, scene.width).map(({ place, text }) => {
-        const style = `color:${theme.color(place)}`;
-        return el("span", {}, el("i", { style }, glyphOf(place, scene.plot.dims)), text);
-      }),
-      ...legendKeys(scene, player.words).map((text) => el("span", {}, text)),
-    );
+    this.legend.show(scene, player.words, width);
     if (!this.caption.hidden)
       this.caption.replaceChildren(...caption(frame, (symbol) => player.explain(symbol)));
-    scene.node.ariaLabel = `${player.words.plot}: ${frame.title}`;
+    const { plot, plot_without_centers } = player.words;
+    scene.node.ariaLabel = `${frame.wave ? plot_without_centers : plot}: ${frame.title}`;
     Object.assign(this.node.dataset, { step: Math.max(frame.step, 0), jc: frame.jc ?? "" });
   }
 }

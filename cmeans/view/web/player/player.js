@@ -146,7 +146,7 @@ export class Player extends Clock {
     this.node.dataset.layout = spec.runs.length > 1 ? "compare" : spec.layout;
     this.curve.load(spec.chart, spec.runs);
     this.chartTitle.replaceChildren(...typeset(spec.chart.title, (symbol) => this.explain(symbol)));
-    this.curve.node.dataset.empty = spec.chart.ghosts.length ? "" : spec.words.curve_empty;
+    this.curve.node.dataset.empty = spec.chart.ghosts.length ? "" : spec.chart.empty;
     this.showGhosts();
     const sketched = spec.plot.dims === 3 && !hasWebGL() ? [this.words.no_webgl] : [];
     this.notes.replaceChildren(...typeset([...sketched, ...spec.notes].join(" ")));
@@ -174,6 +174,7 @@ export class Player extends Clock {
     const { id, step } = this.spec;
     const pick = this.spec.pick ?? (wasPicking && step === null ? 0 : null);
     this.tick = this.tickOf(step ?? (before ? 0 : (memory.steps.get(id) ?? 0)));
+    if (this.controls?.restart.keepsEnd(this.spec)) this.tick = this.ticks.length - 1;
     if (pick != null && !step) this.tick = Math.min(pick, this.tickOf(0));
     this.seen = 0;
     this.picked = null;

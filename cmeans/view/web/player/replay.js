@@ -5,7 +5,8 @@
  * @typedef {object} Rebuilt what a frame leaves out, because it follows from the earlier ones
  * @property {number[]} ids
  * @property {Uint16Array} changed
- * @property {Int16Array} from the cluster that each changed sample left
+ * @property {Int32Array} from the cluster that each changed sample left
+ * @property {number[]} moved the samples that went from one cluster to another by their own choice
  * @property {Point[]} points the centers
  * @property {Stop[][]} paths of the centers, through the whole run
  * @property {{ id: number, point: Point }[]} gone the centers that were deleted or merged away
@@ -13,13 +14,15 @@
  */
 /** @typedef {FrameSpec & Rebuilt} Frame */
 
+const DENSITY_PLACES = 20; // each place takes two traces, and there may be thousands of clusters
+
 export class Replay {
   /** @type {Frame[]} */ frames = [];
 
   /** @param {RunSpec} run @param {PlotSpec} plot */
   constructor(run, plot) {
     this.run = run;
-    this.labels = new Int16Array(plot.coords[0].length).fill(-1);
+    this.labels = new Int32Array(plot.coords[0].length).fill(-1);
     for (const frame of framesOf(run)) this.frames.push(this.rebuild(frame, plot.dims));
     this.at = this.frames.length - 1;
   }
@@ -31,14 +34,17 @@ export class Replay {
   rebuild(sent, dims) {
     const [index, earlier] = [this.frames.length, this.frames.at(-1)];
     const changed = sent.changed ?? Uint16Array.from(sent.to.keys());
-    const from = Int16Array.from(changed, (sample) => this.labels[sample]);
+    const from = Int32Array.from(changed, (sample) => this.labels[sample]);
     this.relabel(changed, sent.to);
     const ids = sent.ids ?? earlier?.ids ?? [];
-    const paths = ids.map((id) => this.pathOf(id, from[sent.to.indexOf(id)]));
-    const centersBefore = earlier?.ids.map((id, i) => ({ id, point: earlier.points[i] })) ?? [];
+    const moved = sent.merge ? [] : [...changed].filter((_, i) => from[i] >= 0);
+    const centered = sent.centers.length ? ids : [];
+    const paths = centered.map((id) => this.pathOf(id, from[sent.to.indexOf(id)]));
+    const centersBefore = earlier?.points.map((point, i) => ({ id: earlier.ids[i], point })) ?? [];
     const gone = centersBefore.filter(({ id }) => !ids.includes(id));
     const points = paths.map((path, position) => {
       const point = [...sent.centers.subarray(position * dims, (position + 1) * dims)];
+      if (sent.merge) path.length = 0; // a center that jumps at a merge leaves no trail
       if (!path.at(-1)?.point.every((x, axis) => x === point[axis])) path.push({ index, point });
       return point;
     });
@@ -46,7 +52,7 @@ export class Replay {
     const before = earlier?.percents;
     const after = sent.shares?.map((change, i) => change + (before?.[i] ?? 0));
     const percents = sent.fuzzy ? (after ?? before) : undefined;
-    return { ...sent, ids, changed, from, points, paths, gone, percents };
+    return { ...sent, ids, changed, from, moved, points, paths, gone, percents };
   }
 
   /**
@@ -61,7 +67,7 @@ export class Replay {
     return ids.includes(parentId) ? [{ index, point: points[ids.indexOf(parentId)] }] : [];
   }
 
-  /** @param {Uint16Array} samples @param {Int16Array} labels */
+  /** @param {Uint16Array} samples @param {Int16Array | Int32Array} labels */
   relabel(samples, labels) {
     for (let i = 0; i < labels.length; i++) this.labels[samples[i]] = labels[i];
   }
@@ -99,7 +105,8 @@ export class Replay {
 
   /** @param {number} id of a cluster */
   palettePlace(id) {
-    return this.run.colors?.[id] ?? id;
+    const place = this.run.colors?.[id] ?? id;
+    return this.run.density ? place % DENSITY_PLACES : place;
   }
 }
 

@@ -1,23 +1,25 @@
 // One picture of one run: the samples in a Plotly plot, between two layers of SVG.
 import { clipTo, el, svg } from "../dom.js";
 import { plotlyNode } from "../plots.js";
-import { blend, shapeOf } from "../theme.js";
+import { blend, shapeOf, solidShapeOf } from "../theme.js";
 import { Overlay } from "./overlay.js";
 import { hasWebGL, Plane } from "./plane.js";
 import { Replay } from "./replay.js";
 import { Sketch } from "./sketch.js";
 import { Space } from "./space.js";
+import { roleOf } from "./waves.js";
 
 /** @import { Theme } from "../theme.js" */
 /** @import { Look } from "./player.js" */
 /** @import { Frame } from "./replay.js" */
+/** @import { Role } from "./waves.js" */
 
 /**
  * @typedef {{ size: number | number[], color: string | string[], symbol: string, opacity: number }}
  *   Marker
  */
 /**
- * @typedef {object} Group the samples of one color
+ * @typedef {object} Group the samples of one color and shape
  * @property {string} name
  * @property {Float64Array[]} coords
  * @property {PlotlyDict & Marker} marker
@@ -40,6 +42,7 @@ const LEAST_SIZE = 3.5; // for more samples
 const SHADES = 10;
 const SKETCHED_UP_TO = 2000; // samples
 const WIDEST = 15; // of a frame's `widths`
+const ROLE_SIZES = { core: 1, border: 1.05, noise: 1.05, unreached: 0.55 };
 
 export class Scene {
   /** @type {PlotSpec} */ plot;
@@ -52,10 +55,11 @@ export class Scene {
   zoom = 1;
   width = 0;
   arranged = ""; // all that the layout depends on, as of its last change
-  /** @type {Int16Array} */ places; // each sample's place in the palette
-  /** @type {Int16Array} */ plotted; // the same, as Plotly last drew them
+  /** @type {Int16Array | Int32Array} */ places; // each sample's place in the palette
+  /** @type {Int16Array | Int32Array} */ plotted; // the same, as Plotly last drew them
   /** @type {number[]} */ recolored = []; // the samples for which the two differ
   /** @type {Point[]} */ shownCenters; // on their way to the frame's, during a glide
+  /** @type {Float64Array | undefined} */ shownSpreads; // likewise
   gliding = 0; // the animation frame that moves them on
   /** @type {Highlights} */ highlights = {};
   /** @type {{ position: number, point: Point } | null} */ dragged = null;
@@ -143,7 +147,12 @@ export class Scene {
     const places = this.palettePlaces();
     const percents = view.has("classes") ? undefined : this.frame.percents;
     const isAlike =
-      this.frame.widths === before?.widths && String(this.frame.paints) === String(before?.paints);
+      this.frame.widths === before?.widths &&
+      String(this.frame.paints) === String(before?.paints) &&
+      // A sample can keep its color and change its shape, as when it turns out to be noise.
+      (this.frame.wave
+        ? from && !view.has("classes") && this.frame.wave.settled === before.wave?.settled
+        : !before?.wave);
     const isPlain = !rearranged && percents === this.percents && isAlike;
     this.places = places;
     this.percents = percents;
@@ -182,11 +191,11 @@ export class Scene {
    * @param {Frame} before @param {Point[]} shown
    */
   departures(before, shown) {
-    return this.frame.ids.map(
-      (id, position) =>
-        shown[before.ids.indexOf(id)] ??
+    return this.frame.points.map(
+      (point, position) =>
+        shown[before.ids.indexOf(this.frame.ids[position])] ??
         this.replay.trail(position, this.index).at(-1) ??
-        this.frame.points[position],
+        point,
     );
   }
 
@@ -202,33 +211,55 @@ export class Scene {
    * @returns {Group[]}
    */
   groups() {
+    const { replay, frame, plot, theme } = this;
+    const usual = this.view.has("classes") || frame.wave ? [] : frame.ids;
     /** @type {Map<number, number[]>} */
     const members = new Map([[-1, []]]);
-    const usual = this.view.has("classes")
-      ? []
-      : this.frame.ids.map((id) => this.replay.palettePlace(id));
-    for (const place of usual) members.set(place, []);
+    for (const id of usual) members.set(replay.palettePlace(id), []);
     this.places.forEach((place, sample) => {
       if (!members.has(place)) members.set(place, []);
       members.get(place)?.push(sample);
     });
     const size = this.markerSize();
-    const { widths } = this.frame;
-    return [...members].map(([place, samples]) => ({
-      name: String(place),
-      coords: this.plot.coords.map((values) =>
-        Float64Array.from(samples, (sample) => values[sample]),
-      ),
-      marker: {
-        color: this.percents ? this.shades(place, samples) : this.theme.color(place),
-        symbol: shapeOf(place, this.plot.dims, this.theme.mode),
-        size: widths
-          ? samples.map((sample) => Math.max(2, (2.2 * size * widths[sample]) / WIDEST))
-          : size,
-        line: { width: 0 },
-        opacity: size > 10 ? 1 : 0.85,
-      },
-    }));
+    const { widths } = frame;
+    /** @param {number} place @param {number[]} samples @param {Role} [role] @returns {Group} */
+    const group = (place, samples, role) => {
+      const color = role === "noise" && place < 0 ? theme.soft : theme.color(place);
+      const isAlone = frame.merge && place < 0;
+      return {
+        name: String(place),
+        coords: plot.coords.map((values) => Float64Array.from(samples, (sample) => values[sample])),
+        marker: {
+          color: this.percents ? this.shades(place, samples) : color,
+          symbol: this.shapeOf(place, role),
+          size: widths
+            ? samples.map((sample) => Math.max(2, (2.2 * size * widths[sample]) / WIDEST))
+            : Math.max(2, size * (role ? ROLE_SIZES[role] : isAlone ? 0.75 : 1)),
+          line: { width: role === "border" ? Math.max(1, size / 6) : 0 },
+          opacity: size > 10 ? 1 : 0.85,
+        },
+      };
+    };
+    const roles = /** @type {Role[]} */ (Object.keys(ROLE_SIZES));
+    return [...members].flatMap(([place, samples]) => {
+      if (!frame.wave) return [group(place, samples)];
+      return roles.flatMap((role) => {
+        const some = samples.filter((sample) => roleOf(replay, frame, sample) === role);
+        return some.length ? [group(place, some, role)] : [];
+      });
+    });
+  }
+
+  /**
+   * Where samples have roles, a cluster's shape is solid for the core and hollow for the border.
+   * @param {number} place @param {Role} [role]
+   */
+  shapeOf(place, role) {
+    const { plot, theme, frame } = this;
+    if (!frame.wave) return shapeOf(place, plot.dims, theme.mode);
+    if (role === "noise") return "x";
+    if (role === "unreached") return "circle";
+    return solidShapeOf(place, plot.dims) + (role === "border" ? "-open" : "");
   }
 
   /**
@@ -241,8 +272,11 @@ export class Scene {
     const steps = Array.from({ length: SHADES + 1 }, (_, i) =>
       blend(color, this.theme.rule, i / SHADES),
     );
+    const percents = this.frame.percents ?? [];
     return samples.map((sample) => {
-      const largest = Math.max(...this.membershipsOf(sample));
+      let largest = 0;
+      for (let i = sample * k; i < (sample + 1) * k; i++)
+        largest = Math.max(largest, percents[i] / 100);
       return steps[
         k > 1 ? Math.max(0, Math.round((SHADES * (largest * k - 1)) / (k - 1))) : SHADES
       ];
@@ -260,8 +294,10 @@ export class Scene {
   moveCenters(from, duration) {
     cancelAnimationFrame(this.gliding);
     const to = this.frame.points;
-    const heavy = this.view.has("lines") && this.places.length > 3000;
-    const still = !from || heavy || from.join() === to.join();
+    const { spreads, merge } = this.frame;
+    const old = this.shownSpreads?.length === spreads?.length ? this.shownSpreads : undefined;
+    const heavy = this.places.length > (merge ? 1000 : this.view.has("lines") ? 3000 : Infinity);
+    const still = !from || heavy || (from.join() === to.join() && `${old}` === `${spreads}`);
     const began = performance.now() - 16;
     const advance = () => {
       const time = still ? 1 : Math.min(1, (performance.now() - began) / duration);
@@ -269,6 +305,7 @@ export class Scene {
       this.shownCenters = to.map((end, i) =>
         end.map((x, axis) => (from && rest ? x + rest * (from[i][axis] - x) : x)),
       );
+      this.shownSpreads = old && rest ? spreads?.map((x, i) => x + rest * (old[i] - x)) : spreads;
       this.drawOverlay();
       this.node.toggleAttribute("data-gliding", time < 1);
       if (time < 1) this.gliding = requestAnimationFrame(advance);
@@ -284,7 +321,7 @@ export class Scene {
     if (this.dragged) centers[this.dragged.position] = this.dragged.point;
     const overlay = new Overlay(this, centers);
     const area = this.surface.area();
-    [overlay.below(), overlay.above()].forEach((shapes, layer) => {
+    overlay.layers().forEach((shapes, layer) => {
       clipTo(this.layers[layer], area);
       this.layers[layer].replaceChildren(...shapes);
     });

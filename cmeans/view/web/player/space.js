@@ -63,9 +63,11 @@ export class Space {
   async draw(groups) {
     const traces = groups.map(({ coords: [x, y, z], marker, name }) => {
       const { size } = marker;
+      // Plotly draws a marker larger in 3D, and an x much larger.
+      const shrink = marker.symbol === "x" ? 0.3 : 0.55;
       const flat = {
         ...marker,
-        size: typeof size === "number" ? size * 0.55 : size.map((one) => one * 0.55),
+        size: typeof size === "number" ? size * shrink : size.map((one) => one * shrink),
         line: { width: 0 },
         opacity: 1,
       };
@@ -84,6 +86,14 @@ export class Space {
     const distance = (1.27 * Math.hypot(...this.aspect) * narrow) / this.closeness;
     const eye = back.map((part, axis) => TARGET[axis] + distance * part);
     return { right: [-sinA, cosA, 0], up: [-cosA * sinE, -sinA * sinE, cosE], back, eye };
+  }
+
+  /** The camera's position, as a point of the data. */
+  eye() {
+    const { eye } = this.pose();
+    return this.plot.bounds.map(
+      ([low, high], axis) => (low + high) / 2 + (eye[axis] / this.aspect[axis]) * (high - low),
+    );
   }
 
   camera() {
