@@ -24,12 +24,15 @@ class Habits:
 
 
 def controls_of(experiment: Experiment, runs: Sequence[ShownRun] = ()) -> RestartSpec:
-    """Those that apply to the page's experiment, or to any of the runs that are made from it."""
+    """Those that apply to the page's experiment, or to any of the runs that are made from it.
+
+    ε is the first run's alone.
+    """
     experiments = [experiment, *(run.experiment for run in runs)]
     rows = [ALGORITHMS[one.algorithm] for one in experiments]
     # An ε that is left to the data is known only from its run.
-    reaches = [reach_of_run(run.history) for run in runs] + [experiment.settings.get(REACH)]
-    has_reach = any(REACH in row.settings for row in rows)
+    reaches = [reach_of_run(run.history) for run in runs[:1]] + [experiment.settings.get(REACH)]
+    has_reach = REACH in experiment.settings
     return {
         "k": experiment.k if any(row.has_k for row in rows) else None,
         "mostK": limits().max_k,

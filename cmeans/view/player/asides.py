@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from cmeans.view.player.captions import Narrator
 from cmeans.view.player.density import sorted_distances
 from cmeans.view.player.merging import dendrogram
+from cmeans.view.player.pictured import pictured_asides
 from cmeans.view.projection import Projection
 from cmeans.view.specs.asides import AsideSpec
 from cmeans.view.specs.player import FrameSpec
@@ -14,7 +15,7 @@ from cmeans.view.specs.player import FrameSpec
 # A maker gets the run's finished frames, to which it may add, and gives the asides that apply.
 Maker = Callable[[Narrator, Projection, Sequence[FrameSpec]], Iterable[AsideSpec]]
 
-MAKERS: list[Maker] = [dendrogram, sorted_distances]
+MAKERS: list[Maker] = [pictured_asides, dendrogram, sorted_distances]
 
 
 def asides(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -13,7 +12,7 @@ from cmeans.analysis.ranking import Ranking
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
-from cmeans.text import Words, catalog, number
+from cmeans.text import Words, number, section
 from cmeans.view.compare.conclusion import conclusion, digits_of
 from cmeans.view.describe import describe, run_id
 from cmeans.view.player import curve
@@ -24,6 +23,7 @@ from cmeans.view.player.frames import MOST_CLASSES, film_steps, frame_steps, fra
 from cmeans.view.player.merging import lasting_colors
 from cmeans.view.player.naming import shown_names
 from cmeans.view.player.picks import picks
+from cmeans.view.player.pictured import pictured_plot
 from cmeans.view.projection import Projection
 from cmeans.view.specs.player import (
     FeatureOnAxis,
@@ -48,13 +48,6 @@ class ShownRun:
     label: str = ""  # its heading, beside other runs
     colors: tuple[int, ...] | None = None  # the palette's place for each cluster, if not its own
     names: tuple[str, ...] = ()  # what the user calls each cluster, by its id; see view/names.py
-
-
-@cache
-def section(lang: str, prefix: str) -> dict[str, str]:
-    """Templates for the browser to show, without their prefix."""
-    entries = catalog(lang).items()
-    return {key.removeprefix(prefix): text for key, text in entries if key.startswith(prefix)}
 
 
 def player(
@@ -94,7 +87,7 @@ def player(
         if len(spec["frames"]) < spec["steps"] and not only
     )
     chart = curve.chart(histories, ghosts, t)
-    plot = _plot(dataset, projection, bounds, t)
+    plot = pictured_plot(_plot(dataset, projection, bounds, t), dataset, projection)
     rows = [ALGORITHMS[stage.algorithm] for history in histories for stage in history.stages]
     if by_jc and not all(row.has_centers for row in rows):
         notes.append(t("player.without_noise"))
@@ -124,7 +117,9 @@ def player(
         "usualView": USUAL_VIEW,
         "options": [name for name in VIEW_OPTIONS if not missing.get(name)],
         "disputed": np.array(marked, np.uint16),
-        "headline": None if disputed is None else conclusion(histories, len(disputed), t),
+        "headline": None
+        if disputed is None
+        else conclusion(histories, len(disputed), t, dataset.classes),
         "layout": layout,
     }
 

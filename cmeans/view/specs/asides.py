@@ -5,6 +5,8 @@ from typing import Literal, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from cmeans.view.specs.pictured import DigitsAside, PhotoAside
+
 FULL_HEIGHT = 65_535  # heights count up to this at the top of an axis; see web/asides/axis.js
 
 
@@ -46,4 +48,4 @@ class DistancesSpec(TypedDict):
 
 
 # Its "kind" picks a painter in web/asides/asides.js.
-AsideSpec = DendrogramSpec | DistancesSpec
+AsideSpec = DendrogramSpec | DistancesSpec | PhotoAside | DigitsAside

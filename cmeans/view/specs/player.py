@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cmeans.view.specs.asides import AsideSpec
+from cmeans.view.specs.pictured import PhotoSpec, TilesSpec
 from cmeans.view.specs.preview import PreviewOffer
 
 Floats = NDArray[np.float32] | NDArray[np.float64]
@@ -120,6 +121,8 @@ class PlotSpec(TypedDict):
     names: list[str] | None
     classes: NDArray[np.int16] | None
     classNames: list[str]
+    photo: NotRequired[PhotoSpec]  # whose pixels they are
+    tiles: NotRequired[TilesSpec]  # each as a small picture
 
 
 class ScaleSpec(TypedDict):

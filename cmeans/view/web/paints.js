@@ -86,7 +86,7 @@ export function presentColors(scene, photo) {
 
 /**
  * For the clusters that a frame does not name, which may be thousands.
- * @param {Int16Array} labels @param {Uint8Array} colors
+ * @param {Int32Array} labels @param {Uint8Array} colors
  */
 function meanColors(labels, colors) {
   /** @type {Map<number, number[]>} */

@@ -16,7 +16,9 @@ export function themeOf(node) {
   const { clusters, ...rest } = PALETTE[mode];
   /** @param {number} place */
   const color = (place) => (place < 0 ? rest.muted : clusters[place % clusters.length]);
-  return { ...rest, mode, color, font: style.fontFamily };
+  /** @type {(place: number) => string | undefined} The color that the data gives; see paints.js. */
+  const paint = () => undefined;
+  return { ...rest, mode, color, paint, font: style.fontFamily };
 }
 
 /** @param {number} place @param {number} dims @param {Mode} [mode] */

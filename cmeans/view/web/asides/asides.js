@@ -1,6 +1,9 @@
 // The pictures beside a scene. Each is plain SVG, so the screen and a saved picture share its painter.
+
 import { paintDendrogram } from "./dendrogram.js";
+import { paintDigits } from "./digits.js";
 import { paintDistances } from "./distances.js";
+import { paintPhoto } from "./photo.js";
 
 /** @import { Box } from "../labels.js" */
 /** @import { Scene } from "../player/scene.js" */
@@ -15,6 +18,8 @@ import { paintDistances } from "./distances.js";
 
 /** @type {{ [S in AsideSpec as S["kind"]]: Painter<S> }} */
 const PAINTERS = {
+  photo: paintPhoto,
+  digits: paintDigits,
   dendrogram: paintDendrogram,
   distances: paintDistances,
 };

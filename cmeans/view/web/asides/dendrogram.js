@@ -39,7 +39,8 @@ function nodePlaces(spec) {
  */
 function ownersAfter({ pairs, ids, heights }, made) {
   const [owners, n] = [Int32Array.from(ids), heights.length + 1];
-  for (let m = made - 1; m >= 0; m--) owners[pairs[2 * m]] = owners[pairs[2 * m + 1]] = owners[n + m];
+  for (let m = made - 1; m >= 0; m--)
+    owners[pairs[2 * m]] = owners[pairs[2 * m + 1]] = owners[n + m];
   return owners;
 }
 
@@ -108,10 +109,15 @@ export function paintDendrogram(spec, scene, size) {
       const [u, v] = [x(leaf), axis.bottom + (isUpright ? 0.7 : 1.1) * axis.font];
       const turned = { "text-anchor": "end", transform: `rotate(-90 ${u} ${v})` };
       const type = { class: "cm-leaf", "font-size": Math.min(axis.font, 1.1 * gap) };
-      return axis.text(name, u, v, { ...type, ...(isUpright ? turned : { "text-anchor": "middle" }) });
+      return axis.text(name, u, v, {
+        ...type,
+        ...(isUpright ? turned : { "text-anchor": "middle" }),
+      });
     }),
     ...(isLevel ? axis.level({ height: cut.height ?? 0, text: cut.text }, true) : []),
-    ...(isCut && !isLevel ? [axis.text(cut.text, axis.left + axis.width, axis.top - 4, corner)] : []),
+    ...(isCut && !isLevel
+      ? [axis.text(cut.text, axis.left + axis.width, axis.top - 4, corner)]
+      : []),
   ];
 }
 

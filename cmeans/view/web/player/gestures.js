@@ -1,4 +1,5 @@
 // What a mouse or a finger does in a scene: point, pick, rotate, drag or place centers, and draw.
+import { sampleTile } from "../asides/digits.js";
 import { clamp, closest, el, followPointer, phrase } from "../dom.js";
 import { clusterName } from "./lettering.js";
 import { Preview, stepOf } from "./preview.js";
@@ -242,6 +243,7 @@ export class Gestures {
       el("b", {}, scene.nameOf(sample)),
       el("span", {}, standing),
       ...rows.flat().map((text) => el("span", {}, text)),
+      ...sampleTile(scene, sample),
     );
     const [x, y] = scene.surface.projector()(scene.point(sample));
     const { offsetWidth, offsetHeight } = scene.tip;

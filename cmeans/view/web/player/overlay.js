@@ -3,6 +3,7 @@
 
 import { svg } from "../dom.js";
 import { drawLabel, gapTo } from "../labels.js";
+import { inkOn } from "../paints.js";
 import { blend } from "../theme.js";
 import { cellsOf } from "./cells.js";
 import { lettering } from "./lettering.js";
@@ -274,6 +275,7 @@ export class Overlay {
     const [x, y] = this.centerPixel(point);
     const { theme, zoom, centerRadius: r } = this;
     const color = this.color(position);
+    const paint = theme.paint(this.replay.palettePlace(this.frame.ids[position]));
     const spot = this.spots.get(`center ${position}`);
     const rim = (this.cramped ? 2.5 : 3.5) * zoom;
     const wash = { fill: color, "fill-opacity": 0.15 };
@@ -287,11 +289,12 @@ export class Overlay {
         ]
       : [
           svg("circle", { r, ...outline(theme.ink, 1.2), fill: theme.paper }),
-          svg("circle", { r: r - 2.5, fill: color }),
-          !spot && this.inscription(this.numberOf(position), [0, 0], theme.paper),
+          svg("circle", { r: r - 2.5, fill: paint ?? color }),
+          !spot &&
+            this.inscription(this.numberOf(position), [0, 0], paint ? inkOn(paint) : theme.paper),
         ];
     const stem = this.lift > 0 && stroke("", `M0 0v${this.lift}`, color, 2);
-    const number = spot && this.number(spot, color);
+    const number = spot && this.number(spot, paint ? theme.ink : color);
     const grip = svg("circle", { r: 22, fill: "none", class: "cm-grip" });
     const place = { transform: `translate(${at([x, y])})`, "data-at": point.join(" ") };
     return svg(

@@ -92,7 +92,7 @@ export class Panel {
     const drawn = asides.map(async ({ spec, box }) => {
       const { x, y, width, height } = box;
       const place = { width, height, style: `left:${x}px;top:${y}px`, "data-kind": spec.kind };
-      const name = { role: "img", "aria-label": spec.title };
+      const name = "title" in spec ? { role: "img", "aria-label": spec.title } : {};
       const parts = await paintAside(spec, this.scene, box);
       const node = svg("svg", { class: "cm-aside", ...place, ...name }, parts);
       if (spec.kind === "distances") this.offerReach(node, spec, box);

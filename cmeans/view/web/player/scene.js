@@ -1,5 +1,6 @@
 // One picture of one run: the samples in a Plotly plot, between two layers of SVG.
 import { clipTo, el, svg } from "../dom.js";
+import { pixelColors, withPaints } from "../paints.js";
 import { plotlyNode } from "../plots.js";
 import { blend, shapeOf, solidShapeOf } from "../theme.js";
 import { Overlay } from "./overlay.js";
@@ -126,8 +127,8 @@ export class Scene {
     const before = this.frame;
     this.index = index;
     this.frame = this.replay.seek(index);
-    this.theme = this.painted(theme, view);
     this.view = view;
+    this.theme = withPaints(theme, this);
     this.zoom = zoom;
     const { clientWidth, clientHeight } = this.canvas;
     this.width = clientWidth;
@@ -161,17 +162,6 @@ export class Scene {
     if (!isPlain || this.recolored.length > (canWait ? SKETCHED_UP_TO : 0))
       await this.plotSamples();
     this.moveCenters(from && glide ? this.departures(before, from) : null, glide);
-  }
-
-  /**
-   * The theme, with the frame's own colors for its clusters if it has any.
-   * @param {Theme} theme @param {Set<string>} view @returns {Theme}
-   */
-  painted(theme, view) {
-    const { paints, ids } = this.frame;
-    if (!paints || view.has("classes") || theme.mode === "print") return theme;
-    const own = new Map(ids.map((id, i) => [this.replay.palettePlace(id), paints[i]]));
-    return { ...theme, color: (place) => own.get(place) ?? theme.color(place) };
   }
 
   async plotSamples() {
@@ -230,7 +220,9 @@ export class Scene {
         name: String(place),
         coords: plot.coords.map((values) => Float64Array.from(samples, (sample) => values[sample])),
         marker: {
-          color: this.percents ? this.shades(place, samples) : color,
+          color:
+            pixelColors(this, place, samples) ??
+            (this.percents ? this.shades(place, samples) : color),
           symbol: this.shapeOf(place, role),
           size: widths
             ? samples.map((sample) => Math.max(2, (2.2 * size * widths[sample]) / WIDEST))
