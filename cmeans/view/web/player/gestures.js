@@ -1,7 +1,9 @@
 // What a mouse or a finger does in a scene: point, pick, rotate, drag or place centers, and draw.
+import { sampleTile } from "../asides/digits.js";
 import { clamp, closest, el, followPointer, phrase } from "../dom.js";
 import { clusterName } from "./lettering.js";
 import { Preview, stepOf } from "./preview.js";
+import { roleOf } from "./waves.js";
 
 /** @import { OnPointer } from "../dom.js" */
 /** @import { Player, Tool } from "./player.js" */
@@ -233,11 +235,15 @@ export class Gestures {
     for (const [share, id] of shares.sort((a, b) => b[0] - a[0]).slice(0, 10)) {
       rows.push([phrase(words.membership, { number: id + 1 }), share.toFixed(2)]);
     }
-    const label = replay.labels[sample];
+    const [label, role] = [replay.labels[sample], roleOf(replay, frame, sample)];
+    const cluster =
+      label >= 0 ? clusterName(scene, label, words) : frame.merge ? words.alone : words.unassigned;
+    const standing = role ? phrase(words[role], { cluster }) : cluster;
     scene.tip.replaceChildren(
       el("b", {}, scene.nameOf(sample)),
-      el("span", {}, label < 0 ? words.unassigned : clusterName(scene, label, words)),
+      el("span", {}, standing),
       ...rows.flat().map((text) => el("span", {}, text)),
+      ...sampleTile(scene, sample),
     );
     const [x, y] = scene.surface.projector()(scene.point(sample));
     const { offsetWidth, offsetHeight } = scene.tip;
