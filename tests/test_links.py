@@ -1,4 +1,6 @@
 import json
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
@@ -12,6 +14,7 @@ from cmeans.data.examples import EXAMPLES, Source
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS, Partition, Rows
 from cmeans.experiment import Experiment, PlannedStage, Query, from_query, to_query, with_example
 from cmeans.experiment.link import knob_params
+from cmeans.experiment.model import RESTARTABLE
 
 PINNED = json.loads(Path(__file__).with_name("pinned_links.json").read_text("utf-8"))
 
@@ -46,9 +49,11 @@ starts = st.one_of(
     st.lists(st.integers(0, 99), min_size=1, max_size=4).map(lambda rows: Rows(tuple(rows))),
     st.lists(st.integers(0, 2), min_size=1, max_size=9).map(lambda of: Partition(tuple(of))),
 )
-stages = st.builds(
+stages = partial(
+    st.builds,
     PlannedStage.of,
-    st.sampled_from(list(ALGORITHMS)),
+    eps=st.none() | st.floats(1e-30, 1e9),
+    linkage=st.sampled_from(SETTINGS["linkage"].choices),
     tol=st.none() | st.floats(0, 10),
     max_iter=st.integers(1, 999),
     order=st.sampled_from(SETTINGS["order"].choices),
@@ -60,13 +65,15 @@ sources = st.builds(Source, st.just("points"), points=matrices, names=names) | s
     st.sampled_from(["gaussians-3d", "moons"]),
     st.integers(3, 999),
     outliers=st.integers(0, 9),
+    sample=st.integers(0, 9),
 )
 
 
 @given(
     sources,
     st.integers(1, 9),
-    st.lists(stages, min_size=1, max_size=3),
+    st.lists(stages(st.sampled_from(RESTARTABLE)), min_size=1, max_size=3)
+    | st.tuples(stages(st.sampled_from(list(ALGORITHMS)))),
     starts,
     st.integers(0, 2**50),
 )
@@ -87,6 +94,7 @@ PARAMS = [
     "rows",
     "groups",
     "scale",
+    "sample",
 ]
 junk = st.text(max_size=8) | st.sampled_from(
     ["nan", "inf", "-1", "1e999", "9" * 5000, "1_2~3", "rows"]
@@ -105,7 +113,8 @@ def test_any_query_reads_to_an_experiment_whose_own_link_is_clean(data, given):
 @pytest.mark.parametrize(
     "bad",
     ["k=0", "k=101", "k=2.5", "k=1_0", "n=100001", "max_iter=1001", "tol=-1", "spread=nan", "v=2",
-     "seed=-1", "algorithm=kmeans", "gaussians=5_0_0_1_2_2_1", "then=" + "_".join(["batch"] * 8)],
+     "seed=-1", "algorithm=kmeans", "gaussians=5_0_0_1_2_2_1", "then=" + "_".join(["batch"] * 8),
+     "then=dbscan", "then=mixture_hierarchical", "sample=-1"],
 )  # fmt: skip
 def test_a_bad_value_is_reported_and_replaced_by_its_default(bad):
     experiment, [problem] = read(bad)
@@ -142,3 +151,45 @@ def test_a_step_for_every_visit_is_refused_on_large_data(stays):
     experiment = read(f"n=2001&{stays}record_stays=yes")[0]
     with pytest.raises(InputError, match="at most 2,000 samples"):
         experiment.record(experiment.source.load())
+
+
+def test_k_and_the_start_outlast_an_algorithm_that_has_neither():
+    first = read("data=iris&k=4&init=rows&rows=1_2_3_4&seed=5&run=2")[0]
+    visit = read(urlencode(to_query(first.using("dbscan"))))[0]
+    assert visit.using("batch") == first
+    assert visit.essence == read("algorithm=dbscan")[0].essence
+
+
+def test_nothing_goes_on_from_an_algorithm_without_centers():
+    experiment, [problem] = read("algorithm=dbscan&then=batch")
+    assert (len(experiment.stages), problem.values["name"]) == (1, "then")
+
+
+def test_a_typed_length_goes_with_its_data_and_scale():
+    typed = read("data=moons&algorithm=dbscan&eps=0.4&min_samples=7")[0]
+
+    def after(**knobs):
+        return typed.restarted_with(source=replace(typed.source, **knobs)).settings
+
+    assert with_example(typed, "rings").settings == {"eps": None, "min_samples": 7}
+    assert after(scale="zscore") == {"eps": None, "min_samples": 7}
+    assert after(data_seed=1, n=500) == typed.settings
+
+
+@pytest.mark.parametrize("data", ["rings", "moons"])
+def test_dbscan_as_it_comes_finds_the_built_in_shapes(data):
+    experiment = read(f"data={data}")[0].using("dbscan")
+    dataset = experiment.source.load()
+    assert experiment.record(dataset).labels.tolist() == dataset.classes.tolist()
+
+
+def test_past_the_hosts_limit_a_sample_is_merged(monkeypatch):
+    monkeypatch.setenv("CMEANS_MAX_MERGED", "100")
+    whole = read("data=wine&scale=zscore&algorithm=hierarchical")[0]
+    with pytest.raises(InputError, match="at most 100 here, and this data has 178"):
+        whole.record(whole.source.load())
+    part = read(urlencode(to_query(whole)) + "&sample=100")[0]
+    dataset = part.source.load()
+    assert (len(set(dataset.rows)), dataset.sampled_from) == (100, 178)
+    assert dataset.X.tolist() == whole.source.load().X[dataset.rows].tolist()
+    assert len(part.record(dataset)) == 100 - 3 + 1

@@ -84,7 +84,7 @@ def compare_player(
         histories.append(job.value)
     shown = compared(experiments, histories, t) if len(histories) == len(experiments) else []
     projection = for_panels(runs.projection_of(dataset, runs.axes_of(page, dataset)), dataset.n)
-    abilities: Abilities = {"restart": controls_of(page.experiment)}
+    abilities: Abilities = {"restart": controls_of(page.experiment, shown)}
     position = Position.read(page.query)
     play(page, Picture(dataset, projection, shown, t, abilities, message, position=position))
     return shown

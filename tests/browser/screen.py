@@ -12,12 +12,14 @@ from playwright.sync_api import Error
 import cmeans
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import as_points
+from cmeans.data.sampling import sampled
 from cmeans.data.scaling import rescale
 from cmeans.experiment import Query, comparison, from_query
 from cmeans.experiment.params import spell
 from cmeans.text import words
 from cmeans.view.lessons import PLACES, Place
 from cmeans.view.player.spec import player_id
+from cmeans.view.sidebar.choices import main_choices
 from tests.browser.driver import PATIENCE_MS
 
 # Controls are known by the class that Streamlit makes of their key, less its random ending.
@@ -55,6 +57,8 @@ LOOK = """() => {
         crashed: all("[data-testid=stException]").length > 0,
         sidebar: document.querySelector("[data-testid=stSidebar]")?.textContent ?? "",
         invited: all(".st-key-cm-invitation").length > 0,
+        nothing_to_restart: all(".cm-no-start").length > 0,
+        offers_sample: all(".st-key-sample button").length > 0,
         gallery: all(".cmeans-gallery button").length,
     };
 }"""
@@ -107,9 +111,17 @@ class Screen:
         t, run, shown = self.t, self.experiment, self.seen["controls"]
         always = {"data": run.source.name, "data-name": t(f"data.name.{run.source.name}")}
         if self.page in WITH_RUN_PANEL:
-            always |= {"algorithm": run.algorithm, "start": run.start_name}
-            if self.seen["player"] or self.seen["gallery"] or "k" in shown:
+            always |= {
+                "algorithm": run.algorithm,
+                "start": run.start_name if run.row.has_start else None,
+            }
+            if main_choices(run):
+                always[run.main_setting] = run.settings[run.main_setting]
+            has_field = self.seen["player"] or self.seen["gallery"]
+            if (has_field and run.row.has_k) or "k" in shown:
                 always["k"] = str(run.k)
+            assert run.row.has_k or self.page == "compare" or "k" not in shown
+            assert run.row.has_start or not {"seed", "run"} & shown.keys()
         folded = {"scale": t(f"scaling.name.{run.source.scale}")}
         folded |= {name: str(getattr(run, name)) for name in ("seed", "run")}
         folded |= {f"knob-{n}": str(getattr(run.source, n)) for n in ("n", "clusters", "outliers")}
@@ -130,7 +142,8 @@ class Screen:
         source = self.experiment.source
         if source.name != "upload":
             return source.load()
-        return rescale(Dataset(table.X, tuple("abcdef"[: table.X.shape[1]])), source.scale)
+        whole = rescale(Dataset(table.X, tuple("abcdef"[: table.X.shape[1]])), source.scale)
+        return sampled(whole, source.sample)
 
     def _runs(self):
         if self.page != "compare":
@@ -140,9 +153,17 @@ class Screen:
 
     def _check_picture(self, table):
         seen, player = self.seen, self.seen["player"]
+        if self.page == "starts":
+            assert seen["nothing_to_restart"] != self.experiment.row.has_start
+            if seen["nothing_to_restart"]:
+                return
         try:
             dataset = self._dataset(table)
             runs = self._runs() if dataset.n and self.page != "choose_k" else []
+            is_too_large = any(dataset.n > (run.most_samples or math.inf) for run in runs)
+            assert seen["offers_sample"] == is_too_large
+            if is_too_large:
+                return
             histories = [by_the_api(dataset.X, run) for run in runs]
         except cmeans.InputError:
             assert self.page == "starts" or seen["errors"], "the API refuses, and the page does not"
@@ -193,7 +214,11 @@ def by_the_api(X, experiment):
     first, *rest = experiment.stages
     init = np.array(experiment.init) if experiment.start_name == "centers" else experiment.init
     start = {"init": init, "seed": experiment.seed, "run": experiment.run}
-    history = cmeans.fit(X, experiment.k, first.algorithm, **start, **first.settings)
+    k, start = (
+        experiment.k if experiment.row.has_k else None,
+        start if experiment.row.has_start else {},
+    )
+    history = cmeans.fit(X, k, first.algorithm, **start, **first.settings)
     for stage in rest:
         history = history.then(stage.algorithm, seed=experiment.seed, **stage.settings)
     return history

@@ -12,8 +12,10 @@ from contextlib import suppress
 import numpy as np
 from playwright.sync_api import Error, sync_playwright
 
+from cmeans.engine import ALGORITHMS
+from cmeans.experiment.comparison import is_like_k_means
 from tests.browser.driver import LAPTOP, PHONE, THRIFTY, Tab, launch, serve
-from tests.browser.screen import WITH_DATA, Screen, Table, until_true, without
+from tests.browser.screen import WITH_DATA, WITH_RUN_PANEL, Screen, Table, until_true, without
 
 HURRIED = 0.3  # the share of actions that do not wait for the page
 CLICK_MS = 2_500
@@ -23,6 +25,9 @@ OF_TABLES = '[class*="st-key-upload-"] *, [class*="st-key-back-to-"] *'
 # These would make each later action take seconds, and find nothing new.
 HEAVY = re.compile(r"^(\d+,\d{3}|200 × 200)$")
 TYPED = {"tol": ["0.01", "0.5", ""], "max_std": ["1.5", ""], "min_distance": ["2", ""]}
+TYPED |= {"min_samples": ["1", "4", "500", ""]}
+UNLIKE_K_MEANS = [name for name, row in ALGORITHMS.items() if not is_like_k_means(row)]
+PICTURED = ("photo", "digits")
 
 
 def grade_sheet(pick):
@@ -56,6 +61,7 @@ class Walk:
             self.type_in: 5, self.press: 8, self.fold: 9, self.step: 6, self.use_player: 7,
             self.drag: 5, self.draw: 9, self.upload: 3, self.edit_table: 3, self.card: 4,
             self.own_menu: 8, self.picture: 6, self.language: 2, self.new_start: 4,
+            self.algorithm: 7, self.pictured: 2,
         }  # fmt: skip
         while len(self.log) < count:
             [action] = self.pick.choices(list(weights), list(weights.values()))
@@ -209,11 +215,30 @@ class Walk:
             self.doubt_points()
         return name
 
+    def pictured(self):
+        """Among all the pictures, these two would seldom be met."""
+        return self.choose_data(self.pick.choice(PICTURED))
+
+    def algorithm(self):
+        """k and the start must outlast an algorithm that has no use for them."""
+        before, name = self.settled(), self.pick.choice(UNLIKE_K_MEANS)
+        if before.page not in WITH_RUN_PANEL:
+            return None
+        self.one('select[name="algorithm"]', SIDEBAR).select_option(name, timeout=CLICK_MS)
+
+        def kept(screen):
+            old, new = before.experiment, screen.experiment
+            assert (new.algorithm, new.init, new.seed) == (name, old.init, old.seed)
+            assert new.k == old.k or not old.needs_k_centers
+
+        self.settle(kept)
+        return name
+
     def language(self):
         return self.click(".cm-languages input", MAIN)
 
     def own_menu(self):
-        """The algorithm, the start, the speed, or the lesson."""
+        """The algorithm, its main setting, the start, the speed, or the lesson."""
         if (menu := self.one("select")) is None:
             return None
         index = self.pick.randrange(menu.locator("option").count() or 1)

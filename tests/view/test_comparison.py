@@ -5,16 +5,22 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from sklearn.cluster import DBSCAN
+from sklearn.metrics.cluster import contingency_matrix
 
 from cmeans.analysis.matching import disagreements
 from cmeans.engine import ALGORITHMS
 from cmeans.experiment import Query, comparison, from_query
 from cmeans.text import digits_apart, number, words
 from cmeans.view.compare.comparison import compared, for_panels
-from cmeans.view.compare.endings import endings
+from cmeans.view.compare.endings import endings, endings_frame
 from cmeans.view.player.curve import Ghost, chart
 from cmeans.view.player.spec import player
 from cmeans.view.projection import project
+from tests.view.report.reports import about, of_compare
+
+BATCH = words("en")("settings.algorithm.batch")
+LIKE_K_MEANS = [name for name, row in ALGORITHMS.items() if comparison.is_like_k_means(row)]
 
 
 def compare(link, lang="en"):
@@ -33,7 +39,7 @@ def headline(spec):
 
 
 @pytest.mark.parametrize("kind", ["algorithms", "starts"])
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", LIKE_K_MEANS)
 def test_the_lowest_curve_is_the_run_that_is_said_to_end_lowest(algorithm, kind):
     _, runs, spec = compare(f"algorithm={algorithm}&k=5&compare={kind}")
     own = kind == "starts"
@@ -123,3 +129,78 @@ def test_small_panels_draw_a_named_part_of_a_large_sample():
     assert len(set(projection.shown)) == 5_000
     [note] = map(words("en").show, projection.notes)
     assert re.search("5,000 is drawn.* 30,000 samples", note)
+
+
+def accuracy(labels, classes):
+    """Noise is a miss."""
+    kept = labels >= 0
+    return contingency_matrix(labels[kept], classes[kept]).max(axis=1).sum() / len(labels)
+
+
+def test_on_the_moons_accuracy_speaks_and_j_c_does_not():
+    dataset, (dense, means), spec = compare("data=moons&algorithm=dbscan")
+    assert (dense.label, means.label) == ("A · DBSCAN", "B · " + BATCH + " · k = 2")
+    assert means.history.jc < dense.history.jc
+    share = accuracy(means.history.labels, dataset.classes)
+    assert spec["headline"]["lead"] == "A matches the known classes best, with an accuracy of 100%."
+    assert spec["headline"]["rest"].startswith(f"B has {100 * share:.3g}%. A finds 2 clusters.")
+    assert f"disagree on {round(300 * (1 - share))} samples" in headline(spec)
+    assert "lowest" not in headline(spec)
+
+
+def test_noise_is_a_miss_and_a_disagreement_and_has_its_column():
+    dataset, runs, spec = compare("data=moons&algorithm=dbscan&eps=0.3&compare=starts")
+    labels = DBSCAN(0.3, min_samples=5).fit_predict(dataset.X)
+    noise, share = np.flatnonzero(labels < 0), accuracy(labels, dataset.classes)
+    assert len(noise) > 10
+    assert [run.experiment.algorithm for run in runs] == ["dbscan", "batch", "batch"]
+    assert f"A finds {labels.max() + 1} clusters, and leaves {len(noise)} samples" in headline(spec)
+    assert f"{100 * share:.3g}%" in headline(spec)
+    assert set(noise) <= set(spec["disputed"].tolist())
+    frame = endings_frame(dataset, runs, words("en"))
+    assert frame["Noise"].tolist() == [len(noise), 0, 0]
+    assert frame["Seed"].isna().tolist() == [True, False, False]
+    assert (frame["eps"][0], frame["Accuracy"][0]) == (0.3, pytest.approx(share))
+
+
+def test_without_classes_no_run_with_another_aim_is_called_better():
+    said = headline(compare("data=watermelon&algorithm=hierarchical&linkage=single")[2])
+    assert re.fullmatch(r"The runs disagree on \d+ samples.* no fair judge here\.", said)
+
+
+def test_mixtures_below_zero_are_ranked_by_their_difference_per_sample():
+    link = "data=stretched&scale=minmax&algorithm=mixture&init=ward&compare=custom"
+    _, runs, spec = compare(f"{link}&b.covariance=spherical")
+    full, round_ = (run.history.criterion for run in runs)
+    assert full < round_ < 0
+    assert spec["headline"]["lead"].startswith("A ends lowest")
+    assert f"({(round_ - full) / 300:.2g} per sample)" in headline(spec)
+    assert "%" not in headline(spec)
+
+
+def test_a_collapsed_mixture_does_not_win_by_its_likelihood():
+    link = "data=gaussians-3d&k=3&algorithm=mixture&init=ward&compare=custom&b.covariance=spherical"
+    said = headline(compare(link)[2])
+    assert "In A a component has collapsed" in said
+    assert "lowest" not in said
+
+
+def test_run_b_can_leave_to_the_data_what_run_a_has_typed():
+    runs = compare("data=moons&algorithm=dbscan&eps=9&compare=custom&runs=3&b.eps=auto")[1]
+    assert [run.experiment.settings["eps"] for run in runs] == [9, None, 9]
+
+
+def test_thousands_of_clusters_are_matched_too():
+    labels = np.arange(40_000) // 2
+    renumbered = np.random.default_rng(0).permutation(20_000)[labels]
+    renumbered[[7, 9]] = -1
+    assert disagreements([labels, renumbered]).tolist() == [7, 9]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_report_sets_k_means_beside_a_run_that_finds_only_noise(order):
+    context = about(data="moons", algorithm="dbscan", eps=1e-9)
+    report = of_compare(context, *["dbscan", "batch"][::order])
+    assert "leaves every sample as noise" in report.text
+    header, *rows = report.table("Noise")
+    assert [row[header.index("Noise")] for row in rows] == ["300", "0"][::order]

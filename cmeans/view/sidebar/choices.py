@@ -39,15 +39,12 @@ def _algorithms(run: Experiment, t: Words) -> MenuSpec:
         t(f"settings.group.{purpose}"): {name: t(f"settings.algorithm.{name}") for name in names}
         for purpose, names in algorithm_groups().items()
     }
-    notes = [t(f"settings.known_as.{run.algorithm}")]
-    if not run.row.has_start:
-        notes.append(t("settings.no_start" if run.row.has_k else "settings.no_start_or_k"))
     return {
         "name": "algorithm",
         "label": t("settings.algorithm_label"),
         "groups": groups,
         "chosen": run.algorithm,
-        "note": t("common.space").join(notes),
+        "note": t(f"settings.known_as.{run.algorithm}"),
     }
 
 
