@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import cmeans
 from cmeans.engine import ALGORITHMS
+from cmeans.experiment.model import RESTARTABLE
 from tests.browser.driver import PHONE
 from tests.browser.layout import hidden_controls
 
@@ -212,7 +213,7 @@ def test_one_stop_ends_every_part_and_keeps_what_was_done(tab):
 
 @pytest.mark.parametrize(
     "query",
-    [f"algorithm={name}&against={name}" for name, entry in ALGORITHMS.items() if not entry.core]
+    [f"algorithm={name}&against={name}" for name in RESTARTABLE if not ALGORITHMS[name].core]
     + ["data=points&points=0_0~0_0~5_5&k=2", "k=1&lang=zh"],
 )
 def test_every_fold_is_drawn_on_a_phone(visitor, query):

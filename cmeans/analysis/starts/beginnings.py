@@ -23,8 +23,9 @@ class Placement:
 
     @classmethod
     def of(cls, X: np.ndarray, experiment: Experiment, history: History) -> Placement:
-        """Of a recorded run, whose start need not be drawn again."""
-        if experiment.start_name == "first":
+        """Of a recorded run, whose start is drawn again only if it is cheap and left no picks."""
+        method = experiment.start_method
+        if isinstance(experiment.init, str) and not (method.weights or method.effort):
             return next(beginnings(Samples.of(X), experiment, [experiment.run]))
         given = experiment.init.rows if isinstance(experiment.init, Rows) else ()
         return cls(given or history.seeding.samples, history[0].centers)

@@ -31,8 +31,9 @@ from cmeans.analysis.starts.success import (
     reference_run,
     tries_for,
 )
-from cmeans.engine import ALGORITHMS, partition_key
+from cmeans.engine import partition_key
 from cmeans.experiment import Query, from_query
+from cmeans.experiment.model import RESTARTABLE
 from cmeans.text import words
 from cmeans.view.starts.basins import BasinMap
 from cmeans.view.starts.outcomes import cards
@@ -75,7 +76,7 @@ def test_ten_thousand_starts_on_iris_give_the_known_shares(algorithm):
     assert (purities[0], purities[-1]) == (0.8933, 0.6667)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", RESTARTABLE)
 def test_outcomes_are_the_partitions_of_single_runs_whatever_their_numbering(algorithm):
     dataset, experiment = setting(data="gaussians-2d", algorithm=algorithm, seed=5)
     truth = scores.class_means(dataset.X, dataset.classes)
@@ -211,7 +212,7 @@ def test_the_basin_map_agrees_with_scikit_learn():
 
 @pytest.mark.parametrize(
     "query",
-    [{"algorithm": name} for name in ALGORITHMS]
+    [{"algorithm": name} for name in RESTARTABLE]
     + [{"algorithm": "transfer", "order": "shuffled"}, {"algorithm": "isodata", "start_k": 6}],
 )
 def test_each_position_ends_as_the_run_that_a_click_plays(query):
