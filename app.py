@@ -16,7 +16,6 @@ from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.upload.preview import preview
 from cmeans.ui.worksheet import worksheet
-from cmeans.view.player.spec import ShownRun
 
 with shell.page("watch") as page:
     t = page.t
@@ -34,9 +33,8 @@ with shell.page("watch") as page:
         if share := fold(t("share.title"), "share"):
             with share:
                 colors = spell_colors(shown.colors)
-                runs = [ShownRun(shown.experiment, shown.history, "", shown.colors, shown.names)]
-                offers = run_offers(shown.dataset, shown.projection, runs, t)
-                paper = run_report_offer(page, shown.dataset, runs[0], position)
+                offers = run_offers(shown.dataset, shown.projection, [shown.run], t)
+                paper = run_report_offer(page, shown.dataset, shown.run, position)
                 export_menu(page, [*offers, paper])
                 link_box(page, shown.experiment, colors=colors, **position.options)
                 python_box(shown, t)

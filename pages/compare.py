@@ -1,5 +1,6 @@
 """The Compare page: two or three runs on the same data, on one clock."""
 
+import cmeans  # noqa: F401  (first, or two pages that open at once would wait for each other)
 from cmeans.experiment import comparison
 from cmeans.ui import compare, runs, shell
 from cmeans.ui.export.menu import export_menu

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+import cmeans  # noqa: F401  (first, or two pages that open at once would wait for each other)
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui import shell
 from cmeans.ui.export.menu import export_menu

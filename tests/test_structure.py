@@ -54,6 +54,21 @@ def test_no_modules_import_each_other_in_a_circle(trees):
     assert list(in_circles(trees)) == []
 
 
+def test_no_page_begins_with_a_module_that_the_package_itself_imports(trees):
+    """Python would lock that module first, while another visitor's page holds the package."""
+    early, ahead = set(), {"cmeans"}
+    while ahead:
+        early |= ahead
+        # Imports inside a function or a condition do not run with the package's.
+        tops = [node for name in ahead for node in trees[name].body if hasattr(node, "names")]
+        ahead = {name for node in tops for name in imported(node, trees)} & trees.keys() - early
+    early |= {name.rpartition(".")[0] for name in early}
+    for page in [ROOT / "app.py", *ROOT.glob("pages/*.py")]:
+        names = imported(ast.parse(page.read_text("utf-8")), trees)
+        first = next(name for name in names if name.startswith("cmeans"))
+        assert first == "cmeans" or first not in early, page.name
+
+
 def test_no_two_classes_share_a_name(trees):
     assert shared_class_names(trees) == {}
 

@@ -1,8 +1,8 @@
 """Charts other than the player's, as plain Plotly dictionaries. web/chart.js draws them.
 
 In any attribute whose name contains "color", these names take the theme's color: ``@ink``,
-``@soft``, ``@muted``, ``@rule``, ``@grid``, ``@paper``, ``@accent``, ``@alert``, ``@cluster<i>``
-and ``@run<i>``.
+``@soft``, ``@muted``, ``@rule``, ``@grid``, ``@paper``, ``@accent``, ``@alert``, ``@edge``,
+``@cluster<i>`` and ``@run<i>``.
 """
 
 import re

@@ -17,6 +17,7 @@ class ThemeColors(TypedDict):
     paper: str  # the background
     accent: str
     alert: str
+    edge: str  # between areas of color
 
 
 class Palette(TypedDict):
@@ -37,6 +38,7 @@ PALETTE: Palette = {
         "runs": ["#3558d4", "#c84b00", "#00836a"],
         "ink": "#1c2230", "soft": "#596173", "muted": "#98a0b0", "rule": "#d0d4dc",
         "grid": "#eceef3", "paper": "#ffffff", "accent": "#3558d4", "alert": "#d1242f",
+        "edge": "#ffffff",
     },
     "dark": {
         "clusters": ["#3d9be0", "#f0ab2b", "#22bd91", "#dd8ab9", "#9bd7fb",
@@ -44,12 +46,14 @@ PALETTE: Palette = {
         "runs": ["#8aa4ff", "#f0904e", "#3fcfa6"],
         "ink": "#e8ebf2", "soft": "#a7aebd", "muted": "#747d8f", "rule": "#424959",
         "grid": "#232834", "paper": "#11141b", "accent": "#8aa4ff", "alert": "#ff6b6b",
+        "edge": "#ffffff",
     },
     "print": {
         "clusters": ["#111111", "#222222", "#808080", "#444444", "#5c5c5c"],
         "runs": ["#000000", "#000000", "#555555"],
         "ink": "#000000", "soft": "#222222", "muted": "#999999", "rule": "#c4c4c4",
         "grid": "#e6e6e6", "paper": "#ffffff", "accent": "#000000", "alert": "#000000",
+        "edge": "#333333",
     },
     "shapes": ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "star"],
     "shapes3d": ["circle", "square", "diamond", "cross", "circle-open", "square-open",

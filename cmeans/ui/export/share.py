@@ -1,4 +1,4 @@
-"""The link to what is on screen with its QR code, and the run as files and as code."""
+"""The link to what is on screen, with its QR code and the snippet that embeds it."""
 
 from __future__ import annotations
 

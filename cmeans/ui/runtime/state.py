@@ -21,7 +21,7 @@ import streamlit as st
 from cmeans.experiment import Experiment, Query, from_query, is_run_param, to_query
 from cmeans.experiment.params import Choice, spell
 from cmeans.text import LANGUAGES, Message, Words, words
-from cmeans.ui.runtime import controls, session, tab_data
+from cmeans.ui.runtime import controls, embedding, session, tab_data
 from cmeans.view.specs.player import Abilities
 
 LINK_CHARACTERS = 6_000  # common proxies refuse a request line above 8 kB
@@ -70,7 +70,8 @@ def went_back() -> bool:
 def arrive(page: str) -> None:
     """Take the browser's address if the visitor went there. Call it before `controls.act`."""
     mine = session.own(Address)
-    sent = dict(parse_qsl(session.context().query_string, keep_blank_values=True))
+    pairs = parse_qsl(session.context().query_string, keep_blank_values=True)
+    sent = {name: text for name, text in pairs if name.lower() not in embedding.PARAMS}
     settings, moved = _settings(sent), page != mine.page
     followed = mine.links.get((page, settings)) if moved else None
     went_back = session.context().is_history_navigation

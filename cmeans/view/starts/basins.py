@@ -205,4 +205,4 @@ def _borders(x: np.ndarray, y: np.ndarray, places: np.ndarray) -> PlotlyDict:
     lines = np.hstack([upright, level]).T
     lines = lines[: len(lines) * (len(lines) <= min(MOST_BORDERS, places.size / 2))]
     broken = np.hstack([lines, np.full((len(lines), 2), np.nan)]).reshape(-1, 2)
-    return _points(broken, {}, mode="lines", line={"color": WHITE, "width": 1})
+    return _points(broken, {}, mode="lines", line={"color": "@edge", "width": 1})

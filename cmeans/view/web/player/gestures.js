@@ -109,7 +109,10 @@ export class Gestures {
 
   /** @param {WheelEvent} event */
   wheel(event) {
-    if (!this.scene.ready || (this.scene.plot.dims < 3 && !event.ctrlKey)) return;
+    if (!this.scene.ready) return;
+    // In a frame the wheel belongs to the page around it.
+    const isOurs = this.scene.plot.dims === 3 && !this.scene.node.closest(".cm-fitted");
+    if (!isOurs && !event.ctrlKey) return;
     event.preventDefault();
     this.player.zoomBy(Math.exp(clamp(-event.deltaY, -100, 100) / 600));
   }
