@@ -37,4 +37,4 @@ def thumbnails(
     ]
     dots = sample_rows(len(projection.shown), dots_for(curves.top), 0, "thumbnail")
     fewer = replace(projection, shown=projection.shown[dots], samples=projection.samples[dots])
-    return gallery(fewer, cards, label=t("choose_k.partitions"), layout="row")
+    return gallery(fewer, cards, label=t("choose_k.best_partitions"), layout="row")
