@@ -53,7 +53,7 @@ def spelled(expression, *patterns):
 CRITERIA = {symbol_of(name) for name in ALGORITHMS}
 SCORES, DIRECTIONS = (*CRITERIA, "purity", "ari", "ci"), ("cosine", "correlation")
 QUESTIONS = (*METHODS, "stay")
-SLIDES = [place.name for place in PLACES]
+SLIDES = [*(place.name for place in PLACES), "broken_for_you"]
 PICKING = [name for name, row in ALL_STARTS.items() if row.shows_picks]
 SLIPS = ("sum", "old", "no_factor", "other_factor", "root", "feature", "stale")
 EDGES = ("first_row", "first_row.skipping", "last_row", "last_row.skipping")
@@ -90,6 +90,8 @@ VALUES = {
         for entry in ("ask.{}.first", "ask.{}.next", "empty.{}", "given.{}", "heading.{}")
     },
     **{f"exercises.{entry}.{{}}": METHODS for entry in ("solved", "task", "tie")},
+    **{f"exercises.{entry}.{{}}": METHODS for entry in ("key", "set.workload")},
+    **{f"exercises.sheet.{entry}.{{}}": METHODS for entry in ("ask", "cluster", "step")},
     "lessons.link.{}": spelled(r'page="(\w+)"', "cmeans/view/lessons/*.py"),
     "lessons.title.{}": range(len(LESSONS)),
     **{f"lessons.{{}}.{entry}": SLIDES for entry in ("heading", "lead", "point", "question")},
@@ -201,7 +203,7 @@ def test_a_key_with_a_wrong_or_an_unknown_part_is_found():
 def title(kind, other):
     word = "title" if kind else "titel"
     t(f"shell.{word}"), t(f"shell.page.{other.name}"), t(f"share.{kind}"), t(f"share.ui.{other}")
-    return [t(f"share.ui.{name}") for name in ("png", "gif")]
+    return [t(f"share.ui.{name}") for name in ("copy", "gif")]
 title("qr", thing), title("barcode", thing)
 """
     found = set(missing(Source(sample).keys(TOPICS)))
