@@ -1,7 +1,7 @@
 // What a mouse or a finger does in a scene: point, pick, rotate, drag or place centers, and draw.
 import { clamp, closest, el, followPointer, phrase } from "../dom.js";
-import { Preview, stepOf } from "./preview.js";
 import { clusterName } from "./lettering.js";
+import { Preview, stepOf } from "./preview.js";
 
 /** @import { OnPointer } from "../dom.js" */
 /** @import { Player, Tool } from "./player.js" */
@@ -109,7 +109,10 @@ export class Gestures {
 
   /** @param {WheelEvent} event */
   wheel(event) {
-    if (!this.scene.ready || (this.scene.plot.dims < 3 && !event.ctrlKey)) return;
+    if (!this.scene.ready) return;
+    // In a frame the wheel belongs to the page around it.
+    const isOurs = this.scene.plot.dims === 3 && !this.scene.node.closest(".cm-fitted");
+    if (!isOurs && !event.ctrlKey) return;
     event.preventDefault();
     this.player.zoomBy(Math.exp(clamp(-event.deltaY, -100, 100) / 600));
   }
