@@ -103,7 +103,7 @@ def test_two_frames_on_another_site_stay_embedded_and_leave_its_page_alone(visit
         slides.frame_element().scroll_into_view_if_needed()
         slide.locator('[data-action="next"]').click()
         center = slide.locator(".cm-grip").first
-        expect(slide).to_have_attribute("data-mode", "drag")
+        expect(slide).to_have_attribute("data-slide", str(PLACES.index(Place(4, 2))))
         box = center.bounding_box()
         tab.drag(
             (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), (box["x"] + 50, box["y"])

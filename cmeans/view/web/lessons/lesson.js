@@ -67,6 +67,9 @@ export class Lesson extends Player {
   async update(spec) {
     while (this.drawing) await this.drawing;
     const turned = spec.lesson.at !== this.spec?.lesson.at;
+    // Scrolling would move the page around a frame. The first slide may come before tab.js has
+    // said whether the player has the frame to itself.
+    const mayScroll = this.spec ? !this.pages.areOn : window.parent === window;
     if (turned) {
       // Slides may share a run, and each still opens at its own step with its own view.
       this.spec &&= { ...this.spec, id: "" };
@@ -78,8 +81,7 @@ export class Lesson extends Player {
     }
     await super.update({ ...spec, autoplay: !turned && spec.movable });
     this.showContents();
-    // In a frame, this would scroll the page around it.
-    if (turned && !this.pages.areOn) this.contents.scrollIntoView({ block: "nearest" });
+    if (turned && mayScroll) this.contents.scrollIntoView({ block: "nearest" });
   }
 
   arrange() {
