@@ -16,7 +16,9 @@ from cmeans.data.scaling import SCALES
 from cmeans.engine import ALGORITHMS, SETTINGS, STARTS, Partition, Rows
 from cmeans.experiment.model import (
     GIVEN_STARTS,
+    LENGTHS,
     MAX_STAGES,
+    RESTARTABLE,
     Experiment,
     PlannedStage,
     Start,
@@ -40,6 +42,7 @@ from cmeans.text import InputError, Message
 
 VERSION = "1"
 SEED = Number(0, 2**53 - 1)  # what a browser's number field holds exactly
+SAMPLE = Number(0, 2**31)
 MAX_CLUSTERS = 50
 _QUICK_BLOBS = ("n", "dim", "clusters", "spread")
 _RUN_PARAMS = frozenset(
@@ -112,7 +115,9 @@ def from_query(query: Query) -> Experiment:
     query.preset = EXAMPLES[name].preset
     source = _read_source(query, name)
     algorithms = [query.get("algorithm", Choice(ALGORITHMS), "batch")]
-    algorithms += query.get("then", Several(Choice(ALGORITHMS), MAX_STAGES - 1), ())
+    # A further stage takes the centers of the one before for its start.
+    sequels = RESTARTABLE if ALGORITHMS[algorithms[0]].has_centers else []
+    algorithms += query.get("then", Several(Choice(sequels), MAX_STAGES - 1), ())
     stages = tuple(_read_stage(query, *pair) for pair in enumerate(algorithms))
     init = _read_start(query)
     usual = size_of_start(init) or (
@@ -135,7 +140,8 @@ def to_query(experiment: Experiment) -> dict[str, str]:
     for knob in EXAMPLES[source.name].knobs:
         if getattr(source, knob) != () and not (source.gaussians and knob in _QUICK_BLOBS):
             values[knob] = getattr(source, knob)
-    values |= {"scale": source.scale, "k": experiment.k, "algorithm": experiment.algorithm}
+    values |= {"scale": source.scale} | ({"sample": source.sample} if source.sample else {})
+    values |= {"k": experiment.k, "algorithm": experiment.algorithm}
     values |= {"init": experiment.start_name, "seed": experiment.seed, "run": experiment.run}
     if isinstance(init, Rows):
         values["rows"] = tuple(row + 1 for row in init.rows)
@@ -151,15 +157,17 @@ def to_query(experiment: Experiment) -> dict[str, str]:
 
 
 def with_example(experiment: Experiment, name: str) -> Experiment:
-    """On other data, with its preset. What the user chose stays; the last preset goes."""
+    """On other data, with its preset. The last preset goes, and so do lengths such as ε."""
     old = EXAMPLES[experiment.source.name].preset
     defaults = ALGORITHMS[experiment.algorithm].settings
     kept = {"data": name, "algorithm": experiment.algorithm, "seed": spell(experiment.seed)}
     for setting, value in experiment.settings.items():
-        if value != defaults[setting] and spell(value) != old.get(setting):
+        is_chosen = value != defaults[setting] and spell(value) != old.get(setting)
+        if is_chosen and setting not in LENGTHS:
             kept[setting] = spell(value)
-    if isinstance(experiment.init, str) and "init" not in EXAMPLES[name].preset:
-        kept["init"] = experiment.init
+    init = experiment.init
+    if isinstance(init, str) and init != old.get("init") and "init" not in EXAMPLES[name].preset:
+        kept["init"] = init
     return from_query(Query(kept))
 
 
@@ -172,7 +180,8 @@ def _read_source(query: Query, name: str) -> Source:
     knobs = {n: query.get(n, params[n], getattr(plain, n)) for n in EXAMPLES[name].knobs}
     if knobs.get("gaussians"):
         knobs = {knob: value for knob, value in knobs.items() if knob not in _QUICK_BLOBS}
-    return Source(name, scale=query.get("scale", Choice(SCALES), "none"), **knobs)
+    scale = query.get("scale", Choice(SCALES), "none")
+    return Source(name, scale=scale, sample=query.get("sample", SAMPLE, 0), **knobs)
 
 
 def _read_stage(query: Query, position: int, algorithm: str) -> PlannedStage:
