@@ -52,7 +52,7 @@ def _describe(t: Words, shown: Shown, found: Profile, made: Pieces) -> None:
     colors = (f".st-key-cm-cluster-{one.id}{{--cm-own:{css_color(one.id)}}}" for one in made.cards)
     width = f".st-key-profiles .cmeans-chart{{min-width:{least_width(found)}px}}"
     st.html(f"<style>{styles()}{''.join(colors)}{width}</style>")
-    st.html(tag("div", made.figures, made.ending, class_="cm-result"))
+    st.html(tag("div", made.figures, made.ending, made.savings, class_="cm-result"))
     if made.cards:
         _cards(t, shown, made.cards[:FIRST_CARDS], arrangement(len(made.cards)))
         rest = made.cards[FIRST_CARDS:]
@@ -61,7 +61,8 @@ def _describe(t: Words, shown: Shown, found: Profile, made: Pieces) -> None:
                 _cards(t, shown, rest, "rest")
         naming = tag("p", t("result.naming", limit=LONGEST_NAME), class_="cm-clusters-key")
         st.html(tag("div", made.key, naming))
-    if np.count_nonzero(found.sizes) > 1 and (box := fold(t("result.chart.title"), "profiles")):
+    has_chart = np.count_nonzero(found.sizes) > 1 and not shown.dataset.is_pictured
+    if has_chart and (box := fold(t("result.chart.title"), "profiles")):
         with box:
             _chart(t, shown, found)
             if made.mixes:

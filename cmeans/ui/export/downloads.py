@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from cmeans.ui.export.photos import photo_button
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime.delivery import download_button
 from cmeans.ui.shell import Page
@@ -65,6 +66,7 @@ def result_buttons(page: Page, shown: Shown) -> None:
         return xlsx_bytes(sheets, progress)
 
     with st.container(horizontal=True):
+        photo_button(shown, t)
         for name, frame in frames.items():
             csv_button(t("result.csv", name=t(f"result.sheet.{name}")), name, frame, needs[name])
         if fits_workbook(cells, history):

@@ -38,6 +38,7 @@ def run_report(context: Context, run: ShownRun, progress: Progress) -> Album:
     made = ending.pieces_of(dataset, run, t, pausing(progress, 0.5))
     ending.scores_table(paper, made)
     ending.titled_tables(paper, made.centers)
+    paper.add(made.savings)
     ending.titled_tables(paper, made.confusion)
     ending.profiles_section(paper, made, history[-1].sizes.tolist())
     steps_section(paper, dataset, run, pausing(progress, 0.9))

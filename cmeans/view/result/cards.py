@@ -19,6 +19,7 @@ from cmeans.view.markup import Html, tag, text
 from cmeans.view.names import Names, cluster_name
 from cmeans.view.palette import css_color
 from cmeans.view.projection import short_name
+from cmeans.view.result.pictured import portrait
 from cmeans.view.result.sentence import digits_of, overall_means, phrases, sentence
 from cmeans.view.result.tables import share_text
 
@@ -71,9 +72,13 @@ def cards(
         parts = [_numbers(found, j, t), _sentence(dataset, found, j, t)]
         if found.sizes[j]:
             facts = [_mix(c, counts, j, t) for c, counts in zip(columns, mixes, strict=True)]
-            facts += _members(dataset, found, j, t)
+            facts += () if dataset.tile else _members(dataset, found, j, t)
             listed = (tag("div", tag("dt", name), tag("dd", said)) for name, said in facts)
-            parts += [_bars(dataset, found, j, t), tag("dl", *listed)]
+            if dataset.tile:
+                parts[1] = portrait(dataset, dataset.tile, end, found, j, t)
+            else:
+                parts.append(_bars(dataset, found, j, t))
+            parts.append(tag("dl", *listed))
         body = tag("div", *parts, class_="cm-profile", style=f"--cm-own:{css_color(cluster)}")
         made.append(ClusterCard(cluster, cluster_name(names, cluster, t), body))
     return tuple(made)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from cmeans.text import Words, number, percent
 from cmeans.view.markup import Html, explained, swatch, tag
 from cmeans.view.names import Names, cluster_name
 from cmeans.view.player.captions import settings_used, stop_sentence, symbol_of
-from cmeans.view.result import tables
+from cmeans.view.result import pictured, tables
 from cmeans.view.result.cards import ClusterCard, arrangement, cards, key_to_cards, two_decimals
 
 NOTHING = Html("")
@@ -36,6 +36,7 @@ class Pieces:
     confusion: Html
     mixes: Html  # a table for each text column
     more_scores: Html  # figures, where classes are known
+    savings: Html = NOTHING  # of a photo's palette, which stands in `centers`
 
     @property
     def clusters(self) -> Html:
@@ -46,7 +47,7 @@ class Pieces:
 
 @cache
 def styles() -> str:
-    return Path(__file__).with_name("cards.css").read_text("utf-8")
+    return "".join(path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.css")))
 
 
 def pieces(
@@ -73,7 +74,7 @@ def pieces(
     if (final.labels >= 0).all():
         mixes = [tables.mix(grouping, final.labels, heads, t) for grouping in dataset.groupings]
     ended = [stop_sentence(history, t), *settings_used(history.stages[-1], t)]
-    return Pieces(
+    made = Pieces(
         figures=tag("div", *figures, class_="cm-figures"),
         ending=tag("p", t("common.space").join([*ended, t(f"scaling.units.{dataset.scale}")])),
         cards=cards(dataset, final, found, names, t) if found.sizes.any() else (),
@@ -83,6 +84,14 @@ def pieces(
         mixes=Html("".join(mixes)),
         more_scores=tag("div", *rare, class_="cm-figures") if rare else NOTHING,
     )
+    if dataset.photo is not None:
+        palette = pictured.palette_table(final, names, t)
+        savings = pictured.savings(dataset, dataset.photo, history, t)
+        return replace(made, cards=(), key=NOTHING, centers=palette, savings=savings)
+    if dataset.tile is not None and made.cards:
+        key = tag("p", t("digits.key"), class_="cm-clusters-key")
+        return replace(made, key=key, centers=NOTHING)
+    return made
 
 
 def _figure(t: Words, name: str, value: str) -> Html:
