@@ -2,6 +2,7 @@
 
 from cmeans.ui import shell
 from cmeans.ui.export.menu import export_menu
+from cmeans.ui.export.photos import photo_offers
 from cmeans.ui.export.reports import run_report_offer
 from cmeans.ui.export.runs import python_box, run_offers
 from cmeans.ui.export.share import link_box
@@ -35,7 +36,7 @@ with shell.page("watch") as page:
                 colors = spell_colors(shown.colors)
                 offers = run_offers(shown.dataset, shown.projection, [shown.run], t)
                 paper = run_report_offer(page, shown.dataset, shown.run, position)
-                export_menu(page, [*offers, paper])
+                export_menu(page, [*photo_offers(shown, t), *offers, paper])
                 link_box(page, shown.experiment, colors=colors, **position.options)
                 python_box(shown, t)
     if page.experiment.source.name == "upload":

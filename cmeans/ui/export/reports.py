@@ -72,7 +72,7 @@ def _context(page: Page, dataset: Dataset, position: Position, **options: Any) -
     query = page.link(page.experiment, lang=page.t.lang, **resting, **options)
     link = address(page, query)
     is_too_long = any(text.startswith(state.HELD) for text in query.values())
-    upload = actions.current() if page.experiment.source.name == "upload" else None
+    upload = actions.in_use() if page.experiment.source.name == "upload" else None
     return Context(
         dataset,
         page.experiment,

@@ -19,6 +19,7 @@ from urllib.parse import parse_qsl, urlencode
 import streamlit as st
 
 from cmeans.experiment import Experiment, Query, from_query, is_run_param, to_query
+from cmeans.experiment.comparison import stale_lengths
 from cmeans.experiment.params import Choice, spell
 from cmeans.text import LANGUAGES, Message, Words, words
 from cmeans.ui.runtime import controls, embedding, session, tab_data
@@ -154,6 +155,7 @@ def merged(
         dropped |= {"colors"} if experiment.restarted_with() != before.restarted_with() else set()
         dropped |= set(NAMING) if experiment != before else set()
         dropped |= {"look_k"} if experiment.source != before.source else set()
+        dropped |= stale_lengths(before, experiment)
     kept = {name: text for name, text in query.items() if name not in dropped}
     kept |= {name: spell(value) for name, value in options.items()}
     return run | {name: text for name, text in kept.items() if options.get(name, "") is not None}
