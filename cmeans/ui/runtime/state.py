@@ -19,9 +19,10 @@ from urllib.parse import parse_qsl, urlencode
 import streamlit as st
 
 from cmeans.experiment import Experiment, Query, from_query, is_run_param, to_query
+from cmeans.experiment.comparison import stale_lengths
 from cmeans.experiment.params import Choice, spell
 from cmeans.text import LANGUAGES, Message, Words, words
-from cmeans.ui.runtime import controls, session, tab_data
+from cmeans.ui.runtime import controls, embedding, session, tab_data
 from cmeans.view.specs.player import Abilities
 
 LINK_CHARACTERS = 6_000  # common proxies refuse a request line above 8 kB
@@ -70,7 +71,8 @@ def went_back() -> bool:
 def arrive(page: str) -> None:
     """Take the browser's address if the visitor went there. Call it before `controls.act`."""
     mine = session.own(Address)
-    sent = dict(parse_qsl(session.context().query_string, keep_blank_values=True))
+    pairs = parse_qsl(session.context().query_string, keep_blank_values=True)
+    sent = {name: text for name, text in pairs if name.lower() not in embedding.PARAMS}
     settings, moved = _settings(sent), page != mine.page
     followed = mine.links.get((page, settings)) if moved else None
     went_back = session.context().is_history_navigation
@@ -153,6 +155,7 @@ def merged(
         dropped |= {"colors"} if experiment.restarted_with() != before.restarted_with() else set()
         dropped |= set(NAMING) if experiment != before else set()
         dropped |= {"look_k"} if experiment.source != before.source else set()
+        dropped |= stale_lengths(before, experiment)
     kept = {name: text for name, text in query.items() if name not in dropped}
     kept |= {name: spell(value) for name, value in options.items()}
     return run | {name: text for name, text in kept.items() if options.get(name, "") is not None}
