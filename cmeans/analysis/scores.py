@@ -1,4 +1,7 @@
-"""How well a partition matches known classes. Samples of unknown class (−1) do not count."""
+"""How well a partition matches known classes. Samples of unknown class (−1) do not count.
+
+A sample in no cluster (−1), such as noise, does: it matches no class, and no other sample.
+"""
 
 import numpy as np
 
@@ -15,14 +18,15 @@ def confusion(labels: np.ndarray, classes: np.ndarray, k: int, class_count: int)
 def purity(labels: np.ndarray, classes: np.ndarray) -> float:
     """Each cluster counts its most frequent class: what courses call the accuracy."""
     table = confusion(labels, classes, int(labels.max()) + 1, int(classes.max()) + 1)
-    return float(table.max(axis=1).sum() / table.sum())
+    return float(table.max(axis=1).sum() / np.count_nonzero(classes >= 0))
 
 
 def adjusted_rand(labels: np.ndarray, classes: np.ndarray) -> float:
     """Hubert and Arabie's index. scikit-learn's takes a millisecond just to check its input."""
     table = confusion(labels, classes, int(labels.max()) + 1, int(classes.max()) + 1)
     # The pairs that share both, a cluster or a class, and all pairs. Python's ints cannot overflow.
-    counts = table.ravel(), table.sum(axis=1), table.sum(axis=0), table.sum(keepdims=True)[0]
+    of_class = np.bincount(classes[classes >= 0])
+    counts = table.ravel(), table.sum(axis=1), of_class, of_class.sum(keepdims=True)
     both, in_cluster, in_class, pairs = (int(sizes @ (sizes - 1)) // 2 for sizes in counts)
     by_chance = 2 * in_cluster * in_class
     most = pairs * (in_cluster + in_class) - by_chance

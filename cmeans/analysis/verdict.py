@@ -30,6 +30,10 @@ class Verdict:
     instead: Experiment | None = None  # a cure that is another run, and not a further stage
     # Where the result stands against the best found: "level", "near" or "poor". Empty if unknown.
     rank: str = ""
+    more: str = ""  # an entry of `verdict.more`, for a second sentence
+    action: str = ""  # the entry of `verdict.cure` on the button of `instead`
+    step: int = 0  # where `instead` begins to play
+    tone: str = ""  # "best", "near" or "note", where no rank tells that it is not a warning
 
 
 def collapse(
@@ -45,10 +49,12 @@ def collapse(
     had_its_time = last.n_iter >= PlannedStage.of(last.algorithm).settings["max_iter"]
     if last.stop_reason != "converged" and not had_its_time:
         return None
-    facts = {"k": history.k, "count": distinct_centers(history.k, last.merged)}
+    facts: dict[str, Any] = {"k": history.k, "count": distinct_centers(history.k, last.merged)}
     center = last.merged[0][0]
     if cured := with_lower_m(dataset, experiment, pause_or_stop):
-        return Verdict("merged", facts | {"m": last.settings["m"]}, None, center, cured)
+        step = max(history.stages[len(cured.stages) - 1].first_step - 1, 0)
+        facts["m"] = last.settings["m"]
+        return Verdict("merged", facts, None, center, cured, action="lower_m", step=step)
     return Verdict("inseparable", facts, PlannedStage.of("transfer"), center)
 
 
@@ -60,6 +66,8 @@ def flaw(X: np.ndarray, history: History, pause_or_stop: PauseOrStop = never) ->
     if last.stop_reason == "time":
         return Verdict("cut_short")
     if last.stop_reason == "cycle":
+        if row.descends(row.settings):  # so its usual settings cannot go in a circle
+            return Verdict("cycle", cure=PlannedStage.of(row.name))
         return Verdict("cycle", cure=PlannedStage.of("batch"))
     if last.stop_reason not in ("converged", "empty"):
         # To go on, drop the settings that can stop a run, and those that only concern its start.
@@ -81,7 +89,7 @@ def flaw(X: np.ndarray, history: History, pause_or_stop: PauseOrStop = never) ->
 
 def can_be_ranked(found: Verdict, history: History) -> bool:
     """Whether the best found would tell how much a flaw matters. A late run has no time for it."""
-    is_by_jc = not ALGORITHMS[history.stages[-1].algorithm].has_own_criterion
+    is_by_jc = not ALGORITHMS[history.algorithm].has_own_criterion
     return found.kind in MILD and is_by_jc and history.stop_reason != "time"
 
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from cmeans.analysis.best import BEST_ALGORITHM, BEST_START
-from cmeans.analysis.scores import purity
 from cmeans.analysis.verdict import MILD, Verdict
 from cmeans.data.dataset import Dataset
 from cmeans.engine import History
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.experiment.model import MAX_STAGES
-from cmeans.text import Words, apart, number, percent
+from cmeans.text import Words, apart, number
+from cmeans.view.result.tables import share_text
 from cmeans.view.specs.player import VerdictSpec
 
-CLASSES_FOUND = 0.85  # the least purity at which clusters still count as the known classes
+_FLAT = ("point", "line", "plane")  # what a collapsed component lies on, by its directions
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,17 @@ def told(found: Verdict, dataset: Dataset, t: Words) -> VerdictSpec:
         facts["jc"], facts["best"] = apart(facts["jc"], facts["best"])
     if "m" in facts:
         facts["m"] = number(facts["m"], 12)
+    if "then" in facts:
+        facts["now"], facts["then"] = apart(facts["now"], facts["then"])
+    if "directions" in facts:
+        shape = _FLAT[facts["directions"]] if facts["directions"] < len(_FLAT) else "space"
+        facts["shape"] = t(f"verdict.flat.{shape}", **facts)
+    if found.more == "reached" and found.instead is not None:
+        facts["algorithm"] = t(f"settings.algorithm.{found.instead.algorithm}")
+    facts |= {name: share_text(facts[name]) for name in facts.keys() & {"share", "accuracy", "reached"}}
     sentences = [t(f"verdict.{found.kind}", **facts)]
+    if found.more:
+        sentences.append(t(f"verdict.more.{found.more}", **facts))
     if found.rank == "level":
         sentences.insert(0, t("verdict.rank.level"))
     elif found.rank and "excess" in facts:
@@ -42,20 +52,14 @@ def told(found: Verdict, dataset: Dataset, t: Words) -> VerdictSpec:
     return {"kind": _style(found), "text": text, "center": found.center}
 
 
-def classes_missed(
-    spec: VerdictSpec, dataset: Dataset, history: History, t: Words
-) -> VerdictSpec | None:
-    """What is said instead of good news of J_c, where the clusters are not the known classes."""
-    is_good = spec["kind"] in ("best", "near")
-    if not is_good or dataset.classes is None or history.k != len(dataset.class_names):
-        return None
-    if (accuracy := purity(history.labels, dataset.classes)) >= CLASSES_FOUND:
-        return None
-    return {"kind": "note", "text": t("verdict.not_classes", accuracy=percent(accuracy, 0))}
+def is_good_news(found: Verdict) -> bool:
+    return _style(found) in ("best", "near")
 
 
 def _style(found: Verdict) -> str:
     """Good news is "best" or "near", and "note" is neither good nor bad. The rest are warnings."""
+    if found.tone:
+        return found.tone
     if found.rank in ("level", "near"):
         return "near"
     if not found.rank and found.kind in (*MILD, "searching"):
@@ -65,8 +69,9 @@ def _style(found: Verdict) -> str:
 
 def cure_of(found: Verdict, experiment: Experiment, history: History, t: Words) -> Cure | None:
     if (again := found.instead) is not None:
-        step = max(history.stages[len(again.stages) - 1].first_step - 1, 0)
-        return Cure(t("verdict.cure.lower_m", m=again.stages[-1].settings["m"]), again, step)
+        name = t(f"settings.algorithm.{again.algorithm}")
+        values = {**again.stages[-1].settings, "k": again.k, "algorithm": name}
+        return Cure(t(f"verdict.cure.{found.action}", **values), again, found.step)
     if found.cure is not None and len(experiment.stages) < MAX_STAGES:
         name = "go_on" if found.kind == "cut_short" else found.cure.algorithm
         longer = experiment.then(found.cure.algorithm, **found.cure.settings)

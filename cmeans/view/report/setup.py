@@ -82,7 +82,7 @@ def data_section(paper: Paper, context: Context) -> None:
     facts.append((t("settings.scale"), t("report.scale", name=scale[0], units=scale[1])))
     paper.section(t("settings.data"))
     paper.table(t("report.data_table"), facts_table(facts))
-    paper.say(*map(t.show, dataset.notes))
+    paper.say(*map(t.show, [*dataset.notes, *dataset.sample_note]))
 
 
 def _named(names: Sequence[str], t: Words) -> str:
