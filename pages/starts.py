@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+import cmeans  # noqa: F401  (first, or two pages that open at once would wait for each other)
 from cmeans.data.dataset import Dataset
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui import shell
@@ -52,7 +53,7 @@ def restarts(page: shell.Page, dataset: Dataset | None) -> None:
 
 with shell.page("starts") as page:
     dataset = data_panel(page)
-    run_panel(page, dataset)
+    run_panel(page, dataset, ())
     if page.experiment.row.has_start:
         restarts(page, dataset)
     else:

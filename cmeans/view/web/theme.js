@@ -16,7 +16,9 @@ export function themeOf(node) {
   const { clusters, ...rest } = PALETTE[mode];
   /** @param {number} place */
   const color = (place) => (place < 0 ? rest.muted : clusters[place % clusters.length]);
-  return { ...rest, mode, color, font: style.fontFamily };
+  /** @type {(place: number) => string | undefined} The color that the data gives; see paints.js. */
+  const paint = () => undefined;
+  return { ...rest, mode, color, paint, font: style.fontFamily };
 }
 
 /** @param {number} place @param {number} dims @param {Mode} [mode] */
@@ -26,9 +28,11 @@ export function shapeOf(place, dims, mode) {
   return shapes[Math.max(place, 0) % shapes.length];
 }
 
-/** @param {number} place @param {number} dims */
-export function glyphOf(place, dims) {
-  return PALETTE.glyphs[shapeOf(place, dims)];
+/** A shape that can also be hollow, and is not like a cross. @param {number} place @param {number} dims */
+export function solidShapeOf(place, dims) {
+  const all = dims === 3 ? PALETTE.shapes3d : PALETTE.shapes;
+  const shapes = all.filter((shape) => !/cross|open/.test(shape));
+  return shapes[Math.max(place, 0) % shapes.length];
 }
 
 /**
