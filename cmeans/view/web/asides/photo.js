@@ -52,14 +52,19 @@ export async function paintPhoto({ words }, scene, size) {
   const room = [size.width - 2 * PHOTO_MARGIN, size.height - PHOTO_MARGIN - captionHeight(scene)];
   const scale = Math.max(0, Math.min(room[0] / photo.width, room[1] / photo.height));
   const [width, height] = [photo.width * scale, photo.height * scale];
-  const box = { x: (size.width - width) / 2, y: PHOTO_MARGIN + (room[1] - height) / 2, width, height };
+  const box = {
+    x: (size.width - width) / 2,
+    y: PHOTO_MARGIN + (room[1] - height) / 2,
+    width,
+    height,
+  };
   const title = photoTitle(scene, words);
   const isOriginal = title === words.original;
   const href = isOriginal ? photo.original : await repainted(photo, presentColors(scene, photo));
   const look = { "pointer-events": "none", style: scale > 4 && "image-rendering:pixelated" };
   const image = svg("image", { ...box, href, ...look, role: "img", "aria-label": title });
   // An image that is not yet decoded would leave a gap for a moment, at every step.
-  await image.decode?.().catch(() => {});
+  await /** @type {{ decode?: () => Promise<void> }} */ (image).decode?.().catch(() => {});
   const frame = svg("rect", { ...box, fill: "none", stroke: scene.theme.rule });
   const canHold = !isOriginal && scene.node.isConnected; // a saved picture's scene is on no page
   if (canHold) {
