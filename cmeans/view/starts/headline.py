@@ -40,7 +40,7 @@ def reading(ends: Ends, target: Target, success: str, run: Experiment, t: Words)
     else:
         first = t(f"starts.reading.miss.{success}", who=who, count=count)
     if unfit:
-        second = t(f"starts.reading.{target.gauge.unfit}", count=unfit, k=run.k)
+        second = t(f"starts.reading.{target.gauge.unfit}", count=unfit, total=rate.count, k=run.k)
     elif only_nearly and rate.hits == rate.count:
         second = t(
             "starts.reading.exactly" if exact.hits else "starts.reading.none_exactly",

@@ -55,7 +55,7 @@ def test_a_collapsed_run_is_never_the_best():
     badges = [card.badge for card in cards(dataset, shown, "L", EN)]
     assert (badges[0], badges[-1]) == ("best found", "collapsed")
     said = reading(shown.found.ends, shown.target, "near", run, EN)
-    assert said.endswith(f"in {runs.collapsed.sum()} a component collapses.")
+    assert said.endswith(f"a component collapses in {runs.collapsed.sum()} of the 200.")
 
 
 def test_where_every_run_collapses_the_report_names_no_best():

@@ -56,7 +56,7 @@ export class DataPictures {
     const opens = { "aria-controls": this.rest.id, "aria-expanded": "false", onclick };
     this.more = el("button", opens);
     this.name = el("b");
-    this.note = el("p", { class: "cm-aside" });
+    this.note = el("p", { class: "cm-remark" });
     const group = { role: "radiogroup", "aria-labelledby": this.label.id };
     this.node = el(
       "div",

@@ -11,7 +11,7 @@ class SidebarMenu {
     const id = `cm-menu-${spec.name}`;
     this.spec = spec;
     this.label = el("label", { for: id });
-    this.note = el("p", { id: `${id}-note`, class: "cm-aside" });
+    this.note = el("p", { id: `${id}-note`, class: "cm-remark" });
     const onchange = () => {
       send({ kind: spec.name, value: this.select.value });
       if (this.select.value === this.spec.inPlot) closeDrawer();
