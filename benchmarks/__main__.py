@@ -8,6 +8,7 @@ TOPICS = (
     "engine",
     "starts",
     "family",
+    "chapter",
     "choosing",
     "reading",
     "browser",

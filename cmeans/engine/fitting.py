@@ -42,16 +42,10 @@ class Plan:
             settings[entry.start_size] = start.size
         return cls(samples, entry, settings, start)
 
-    def fit(self, run: int, deadline: Deadline, wants_steps: bool = True) -> History:
-        """Without `wants_steps`, only the history's end is sure to be there."""
+    def fit(self, run: int, deadline: Deadline) -> History:
         names = {"k": self.start.k, "seed": self.start.seed, "run": run}
         stage = LiveStage(
-            self.samples,
-            self.algorithm.name,
-            self.settings,
-            **names,
-            deadline=deadline,
-            wants_steps=wants_steps,
+            self.samples, self.algorithm.name, self.settings, **names, deadline=deadline
         )
         placed = self.start.placed(self.samples, run, deadline)
         seeding = self.start.seeding_of(self.samples, placed)
@@ -111,7 +105,7 @@ def fit(
     return history
 
 
-Replay = Callable[[int, Deadline, bool], History]  # (which run, deadline, wants_steps)
+Replay = Callable[[int, Deadline, bool], History]  # (which run, deadline)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -140,7 +134,7 @@ class Restarts:
         self, i: int, *, time_limit: float | None = None, should_stop: ShouldStop | None = None
     ) -> History:
         """Entry i of the arrays, run again and recorded."""
-        history = self._replay(range(len(self))[i], Deadline(time_limit, should_stop), True)
+        history = self._replay(range(len(self))[i], Deadline(time_limit, should_stop))
         warn_caller(history.stages[-1].warning(history.k))
         return history
 
@@ -164,8 +158,8 @@ def restarts(
     n, first = check_whole("n", n, 1, 10**8), check_whole("first", first, 0)
     plan = Plan.of(X, k, algorithm, init, seed, settings)
 
-    def replay(i: int, deadline: Deadline, wants_steps: bool) -> History:
-        return plan.fit(first + i, deadline, wants_steps)
+    def replay(i: int, deadline: Deadline) -> History:
+        return plan.fit(first + i, deadline)
 
     series = Series(count=n, first=first, keep_centers=keep_centers)
     runs = Restarts(*_ends(plan, series, replay, deadline), replay, first)
@@ -196,10 +190,10 @@ def sweep_start(
     index = check_whole("index", index, 0, plan.start.size - 1)
     places = read_points(plan.samples, positions, Message("engine.the_positions"))
 
-    def replay(i: int, deadline: Deadline, wants_steps: bool) -> History:
+    def replay(i: int, deadline: Deadline) -> History:
         given = np.array(plan.start.given)
         given[index] = places[i]
-        return replace(plan, start=replace(plan.start, given=given)).fit(run, deadline, wants_steps)
+        return replace(plan, start=replace(plan.start, given=given)).fit(run, deadline)
 
     series = Series(count=len(places), first=run, keep_centers=keep_centers)
     series.set(has_positions=True, center=index, positions=places)
@@ -221,7 +215,7 @@ _Ends = tuple[*_Arrays, Sequence[np.ndarray]]
 
 
 def _ends(plan: Plan, series: Series, replay: Replay, deadline: Deadline) -> _Ends:
-    """A compiled rule does all runs in one call. Any other is called for each."""
+    """A compiled rule does all runs in one call. Any other is run and recorded for each."""
     rule = plan.algorithm.rule
     if not isinstance(rule, CompiledRule):
         return _one_by_one(replay, series.count, deadline, series.keep_centers)
@@ -238,7 +232,7 @@ def _ends(plan: Plan, series: Series, replay: Replay, deadline: Deadline) -> _En
 def _one_by_one(replay: Replay, count: int, deadline: Deadline, keep_centers: bool) -> _Ends:
     rows, centers = [], []
     for i in range(count):
-        history = replay(i, deadline, False)
+        history = replay(i, deadline)
         if history.stop_reason == "time":
             break
         converged, key = history.stop_reason == "converged", partition_key(history.labels)

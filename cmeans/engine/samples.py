@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from cmeans.engine.fast.features import survey
 from cmeans.engine.fast.float32 import scale_for
 from cmeans.engine.jit import Floats, Struct, kernel
 from cmeans.engine.jit.lanes import WIDTH, doubles, greater, load, magnitude, most, store, total
@@ -111,15 +112,19 @@ class Samples:
         return cls(frozen(X), frozen(origin), scale_for(largest), is_shared, features)
 
     @cached_property
+    def _survey(self) -> tuple[np.ndarray, np.ndarray]:
+        return survey(self.X)
+
+    @property
     def box(self) -> np.ndarray:
         """The lowest and the highest value of each feature."""
-        return np.array([self.X.min(axis=0), self.X.max(axis=0)])
+        return self._survey[0]
 
     @cached_property
     def variances(self) -> np.ndarray:
         """Of each feature. It is exactly 0 for one that is constant, or as good as constant."""
-        variances, (low, high) = self.X.var(axis=0), self.box
-        return frozen(np.where((low < high) & (variances > _LEAST_VARIANCE), variances, 0.0))
+        variances = self._survey[1]
+        return frozen(np.where(variances > _LEAST_VARIANCE, variances, 0.0))
 
 
 def _origin(table: np.ndarray) -> np.ndarray:

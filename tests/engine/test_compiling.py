@@ -14,6 +14,7 @@ from cmeans.analysis.choose_k.curves import curves_of
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, STARTS, fit, restarts, swap_prospects, sweep_start, warm_up
 from cmeans.engine.jit.cache import cache_folder, fingerprint
+from tests.engine.inputs import STARTED, fit_any
 
 ENGINE = Path(cmeans.engine.__file__).parent
 
@@ -26,6 +27,8 @@ def test_after_warming_up_nothing_compiles():
     with event.install_recorder("numba:compiler_lock") as compiling:
         for data in (locked, X.T, X[::2, :1], X.astype(np.float32)):
             for algorithm in ALGORITHMS:
+                fit_any(data, 3, algorithm)
+            for algorithm in STARTED:
                 history = fit(data, 3, algorithm).then("transfer")
                 assert [step.memberships for step in history]
                 restarts(data, 3, 2, algorithm)

@@ -27,6 +27,28 @@ def test_medians_step_by_step(problem):
     assert_never_rises(history.criteria[1:])
 
 
+def test_manhattan_k_means_on_a_homework_sheet():
+    X = [(0, 0), (3, 3), (5, 0), (9, 0)]
+    update = fit(X, None, "medians", X[1:3], center="mean")[2]
+    assert update.centers.ravel() == approx([3, 3, 14 / 3, 0])
+
+
+def test_manhattan_k_means_step_by_step():
+    rng, reasons = np.random.default_rng(2999), set()
+    for _ in range(15):
+        X = rng.normal(size=(30, 3))
+        history = fit(X, 3, "medians", "first", center="mean")
+        ends = [step.labels.tolist() for step in history if step.phase == "update"]
+        for step in history[1:]:
+            if step.phase == "assign":
+                assert (step.labels == abs(X[:, None] - step.centers).sum(axis=2).argmin(1)).all()
+            for j in np.unique(step.labels) if step.phase == "update" else ():
+                assert step.centers[j] == approx(X[step.labels == j].mean(axis=0))
+        assert (history.stop_reason == "cycle") == (ends[-1] in ends[:-1])
+        reasons.add(history.stop_reason)
+    assert reasons == {"converged", "cycle"}
+
+
 def test_an_outlier_drags_the_mean_and_not_the_median():
     X, start = [0, 1, 2, 20, 21, 22, 23, 52], [1, 21]
     assert fit(X, init=start).centers.ravel() == approx([1, 27.6])

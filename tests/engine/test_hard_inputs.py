@@ -9,9 +9,10 @@ from cmeans import InputError, Partition, Rows, fit, restarts
 from cmeans.engine import ALGORITHMS, STARTS, Updated, helpful_transfer, sweep_start
 from cmeans.text import words
 from tests.engine import naive
+from tests.engine.inputs import STARTED
 
 CORE = [name for name, algorithm in ALGORITHMS.items() if algorithm.core]
-FIXED_K = [name for name, algorithm in ALGORITHMS.items() if not algorithm.start_size]
+FIXED_K = [name for name in STARTED if not ALGORITHMS[name].start_size]
 EMPTIES = [0, 14, 16, 30, 31, 33]
 SQUARE = [[0, 0], [0, 1], [5, 0], [5, 1]]
 

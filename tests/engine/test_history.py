@@ -15,10 +15,11 @@ from cmeans import fit, restarts
 from cmeans.engine import ALGORITHMS
 from cmeans.engine.jit import Struct
 from tests.engine import naive
+from tests.engine.inputs import STARTED, fit_any
 
 X = np.random.default_rng(0).random((400, 3))
 LARGE = np.random.default_rng(1).random((100_000, 2))
-each_algorithm = pytest.mark.parametrize("algorithm", ALGORITHMS)
+each_algorithm = pytest.mark.parametrize("algorithm", STARTED)
 
 
 def contents(step):
@@ -26,9 +27,9 @@ def contents(step):
     return step.index, step.phase, repr(step.jc), step.event, *(a.tolist() for a in arrays)
 
 
-@each_algorithm
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_a_step_is_the_same_however_it_is_reached(algorithm):
-    history = fit(X, 6, algorithm)
+    history = fit_any(X, 6, algorithm)
     steps = [contents(step) for step in history]
     assert [contents(history[index]) for index in range(len(history))] == steps
     assert [contents(step) for step in history[::-7]] == steps[::-7]
@@ -39,12 +40,17 @@ def test_a_step_is_the_same_however_it_is_reached(algorithm):
 
 
 @each_algorithm
-def test_the_first_step_the_last_and_the_arrays(algorithm):
-    history = fit(X, 6, algorithm, X[:6])
-    first, last = history[0], history[-1]
+def test_the_first_step_is_the_start(algorithm):
+    first = fit(X, 6, algorithm, X[:6])[0]
     assert (first.phase, first.event, set(first.labels)) == ("start", None, {-1})
     assert np.isnan(first.jc)
     assert (first.centers == X[:6]).all()
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_last_step_and_the_arrays(algorithm):
+    history = fit_any(X, 6, algorithm)
+    last = history[-1]
     assert (last.labels == history.labels).all()
     assert (last.centers == history.centers).all()
     assert (last.jc, last.criterion, len(last.ids)) == (history.jc, history.criterion, history.k)
@@ -64,9 +70,9 @@ def test_a_history_cannot_be_changed():
 
 
 @each_algorithm
-@pytest.mark.parametrize("first", ALGORITHMS)
+@pytest.mark.parametrize("first", [name for name, row in ALGORITHMS.items() if row.has_centers])
 def test_any_algorithm_continues_any_other(first, algorithm):
-    before = fit(X, 5, first, max_iter=2)
+    before = fit(X, 5, first, **({"max_iter": 2} if first in STARTED else {}))
     after = before.then(algorithm)
     assert [contents(step) for step in after[: len(before)]] == [contents(s) for s in before]
     assert after.phases.tolist().count("start") == 1
@@ -165,7 +171,7 @@ def test_an_algorithm_written_in_python(monkeypatch):
         return "cycle", 1
 
     entry = replace(ALGORITHMS["medians"], name="halve", rule=halve, settings={"tol": None})
-    entry = replace(entry, memberships=lambda X, centers, settings: X - centers.T)
+    entry = replace(entry, memberships=lambda X, model, settings: X - model.centers.T)
     monkeypatch.setitem(ALGORITHMS, "halve", entry)
     history = fit([1000, 1001, 1005], None, "halve", [1000, 1005])
     assert (history.jcs[1:].tolist(), history.criteria[1:].tolist()) == ([1, 41, 14], [7, 8, 9])

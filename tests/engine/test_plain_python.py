@@ -13,6 +13,7 @@ from cmeans import fit, restarts
 from cmeans.engine import ALGORITHMS, STARTS, helpful_transfer, swap_prospects, sweep_start
 from cmeans.engine.dispersion import dispersion
 from cmeans.engine.unrecorded import last_memberships, lowest_by_transfer
+from tests.engine.inputs import STARTED, fit_any
 
 ROOT = Path(__file__).parents[2]
 SETTINGS = [
@@ -22,6 +23,8 @@ SETTINGS = [
     {"algorithm": "transfer", "order": "shuffled", "record_stays": True},
     {"algorithm": "medians", "empty": "farthest"},
     {"algorithm": "fuzzy", "m": 1.6, "max_iter": 2},
+    {"algorithm": "medians", "center": "mean"},
+    {"algorithm": "mixture", "covariance": "spherical", "max_iter": 1},
 ]
 
 
@@ -40,10 +43,12 @@ def results():
     found = {"many": steps(fit(rng.random((22, 1)), 18, "transfer").then("batch"))}
     for name, X in {"plane": plane, "wide": wide}.items():
         for algorithm in ALGORITHMS:
-            found[name, algorithm] = steps(fit(X, 2, algorithm, max_iter=4))
+            short = {"max_iter": 4} if algorithm in STARTED else {}
+            found[name, algorithm] = steps(fit_any(X, 2, algorithm, **short))
         far = X[:3] + np.array([[0], [0], [50]])  # the last center is left with no members
         for number, settings in enumerate(SETTINGS):
             found[name, number] = steps(fit(X, init=far, **settings))
+    found["waves"] = steps(fit(rng.random((70, 2)), None, "dbscan", eps=0.12, min_samples=3))
     for init in STARTS:
         runs = restarts(plane, 3, 2, "transfer", init, keep_centers=True)
         found[init] = runs.jc, runs.partition, *runs.centers

@@ -8,9 +8,10 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.datasets import make_blobs
 
 from cmeans import Partition, Rows, fit, restarts
-from cmeans.engine import ALGORITHMS, STARTS, partition_key, swap_prospects, sweep_start
+from cmeans.engine import STARTS, partition_key, swap_prospects, sweep_start
 from cmeans.engine.stream import bits, sample_rows, uniforms
 from tests.engine import naive
+from tests.engine.inputs import STARTED
 
 X = np.random.default_rng(0).random((90, 2))
 
@@ -28,7 +29,7 @@ def assert_replays(runs, i, history):
 
 
 @pytest.mark.parametrize("init", [*STARTS, Rows((4, 2, 7, 1, 0))])
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", STARTED)
 def test_a_restart_is_exactly_the_fit_of_its_number(algorithm, init):
     runs = restarts(X, 5, 4, algorithm, init, seed=3, first=10)
     for i in range(4):
@@ -52,7 +53,7 @@ def test_restarts_heed_the_settings(settings, init):
         assert_replays(runs, i, fit(X, 25, init=init, run=i, **settings))
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", STARTED)
 def test_each_position_of_a_swept_center_is_a_fit(algorithm):
     positions = np.random.default_rng(1).uniform(-1, 2, (6, 2)) + 100
     runs = sweep_start(X + 100, X[:4] + 100, 2, positions, algorithm, seed=5, run=2)

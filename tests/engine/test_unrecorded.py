@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 from cmeans import fit, restarts
-from cmeans.engine import ALGORITHMS, partition_key
+from cmeans.engine import partition_key
 from cmeans.engine.unrecorded import end_of, last_memberships, lowest_by_transfer
+from tests.engine.inputs import STARTED
 
 X = np.random.default_rng(0).random((90, 2))
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", STARTED)
 @pytest.mark.parametrize("init", ["random", X[:5] * [1, 9] + 1e6])
 def test_the_end_is_that_of_the_recorded_run(algorithm, init):
     question = (X + 1e6, 5, algorithm, init, 3, 7)

@@ -19,6 +19,7 @@ from cmeans.engine.algorithms.fuzzy import memberships
 from cmeans.engine.jit import Floats, Singles, Struct, kernel
 from cmeans.engine.jit.fused import cpu_has_fma
 from cmeans.engine.jit.lanes import WIDTH, fma, load, store, total
+from cmeans.engine.record.track import Model
 from tests.engine.test_intrinsics import awkward
 
 COUNT = 40 * WIDTH
@@ -71,7 +72,7 @@ def cases():
 
 def shares():
     X = np.random.default_rng(0).normal(size=(30, 5))
-    return memberships(X, X[:3], {"m": 1.6})
+    return memberships(X, Model(X[:3]), {"m": 1.6})
 
 
 def results_and_library_calls():

@@ -12,22 +12,23 @@ from typing import Any
 
 import numpy as np
 
-from cmeans.engine.algorithms.mixture_start import starting_model
 from cmeans.engine.collapse import FLOOR
 from cmeans.engine.fast import mixing
 from cmeans.engine.fast.gaussians import Gaussians, entry
-from cmeans.engine.fast.mixing import MixtureState
+from cmeans.engine.fast.mixing import MixtureState, nearest_squares
 from cmeans.engine.fast.moments import mass_of, take_covariance, weighted_mean
-from cmeans.engine.jit import LaneRow, call_python, helper, inline, kernel
+from cmeans.engine.jit import LaneRow, helper, inline, kernel
 from cmeans.engine.jit.lanes import Lanes, doubles, greater, root, where_less
 from cmeans.engine.jit.powers import exponential, logarithm
-from cmeans.engine.record.events import Refitted, Weighed
+from cmeans.engine.record.passes import PassTrack
 from cmeans.engine.record.recorder import LiveStage
 from cmeans.engine.record.track import Model
 from cmeans.engine.stops import CONVERGED, MAX_ITER, STOP_REASONS, TIME
+from cmeans.text import InputError
 
 COVARIANCES = ("full", "diag", "spherical")
 LEAST_RISE = 1e-6  # the run has converged when the log-likelihood per sample changes by less
+MOST_ENTRIES = 500_000  # of k full covariances, which a history keeps for every iteration: 4 MB
 # A membership below 1e-100 of the largest is 0. Numbers near underflow would slow the CPU down.
 _NEGLIGIBLE = -230.0
 
@@ -35,18 +36,33 @@ _NEGLIGIBLE = -230.0
 @kernel
 def em(state: MixtureState) -> int:
     """Assign and update in turn, and return the reason for stopping."""
+    begin(state)
     assign(state)
     for iteration in range(1, state.max_iter + 1):
         state.iteration = iteration
-        if state.recording:
-            call_python(state.record_assign)
         if iteration > 1 and abs(state.rise) < LEAST_RISE:
             return CONVERGED
         update(state)
         assign(state)  # the next iteration's, which also scores this update
-        if (state.recording and call_python(state.record_update)) or state.clock.stopped:
+        if state.clock.stopped:
             return TIME
     return MAX_ITER
+
+
+@inline
+def begin(state: MixtureState) -> None:
+    """All weights are 1/k, and all covariances σ²I. Constant features take no part, and keep 0."""
+    gaussians, varying, least_floor = state.gaussians, 0, np.inf
+    for f in range(gaussians.d):
+        if state.floors[f] > 0:
+            varying, least_floor = varying + 1, min(least_floor, state.floors[f])
+    # σ² is the mean squared distance to the nearest center, per feature. It must not be 0.
+    variance = max(nearest_squares(state) / (state.n * max(varying, 1)), least_floor)
+    for j in range(gaussians.k):
+        gaussians.weights[j] = 1 / gaussians.k
+        for f in range(gaussians.d):
+            if state.floors[f] > 0:
+                gaussians.covariances[j][entry(gaussians, f, f)] = variance
 
 
 @inline
@@ -71,7 +87,7 @@ def share_out(gaussians: Gaussians, log_densities: LaneRow, gamma: LaneRow) -> L
 
 @helper
 def assign(state: MixtureState) -> None:
-    """Share out every sample, and gather the sums for the next update."""
+    """Share out every sample, gather the sums for the next update, and record the pass."""
     mixing.share_all(state, share_out)
 
 
@@ -108,44 +124,26 @@ def widen(state: MixtureState, j: int) -> None:
 
 
 def mixture(stage: LiveStage) -> tuple[str, int]:
-    """Run EM from the stage's centers. Where only the end is wanted, it is the only step."""
-    start, settings = starting_model(stage), stage.settings
-    stage.describe(start)
-    state = MixtureState(stage.X, start)
+    """Run EM from the stage's centers."""
+    settings, (k, d) = stage.settings, stage.centers.shape
+    is_full = settings["covariance"] == "full"
+    if is_full and k * d * d > MOST_ENTRIES:
+        raise InputError("engine.covariances_too_large", k=k, d=d)
+    start = Model(stage.centers, np.zeros(k), np.zeros((k, d, d) if is_full else (k, d)))
+    state, parts = MixtureState(stage.X, start), []
     state.prepare_passes(stage.samples.box, stage.labels)
     state.set(floors=FLOOR * stage.samples.variances, max_iter=settings["max_iter"])
-    state.set(is_spherical=settings["covariance"] == "spherical", recording=stage.wants_steps)
+    state.is_spherical = settings["covariance"] == "spherical"
     state.clock.follow(stage.deadline)
-
-    def record_assign() -> None:
-        event = Weighed(state.changed, state.rise if state.iteration > 1 else None)
-        labels, jc, nll = state.whole_labels() if event.changed else None, state.jc, _nll(state)
-        stage.record("assign", state.iteration, labels=labels, jc=jc, criterion=nll, event=event)
-
-    def record_update() -> bool:
-        weights = state.gaussians.weights
-        empty = () if weights.all() else tuple(np.flatnonzero(weights == 0).tolist())
-        event, jc, nll = Refitted(state.shift, empty, rise=state.rise), state.update_jc, _nll(state)
-        stage.record(
-            "update", state.iteration, model=state.model(), jc=jc, criterion=nll, event=event
-        )
-        return stage.deadline.pause_or_stop()
-
-    state.set(record_assign=record_assign, record_update=record_update)
+    state.passes.prepare(len(stage.X), start, drain=lambda: parts.append(state.passes.take()))
     try:
         reason = em(state)
-    finally:  # the callbacks hold the state, which would keep its memory from being freed
-        state.set(record_assign=bool, record_update=bool)
-    if not stage.wants_steps:
-        updated = reason != CONVERGED
-        phase, jc = ("update", state.update_jc) if updated else ("assign", state.jc)
-        end = {"labels": state.whole_labels(old=updated), "model": state.model()}
-        stage.record(phase, state.iteration, jc=jc, criterion=_nll(state), **end)
+        parts.append(state.passes.take())
+    finally:
+        state.passes.drain = bool  # the callback holds the state, which could not be freed
+    steps = range(0 if stage.has_start_step else 1, 2 * state.iteration + (reason != CONVERGED))
+    stage.hand_in(PassTrack(parts, (stage.labels, stage.ids, start), steps))
     return STOP_REASONS[reason], state.iteration
-
-
-def _nll(state: MixtureState) -> float:
-    return 0.0 - state.log_likelihood
 
 
 def memberships(X: np.ndarray, model: Model, settings: Mapping[str, Any]) -> np.ndarray:

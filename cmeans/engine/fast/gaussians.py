@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from cmeans.engine.jit import Floats, LaneMatrix, LaneRow, Matrix, Struct, helper, inline
-from cmeans.engine.jit.lanes import WIDTH, Lanes, doubles, fma, most, root
+from cmeans.engine.jit.lanes import WIDTH, Lanes, doubles, fma, load, most, root, total
 from cmeans.engine.jit.powers import logarithm
 
 TILES = 4
@@ -68,6 +68,17 @@ def _log(value: float) -> float:
     return most(logarithm(doubles(value))) if value > 0 else -np.inf
 
 
+@inline
+def _dot(values: Floats, first: int, second: int, count: int) -> float:
+    lanes, whole = doubles(0.0), count & -WIDTH
+    for at in range(0, whole, WIDTH):
+        lanes = fma(load(values, first + at), load(values, second + at), lanes)
+    result = total(lanes)
+    for at in range(whole, count):
+        result += values[first + at] * values[second + at]
+    return result
+
+
 @helper
 def factor(gaussians: Gaussians) -> None:
     """Work out what the densities need from the weights and the covariances."""
@@ -77,10 +88,8 @@ def factor(gaussians: Gaussians) -> None:
             row, diagonal = entry(gaussians, f, 0), entry(gaussians, f, f)
             variance = left = covariance[diagonal]
             for g in range(first_partner(gaussians, f), f):
-                value, other = covariance[row + g], entry(gaussians, g, 0)
-                for h in range(g):
-                    value -= L[row + h] * L[other + h]
-                L[row + g] = value = value * L[other + g]
+                other = entry(gaussians, g, 0)
+                L[row + g] = value = (covariance[row + g] - _dot(L, row, other, g)) * L[other + g]
                 left -= value * value
             L[diagonal] = 0.0
             if variance > 0:
@@ -106,7 +115,7 @@ def gaps_to(chunk: LaneRow, f: int, value: float) -> Four:
 
 
 @inline
-def _add_squares(x: Four, sums: Four) -> Four:
+def add_squares(x: Four, sums: Four) -> Four:
     a, b, c, d = x
     return fma(a, a, sums[0]), fma(b, b, sums[1]), fma(c, c, sums[2]), fma(d, d, sums[3])
 
@@ -115,6 +124,19 @@ def _add_squares(x: Four, sums: Four) -> Four:
 def _add_times(x: Four, times: float, sums: Four) -> Four:
     a, b, c, d = sums
     return fma(x[0], times, a), fma(x[1], times, b), fma(x[2], times, c), fma(x[3], times, d)
+
+
+@inline
+def _less_earlier(y: Four, whitened: LaneRow, L: Floats, row: int, f: int) -> Four:
+    """y − Σ_{g < f} L_fg · whitened_g. In two sums, so that no addition waits for the last."""
+    zero = doubles(0.0)
+    odd = (zero, zero, zero, zero)
+    for pair in range(f >> 1):
+        y = _add_times(four_of(whitened, 2 * pair), -L[row + 2 * pair], y)
+        odd = _add_times(four_of(whitened, 2 * pair + 1), -L[row + 2 * pair + 1], odd)
+    if f & 1:
+        y = _add_times(four_of(whitened, f - 1), -L[row + f - 1], y)
+    return y[0] + odd[0], y[1] + odd[1], y[2] + odd[2], y[3] + odd[3]
 
 
 @helper
@@ -126,14 +148,14 @@ def measure_chunk(gaussians: Gaussians, chunk: LaneRow) -> None:
         squares = lengths = (zero, zero, zero, zero)
         for f in range(gaussians.d):
             y = gaps_to(chunk, f, center[f])
-            squares = _add_squares(y, squares)
-            for g in range(first_partner(gaussians, f), f):
-                y = _add_times(four_of(whitened, g), -L[f * gaussians.d + g], y)
+            squares = add_squares(y, squares)
+            if gaussians.is_full and f:
+                y = _less_earlier(y, whitened, L, f * gaussians.d, f)
             scale = L[entry(gaussians, f, f)]
             y = y[0] * scale, y[1] * scale, y[2] * scale, y[3] * scale
             if gaussians.is_full:
                 put_four(whitened, f, y)
-            lengths = _add_squares(y, lengths)
+            lengths = add_squares(y, lengths)
         for t in range(TILES):
             gaussians.squares[t][j] = squares[t]
             gaussians.log_densities[t][j] = fma(lengths[t], -0.5, gaussians.log_peaks[j])

@@ -1,6 +1,6 @@
 """The state of a mixture, and how its rule is taken through the samples, a chunk at a time.
 
-One pass shares the samples out, gathers the sums for the next update, and works out the scores.
+One pass shares the samples out, gathers the sums for the next update, and records the scores.
 """
 
 from collections.abc import Callable
@@ -8,20 +8,34 @@ from collections.abc import Callable
 import numpy as np
 
 from cmeans.engine.clock import Clock, count_work
-from cmeans.engine.fast.gaussians import CHUNK, TILES, Gaussians, entry, factor, measure_chunk
-from cmeans.engine.fast.moments import Moments, add_chunk, clear_moments
-from cmeans.engine.jit import Callback, Floats, LaneRow, Matrix, Struct, inline
+from cmeans.engine.fast.arrays import fill
+from cmeans.engine.fast.gaussians import (
+    CHUNK,
+    TILES,
+    Gaussians,
+    add_squares,
+    entry,
+    factor,
+    gaps_to,
+    measure_chunk,
+)
+from cmeans.engine.fast.moments import Moments, add_chunk, add_waiting, clear_moments
+from cmeans.engine.jit import Floats, LaneRow, Matrix, Struct, inline, lanes_in
 from cmeans.engine.jit.lanes import (
     WIDTH,
     Lanes,
     doubles,
     fma,
     greater,
+    less_mask,
+    lesser,
     magnitude,
     numbers_in,
     total,
     where_less,
 )
+from cmeans.engine.record import passes
+from cmeans.engine.record.passes import Passes, end_row, write_change
 from cmeans.engine.record.track import Model
 from cmeans.engine.ties import TIE
 
@@ -36,19 +50,13 @@ class MixtureState(Struct):
     iteration: int
     shift: float  # the longest move of a center in the last update
     clock: Clock
-    recording: bool
-    record_assign: Callback
-    record_update: Callback  # it answers whether to stop
+    passes: Passes
     # For each tile of samples:
     present: LaneRow  # 1, or 0 for the copies that fill the last chunk
     labels: LaneRow
-    old_labels: LaneRow  # from the pass before
-    # The scores of the last pass.
+    # Of the last pass:
     log_likelihood: float
     rise: float  # of that, per sample, since the pass before
-    changed: int
-    jc: float
-    update_jc: float  # with the old labels
     table: Matrix  # a number for each sample and Gaussian, if that is asked for
 
     def __init__(self, X: np.ndarray, model: Model) -> None:
@@ -58,22 +66,33 @@ class MixtureState(Struct):
     def prepare_passes(self, box: np.ndarray, labels: np.ndarray) -> None:
         self.moments.prepare(self.gaussians, box)
         tiles = TILES * -(-self.n // CHUNK)
-        self.reserve(np.zeros, present=tiles, labels=tiles, old_labels=tiles)
+        self.reserve(np.zeros, present=tiles, labels=tiles)
         self.present.ravel()[: self.n], self.labels.ravel()[: self.n] = 1, labels
-
-    def whole_labels(self, old: bool = False) -> np.ndarray:
-        return (self.old_labels if old else self.labels).ravel()[: self.n].astype(np.int32)
-
-    def model(self) -> Model:
-        """A copy of the parameters as they stand."""
-        gaussians = self.gaussians
-        covariances, d = gaussians.covariances.copy(), gaussians.d
-        shaped = covariances.reshape(-1, d, d) if gaussians.is_full else covariances
-        return Model(gaussians.centers.copy(), gaussians.weights.copy(), shaped)
 
 
 # The rule: share_out(gaussians, log_densities, memberships) fills the last, and returns ln p(x).
 ShareOut = Callable[[Gaussians, LaneRow, LaneRow], Lanes]
+
+
+@inline
+def nearest_squares(state: MixtureState) -> float:
+    """Σ_x ‖x − z‖² for the nearest center z, over the features that are not constant."""
+    gaussians, zero = state.gaussians, doubles(0.0)
+    sums, least = zero, gaussians.whitened
+    for number in range((state.n + CHUNK - 1) // CHUNK):
+        fill(least, doubles(np.inf), TILES)
+        for j in range(gaussians.k):
+            squares = (zero, zero, zero, zero)
+            for f in range(gaussians.d):
+                if state.floors[f] > 0:
+                    gaps = gaps_to(gaussians.chunks[number], f, gaussians.centers[j][f])
+                    squares = add_squares(gaps, squares)
+            for t in range(TILES):
+                least[t] = lesser(least[t], squares[t])
+        for t in range(TILES):
+            sums = fma(least[t], state.present[TILES * number + t], sums)
+        count_work(state.clock, 2 * gaussians.k * gaussians.d)
+    return total(sums)
 
 
 @inline
@@ -82,34 +101,59 @@ def share_all(state: MixtureState, share_out: ShareOut) -> None:
     factor(gaussians)
     clear_moments(state.moments, gaussians)
     work = k * (4 * gaussians.d + entry(gaussians, gaussians.d - 1, 0) + 30)
-    likelihood = changed = jc = update_jc = doubles(0.0)
+    likelihood = jc = update_jc = doubles(0.0)
+    changes_before = state.passes.changes_held
     for number in range((state.n + CHUNK - 1) // CHUNK):
         measure_chunk(gaussians, gaussians.chunks[number])
         for t in range(TILES):
-            tile, shares, squares = (
-                TILES * number + t,
-                gaussians.memberships[t],
-                gaussians.squares[t],
-            )
-            present, old = state.present[tile], state.labels[tile]
+            shares, present = gaussians.memberships[t], state.present[TILES * number + t]
             log_p = share_out(gaussians, gaussians.log_densities[t], shares)
-            label = largest = own = old_own = doubles(0.0)
-            for j in range(k):
-                largest = greater(largest, shares[j])
-            for j in range(k - 1, -1, -1):
-                label = where_less(shares[j], largest * (1 - TIE), label, j)
-                own = where_less(shares[j], largest * (1 - TIE), own, squares[j])
-                old_own = where_less(j, old, old_own, squares[j])
-                shares[j] *= present
-            state.old_labels[tile], state.labels[tile] = old, label
+            old_square, square = _label(state, TILES * number + t, shares, gaussians.squares[t])
             likelihood = fma(log_p, present, likelihood)
-            changed += where_less(magnitude(label - old), 0.5, 0.0, present)
-            jc, update_jc = fma(own, present, jc), fma(old_own, present, update_jc)
+            jc, update_jc = fma(square, present, jc), fma(old_square, present, update_jc)
         add_chunk(state.moments, gaussians, gaussians.chunks[number])
         count_work(state.clock, work)
+    add_waiting(state.moments, gaussians)
     state.rise = (total(likelihood) - state.log_likelihood) / state.n
-    state.log_likelihood, state.changed = total(likelihood), int(total(changed))
-    state.jc, state.update_jc = total(jc), total(update_jc)
+    state.log_likelihood = total(likelihood)
+    _write_row(state, total(update_jc), total(jc), state.passes.changes_held - changes_before)
+
+
+@inline
+def _label(
+    state: MixtureState, tile: int, shares: LaneRow, squares: LaneRow
+) -> tuple[Lanes, Lanes]:
+    """Give the samples their new labels. Returns ‖x − z‖² by the old labels and by the new."""
+    present, old = state.present[tile], state.labels[tile]
+    label = largest = square = old_square = doubles(0.0)
+    for j in range(state.gaussians.k):
+        largest = greater(largest, shares[j])
+    for j in range(state.gaussians.k - 1, -1, -1):
+        label = where_less(shares[j], largest * (1 - TIE), label, j)
+        square = where_less(shares[j], largest * (1 - TIE), square, squares[j])
+        old_square = where_less(j, old, old_square, squares[j])
+        shares[j] *= present
+    state.labels[tile] = label
+    for lane in lanes_in(less_mask(doubles(0.0), magnitude(label - old) * present)):
+        write_change(state.passes, tile * WIDTH + lane, int(numbers_in(state.labels, tile)[lane]))
+    return old_square, square
+
+
+@inline
+def _write_row(state: MixtureState, update_jc: float, jc: float, changed: int) -> None:
+    gaussians, row = state.gaussians, state.passes.rows[state.passes.rows_held]
+    row[passes.NLL], row[passes.RISE] = 0.0 - state.log_likelihood, state.rise
+    row[passes.SHIFT], row[passes.UPDATE_JC] = state.shift, update_jc
+    row[passes.JC], row[passes.CHANGED] = jc, changed
+    k, d = gaussians.k, gaussians.d
+    size = entry(gaussians, d - 1, d - 1) + 1
+    for j in range(k):
+        for f in range(d):
+            row[passes.MODEL + j * d + f] = gaussians.centers[j][f]
+        row[passes.MODEL + k * d + j] = gaussians.weights[j]
+        for at in range(size):
+            row[passes.MODEL + k * (d + 1) + j * size + at] = gaussians.covariances[j][at]
+    end_row(state.passes)
 
 
 @inline

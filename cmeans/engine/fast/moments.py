@@ -1,12 +1,15 @@
 """The weighted means and covariances of an M-step, gathered during the E-step before it.
 
 The sums are taken about an *anchor* near each mean, since Σ γ x xᵀ − N z zᵀ would lose the digits.
+With many features, most samples have next to no share in most Gaussians. Where a chunk has only a
+few that count, those wait in the Gaussian's own chunk until it is full.
 """
 
 import numpy as np
 
 from cmeans.engine.fast.arrays import fill
 from cmeans.engine.fast.gaussians import (
+    CHUNK,
     TILES,
     Four,
     Gaussians,
@@ -16,8 +19,29 @@ from cmeans.engine.fast.gaussians import (
     gaps_to,
     put_four,
 )
-from cmeans.engine.jit import LaneMatrix, LaneRow, Matrix, Struct, helper, inline
-from cmeans.engine.jit.lanes import Lanes, doubles, fma, most, total
+from cmeans.engine.jit import (
+    Floats,
+    Ints,
+    LaneMatrix,
+    LaneRow,
+    Matrix,
+    Struct,
+    helper,
+    inline,
+    lanes_in,
+)
+from cmeans.engine.jit.lanes import (
+    WIDTH,
+    Lanes,
+    doubles,
+    fma,
+    less_mask,
+    numbers_in,
+    total,
+    where_less,
+)
+
+_NO_SHARE = 1e-22  # of the mass so far. Even a million such samples would not change a digit
 
 
 class Moments(Struct):
@@ -26,13 +50,27 @@ class Moments(Struct):
     # Each lane holds a share of a sum.
     masses: LaneRow  # Σ γ
     firsts: LaneMatrix  # Σ γ (x − a)
-    seconds: LaneMatrix  # Σ γ (x − a)(x − a)ᵀ, laid out as the covariances are
+    seconds: LaneMatrix  # Σ γ (x − a)(x − a)ᵀ: its lower triangle, or its diagonal
     gaps: LaneRow  # room for x − a, as a chunk
+    offsets: Floats  # room for z − a
+    few: int  # up to so many samples, waiting is quicker than adding the whole chunk
+    # For each Gaussian:
+    waiting: LaneMatrix  # a chunk
+    waiting_shares: LaneMatrix
+    waiting_count: Ints
 
     def prepare(self, gaussians: Gaussians, box: np.ndarray) -> None:
         self.box, (k, d) = box, gaussians.centers.shape
         self.reserve(np.empty, anchors=(k, d), masses=k, firsts=(k, d), gaps=TILES * d)
-        self.reserve(np.empty, seconds=gaussians.covariances.shape)
+        self.reserve(np.empty, offsets=d, seconds=(k, d * (d + 1) // 2 if gaussians.is_full else d))
+        self.reserve(np.zeros, waiting=(k, TILES * d), waiting_shares=(k, TILES), waiting_count=k)
+        cycles = 8 * d + 2 * d * d * gaussians.is_full  # for a chunk; to copy a sample, 2d + 30
+        self.few = int(cycles / (2 * d + 30 + cycles / CHUNK))
+
+
+@inline
+def _place(gaussians: Gaussians, f: int, g: int) -> int:
+    return (f * (f + 1) >> 1) + g if gaussians.is_full else f
 
 
 @helper
@@ -43,7 +81,9 @@ def clear_moments(moments: Moments, gaussians: Gaussians) -> None:
             moments.anchors[j][f] = min(max(gaussians.centers[j][f], low[f]), high[f])
         moments.masses[j] = doubles(0.0)
         fill(moments.firsts[j], doubles(0.0), d)
-        fill(moments.seconds[j], doubles(0.0), entry(gaussians, d - 1, d - 1) + 1)
+        for f in range(d):
+            for g in range(first_partner(gaussians, f), f + 1):
+                moments.seconds[j][_place(gaussians, f, g)] = doubles(0.0)
 
 
 @inline
@@ -51,28 +91,61 @@ def _add_products(a: Four, b: Four, sums: Lanes) -> Lanes:
     return fma(a[3], b[3], fma(a[2], b[2], fma(a[1], b[1], fma(a[0], b[0], sums))))
 
 
+@inline
+def _add(moments: Moments, gaussians: Gaussians, j: int, chunk: LaneRow, shares: Four) -> None:
+    a, b, c, d = shares
+    moments.masses[j] += (a + b) + (c + d)
+    anchor, firsts, seconds = moments.anchors[j], moments.firsts[j], moments.seconds[j]
+    gaps, is_full, size = moments.gaps, gaussians.is_full, gaussians.d
+    for f in range(size):
+        gap = gaps_to(chunk, f, anchor[f])
+        weighted = a * gap[0], b * gap[1], c * gap[2], d * gap[3]
+        firsts[f] = _add_products(shares, gap, firsts[f])
+        if is_full:
+            put_four(gaps, f, gap)
+            for g in range(f + 1):
+                at = _place(gaussians, f, g)
+                seconds[at] = _add_products(weighted, four_of(gaps, g), seconds[at])
+        else:
+            seconds[f] = _add_products(weighted, gap, seconds[f])
+
+
+@helper
+def _add_those_waiting(moments: Moments, gaussians: Gaussians, j: int) -> None:
+    _add(moments, gaussians, j, moments.waiting[j], four_of(moments.waiting_shares[j], 0))
+    fill(moments.waiting_shares[j], doubles(0.0), TILES)
+    moments.waiting_count[j] = 0
+
+
 @helper
 def add_chunk(moments: Moments, gaussians: Gaussians, chunk: LaneRow) -> None:
     """Add the samples in hand, weighted by their memberships."""
-    shares, gaps = gaussians.memberships, moments.gaps
+    rows = gaussians.memberships
     for j in range(gaussians.k):
-        a, b, c, d = shares[0][j], shares[1][j], shares[2][j], shares[3][j]
-        mass = (a + b) + (c + d)
-        if most(mass) == 0:
+        least, counts, mask = _NO_SHARE * mass_of(moments, j), doubles(0.0), 0
+        for t in range(TILES):
+            counts += where_less(least, rows[t][j], 1.0, 0.0)
+            mask |= less_mask(least, rows[t][j]) << t * WIDTH
+        if total(counts) > moments.few:
+            _add(moments, gaussians, j, chunk, (rows[0][j], rows[1][j], rows[2][j], rows[3][j]))
             continue
-        moments.masses[j] += mass
-        anchor, firsts, seconds = moments.anchors[j], moments.firsts[j], moments.seconds[j]
-        for f in range(gaussians.d):
-            gap = gaps_to(chunk, f, anchor[f])
-            weighted = a * gap[0], b * gap[1], c * gap[2], d * gap[3]
-            firsts[f] += (weighted[0] + weighted[1]) + (weighted[2] + weighted[3])
-            at = entry(gaussians, f, f)
-            seconds[at] = _add_products(weighted, gap, seconds[at])
-            if gaussians.is_full:
-                put_four(gaps, f, gap)
-            for g in range(first_partner(gaussians, f), f):
-                at = f * gaussians.d + g
-                seconds[at] = _add_products(weighted, four_of(gaps, g), seconds[at])
+        for lane in lanes_in(mask):
+            place = moments.waiting_count[j]
+            for f in range(gaussians.d):
+                value = numbers_in(chunk, TILES * f + lane // WIDTH)[lane % WIDTH]
+                numbers_in(moments.waiting[j], TILES * f + place // WIDTH)[place % WIDTH] = value
+            share = numbers_in(rows[lane // WIDTH], j)[lane % WIDTH]
+            numbers_in(moments.waiting_shares[j], place // WIDTH)[place % WIDTH] = share
+            moments.waiting_count[j] = place + 1
+            if place + 1 == CHUNK:
+                _add_those_waiting(moments, gaussians, j)
+
+
+@inline
+def add_waiting(moments: Moments, gaussians: Gaussians) -> None:
+    for j in range(gaussians.k):
+        if moments.waiting_count[j]:
+            _add_those_waiting(moments, gaussians, j)
 
 
 @inline
@@ -95,10 +168,11 @@ def weighted_mean(moments: Moments, j: int, f: int, mass: float) -> float:
 @helper
 def take_covariance(moments: Moments, gaussians: Gaussians, j: int, mass: float) -> None:
     """Σ_j = Σ γ (x − z_j)(x − z_j)ᵀ / N_j, about the weighted mean z_j."""
-    covariance = gaussians.covariances[j]
+    covariance, offsets = gaussians.covariances[j], moments.offsets
     for f in range(gaussians.d):
-        offset = _offset(moments, j, f, mass)
+        offsets[f] = _offset(moments, j, f, mass)
         for g in range(first_partner(gaussians, f), f + 1):
-            at = entry(gaussians, f, g)
-            value = total(moments.seconds[j][at]) / mass - offset * _offset(moments, j, g, mass)
-            covariance[at] = covariance[entry(gaussians, g, f)] = value
+            value = (
+                total(moments.seconds[j][_place(gaussians, f, g)]) / mass - offsets[f] * offsets[g]
+            )
+            covariance[entry(gaussians, f, g)] = covariance[entry(gaussians, g, f)] = value

@@ -32,7 +32,6 @@ class LiveStage:
         seed: int,
         run: int,
         deadline: Deadline,
-        wants_steps: bool = True,
     ) -> None:
         self.samples, self.X = samples, samples.X
         self.algorithm = algorithm
@@ -40,9 +39,8 @@ class LiveStage:
         self.k = k  # as asked for, which need not be the number of starting centers
         self.seed, self.run = seed, run
         self.deadline = deadline  # a rule asks it `pause_or_stop()` at least once an iteration
-        self.wants_steps = wants_steps  # if not, a rule may record its last step alone
         self.swaps_tried = 0
-        self._handed_in: Track | None = None
+        self._handed_in: tuple[Track, Model] | None = None
         self._started: Run | None = None
         self._centers_are_means = False  # as far as is known
         self._phases = list(TAPED_PHASES)
@@ -69,18 +67,7 @@ class LiveStage:
         """Go on from where an earlier stage ended."""
         self._first_labels = labels
         self.labels, self._centers_are_means = labels, centers_are_means
-        self._add_keyframe(Model(centers), frozen(ids))
-
-    def describe(self, model: Model) -> None:
-        """Before the first step of a rule, say what else belongs to the centers it was given."""
-        self._keyframes.pop()
-        self._add_keyframe(model, self.ids, step=0)
-
-    def hand_in(self, track: Track) -> None:
-        """Take all steps at once, from a rule that has no start and keeps a record of its own."""
-        end = track.reader(self.X, lambda size: (1.0, 1.0))(len(track) - 1)
-        self._handed_in, self.labels, self.ids = track, frozen(end.labels), end.ids
-        self.model, self.centers = end.model, frozen(end.model.centers)
+        self._add_keyframe(centers, frozen(ids))
 
     def record(
         self,
@@ -89,7 +76,6 @@ class LiveStage:
         *,
         labels: np.ndarray | None = None,
         centers: np.ndarray | None = None,
-        model: Model | None = None,
         ids: Any = None,
         jc: float | None = None,
         criterion: float | None = None,
@@ -97,13 +83,11 @@ class LiveStage:
     ) -> None:
         """Add a step. What is left out is as before, and J_c is computed unless it is given.
 
-        Labels and centers are copied. When the number of centers changes, give `labels` and `ids`.
-        A `model` stands for the centers, where more than those describes the clusters.
+        The arrays are copied. When the number of centers changes, give `labels` and `ids` too.
         """
         old_ids = self.ids
-        model = model if centers is None else Model(centers)
-        if model is not None:
-            self._add_keyframe(model, old_ids if ids is None else frozen(np.array(ids)))
+        if centers is not None:
+            self._add_keyframe(centers, old_ids if ids is None else frozen(np.array(ids)))
         if labels is not None:
             self._note_labels(labels, old_ids)
         if jc is None:
@@ -117,6 +101,21 @@ class LiveStage:
         if criterion is not None:
             self._criteria[self._step_count] = criterion
         self._step_count += 1
+
+    @property
+    def has_start_step(self) -> bool:
+        """Whether it began with a `start` step, and not where an earlier stage ended."""
+        return self._started is not None
+
+    @property
+    def model(self) -> Model:
+        return self._handed_in[1] if self._handed_in else Model(self.centers)
+
+    def hand_in(self, track: Track) -> None:
+        """Take all steps at once, step 0 included, from a rule that keeps a record of its own."""
+        end = track.reader(self.X, lambda size: (1.0, 1.0))(len(track) - 1)
+        self._handed_in = track, end.model
+        self.labels, self.centers, self.ids = frozen(end.labels), frozen(end.model.centers), end.ids
 
     def longest_move_to(self, centers: np.ndarray) -> float:
         return math.sqrt(np.square(centers - self.centers).sum(axis=1).max())
@@ -134,17 +133,10 @@ class LiveStage:
         self.labels, self._by_id = frozen(labels.astype(np.int32)), True
 
     def _add_keyframe(
-        self,
-        model: Model,
-        ids: np.ndarray,
-        relocated: tuple[int, ...] = (),
-        step: int | None = None,
+        self, centers: np.ndarray, ids: np.ndarray, relocated: tuple[int, ...] = ()
     ) -> None:
-        centers = frozen(model.centers.astype(np.float64))
-        rest = (part if part is None else frozen(part) for part in model[1:])
-        self.model, self.centers, self.ids = Model(centers, *rest), centers, ids
-        step = self._step_count if step is None else step
-        self._keyframes.append(Keyframe(step, self.model, ids, relocated))
+        self.centers, self.ids = frozen(centers.astype(np.float64)), ids
+        self._keyframes.append(Keyframe(self._step_count, self.centers, self.ids, relocated))
 
     @contextmanager
     def taping(self, steps: int) -> Iterator[Run]:
@@ -164,7 +156,7 @@ class LiveStage:
         def take_keyframe() -> None:
             drain()
             relocated = tuple(clusters.put_on[clusters.put_on >= 0].tolist())
-            self._add_keyframe(Model(clusters.centers), self.ids, relocated)
+            self._add_keyframe(clusters.centers, self.ids, relocated)
 
         tape.prepare(steps, min(2 * len(self.X) + 1024, 65536), drain, take_keyframe)
         try:
@@ -173,11 +165,10 @@ class LiveStage:
             tape.close()
         drain()
         self.labels, self.centers = frozen(clusters.labels.copy()), frozen(clusters.centers.copy())
-        self.model = Model(self.centers)
 
     def track(self) -> Track:
-        if self._handed_in is not None:
-            return self._handed_in
+        if self._handed_in:
+            return self._handed_in[0]
         rows = np.zeros((len(self._rows) // DETAILS, COLUMNS))
         rows[:, :DETAILS] = np.array(self._rows, float).reshape(-1, DETAILS)
         steps = np.concatenate([rows, *self._steps])

@@ -21,7 +21,7 @@ from cmeans.engine.record.track import Model, Reader, Snapshot, Track
 
 class Keyframe(NamedTuple):
     step: int  # the first step that it holds for
-    model: Model
+    centers: np.ndarray  # measured from the origin
     ids: np.ndarray
     relocated: tuple[int, ...] = ()
 
@@ -65,7 +65,7 @@ class ChangeTrack(Track):
         return bool(self.steps[-1, ANCHOR] == self.steps[-1, END])
 
     def nbytes(self) -> int:
-        parts = (part for frame in self.keyframes for part in frame.model if part is not None)
+        parts = (frame.centers for frame in self.keyframes)
         objects = len(self.keyframes) + len(self.events)
         return super().nbytes() + sum(part.nbytes for part in parts) + 300 * objects
 
@@ -137,10 +137,8 @@ class Cursor:
         # An `update` leaves the memberships as they were.
         behind = self._frame_at(step - 1) if step and self.phase == "update" else frame
         clusters = self.labels, self.sizes, frame.ids
-        model = Model(self.centers, *frame.model[1:])
-        return Snapshot(
-            self.phase, int(row[ITERATION]), *scores, *clusters, self._event(), model, behind.model
-        )
+        models = Model(self.centers), Model(behind.centers)
+        return Snapshot(self.phase, int(row[ITERATION]), *scores, *clusters, self._event(), *models)
 
     def _frame_at(self, step: int) -> Keyframe:
         frames = self.track.keyframes
@@ -155,7 +153,7 @@ class Cursor:
         k = len(self.frame.ids)
         self.labels, self.sizes = replay.shown_labels, replay.shown_sizes[1 : k + 1]
         self.centers = replay.shown_centers[:k]
-        self.centers[:] = self.frame.model.centers
+        self.centers[:] = self.frame.centers
         _advance(replay, int(self.row[END]), int(self.row[ANCHOR]))
         if self.track.by_id:
             places = np.full(replay.k + 1, -1, np.int32)  # the last is for the unassigned

@@ -1,6 +1,7 @@
 """What a history asks of the record of one stage, whatever way its steps are kept in.
 
-`replay.py` keeps changes of label, `merges.py` a tree, and `waves.py` an order of the samples.
+`replay.py` keeps changes of label, `passes.py` a mixture's parameters too, `merges.py` a tree, and
+`waves.py` an order of the samples.
 """
 
 from abc import ABC, abstractmethod

@@ -57,7 +57,7 @@ def end_of(
     plan, deadline = Plan.of(X, k, algorithm, init, seed, settings), Deadline(None, should_stop)
     rule, run = plan.algorithm.rule, check_whole("run", run, 0)
     if not isinstance(rule, CompiledRule):
-        history = plan.fit(run, deadline, wants_steps=False)
+        history = plan.fit(run, deadline)
         return None if history.stop_reason == "time" else RunEnd.of(history)
     series, state = Series(count=1, first=run), plan.start.new_run(plan.samples)
     rule.run_series(series, state, plan.settings, plan.start.seed, deadline)
