@@ -278,7 +278,11 @@ class Tab:
                 ".map(t => [t.name, [t.x, t.y, t.z].filter(Boolean).map(a => [...a])])"
             )
         )
-        return {int(name): list(zip(*axes, strict=True)) for name, axes in traces if axes[0]}
+        points = {}
+        for name, axes in traces:
+            if axes[0]:
+                points.setdefault(int(name), []).extend(zip(*axes, strict=True))
+        return points
 
     def centers(self, panel=-1):
         marks = self.player.locator(".cm-scene").nth(panel).locator(".cm-center")

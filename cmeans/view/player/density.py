@@ -59,7 +59,9 @@ def wave(step: Step, narrator: Narrator, projection: Projection) -> tuple[WaveSp
     )
     around = sources[:: math.ceil(len(sources) / MOST_CIRCLES) or 1]
     keys = [t("player.key.core"), t("player.key.border")] if step.index else []
-    keys.append(t("player.key.noise" if is_settled else "player.key.unreached"))
+    if step.labels.min() < 0:
+        noise = "noise3" if len(projection.axes) == 3 else "noise"
+        keys.append(t(f"player.key.{noise if is_settled else 'unreached'}"))
     if len(around):
         key = t(f"player.key.reach{len(projection.axes)}")
         is_all = len(around) == len(sources)
@@ -94,13 +96,16 @@ def sorted_distances(
     highest = min(distances[-1], 3 * np.quantile(distances, 0.9)) or distances[-1]
     top = 1.1 * max(float(highest), reach)
     places = np.linspace(0, len(distances) - 1, min(len(distances), MOST_PLOTTED)).round()
+    plotted = distances[places.astype(int)]
     yield {
         "kind": "distances",
         "title": t("player.distances", count=count),
         "foot": t("player.distances_foot"),
+        "core": t("player.distances_core"),
         "hint": t("player.distances_hint"),
         "ticks": ticks_up_to(top),
         "top": top,
-        "heights": (FULL_HEIGHT * np.minimum(distances[places.astype(int)] / top, 9)).astype("f4"),
+        "heights": (FULL_HEIGHT * np.minimum(plotted / top, 9)).astype("f4"),
+        "cores": int((plotted <= reach).sum()),
         "line": {"text": f"ε = {number(reach)}", "height": FULL_HEIGHT * reach / top},
     }

@@ -16,6 +16,8 @@ from cmeans.view.worksheet.story import last_steps
 
 CENTERED_UP_TO = 12  # clusters; the centers of more would hide the samples
 NAMED_UP_TO = 30  # leaves
+# The last merges of many samples dwarf the first, so the axis widens as the tree outgrows it.
+ZOOMS = (64, 16, 4, 1)
 PASSING_COLORS = 7  # for the clusters that do not last
 
 
@@ -51,10 +53,11 @@ def dendrogram(
     below, above = shares[:done].max(initial=0), shares[done:].min(initial=np.inf)
     if below < above < np.inf:
         cut["height"] = FULL_HEIGHT * float(below + above) / 2
+    zooms = ZOOMS if dataset.n > NAMED_UP_TO else ZOOMS[-1:]
     yield {
         "kind": "dendrogram",
         "title": t("player.dendrogram"),
-        "ticks": ticks_up_to(top),
+        "scales": [{"zoom": zoom, "ticks": ticks_up_to(top / zoom)} for zoom in zooms],
         "pairs": tree[:, :2].astype(np.uint16).ravel(),
         "heights": np.rint(FULL_HEIGHT * shares).astype(np.uint16),
         "ids": ids.astype(np.uint16),

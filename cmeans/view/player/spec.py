@@ -89,7 +89,9 @@ def player(
     chart = curve.chart(histories, ghosts, t)
     plot = pictured_plot(_plot(dataset, projection, bounds, t), dataset, projection)
     rows = [ALGORITHMS[stage.algorithm] for history in histories for stage in history.stages]
-    if by_jc and not all(row.has_centers for row in rows):
+    if by_jc and any(
+        history.labels.min() < 0 and history.core is not None for history in histories
+    ):
         notes.append(t("player.without_noise"))
     has_no_start = bool(rows) and not any(row.has_start for row in rows)
     missing = {

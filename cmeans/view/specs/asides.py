@@ -20,12 +20,17 @@ class CutSpec(TypedDict):
     text: str
 
 
+class CloseUpSpec(TypedDict):
+    zoom: float  # how many times as tall as in the whole tree a merge is drawn
+    ticks: list[TickSpec]
+
+
 class DendrogramSpec(TypedDict):
     """The nodes 0..n−1 are the samples, and merge m makes the node n + m at step m + 1."""
 
     kind: Literal["dendrogram"]
     title: str
-    ticks: list[TickSpec]
+    scales: list[CloseUpSpec]  # the closest first, and the whole tree's last
     pairs: NDArray[np.uint16]  # the two nodes of each of the n − 1 merges
     heights: NDArray[np.uint16]  # of the merges
     ids: NDArray[np.uint16]  # of each node's cluster
@@ -40,10 +45,12 @@ class DistancesSpec(TypedDict):
     kind: Literal["distances"]
     title: str
     foot: str
+    core: str  # names the samples below the line
     hint: str  # for one who can set ε by a click
     ticks: list[TickSpec]
     top: float  # the distance at the full height
     heights: NDArray[np.float32]
+    cores: int  # how many of those are core samples
     line: TickSpec  # at ε
 
 

@@ -7,7 +7,7 @@ import { stroke } from "../player/paths.js";
 /** @import { Scene } from "../player/scene.js" */
 /** @import { Size } from "./asides.js" */
 
-const FULL_HEIGHT = 65535; // as in specs/asides.py
+export const FULL_HEIGHT = 65535; // as in specs/asides.py
 
 export class AsideAxis {
   /**

@@ -1,7 +1,7 @@
 // The tree of merges, as far as the step has come. At the end it shows the cut, and the rest faintly.
 import { markers } from "../markers.js";
 import { stroke } from "../player/paths.js";
-import { AsideAxis } from "./axis.js";
+import { AsideAxis, FULL_HEIGHT } from "./axis.js";
 
 /** @import { Scene } from "../player/scene.js" */
 /** @import { Size } from "./asides.js" */
@@ -51,12 +51,16 @@ export function paintDendrogram(spec, scene, size) {
   const n = heights.length + 1;
   const made = Math.min(Math.max(scene.frame.step, 0), spec.merges);
   const isCut = made === spec.merges;
-  const { axis, names, isUpright } = leafRoom(spec, scene, size);
+  const highest = isCut
+    ? FULL_HEIGHT
+    : heights.subarray(0, made).reduce((a, b) => Math.max(a, b), 0);
+  const scale = spec.scales.find((one) => one.zoom * highest <= FULL_HEIGHT) ?? spec.scales[0];
+  const { axis, names, isUpright } = leafRoom({ ...spec, ticks: scale.ticks }, scene, size);
   const [places, owners] = [nodePlaces(spec), ownersAfter(spec, made)];
   /** @param {number} node */
   const x = (node) => Math.round(10 * (axis.left + places[node] * axis.width)) / 10;
   /** @param {number} node */
-  const y = (node) => Math.round(10 * axis.y(node < n ? 0 : heights[node - n])) / 10;
+  const y = (node) => Math.round(10 * axis.y(node < n ? 0 : scale.zoom * heights[node - n])) / 10;
   // Each leg ends at its own node, so a merge that is lower than an earlier one hangs down.
   /** @param {number} m */
   const bracket = (m) => {
@@ -123,7 +127,7 @@ export function paintDendrogram(spec, scene, size) {
 
 /**
  * The leaves' names lie level if they fit, or else stand upright, or else are left out.
- * @param {DendrogramSpec} spec @param {Scene} scene @param {Size} size
+ * @param {DendrogramSpec & { ticks: TickSpec[] }} spec @param {Scene} scene @param {Size} size
  */
 function leafRoom(spec, scene, size) {
   const bare = new AsideAxis(spec, scene, size, 0.5);

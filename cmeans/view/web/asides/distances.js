@@ -20,16 +20,21 @@ export function paintDistances(spec, scene, size) {
     axis.left + (axis.width * (i + 0.5)) / heights.length,
     Math.max(axis.y(height), axis.top),
   ]);
-  const core = pixels.filter((_, i) => heights[i] <= line.height);
+  const core = pixels.slice(0, spec.cores);
   const round = { "stroke-linejoin": "round", "stroke-linecap": "round" };
   const under = core.length ? `${polyline(core)}V${axis.bottom}H${core[0][0]}z` : "";
   const middle = [axis.left + axis.width / 2, axis.bottom + axis.font];
   const hasFoot = middle[1] + axis.font / 2 <= size.height;
+  const right = core.at(-1)?.[0] ?? 0;
+  const corner = core.find(([x]) => x >= right - axis.widthOf(spec.core) - 8);
+  const isRoomy = corner && corner !== core[0] && corner[1] < axis.bottom - 1.5 * axis.font;
+  const inShade = { "text-anchor": "end", fill: theme.accent };
   return [
     ...axis.draw(),
     stroke("", under, "none", 0, { fill: theme.accent, "fill-opacity": 0.1 }),
     stroke("", polyline(pixels), theme.muted, 2 * zoom, round),
     stroke("cm-core", polyline(core), theme.accent, 2.4 * zoom, round),
+    ...(isRoomy ? [axis.text(spec.core, right - 5, axis.bottom - 0.8 * axis.font, inShade)] : []),
     ...axis.level(line, false),
     ...(hasFoot ? [axis.text(spec.foot, middle[0], middle[1], { "text-anchor": "middle" })] : []),
   ];

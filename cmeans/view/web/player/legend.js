@@ -1,12 +1,13 @@
 // What a scene's legend says, and the line on screen that says it.
 import { el, phrase } from "../dom.js";
+import { textWidth } from "../labels.js";
 import { legendName } from "./lettering.js";
 
 /** @import { Scene } from "./scene.js" */
 
 const LEGEND_UP_TO = 12;
 const ENTRY_WIDTH = 58; // pixels, at its briefest
-const ROOMY = 700; // pixels; a narrower legend has two lines for a run that has keys of its own
+const ROOMY = 600; // pixels; a narrower legend has two lines for a run that has keys of its own
 
 /**
  * What the marks on the samples mean, as far as this step has them.
@@ -51,20 +52,29 @@ export class Legend {
   node = el("div", { class: "cm-legend" });
   said = "";
 
-  /** Before the plot is measured. @param {RunSpec} run @param {number} width */
-  makeRoom(run, width) {
-    this.node.toggleAttribute("data-tall", width < ROOMY && Boolean(run.frames[0].keys));
+  /** Before the plot is measured. @param {RunSpec[]} runs of all panels @param {number} width */
+  makeRoom(runs, width) {
+    this.node.toggleAttribute(
+      "data-tall",
+      width < ROOMY && runs.some((run) => run.frames.at(-1)?.keys || run.frames[0].keys),
+    );
   }
 
   /** @param {Scene} scene @param {Record<string, string>} words @param {number} width */
   show(scene, words, width) {
-    const [entries, keys] = [legendEntries(scene, words, width), legendKeys(scene, words)];
-    const spans = entries.map(({ place, text }) => {
+    // A run's own keys matter more than the word "Cluster" before each number.
+    const own = scene.frame.keys ?? [];
+    const taken = scene.zoom * (textWidth(own.join(""), 13, scene.theme.font) + 16 * own.length);
+    const left = Math.min(width, (this.node.hasAttribute("data-tall") ? 2 : 1) * width - taken);
+    const spans = legendEntries(scene, words, left).map(({ place, text }) => {
       if (place === undefined) return el("span", {}, text);
       const style = `color:${scene.theme.color(place)}`;
       return el("span", {}, el("i", { style }, PALETTE.glyphs[scene.shapeOf(place)]), text);
     });
-    spans.push(...keys.map((text) => el("span", {}, text)));
+    for (const text of legendKeys(scene, words)) {
+      const [, glyph, rest] = text.match(/^([●○✕✚•]) (.*)/) ?? [];
+      spans.push(el("span", {}, glyph ? [el("i", {}, glyph), rest] : text));
+    }
     const said = [width, scene.zoom, ...spans.map((span) => span.innerHTML)].join();
     if (said === this.said) return;
     this.said = said;

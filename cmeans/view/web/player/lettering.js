@@ -110,7 +110,7 @@ function centerLabels(overlay) {
     ];
   });
   /** @type {Mark[]} */
-  const gone = frame.gone.map(({ point }) => {
+  const gone = overlay.vanished.map(({ point }) => {
     return { at: overlay.centerPixel(point), r, kind: "center" };
   });
   const stems = resting.flatMap((point, position) =>
@@ -182,6 +182,7 @@ function nameLabels(overlay) {
 function reachOf({ radius, plot, frame, scene }) {
   // While a start is picked, samples are as large as their chance. All leave room for the largest.
   const sizes = frame.widths ? scene.groups().flatMap(({ marker }) => marker.size) : [];
+  if (frame.merge) return 1.2 * radius + 6 * scene.zoom; // as far as the loop around its cluster
   return (Math.max(2 * radius, ...sizes) / 2) * (plot.dims === 3 ? 1.7 : 1.2);
 }
 

@@ -33,7 +33,10 @@ export function mergeShapes(overlay) {
   const newest = members.get(kept ?? -1);
   if (!newest) return { below, above: [] };
   // The smaller of the two that merged is the one whose samples changed.
-  const joined = alone && frame.changed.length < newest.length ? [...frame.changed] : [];
+  const changed = alone
+    ? [...frame.changed].filter((sample) => replay.labels[sample] === kept)
+    : [];
+  const joined = changed.length < newest.length ? changed : [];
   const edge = loop(newest, r + 3 * zoom);
   const above = [
     stroke("cm-joined", loop(joined, r - 1), theme.ink, 1.2 * zoom, { "stroke-dasharray": "4 3" }),

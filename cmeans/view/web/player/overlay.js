@@ -18,7 +18,7 @@ import { waveShapes } from "./waves.js";
 const NAMED_UP_TO = 30;
 const LIFT = 36; // on a line, centers float above the samples
 const WASHES = { light: 1, dark: 1.4, print: 0 }; // how deeply regions are shaded
-const MANY_CENTERS = 20;
+const [FEW_CENTERS, MANY_CENTERS] = [5, 20];
 // Solid centers hide whole groups if the plot, or each center's share of the data, is any smaller.
 const CRAMPED_BELOW = { plot: 200, share: 85 };
 
@@ -41,7 +41,13 @@ export class Overlay {
     this.replay = scene.replay;
     this.frame = scene.frame;
     this.zoom = scene.zoom;
-    this.centers = centers;
+    // Counted at the end, so that the centers look alike at every step.
+    this.k = this.replay.frames.at(-1)?.points.length ?? 0;
+    // In a small plot, the loops alone show the clusters that are yet to merge.
+    const isCrowded =
+      this.frame.merge && scene.small && centers.length > Math.max(this.k, FEW_CENTERS);
+    this.centers = isCrowded ? [] : centers;
+    this.vanished = isCrowded ? [] : this.frame.gone;
     this.project = scene.surface.projector();
     this.radius = scene.markerSize() / 2;
     this.few = scene.plot.coords[0].length <= NAMED_UP_TO;
@@ -49,14 +55,12 @@ export class Overlay {
     this.visitedRadius = this.radius + 7;
     // While centers are being placed, nothing of the old run shows.
     const { moved, visit, points } = this.frame;
-    this.resting = scene.placed ?? points;
+    this.resting = scene.placed ?? (isCrowded ? [] : points);
     this.visit = scene.placed ? null : visit;
     this.moved = scene.placed ? [] : moved;
     this.wash = WASHES[this.theme.mode];
     const area = scene.surface.area();
     const onLine = this.plot.dims === 1;
-    // Counted at the end, so that the centers look alike at every step.
-    this.k = this.replay.frames.at(-1)?.points.length ?? 0;
     this.many = this.k > MANY_CENTERS;
     this.cramped = !this.many && this.isCramped();
     // Among few samples a center is hollow too, because it often lies on one of them.
@@ -204,7 +208,7 @@ export class Overlay {
 
   /** Where the centers stood that this step deleted or merged away. */
   gone() {
-    return this.frame.gone.map(({ id, point }) => {
+    return this.vanished.map(({ id, point }) => {
       const [place, color] = [
         this.centerPixel(point),
         this.theme.color(this.replay.palettePlace(id)),

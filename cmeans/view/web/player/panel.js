@@ -78,7 +78,7 @@ export class Panel {
   makeRoom() {
     const { node, replay } = this.scene;
     const width = this.view.clientWidth;
-    this.legend.makeRoom(replay.run, width);
+    this.legend.makeRoom(this.player.spec.runs, width);
     const size = { width, height: this.view.clientHeight };
     const specs = asidesIn(replay.run, size, this.player.panels.length);
     const { scene, asides } = shareOut(size, specs);

@@ -144,6 +144,7 @@ export class Player extends Clock {
     if (spec.lang !== before?.lang) this.node.lang = spec.lang === "zh" ? "zh-CN" : "en";
     this.node.ariaLabel = this.curve.node.ariaLabel = spec.words.player;
     this.node.dataset.layout = spec.runs.length > 1 ? "compare" : spec.layout;
+    this.node.toggleAttribute("data-asides", Boolean(spec.runs[0].asides?.length));
     this.curve.load(spec.chart, spec.runs);
     this.chartTitle.replaceChildren(...typeset(spec.chart.title, (symbol) => this.explain(symbol)));
     this.curve.node.dataset.empty = spec.chart.ghosts.length ? "" : spec.chart.empty;

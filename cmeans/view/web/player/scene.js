@@ -249,7 +249,8 @@ export class Scene {
   shapeOf(place, role) {
     const { plot, theme, frame } = this;
     if (!frame.wave) return shapeOf(place, plot.dims, theme.mode);
-    if (role === "noise") return "x";
+    // In 3D, Plotly takes its x from an emoji, which not every system has.
+    if (role === "noise") return plot.dims === 3 ? "cross" : "x";
     if (role === "unreached") return "circle";
     return solidShapeOf(place, plot.dims) + (role === "border" ? "-open" : "");
   }

@@ -63,11 +63,9 @@ export class Space {
   async draw(groups) {
     const traces = groups.map(({ coords: [x, y, z], marker, name }) => {
       const { size } = marker;
-      // Plotly draws a marker larger in 3D, and an x much larger.
-      const shrink = marker.symbol === "x" ? 0.3 : 0.55;
       const flat = {
         ...marker,
-        size: typeof size === "number" ? size * shrink : size.map((one) => one * shrink),
+        size: typeof size === "number" ? size * 0.55 : size.map((one) => one * 0.55),
         line: { width: 0 },
         opacity: 1,
       };
