@@ -2,6 +2,7 @@
 
 from cmeans.ui import shell
 from cmeans.ui.export.menu import export_menu
+from cmeans.ui.export.photos import photo_offers
 from cmeans.ui.export.reports import run_report_offer
 from cmeans.ui.export.runs import python_box, run_offers
 from cmeans.ui.export.share import link_box
@@ -16,7 +17,6 @@ from cmeans.ui.sidebar.data_panel import data_panel
 from cmeans.ui.sidebar.run_panel import run_panel
 from cmeans.ui.upload.preview import preview
 from cmeans.ui.worksheet import worksheet
-from cmeans.view.player.spec import ShownRun
 
 with shell.page("watch") as page:
     t = page.t
@@ -34,10 +34,9 @@ with shell.page("watch") as page:
         if share := fold(t("share.title"), "share"):
             with share:
                 colors = spell_colors(shown.colors)
-                runs = [ShownRun(shown.experiment, shown.history, "", shown.colors, shown.names)]
-                offers = run_offers(shown.dataset, shown.projection, runs, t)
-                paper = run_report_offer(page, shown.dataset, runs[0], position)
-                export_menu(page, [*offers, paper])
+                offers = run_offers(shown.dataset, shown.projection, [shown.run], t)
+                paper = run_report_offer(page, shown.dataset, shown.run, position)
+                export_menu(page, [*photo_offers(shown, t), *offers, paper])
                 link_box(page, shown.experiment, colors=colors, **position.options)
                 python_box(shown, t)
     if page.experiment.source.name == "upload":
