@@ -22,7 +22,7 @@ from cmeans.data.reading.roles import KINDS as COLUMN_KINDS
 from cmeans.data.reading.separators import SEPARATORS
 from cmeans.data.scaling import SCALES
 from cmeans.data.selection import MISSING
-from cmeans.engine import ALGORITHMS, SETTINGS, STOP_REASONS
+from cmeans.engine import ALGORITHMS, PURPOSES, SETTINGS, STOP_REASONS
 from cmeans.experiment.comparison import KINDS
 from cmeans.experiment.model import ALL_STARTS
 from cmeans.text import catalog, words
@@ -53,8 +53,9 @@ def spelled(expression, *patterns):
 CRITERIA = {symbol_of(name) for name in ALGORITHMS}
 SCORES, DIRECTIONS = (*CRITERIA, "purity", "ari", "ci"), ("cosine", "correlation")
 QUESTIONS = (*METHODS, "stay")
-SLIDES = [place.name for place in PLACES]
+SLIDES = [*(place.name for place in PLACES), "broken_for_you"]
 PICKING = [name for name, row in ALL_STARTS.items() if row.shows_picks]
+UNFIT = ("other_k", "collapsed")
 SLIPS = ("sum", "old", "no_factor", "other_factor", "root", "feature", "stale")
 EDGES = ("first_row", "first_row.skipping", "last_row", "last_row.skipping")
 ASKED = spelled(r'decisions\.ask\("(\w+)"', "cmeans/data/reading/*.py")
@@ -90,6 +91,8 @@ VALUES = {
         for entry in ("ask.{}.first", "ask.{}.next", "empty.{}", "given.{}", "heading.{}")
     },
     **{f"exercises.{entry}.{{}}": METHODS for entry in ("solved", "task", "tie")},
+    **{f"exercises.{entry}.{{}}": METHODS for entry in ("key", "set.workload")},
+    **{f"exercises.sheet.{entry}.{{}}": METHODS for entry in ("ask", "cluster", "step")},
     "lessons.link.{}": spelled(r'page="(\w+)"', "cmeans/view/lessons/*.py"),
     "lessons.title.{}": range(len(LESSONS)),
     **{f"lessons.{{}}.{entry}": SLIDES for entry in ("heading", "lead", "point", "question")},
@@ -117,6 +120,7 @@ VALUES = {
     "settings.algorithm.{}": ALGORITHMS,
     "settings.choice.order.{}": SETTINGS["order"].choices,
     "settings.choice.{}.{}": [(name, c) for name, one in SETTINGS.items() for c in one.choices],
+    "settings.group.{}": PURPOSES,
     "settings.known_as.{}": ALGORITHMS,
     "settings.setting.{}": SETTINGS,
     "settings.start.{}": ALL_STARTS,
@@ -126,14 +130,16 @@ VALUES = {
     "starts.card.from_{}": spelled(r'experiments\["(\w+)"\] =', "cmeans/ui/starts/outcomes.py"),
     "starts.column.{}": spelled(r"(?m)^        (\w+)=", "cmeans/view/starts/tables.py"),
     "starts.figure.{}": spelled(r'(?m)^        "(\w+)": \(', "cmeans/view/starts/numbers.py"),
-    "starts.group.{}": ("near", "close", "bad", "other_k"),
+    "starts.group.{}": ("near", "close", "bad", *UNFIT),
+    **{f"starts.{entry}{{}}": UNFIT for entry in ("card.", "lineup.", "reading.", "reading.all_")},
+    "starts.unfit.{}": UNFIT,
     "starts.meaning.best.{}": CRITERIA,
     "starts.meaning.{}": ("interval", "tries", "mean_excess", "iterations"),
     "starts.reading.find.{}": SUCCESSES,
     "starts.reading.miss.{}": SUCCESSES,
     "starts.rule.{}": SUCCESSES,
     "starts.success.{}": SUCCESSES,
-    "starts.tail.{}": ("near", "bad", "other_k"),
+    "starts.tail.{}": ("near", "bad", *UNFIT),
     "starts.term.{}": (*CRITERIA, "purity", "interval", "tries", "mean_excess", "iterations"),
     "starts.{}.title": spelled(r'"(\w+)": \w+[,}]', "pages/starts.py"),
     "upload.answer.{}.{}": [(key, index) for key in ASKED for index in (0, 1)],
@@ -201,7 +207,7 @@ def test_a_key_with_a_wrong_or_an_unknown_part_is_found():
 def title(kind, other):
     word = "title" if kind else "titel"
     t(f"shell.{word}"), t(f"shell.page.{other.name}"), t(f"share.{kind}"), t(f"share.ui.{other}")
-    return [t(f"share.ui.{name}") for name in ("png", "gif")]
+    return [t(f"share.ui.{name}") for name in ("copy", "gif")]
 title("qr", thing), title("barcode", thing)
 """
     found = set(missing(Source(sample).keys(TOPICS)))

@@ -1,8 +1,8 @@
-"""The sidebar's second part: the algorithm, the start, and the rest under "More"."""
+"""The sidebar's second part: the algorithm, its main setting, the start, and "More"."""
 
 from __future__ import annotations
 
-import unicodedata
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -12,41 +12,54 @@ from streamlit.delta_generator import DeltaGenerator
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, SETTINGS
 from cmeans.experiment import Experiment
-from cmeans.experiment.link import SEED, setting_param
+from cmeans.experiment.link import SEED
 from cmeans.experiment.model import ALL_STARTS, size_of_start
-from cmeans.experiment.params import spell
 from cmeans.limits import limits
-from cmeans.text import InputError
 from cmeans.ui.runtime import embedding, state
-from cmeans.ui.runtime.widgets import bound, choices, fold, md
+from cmeans.ui.runtime.widgets import bound, choices, fold
 from cmeans.ui.shell import Page, sidebar
 from cmeans.ui.sidebar import start_panel
-from cmeans.view.sidebar.choices import run_menus
+from cmeans.ui.sidebar.sample_panel import sample_panel
+from cmeans.ui.sidebar.setting_control import setting_control
+from cmeans.view.sidebar.choices import main_choices, run_menus
 
 STAYS_UP_TO = 500
 GROUPS_UP_TO = 1_000  # samples, whose clusters can still be typed
 
 
-def run_panel(page: Page, dataset: Dataset | None) -> DeltaGenerator:
-    """Draws the controls, and returns the place beside them for a refusal of the run."""
+def run_panel(
+    page: Page, dataset: Dataset | None, runs: Sequence[Experiment] | None = None
+) -> DeltaGenerator:
+    """Draws the controls, and returns the place beside them for a refusal of the run.
+
+    `runs` are all that the page makes, if that is not just its own experiment.
+    """
     if embedding.is_alone():
         return st.container()  # out of sight, since the player's caption has the refusal too
     t, experiment = page.t, page.experiment
     by_hand = dataset is not None and dataset.d <= 2 and page.name == "watch"
     with_groups = dataset is not None and dataset.n <= GROUPS_UP_TO
+    settings = {name: (one.choices, partial(_set_choice, name)) for name, one in SETTINGS.items()}
     with sidebar():
         choices(
             run_menus(experiment, t, by_hand=by_hand, with_groups=with_groups),
             "cm-menus",
             algorithm=(ALGORITHMS, _set_algorithm),
             start=(ALL_STARTS, partial(start_panel.choose, dataset, by_hand)),
+            **settings,
         )
         with (beside := st.container()):
-            if dataset is not None:
+            if dataset is not None and experiment.row.has_start:
                 start_panel.given_start(page, dataset)
-        if box := fold(t("settings.more"), "more"):
+            if dataset is not None:
+                sample_panel(page, dataset, [experiment] if runs is None else runs)
+        others = _other_settings(experiment, dataset)
+        if not experiment.row.has_start:  # with no seed either, so little is left as to fold none
+            for name in others:
+                _setting(page, name)
+        elif box := fold(t("settings.more"), "more"):
             with box:
-                _more(page, dataset)
+                _more(page, others)
     return beside
 
 
@@ -60,15 +73,26 @@ def _set_algorithm(name: str) -> None:
     state.change(edit)
 
 
-def _more(page: Page, dataset: Dataset | None) -> None:
+def _set_choice(name: str, choice: str) -> None:
+    state.change(lambda experiment: experiment.using(**{name: choice}))
+
+
+def _other_settings(experiment: Experiment, dataset: Dataset | None) -> list[str]:
+    """Those that apply, but for the main one. That has a menu, or k's place in the player."""
+    moot = set()
+    if main_choices(experiment) or not experiment.row.has_k:
+        moot.add(experiment.main_setting)
+    if not isinstance(experiment.init, str):  # a given start has its own number of centers
+        moot.add(experiment.row.start_size)
+    if (dataset is None or dataset.n > STAYS_UP_TO) and not experiment.settings.get("record_stays"):
+        moot.add("record_stays")
+    return [name for name in experiment.settings if name not in moot]
+
+
+def _more(page: Page, settings: list[str]) -> None:
     t, experiment = page.t, page.experiment
-    small = dataset is not None and dataset.n <= STAYS_UP_TO
-    start_size = ALGORITHMS[experiment.algorithm].start_size
-    for name, value in experiment.settings.items():
-        # A start that the user gave has its own number of centers.
-        is_moot = name == start_size and not isinstance(experiment.init, str)
-        if not is_moot and (name != "record_stays" or small or value):
-            _setting(page, name, value)
+    for name in settings:
+        _setting(page, name)
     for name in ("seed", "run"):
         bound(
             st.number_input,
@@ -86,48 +110,13 @@ def _set_field(name: str, value: int) -> None:
     state.change(lambda experiment: experiment.restarted_with(**{name: value}))
 
 
-def _setting(page: Page, name: str, value: Any) -> None:
-    """The control that suits the setting's kind."""
-    t, setting, row = page.t, SETTINGS[name], ALGORITHMS[page.experiment.algorithm]
-    param = setting_param(row.name, name)
-    label, key = md(t(f"settings.setting.{name}")), f"setting-{name}"
-    highest = min(param.high, setting.high)
+def _setting(page: Page, name: str) -> None:
+    run = page.experiment
 
-    def apply(new: Any) -> None:
-        if new is not None:
-            setting.check(new)
+    def change(new: Any) -> None:
         # A slider is moved to see its effect, so its run opens at the end.
-        iterations = page.experiment.settings.get("max_iter", limits().max_iter)
-        step = len(row.phases) * iterations if name in row.sliders else None
+        iterations = run.settings.get("max_iter", limits().max_iter)
+        step = len(run.row.phases) * iterations if name in run.row.sliders else None
         state.change(lambda experiment: experiment.using(**{name: new}), step=step)
 
-    def typed(text: str) -> None:
-        try:
-            new = param.read(unicodedata.normalize("NFKC", text).strip() or "auto")
-        except InputError:
-            raise
-        except ValueError:
-            example = "0.01" if setting.kind is float else "5"
-            raise InputError("settings.bad_setting", value=text[:20], example=example) from None
-        apply(new)
-
-    if setting.kind is bool:
-        bound(st.toggle, key, value, apply, label)
-    elif setting.kind is str:
-        names = {choice: t(f"settings.choice.{name}.{choice}") for choice in setting.choices}
-        bound(st.selectbox, key, value, apply, label, names, format_func=names.get)
-    elif name in row.sliders:
-        slider = row.sliders[name]
-        ends = map(setting.kind, (min(slider.low, value), max(slider.high, value)))
-        decimals = max(2, len(f"{slider.step:.12f}".rstrip("0").partition(".")[2]))
-        shown = f"%.{decimals}f" if setting.kind is float else "%d"
-        step = setting.kind(slider.step)
-        bound(st.slider, key, value, apply, label, *ends, step=step, format=shown)
-    elif param.optional:  # a number field that has a value cannot be emptied
-        text = "" if value is None else spell(value)
-        bound(st.text_input, key, text, typed, label, placeholder=t(f"settings.unset.{name}"))
-    elif setting.kind is float:
-        limit = (float(setting.low), float(highest))
-        bound(st.number_input, key, value, apply, label, *limit, format="%g")
-    else:
-        bound(st.number_input, key, value, apply, label, int(setting.low), int(highest))
+    setting_control(page.t, run, name, f"setting-{name}", change)
