@@ -78,3 +78,23 @@ def test_each_verdict_leads_to_the_next_until_the_best(tab):
     expect(verdict).to_contain_text("equals the best found")
     assert tab.jc == pytest.approx(78.851441426146)
     expect(tab.page).to_have_url(re.compile("then=batch_transfer_swap"))
+
+
+def test_dbscan_takes_the_start_away_is_set_beside_k_means_and_gives_the_start_back(tab):
+    tab.open("/starts?data=moons&k=4&init=first", player=False)
+    tab.choose_algorithm("dbscan")
+    expect(tab.page.get_by_text("nothing to restart")).to_be_visible()
+    expect(tab.page.locator('select[name="start"]')).to_have_count(0)
+    tab.page.get_by_role("link", name="Compare DBSCAN with k-means").click()
+    expect(tab.player).to_contain_text("A matches the known classes best, with an accuracy of 100%")
+    X = cmeans.example("moons")
+    assert final_jcs(tab)[1] == cmeans.fit(X, 4, init="first").jc
+    with tab.new_run():
+        tab.choose_algorithm("hierarchical")
+    with tab.new_run():
+        tab.page.locator('select[name="linkage"]').select_option("single")
+    assert final_jcs(tab)[0] == cmeans.fit(X, 4, "hierarchical", linkage="single").jc
+    tab.choose_algorithm("mixture")
+    menus = tab.page.locator(".cmeans-menus select")
+    expect(menus.last).to_have_value("first")
+    assert menus.evaluate_all("all => all.map(m => m.name)") == ["algorithm", "covariance", "start"]
