@@ -11,6 +11,7 @@ from cmeans.analysis.starts.success import criterion_of
 from cmeans.data.dataset import Dataset
 from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
+from cmeans.experiment.comparison import BASELINE, is_like_k_means
 from cmeans.experiment.model import RESTARTABLE
 from cmeans.experiment.params import Choice, Several
 from cmeans.ui.player.position import spell_colors
@@ -38,11 +39,15 @@ class Findings:
 
     @property
     def algorithms(self) -> list[str]:
-        """Those that are compared: the ones chosen, or else the core ones and the page's own."""
-        own = self.page.experiment.algorithm
+        """Those that are compared: the ones chosen, or else the page's own and its usual rivals."""
+        own = self.page.experiment.row
         given = self.page.option("against", Several(Choice(RESTARTABLE), len(RESTARTABLE)), ())
-        usual = [name for name, entry in ALGORITHMS.items() if entry.core or name == own]
-        return [name for name in ALGORITHMS if name in given] or usual
+        if is_like_k_means(own):
+            usual = [name for name, row in ALGORITHMS.items() if row.core or row is own]
+            return [name for name in ALGORITHMS if name in given] or usual
+        # It comes first, because a report's best run is that of the first criterion.
+        order = dict.fromkeys([own.name, *ALGORITHMS])
+        return [name for name in order if name in (given or (own.name, BASELINE))]
 
     @property
     def rivals(self) -> tuple[list[Experiment], list[Experiment]]:

@@ -7,7 +7,7 @@ from math import inf
 import streamlit as st
 
 from cmeans.analysis.starts.methods import compare_methods, judge
-from cmeans.analysis.starts.success import criterion_of, reference_run
+from cmeans.analysis.starts.success import Gauge, criterion_of, reference_run
 from cmeans.data.dataset import Dataset
 from cmeans.engine import START_METHODS, STARTS
 from cmeans.experiment import Experiment
@@ -62,7 +62,7 @@ def methods_map(findings: Findings) -> None:
     bests = [f"{symbol} = {number(v, 6) if v < inf else '—'}" for symbol, v in best_of.items()]
     done = sorted({s.rate.count for e, s in scores.items() if e.start_method.is_random})
     starts = "–".join(f"{count:,}" for count in dict.fromkeys(done[:1] + done[-1:])) or "0"
-    margin = margin_text((score.target.gauge for score in scores.values()), t)
+    margin = margin_text((Gauge(e.algorithm, dataset.n) for e in rows[0]), t)
     rule = t(f"starts.rule.{findings.success}", symbol=" / ".join(best_of), margin=margin)
     sizes = {e.start_size for e in rows[0]}
     own_size = [t(f"settings.algorithm.{e.algorithm}") for e in rows[0] if e.start_size != e.k]

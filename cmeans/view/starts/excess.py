@@ -17,7 +17,8 @@ def amount_text(excess: float, gauge: Gauge, t: Words) -> str:
 
 def margin_text(gauges: Iterable[Gauge], t: Words) -> str:
     """How near the best a success must end, for each kind of criterion among these."""
-    return " / ".join(dict.fromkeys(amount_text(NEARLY, gauge, t) for gauge in gauges))
+    one, *other = dict.fromkeys(amount_text(NEARLY, gauge, t) for gauge in gauges)
+    return t("starts.either", one=one, other=other) if other else one
 
 
 def excess_text(excess: float, gauge: Gauge, t: Words) -> str:
