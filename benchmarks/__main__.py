@@ -12,6 +12,7 @@ TOPICS = (
     "notebook",
     "reading",
     "browser",
+    "drawing",
     "preview",
     "exports",
     "first_visit",
