@@ -13,6 +13,7 @@ TOPICS = (
     "notebook",
     "reading",
     "browser",
+    "drawing",
     "preview",
     "exports",
     "first_visit",
