@@ -39,7 +39,8 @@ LOOK = """() => {
     }
     for (const radio of all(".cm-languages :checked")) controls.lang = radio.value;
     for (const menu of all(".cmeans-menus select")) controls[menu.name] = menu.value;
-    for (const field of all(".cm-restart:not([hidden]) .cm-k input")) controls.k = field.value;
+    for (const dial of all(".cm-restart:not([hidden]) .cm-k"))
+        controls[dial.dataset.setting] = dial.querySelector("input").value;
     const pictures = document.querySelector(".cmeans-data");
     // The chosen data is marked where it can be seen, and named.
     const marked = all(".cmeans-data :checked").filter((radio) => !radio.closest("[hidden]"));
@@ -179,6 +180,8 @@ class Screen:
         assert player.get("run") == player_id(dataset, runs), "the picture is of another run"
         assert seen["drawn"] == dataset.n
         if histories:
+            reach = seen["controls"].get("reach")
+            assert (reach and float(reach)) == histories[0].stages[0].settings.get("eps"), reach
             lead = max(histories, key=len)
             step = int(player["step"])
             assert (int(player["steps"]), step) == (len(lead), int(self.link.get("step", 0))), (

@@ -61,7 +61,7 @@ class Walk:
             self.type_in: 5, self.press: 8, self.fold: 9, self.step: 6, self.use_player: 7,
             self.drag: 5, self.draw: 9, self.upload: 3, self.edit_table: 3, self.card: 4,
             self.own_menu: 8, self.picture: 6, self.language: 2, self.new_start: 4,
-            self.algorithm: 7, self.pictured: 2,
+            self.algorithm: 7, self.pictured: 2, self.reach: 8,
         }  # fmt: skip
         while len(self.log) < count:
             [action] = self.pick.choices(list(weights), list(weights.values()))
@@ -287,6 +287,9 @@ class Walk:
         self.log.append(f"{count} presses of New start at seed {before.experiment.seed}")
         self.settle(counted)
         return ""
+
+    def reach(self):
+        return self.click('.cm-k[data-setting="reach"] button:not([aria-disabled="true"])', MAIN)
 
     def slider(self):
         if (thumb := self.one('[data-testid="stSlider"] input')) is None:
