@@ -224,7 +224,9 @@ class Walk:
         before, name = self.settled(), self.pick.choice(UNLIKE_K_MEANS)
         if before.page not in WITH_RUN_PANEL:
             return None
-        self.one('select[name="algorithm"]', SIDEBAR).select_option(name, timeout=CLICK_MS)
+        if (menu := self.one('select[name="algorithm"]', SIDEBAR)) is None:
+            return None
+        menu.select_option(name, timeout=CLICK_MS)
 
         def kept(screen):
             old, new = before.experiment, screen.experiment
