@@ -163,6 +163,13 @@ def test_noise_is_a_miss_and_a_disagreement_and_has_its_column():
     assert (frame["eps"][0], frame["Accuracy"][0]) == (0.3, pytest.approx(share))
 
 
+def test_an_accuracy_that_many_small_clusters_give_is_not_taken_at_face_value():
+    said = headline(compare("data=moons&algorithm=dbscan&eps=0.01&min_samples=1")[2])
+    assert "100%" in said
+    assert "More clusters raise the accuracy" in said
+    assert "More clusters" not in headline(compare("data=moons&algorithm=dbscan")[2])
+
+
 def test_without_classes_no_run_with_another_aim_is_called_better():
     said = headline(compare("data=watermelon&algorithm=hierarchical&linkage=single")[2])
     assert re.fullmatch(r"The runs disagree on \d+ samples.* no fair judge here\.", said)

@@ -64,7 +64,8 @@ def _by_classes(
         if any((history.labels[classes >= 0] < 0).any() for history in histories):
             parts.append(t("compare.noise_misses"))
         ks = [history.k for history in histories]
-        if len(places) > 1 and min(ks[place] for place in places[max(scores)]) > max(min(ks), 1):
+        enough = min([*filter(None, ks), int(classes.max()) + 1])
+        if any(ks[place] > enough for place in places[max(scores)]):
             parts.append(t("compare.more_accurate"))
         parts.append(t("compare.disagree" if disputed else "compare.same", count=disputed))
     return parts + [t("compare.no_judge")] * bool(disputed and ranking.criterion == "jc")
