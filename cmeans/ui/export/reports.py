@@ -12,7 +12,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.limits import MB
 from cmeans.ui import runs
 from cmeans.ui.export.menu import Offer
-from cmeans.ui.export.share import address, is_local
+from cmeans.ui.export.share import address, is_local, shared_query
 from cmeans.ui.player.position import Position, spell_colors
 from cmeans.ui.runtime import state
 from cmeans.ui.shell import Page
@@ -69,7 +69,7 @@ def _needs(context: Context, shown: Sequence[ShownRun]) -> float:
 def _context(page: Page, dataset: Dataset, position: Position, **options: Any) -> Context:
     """The link names the report's language, and leaves out where the player happens to stand."""
     resting = Position(camera=position.camera).options
-    query = page.link(page.experiment, lang=page.t.lang, **resting, **options)
+    query = shared_query(page, page.experiment, lang=page.t.lang, **resting, **options)
     link = address(page, query)
     is_too_long = any(text.startswith(state.HELD) for text in query.values())
     upload = actions.in_use() if page.experiment.source.name == "upload" else None

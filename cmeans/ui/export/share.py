@@ -47,10 +47,16 @@ def address(page: Page, query: dict[str, str]) -> str:
     return f"{page_url(page.name)}?{urlencode({'v': VERSION, **query})}"
 
 
+def shared_query(page: Page, experiment: Experiment | None, **options: Any) -> dict[str, str]:
+    """The names of clusters may be private, so only the page that shows them passes them on."""
+    unused = {} if page.name == "watch" else dict.fromkeys(state.NAMING)
+    return page.link(experiment, **unused, **options)
+
+
 def link_box(page: Page, experiment: Experiment | None, **options: Any) -> None:
     """The link to this page, with `options` added to its settings, its QR code and its frame."""
     t = page.t
-    query = page.link(experiment, **options)
+    query = shared_query(page, experiment, **options)
     link = address(page, query)
     words = section(t.lang, "share.ui.")
     too_large = any(text.startswith(state.HELD) for text in query.values())

@@ -7,9 +7,10 @@ run can be stopped. So the address also holds a mark of the clusters themselves.
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 
+import numpy as np
 from cachetools import LRUCache
 
 from cmeans.experiment import Experiment, Query
@@ -18,10 +19,11 @@ from cmeans.text import InputError
 from cmeans.ui.player.position import MOST_COLORS
 from cmeans.ui.player.shown import Shown
 from cmeans.ui.runtime import session, state
-from cmeans.view.names import LONGEST_NAME, Names, tidy
+from cmeans.view.names import LONGEST_NAME, Names, given_name, tidy
 
 NAMES, MARK = state.NAMING
 RUNS_KEPT = 100
+KEPT = 0.8  # of its members before and after, for a cluster to be the same one
 
 
 @dataclass
@@ -53,11 +55,31 @@ def read_names(query: Query, shown: Shown) -> tuple[str, ...]:
     # After Back the address is left alone, since a change would lead forward again.
     if state.went_back():
         return given if given_for == mark else ()
-    names = known.get((shown.experiment, mark), ())
+    names = known.get((shown.experiment, mark))
+    names = _inherited(shown) if names is None else names
     if names != given or (names and query.given.get(MARK) != mark):
+        known[shown.experiment, mark] = names
         state.amend(**link_options(shown, names))
         session.rerun()  # so that the page's links are right too
     return names
+
+
+def _inherited(shown: Shown) -> tuple[str, ...]:
+    """When a run goes on with another stage, a cluster that keeps its members keeps its name."""
+    experiment, history = shown.experiment, shown.history
+    if len(history.stages) < 2:
+        return ()
+    before, end = history[history.stages[-1].first_step - 1], history[-1]
+    shorter = replace(experiment, stages=experiment.stages[: len(history.stages) - 1])
+    old = session.own(Named).runs.get((shorter, _mark(shown, before.labels)), ())
+    names = [""] * (int(end.ids.max(initial=0)) + 1)
+    for place, cluster in enumerate(before.ids.tolist()):
+        heirs = end.labels[(before.labels == place) & (end.labels >= 0)]
+        if given_name(old, cluster) and len(heirs):
+            heir = np.bincount(heirs).argmax()
+            if (heirs == heir).sum() >= KEPT * max(before.sizes[place], end.sizes[heir]):
+                names[end.ids[heir]] = old[cluster]
+    return _trimmed(names)
 
 
 def rename(shown: Shown, cluster: int, typed: str) -> None:
@@ -84,8 +106,10 @@ def link_options(shown: Shown, names: Names) -> dict[str, str | None]:
     return {NAMES: spelled.replace(state.HELD, state.HELD.replace("-", "%2D")), MARK: _mark(shown)}
 
 
-def _mark(shown: Shown) -> str:
-    digest = hashlib.sha256(shown.history.labels.astype("<i2").tobytes())
+def _mark(shown: Shown, labels: np.ndarray | None = None) -> str:
+    """Of the clusters at the run's end, or of those that these labels give."""
+    labels = shown.history.labels if labels is None else labels
+    digest = hashlib.sha256(labels.astype("<i2").tobytes())
     if shown.experiment.source.name == "upload":
         digest.update(shown.dataset.fingerprint.encode())
     return digest.hexdigest()[:6]
