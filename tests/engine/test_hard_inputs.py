@@ -132,7 +132,7 @@ def test_every_kind_of_table_gives_the_same_run_and_is_left_unchanged():
         (lambda: fit(SQUARE, 2, "lloyd"), "“lloyd”"),
         (lambda: fit(SQUARE, 2, init="best"), "“best”"),
         (lambda: fit(SQUARE, 2, seed=-1), "seed cannot be -1"),
-        (lambda: fit(SQUARE, 2, run="1"), "run cannot be 1"),
+        (lambda: fit(SQUARE, 2, run="1"), "run cannot be '1'"),
         (lambda: fit(SQUARE, 2, order="rows"), "batch has no setting “order”"),
         (lambda: fit(SQUARE, 2, tol=-1), "tol cannot be -1"),
         (lambda: fit(SQUARE, 2, tol=np.nan), "tol cannot be nan"),

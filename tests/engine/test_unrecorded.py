@@ -11,6 +11,7 @@ from tests.engine.inputs import STARTED
 X = np.random.default_rng(0).random((90, 2))
 
 
+@pytest.mark.filterwarnings("ignore::cmeans.MergedCentersWarning")
 @pytest.mark.parametrize("algorithm", STARTED)
 @pytest.mark.parametrize("init", ["random", X[:5] * [1, 9] + 1e6])
 def test_the_end_is_that_of_the_recorded_run(algorithm, init):

@@ -133,8 +133,9 @@ def _label(
         square = where_less(shares[j], largest * (1 - TIE), square, squares[j])
         old_square = where_less(j, old, old_square, squares[j])
         shares[j] *= present
+    changed = less_mask(doubles(0.0), magnitude(label - old) * present)
     state.labels[tile] = label
-    for lane in lanes_in(less_mask(doubles(0.0), magnitude(label - old) * present)):
+    for lane in lanes_in(changed):
         write_change(state.passes, tile * WIDTH + lane, int(numbers_in(state.labels, tile)[lane]))
     return old_square, square
 
