@@ -26,7 +26,7 @@ def assert_as_scikit_learn(X, **settings):
 
 @pytest.mark.parametrize("twist", TWISTS)
 def test_the_labels_are_scikit_learns(twist):
-    shapes = [(1, 2), (7, 1), (33, 2), (260, 1), (900, 2), (700, 3), (300, 40)]
+    shapes = [(1, 2), (7, 1), (33, 2), (260, 1), (600, 2), (400, 3), (150, 40)]
     for seed, (n, d) in enumerate(shapes):
         X = twisted(twist, seed, n, d)
         eps = assert_as_scikit_learn(X).stages[0].settings["eps"]

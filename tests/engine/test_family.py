@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import adjusted_rand_score
 
-from cmeans import InputError, fit
+from cmeans import InputError, Partition, fit
 from cmeans.engine import Deleted
 from tests.engine import naive, naive_family
 from tests.engine.test_properties import assert_never_rises, assert_same_steps, problems
@@ -34,19 +34,25 @@ def test_manhattan_k_means_on_a_homework_sheet():
 
 
 def test_manhattan_k_means_step_by_step():
-    rng, reasons = np.random.default_rng(2999), set()
-    for _ in range(15):
-        X = rng.normal(size=(30, 3))
-        history = fit(X, 3, "medians", "first", center="mean")
-        ends = [step.labels.tolist() for step in history if step.phase == "update"]
-        for step in history[1:]:
-            if step.phase == "assign":
-                assert (step.labels == abs(X[:, None] - step.centers).sum(axis=2).argmin(1)).all()
-            for j in np.unique(step.labels) if step.phase == "update" else ():
+    for X in np.random.default_rng(0).normal(size=(10, 30, 3)):
+        history = fit(X, 3, "medians", center="mean")
+        assert history.stop_reason == "converged"
+        for step in history[1::2]:
+            assert (step.labels == abs(X[:, None] - step.centers).sum(axis=2).argmin(1)).all()
+        for step in history[2::2]:
+            for j in np.unique(step.labels):
                 assert step.centers[j] == approx(X[step.labels == j].mean(axis=0))
-        assert (history.stop_reason == "cycle") == (ends[-1] in ends[:-1])
-        reasons.add(history.stop_reason)
-    assert reasons == {"converged", "cycle"}
+
+
+def test_manhattan_k_means_can_go_in_a_circle():
+    """The last six samples go back and forth between the first two and the next five."""
+    staying = [[0, 0, 0, 0], [-1, -1, -1, -1], *[[-2, -5, 4, 0]] * 2, *[[0, 0, 3, 3]] * 3]
+    X = staying + [[0, 0, 4, -8], [-6, 0, 1, 2], [0, -9, -2, 2]] * 2
+    there, back = ([0] * 2 + [1] * 5 + [j] * 6 for j in (1, 0))
+    history = fit(X, None, "medians", Partition(back), center="mean")
+    assert [step.labels.tolist() for step in history[1::2]] == [there, back, there]
+    assert history.stop_reason == "cycle"
+    assert history.criteria[2] > history.criteria[1] or history.criteria[4] > history.criteria[3]
 
 
 def test_an_outlier_drags_the_mean_and_not_the_median():

@@ -115,6 +115,11 @@ def gaps_to(chunk: LaneRow, f: int, value: float) -> Four:
 
 
 @inline
+def _add(x: Four, y: Four) -> Four:
+    return x[0] + y[0], x[1] + y[1], x[2] + y[2], x[3] + y[3]
+
+
+@inline
 def add_squares(x: Four, sums: Four) -> Four:
     a, b, c, d = x
     return fma(a, a, sums[0]), fma(b, b, sums[1]), fma(c, c, sums[2]), fma(d, d, sums[3])
@@ -136,26 +141,42 @@ def _less_earlier(y: Four, whitened: LaneRow, L: Floats, row: int, f: int) -> Fo
         odd = _add_times(four_of(whitened, 2 * pair + 1), -L[row + 2 * pair + 1], odd)
     if f & 1:
         y = _add_times(four_of(whitened, f - 1), -L[row + f - 1], y)
-    return y[0] + odd[0], y[1] + odd[1], y[2] + odd[2], y[3] + odd[3]
+    return _add(y, odd)
+
+
+@inline
+def _measure_full(gaussians: Gaussians, chunk: LaneRow, j: int) -> tuple[Four, Four]:
+    """‖x − z‖² and ‖L⁻¹(x − z)‖²."""
+    center, L, d, zero = gaussians.centers[j], gaussians.roots[j], gaussians.d, doubles(0.0)
+    squares = lengths = (zero, zero, zero, zero)
+    for f in range(d):
+        gaps = gaps_to(chunk, f, center[f])
+        y, scale = _less_earlier(gaps, gaussians.whitened, L, f * d, f), L[f * d + f]
+        y = y[0] * scale, y[1] * scale, y[2] * scale, y[3] * scale
+        put_four(gaussians.whitened, f, y)
+        squares, lengths = add_squares(gaps, squares), add_squares(y, lengths)
+    return squares, lengths
+
+
+@inline
+def _measure_diagonal(gaussians: Gaussians, chunk: LaneRow, j: int) -> tuple[Four, Four]:
+    center, L, zero = gaussians.centers[j], gaussians.roots[j], doubles(0.0)
+    squares = lengths = (zero, zero, zero, zero)
+    for f in range(gaussians.d):
+        a, b, c, d = gaps_to(chunk, f, center[f])
+        terms = a * a, b * b, c * c, d * d
+        squares, lengths = _add(terms, squares), _add_times(terms, L[f] * L[f], lengths)
+    return squares, lengths
 
 
 @helper
 def measure_chunk(gaussians: Gaussians, chunk: LaneRow) -> None:
     """Fill in `log_densities` and `squares`. The exponent of a Gaussian is −½ ‖L⁻¹(x − z)‖²."""
-    zero, whitened = doubles(0.0), gaussians.whitened
     for j in range(gaussians.k):
-        center, L = gaussians.centers[j], gaussians.roots[j]
-        squares = lengths = (zero, zero, zero, zero)
-        for f in range(gaussians.d):
-            y = gaps_to(chunk, f, center[f])
-            squares = add_squares(y, squares)
-            if gaussians.is_full and f:
-                y = _less_earlier(y, whitened, L, f * gaussians.d, f)
-            scale = L[entry(gaussians, f, f)]
-            y = y[0] * scale, y[1] * scale, y[2] * scale, y[3] * scale
-            if gaussians.is_full:
-                put_four(whitened, f, y)
-            lengths = add_squares(y, lengths)
+        if gaussians.is_full:
+            squares, lengths = _measure_full(gaussians, chunk, j)
+        else:
+            squares, lengths = _measure_diagonal(gaussians, chunk, j)
         for t in range(TILES):
             gaussians.squares[t][j] = squares[t]
             gaussians.log_densities[t][j] = fma(lengths[t], -0.5, gaussians.log_peaks[j])

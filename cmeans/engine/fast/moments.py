@@ -100,7 +100,7 @@ def _add(moments: Moments, gaussians: Gaussians, j: int, chunk: LaneRow, shares:
     for f in range(size):
         gap = gaps_to(chunk, f, anchor[f])
         weighted = a * gap[0], b * gap[1], c * gap[2], d * gap[3]
-        firsts[f] = _add_products(shares, gap, firsts[f])
+        firsts[f] += (weighted[0] + weighted[1]) + (weighted[2] + weighted[3])
         if is_full:
             put_four(gaps, f, gap)
             for g in range(f + 1):
