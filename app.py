@@ -1,8 +1,13 @@
 """The Watch page: one run, step by step."""
 
 from cmeans.ui import shell
-from cmeans.ui.export.share import share_panel
+from cmeans.ui.export.menu import export_menu
+from cmeans.ui.export.photos import photo_offers
+from cmeans.ui.export.reports import run_report_offer
+from cmeans.ui.export.runs import python_box, run_offers
+from cmeans.ui.export.share import link_box
 from cmeans.ui.player.companion import companion, position_of
+from cmeans.ui.player.position import spell_colors
 from cmeans.ui.player.preview import offer_preview
 from cmeans.ui.player.verdict import verdict
 from cmeans.ui.player.watch import next_runs, watch_player
@@ -28,7 +33,12 @@ with shell.page("watch") as page:
                 result(page, shown)
         if share := fold(t("share.title"), "share"):
             with share:
-                share_panel(page, shown, position)
+                colors = spell_colors(shown.colors)
+                offers = run_offers(shown.dataset, shown.projection, [shown.run], t)
+                paper = run_report_offer(page, shown.dataset, shown.run, position)
+                export_menu(page, [*photo_offers(shown, t), *offers, paper])
+                link_box(page, shown.experiment, colors=colors, **position.options)
+                python_box(shown, t)
     if page.experiment.source.name == "upload":
         preview(page)
     if shown is not None:

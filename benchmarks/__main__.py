@@ -10,9 +10,11 @@ TOPICS = (
     "family",
     "chapter",
     "choosing",
+    "notebook",
     "reading",
     "browser",
     "preview",
+    "exports",
     "first_visit",
     "classroom",
 )

@@ -186,6 +186,11 @@ class History(Sequence[Step]):
     def predict(self, X: Any) -> np.ndarray:
         """Each sample's nearest final center, or in a mixture its likeliest component."""
         row = self._with_centers()
+        columns = [*map(str, getattr(X, "columns", ()))]
+        if self.features and columns and tuple(columns) != self.features:
+            if lacking := [name for name in self.features if name not in columns]:
+                raise InputError("notebook.new_lacks", names=lacking, count=len(lacking))
+            X = X[[X.columns[columns.index(name)] for name in self.features]]
         points = read_points(self._samples, X, Message("engine.the_new_samples"))
         if row.has_covariances and row.memberships:
             shares = row.memberships(points, self._model, self.stages[-1].settings)

@@ -1,4 +1,4 @@
-"""Runs side by side: headings that say what differs, matched colors, and a table of the ends."""
+"""Runs side by side: headings that say what differs, and matched colors."""
 
 from __future__ import annotations
 
@@ -8,17 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from cmeans.analysis.matching import colors_by_id, match_all
-from cmeans.analysis.ranking import Ranking
-from cmeans.analysis.scores import purity
-from cmeans.data.dataset import Dataset
-from cmeans.engine import ALGORITHMS, History
+from cmeans.engine import History
 from cmeans.engine.stream import sample_rows
 from cmeans.experiment import Experiment
-from cmeans.text import Message, Words, number, percent
-from cmeans.view.compare.conclusion import LETTERS, digits_of
+from cmeans.text import Message, Words
+from cmeans.view.compare.conclusion import LETTERS
 from cmeans.view.describe import description_parts
-from cmeans.view.markup import Html, table
-from cmeans.view.player.captions import stop_sentence, symbol_of
 from cmeans.view.player.spec import ShownRun
 from cmeans.view.projection import Projection
 
@@ -30,20 +25,31 @@ def compared(
 ) -> list[ShownRun]:
     n = len(histories[0].labels)
     described = [description_parts(experiment, t, n) for experiment in experiments]
-    orders = {one["order"] for one in described if "order" in one}
+    differing = {
+        name for own in described for name in own if _differs(name, experiments, described)
+    }
     runs = []
     matches = match_all([one.labels for one in histories], [one.k for one in histories])
     for letter, experiment, history, own, numbers in zip(
         LETTERS, experiments, histories, described, matches, strict=False
     ):
-        differs = [
-            text
-            for name, text in own.items()
-            if (len(orders) > 1 if name == "order" else any(o.get(name) != text for o in described))
-        ]
+        differs = [text for name, text in own.items() if name in differing]
         label = " · ".join([letter, *(differs or [own["algorithm"]])])
         runs.append(ShownRun(experiment, history, label, _colors(history, numbers, histories[0])))
     return runs
+
+
+def _differs(part: str, experiments: Sequence[Experiment], described: list[dict[str, str]]) -> bool:
+    """Among the runs that have such a part. It tells nothing of one run that another has no k."""
+
+    def applies(run: Experiment) -> bool:
+        of_start = dict.fromkeys(("init", "seed"), run.row.has_start)
+        return {"k": run.row.has_k, "order": "order" in run.settings, **of_start}.get(part, True)
+
+    pairs = zip(experiments, described, strict=True)
+    texts = {own.get(part) for run, own in pairs if applies(run)}
+    # Beside an algorithm that finds its own k, nothing else would name the k of the others.
+    return len(texts) > 1 or (part == "k" and not all(map(applies, experiments)))
 
 
 def for_panels(projection: Projection, n: int) -> Projection:
@@ -62,21 +68,6 @@ def _colors(history: History, numbers: np.ndarray, first: History) -> tuple[int,
     if history is first:
         return None
     ids, theirs = history[-1].ids, first[-1].ids
-    spare = int(theirs.max()) + 1
-    places = np.concatenate([theirs, np.arange(spare, spare + numbers.max() + 1)])
+    spare = int(theirs.max(initial=-1)) + 1
+    places = np.concatenate([theirs, np.arange(spare, spare + numbers.max(initial=-1) + 1)])
     return colors_by_id(ids, places[numbers], int(history.ks.max()))
-
-
-def endings(dataset: Dataset, runs: Sequence[ShownRun], t: Words) -> Html:
-    header = ["", t("result.name.J_c"), t("compare.steps")]
-    header += [] if dataset.classes is None else [t("result.name.purity")]
-    rows, digits = [], max(6, digits_of(Ranking.of([run.history for run in runs])))
-    for run in runs:
-        history, end = run.history, number(run.history.jc, digits)
-        if ALGORITHMS[history.algorithm].has_own_criterion:
-            end += f" ({symbol_of(history.algorithm)} {number(history.criterion, digits)})"
-        row = [run.label, end, f"{len(history) - 1:,}"]
-        if dataset.classes is not None:
-            row.append(percent(purity(history.labels, dataset.classes), 2))
-        rows.append([*row, stop_sentence(history, t)])
-    return table([*header, t("compare.why")], rows)

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 import numpy as np
 
 from cmeans.analysis.ranking import Ranking
 from cmeans.data.dataset import Dataset
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment
-from cmeans.text import Words, catalog, number
+from cmeans.text import Words, number, section
 from cmeans.view.compare.conclusion import conclusion, digits_of
 from cmeans.view.describe import describe, run_id
 from cmeans.view.player import curve
+from cmeans.view.player.asides import asides
 from cmeans.view.player.captions import Narrator
-from cmeans.view.player.frames import MOST_CLASSES, frame_steps, frames
+from cmeans.view.player.density import density
+from cmeans.view.player.frames import MOST_CLASSES, film_steps, frame_steps, frames
+from cmeans.view.player.merging import lasting_colors
+from cmeans.view.player.naming import shown_names
 from cmeans.view.player.picks import picks
+from cmeans.view.player.pictured import pictured_plot
 from cmeans.view.projection import Projection
 from cmeans.view.specs.player import (
     FeatureOnAxis,
@@ -46,13 +50,6 @@ class ShownRun:
     names: tuple[str, ...] = ()  # what the user calls each cluster, by its id; see view/names.py
 
 
-@cache
-def section(lang: str, prefix: str) -> dict[str, str]:
-    """Templates for the browser to show, without their prefix."""
-    entries = catalog(lang).items()
-    return {key.removeprefix(prefix): text for key, text in entries if key.startswith(prefix)}
-
-
 def player(
     dataset: Dataset,
     projection: Projection,
@@ -60,6 +57,7 @@ def player(
     t: Words,
     *,
     step: int | None = None,
+    only: Sequence[int] = (),
     view: Sequence[str] | None = None,
     ghosts: Sequence[curve.Ghost] = (),
     disputed: np.ndarray | None = None,
@@ -69,12 +67,16 @@ def player(
 ) -> PlayerSpec:
     """One run, or several on one clock. With none, the samples are shown beside `message`.
 
+    With `only`, it is for pictures of those steps.
     `disputed` names samples to mark at the end. A job passes `pause_or_stop`, which is called
     between frames. The result only plays; the caller adds the `Abilities` that let the user act.
     """
     histories = [run.history for run in runs]
     ranking = Ranking.of(histories) if len(runs) > 1 else None
-    specs = [_run(dataset, projection, run, t, step, pause_or_stop, ranking) for run in runs]
+    digits, by_jc = digits_of(ranking) if ranking else 4, curve.shows_jc(histories)
+    specs = [
+        _run(dataset, projection, run, t, step, only, pause_or_stop, digits, by_jc) for run in runs
+    ]
     specs = specs or [_no_run(message, t)]
     centers = np.concatenate([frame["centers"] for spec in specs for frame in spec["frames"]])
     bounds = projection.bounds(centers.reshape(-1, len(projection.axes)))
@@ -82,11 +84,17 @@ def player(
     notes += dict.fromkeys(
         t("player.grouped", steps=spec["steps"], frames=len(spec["frames"]))
         for spec in specs
-        if len(spec["frames"]) < spec["steps"]
+        if len(spec["frames"]) < spec["steps"] and not only
     )
     chart = curve.chart(histories, ghosts, t)
-    plot = _plot(dataset, projection, bounds, t)
+    plot = pictured_plot(_plot(dataset, projection, bounds, t), dataset, projection)
+    rows = [ALGORITHMS[stage.algorithm] for history in histories for stage in history.stages]
+    if by_jc and not all(row.has_centers for row in rows):
+        notes.append(t("player.without_noise"))
+    has_no_start = bool(rows) and not any(row.has_start for row in rows)
     missing = {
+        "lines": has_no_start,
+        "trails": has_no_start,
         "cells": not any(frame["cells"] for spec in specs for frame in spec["frames"]),
         "classes": plot["classes"] is None,
         "wrong": plot["classes"] is None,
@@ -109,7 +117,9 @@ def player(
         "usualView": USUAL_VIEW,
         "options": [name for name in VIEW_OPTIONS if not missing.get(name)],
         "disputed": np.array(marked, np.uint16),
-        "headline": None if disputed is None else conclusion(histories, len(disputed), t),
+        "headline": None
+        if disputed is None
+        else conclusion(histories, len(disputed), t, dataset.classes),
         "layout": layout,
     }
 
@@ -125,25 +135,33 @@ def _run(
     run: ShownRun,
     t: Words,
     step: int | None,
+    only: Sequence[int],
     pause_or_stop: Callable[[], object],
-    ranking: Ranking | None,
+    digits: int,
+    by_jc: bool,
 ) -> RunSpec:
-    digits, by_jc = (digits_of(ranking), ranking.criterion == "jc") if ranking else (4, False)
     narrator = Narrator(run.history, dataset, t, run.experiment.start_name, digits)
-    made, steps = [], frame_steps(run.history, len(projection.shown), step)
+    made, shown = [], len(projection.shown)
+    steps = film_steps(run.history, shown, only) if only else frame_steps(run.history, shown, step)
     for frame in frames(narrator, projection, steps, by_jc):
         made.append(frame)
         pause_or_stop()
     if len(made) > 1 and (first_value := made[1]["value"]) is not None:
         made[1]["short"] = number(first_value)
     label = run.label or describe(run.experiment, t, dataset.n)
-    before = list(picks(narrator, projection)) if run.experiment.start_method.shows_picks else []
+    shows_picks = len(run.history.seeding) and run.experiment.start_method.shows_picks
+    before = list(picks(narrator, projection)) if shows_picks else []
     return {
         "label": label,
         "steps": len(run.history),
-        "colors": run.colors,
+        "colors": run.colors
+        if run.history.tree is None
+        else lasting_colors(run.history, run.colors),
+        "names": shown_names(run.names, t),
         "picks": before,
         "frames": made,
+        "asides": asides(narrator, projection, made),
+        "density": density(run.history, projection),
     }
 
 
@@ -164,7 +182,7 @@ def _no_run(message: str, t: Words) -> RunSpec:
         "changed": np.empty(0, np.uint16),
         "to": np.empty(0, np.int16),
     }
-    return {"label": "", "steps": 0, "colors": None, "picks": [], "frames": [frame]}
+    return {"label": "", "steps": 0, "colors": None, "names": [], "picks": [], "frames": [frame]}
 
 
 def _plot(

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from cmeans.analysis.starts.lineup import Lineup
 from cmeans.analysis.starts.methods import MethodScore
 from cmeans.analysis.starts.outcomes import ShownOutcomes
 from cmeans.analysis.starts.success import Rate, chance_within, tries_for
@@ -14,12 +15,13 @@ from cmeans.experiment import Experiment
 from cmeans.text import Words, number, percent
 from cmeans.view.figures import chart, literal
 from cmeans.view.markup import Html, explained, table, tag
+from cmeans.view.player.captions import symbol_of
 from cmeans.view.specs.widgets import ChartSpec, PlotlyDict
+from cmeans.view.starts.excess import excess_text
 from cmeans.view.starts.outcomes import (
     DARK,
     GRAY,
     SURE,
-    excess_text,
     groups_of,
     interval_text,
     marks_for,
@@ -30,6 +32,7 @@ BINS = 30
 TRIES = (10, 1_000)  # the curve's axis ends between these numbers of starts
 LEAST_SPAN = 0.3  # of the rates over which the heat map's shades are stretched
 HEIGHT = 300
+MARKS = ("circle-open", "x-thin", "square-open", "cross-thin", "diamond-open", "triangle-up-open")
 TICKS = {"exponentformat": "e", "minexponent": 6}
 MARGIN = {"l": 8, "r": 12, "t": 8, "b": 8}
 
@@ -39,7 +42,7 @@ def distribution(shown: ShownOutcomes, symbol: str, t: Words) -> ChartSpec:
     ends, tally, best = shown.found.ends, shown.found.tally, shown.target.best
     values = tally.value[tally.of_run] if ends.converged.all() else ends.criterion
     low = min(best, values.min())
-    width = max(values.max() - low, low / 100) / (BINS - 1) or 1.0
+    width = max(values.max() - low, tally.gauge.unit(low) / 100) / (BINS - 1) or 1.0
     bins = np.round((values - low) / width).astype(int)
 
     def bars(runs: np.ndarray, name: str, color: str) -> PlotlyDict:
@@ -75,6 +78,9 @@ def distribution(shown: ShownOutcomes, symbol: str, t: Words) -> ChartSpec:
         where = {"x": best, "y": 1, "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         text = "▾ " + literal(t("starts.odds.best"))
         layout["annotations"] = [{**where, "text": text, "showarrow": False, "xshift": -5}]
+        if best > low + width * BINS / 2:  # collapsed runs lie to its left
+            turned = {"text": literal(t("starts.odds.best")) + " ▾", "xanchor": "right"}
+            layout["annotations"][0] |= turned | {"xshift": 5}
     return chart(data, layout, label=t("starts.odds.distribution"), height=HEIGHT)
 
 
@@ -108,7 +114,36 @@ def chance(rate: Rate, t: Words) -> ChartSpec:
         "xaxis": _axis(t("starts.odds.tries")) | ({"dtick": 1} if most <= 12 else {}),
         "yaxis": _axis(t("starts.odds.chance")) | {"tickformat": ".0%", "range": [-0.02, 1.04]},
     }
-    return chart(data, layout, label=t("starts.odds.curve"), height=HEIGHT)
+    return chart(data, layout, label=t("starts.odds.chance_label"), height=HEIGHT)
+
+
+def by_start(lineup: Lineup, t: Words) -> ChartSpec:
+    """The final value from each listed start. Marks are open, so that equal ones all show."""
+    count = len(lineup.listed)
+    symbol = symbol_of(lineup.alike[0].experiment.algorithm)
+    data: list[PlotlyDict] = []
+    for place, one in enumerate(lineup.alike):
+        name = one.experiment.algorithm
+        shape, color = MARKS[place % len(MARKS)], f"@cluster{place}"
+        marker = {"symbol": shape, "size": 11 if count <= 25 else 8, "color": color}
+        data.append(
+            {
+                "x": np.arange(1, count + 1),
+                "y": one.ends.criterion[:count],
+                "mode": "markers",
+                "name": literal(t(f"settings.algorithm.{name}")),
+                "marker": marker | {"line": {"width": 1.6, "color": color}},
+            }
+        )
+    layout = {
+        "margin": MARGIN | {"t": 30},
+        "showlegend": True,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "xaxis": _axis(t("starts.column.number"))
+        | {"dtick": 1 if count <= 25 else 5, "range": [0.4, count + 0.6]},
+        "yaxis": _axis(t("starts.odds.final", symbol=symbol)) | TICKS,
+    }
+    return chart(data, layout, label=t("starts.lineup.title"), height=260)
 
 
 def _axis(title: str) -> PlotlyDict:
@@ -138,7 +173,7 @@ def heat_map(
             big, small = share_text(rate.share), interval_text(rate)
             if tries := tries_for(rate.share, SURE):
                 needed = [tag("p", t("starts.methods.tries", count=tries), class_="cm-tries")]
-        above = "—" if excess is None else excess_text(excess)
+        above = "—" if excess is None else excess_text(excess, score.target.gauge, t)
         return tag(
             "div",
             tag("p", tag("b", big), tag("small", small)),

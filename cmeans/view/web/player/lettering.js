@@ -1,5 +1,6 @@
 // What a scene's labels say, and what they keep clear of. labels.js finds their places.
-import { Labeler, lineMarks, partWay, pixelsApart, sampleLabels } from "../labels.js";
+import { phrase } from "../dom.js";
+import { Labeler, lineMarks, partWay, pixelsApart, sampleLabels, textWidth } from "../labels.js";
 
 /** @import { Label, Mark } from "../labels.js" */
 /** @import { Overlay } from "./overlay.js" */
@@ -8,6 +9,9 @@ import { Labeler, lineMarks, partWay, pixelsApart, sampleLabels } from "../label
 const CROWD_UP_TO = 1000; // among more samples, no place is much better than another
 const NUMBERED_UP_TO = 12; // more centers have their numbers outside only where there is room
 const FEW_CHANGED = 3; // a step that moves no more samples than this is about them
+const LEGEND = { entry: 130, mark: 32, font: 13.1 }; // pixels; a mark is a glyph with its gaps
+const NAME_SHARE = 0.5; // of the plot's width, the most that a name beside a center takes
+const FEWEST_LETTERS = 9; // of a name in the legend, with its number
 const ALONG_A_TIE = [0.5, 0.65, 0.35, 0.8, 0.2];
 
 /** @type {WeakMap<Scene, Labeler>} */
@@ -21,6 +25,37 @@ const mentioned = new WeakMap();
  */
 export function mention(scene, text) {
   mentioned.set(scene, new Set(text.match(/[A-Za-z#]\d+/g)));
+}
+
+/**
+ * Such as "Cluster 2", or "2 · Regulars" if the user has named it.
+ * @param {Scene} scene @param {number} id
+ * @param {Record<string, string>} words
+ */
+export function clusterName({ replay, frame }, id, words) {
+  return replay.givenName(id, frame) || phrase(words.cluster, { number: id + 1 });
+}
+
+/**
+ * In a legend of one line: the name, cut short if need be, or else only the number.
+ * @param {Scene} scene @param {number} id
+ * @param {Record<string, string>} words @param {number} width
+ */
+export function legendName(scene, id, words, width) {
+  const { replay, frame, theme } = scene;
+  const { ids, sizes } = frame;
+  const given = ids.map((one) => [...replay.givenName(one, frame)]);
+  const longest = Math.max(...given.map(({ length }) => length));
+  if (!longest && width >= LEGEND.entry * (ids.length + 1)) return clusterName(scene, id, words);
+  for (let most = longest && Math.max(longest, FEWEST_LETTERS); most >= FEWEST_LETTERS; most--) {
+    const names = given.map((letters, i) => {
+      return letters.length > most ? cutTo(letters, most) : clusterName(scene, ids[i], words);
+    });
+    const line = names.map((name, i) => phrase(words.sized, { name, size: sizes?.[i] ?? "" }));
+    const room = textWidth(line.join(""), LEGEND.font, theme.font) + LEGEND.mark * ids.length;
+    if (room * scene.zoom <= width) return names[ids.indexOf(id)];
+  }
+  return String(id + 1);
 }
 
 /**
@@ -45,18 +80,25 @@ export function lettering(overlay) {
 
 /**
  * A center's number stands outside it if it is hollow, or is one of a few and lies under another.
+ * So does a name that the user has given.
  * @param {Overlay} overlay
  */
 function centerLabels(overlay) {
-  const { resting, frame, zoom, centerRadius: r } = overlay;
+  const { scene, resting, frame, zoom, centerRadius: r } = overlay;
   /** @type {Mark[]} */
   const discs = resting.map((point, position) => {
     return { at: overlay.centerPixel(point), r, kind: "center", owner: `center ${position}` };
   });
+  // Beside the end of the run, its start would only repeat the names.
+  const isBefore = scene.view.has("both") && frame.step <= 0;
+  const isNamed = discs.length <= NUMBERED_UP_TO && !scene.placed && !isBefore;
   const labels = discs.flatMap((disc, position) => {
     const hidden = discs.slice(position + 1).some(({ at }) => pixelsApart(at, disc.at) < 1.4 * r);
-    if (!overlay.hollow && (overlay.many || !hidden)) return [];
-    const [text, size] = [overlay.numberOf(position), (overlay.cramped ? 13 : 16) * zoom];
+    const name = isNamed && scene.replay.givenName(frame.ids[position], frame);
+    if (!name && !overlay.hollow && (overlay.many || !hidden)) return [];
+    const size = (overlay.cramped || (name && scene.small) ? 13 : name ? 14 : 16) * zoom;
+    const room = NAME_SHARE * scene.surface.area().width;
+    const text = name ? cutToFit(name, room, size, overlay.theme.font) : overlay.numberOf(position);
     return [
       {
         key: `center ${position}`,
@@ -78,6 +120,18 @@ function centerLabels(overlay) {
   const ends = overlay.plot.dims === 1 ? overlay.scene.plane.ranges()[0] : [];
   const axis = ends.length ? lineMarks(overlay.project([ends[0]]), overlay.project([ends[1]])) : [];
   return { labels, marks: [...discs, ...gone, ...stems, ...axis] };
+}
+
+/** @param {string} name @param {number} room @param {number} size @param {string} font */
+function cutToFit(name, room, size, font) {
+  const [letters, width] = [[...name], textWidth(name, size, font, true)];
+  return width <= room ? name : cutTo(letters, Math.floor((letters.length * room) / width));
+}
+
+/** @param {string[]} letters @param {number} most */
+function cutTo(letters, most) {
+  const kept = letters.slice(0, most - 1).join("");
+  return `${kept.trimEnd()}…`;
 }
 
 /** @param {Overlay} overlay */

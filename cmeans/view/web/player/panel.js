@@ -1,18 +1,19 @@
 // A scene with its heading, its legend and, when runs are compared, its own caption.
-import { el, phrase } from "../dom.js";
+import { asidesIn, paintAside, shareOut } from "../asides/asides.js";
+import { distanceAt } from "../asides/distances.js";
+import { el, svg } from "../dom.js";
 import { typeset } from "../symbols.js";
-import { glyphOf } from "../theme.js";
 import { Gestures } from "./gestures.js";
+import { Legend } from "./legend.js";
 import { frameIndexAt } from "./replay.js";
 import { Scene } from "./scene.js";
 
+/** @import { Aside } from "../asides/asides.js" */
 /** @import { Explain } from "../symbols.js" */
+/** @import { Theme } from "../theme.js" */
 /** @import { Look, Player } from "./player.js" */
 
 /** @typedef {{ heading?: string, color?: string, captioned?: boolean, pinned?: boolean }} Plan */
-
-const LEGEND_UP_TO = 12;
-const ENTRY_WIDTH = 58; // pixels, at its briefest
 
 /** @param {FrameSpec} frame @param {Explain} explain */
 export function caption(frame, explain) {
@@ -23,25 +24,19 @@ export function caption(frame, explain) {
   ];
 }
 
-/** @param {Scene} scene @param {Record<string, string>} words */
-export function legendEntries({ plot, view, frame, replay, theme, width }, words) {
-  /** @param {number} place @param {string} text */
-  const entry = (place, text) => ({
-    glyph: glyphOf(place, plot.dims),
-    color: theme.color(place),
-    text,
-  });
-  if (view.has("classes"))
-    return plot.classNames.slice(0, LEGEND_UP_TO).map((name, i) => entry(i, name));
-  if (frame.ids.length > Math.min(LEGEND_UP_TO, width / ENTRY_WIDTH)) return [];
-  return frame.ids.map((id, position) => {
-    const brief = width < 130 * (frame.ids.length + 1);
-    const name = brief ? String(id + 1) : phrase(words.cluster, { number: id + 1 });
-    return entry(
-      replay.palettePlace(id),
-      frame.sizes ? phrase(words.sized, { name, size: frame.sizes[position] }) : name,
-    );
-  });
+/**
+ * A panel for each run, or with `both` one run's start beside its present step.
+ * @param {Playable} spec @param {boolean} both @param {Theme} theme @returns {[RunSpec, Plan][]}
+ */
+export function panelPlans({ runs, words }, both, theme) {
+  const [run] = runs;
+  if (both)
+    return [
+      [run, { heading: words.before, pinned: true }],
+      [run, { heading: words.after }],
+    ];
+  if (runs.length === 1) return [[run, {}]];
+  return runs.map((one, i) => [one, { heading: one.label, color: theme.runs[i], captioned: true }]);
 }
 
 export class Panel {
@@ -54,14 +49,15 @@ export class Panel {
     this.scene = new Scene(() => player.viewpointChanged(this.scene));
     this.gestures = new Gestures(this.scene, player);
     this.heading = el("div", { class: "cm-heading" });
-    this.legend = el("div", { class: "cm-legend" });
+    this.view = el("div", { class: "cm-view" }, this.scene.node);
+    this.legend = new Legend();
     this.caption = el("div", { class: "cm-caption" });
     this.node = el(
       "div",
       { class: "cm-panel" },
       this.heading,
-      this.scene.node,
-      this.legend,
+      this.view,
+      this.legend.node,
       this.caption,
     );
   }
@@ -78,29 +74,63 @@ export class Panel {
     this.caption.hidden = !captioned;
   }
 
+  /** Size the scene and the legend, and set out the run's asides. */
+  makeRoom() {
+    const { node, replay } = this.scene;
+    const width = this.view.clientWidth;
+    this.legend.makeRoom(replay.run, width);
+    const size = { width, height: this.view.clientHeight };
+    const specs = asidesIn(replay.run, size, this.player.panels.length);
+    const { scene, asides } = shareOut(size, specs);
+    const style = specs.length ? `width:${scene.width}px;height:${scene.height}px` : "";
+    if (node.style.cssText || style) node.style.cssText = style;
+    return { asides, width };
+  }
+
+  /** @param {Aside[]} asides */
+  async showAsides(asides) {
+    const drawn = asides.map(async ({ spec, box }) => {
+      const { x, y, width, height } = box;
+      const place = { width, height, style: `left:${x}px;top:${y}px`, "data-kind": spec.kind };
+      const name = "title" in spec ? { role: "img", "aria-label": spec.title } : {};
+      const parts = await paintAside(spec, this.scene, box);
+      const node = svg("svg", { class: "cm-aside", ...place, ...name }, parts);
+      if (spec.kind === "distances") this.offerReach(node, spec, box);
+      return node;
+    });
+    const nodes = await Promise.all(drawn);
+    for (const old of this.view.querySelectorAll(".cm-aside")) old.remove();
+    this.view.append(...nodes);
+  }
+
+  /**
+   * Where the player has a control for ε, a click on the sorted distances sets it.
+   * @param {SVGSVGElement} node @param {DistancesSpec} spec @param {Aside["box"]} box
+   */
+  offerReach(node, spec, box) {
+    const { player, scene } = this;
+    if (!player.spec.restart?.reach) return;
+    node.classList.add("cm-settable");
+    node.prepend(svg("title", {}, spec.hint));
+    node.addEventListener("click", ({ clientY }) => {
+      const value = distanceAt(spec, scene, box, clientY - node.getBoundingClientRect().top);
+      if (value) player.controls.restart.setReach(value);
+    });
+  }
+
   /** @param {number} step @param {Look} look */
   async show(step, look) {
     const { scene, player } = this;
+    const { asides, width } = this.makeRoom();
     await scene.show(frameIndexAt(scene.replay.run, this.pinned ? 0 : step), look);
-    const { frame, view } = scene;
+    await this.showAsides(asides);
+    const { frame } = scene;
     this.gestures.showTip(-1);
-    const keys = [
-      view.has("wrong") && frame.majority && `× ${player.words.wrong_key}`,
-      scene.highlights.disputed?.length && `□ ${player.words.disputed_key}`,
-      frame.widths && player.words.chance_key,
-      frame.step === 0 && frame.cells && view.has("cells") && player.words.cells_key,
-      scene.percents && player.words.pale_key,
-      frame.from.some((id) => id >= 0) && `◯ ${player.words.changed_key}`,
-    ];
-    this.legend.replaceChildren(
-      ...legendEntries(scene, player.words).map(({ glyph, color, text }) => {
-        return el("span", {}, el("i", { style: `color:${color}` }, glyph), text);
-      }),
-      ...keys.filter(Boolean).map((text) => el("span", {}, text)),
-    );
+    this.legend.show(scene, player.words, width);
     if (!this.caption.hidden)
       this.caption.replaceChildren(...caption(frame, (symbol) => player.explain(symbol)));
-    scene.node.ariaLabel = `${player.words.plot}: ${frame.title}`;
+    const { plot, plot_without_centers } = player.words;
+    scene.node.ariaLabel = `${frame.wave ? plot_without_centers : plot}: ${frame.title}`;
     Object.assign(this.node.dataset, { step: Math.max(frame.step, 0), jc: frame.jc ?? "" });
   }
 }

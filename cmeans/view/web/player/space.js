@@ -20,6 +20,7 @@ const xyz = ([x, y, z]) => ({ x, y, z });
 export class Space {
   /** @type {PlotSpec} */ plot;
   /** @type {PlotlyDict & { width: number, height: number, scene: PlotlyDict }} */ layout;
+  /** @type {Theme} */ theme;
   /** @type {number[]} */ aspect; // the length of each side of the box
   /** @type {number} */ azimuth;
   /** @type {number} */ elevation;
@@ -38,6 +39,7 @@ export class Space {
    */
   arrange(plot, theme, { equal, zoom }) {
     this.plot = plot;
+    this.theme = theme;
     const spans = plot.bounds.map(([low, high]) => high - low);
     this.aspect = spans.map((span) => (equal ? span / Math.max(...spans) : 1));
     /** @param {number} index */
@@ -61,9 +63,11 @@ export class Space {
   async draw(groups) {
     const traces = groups.map(({ coords: [x, y, z], marker, name }) => {
       const { size } = marker;
+      // Plotly draws a marker larger in 3D, and an x much larger.
+      const shrink = marker.symbol === "x" ? 0.3 : 0.55;
       const flat = {
         ...marker,
-        size: typeof size === "number" ? size * 0.55 : size.map((one) => one * 0.55),
+        size: typeof size === "number" ? size * shrink : size.map((one) => one * shrink),
         line: { width: 0 },
         opacity: 1,
       };
@@ -84,6 +88,14 @@ export class Space {
     return { right: [-sinA, cosA, 0], up: [-cosA * sinE, -sinA * sinE, cosE], back, eye };
   }
 
+  /** The camera's position, as a point of the data. */
+  eye() {
+    const { eye } = this.pose();
+    return this.plot.bounds.map(
+      ([low, high], axis) => (low + high) / 2 + (eye[axis] / this.aspect[axis]) * (high - low),
+    );
+  }
+
   camera() {
     return { eye: xyz(this.pose().eye), center: xyz(TARGET), up: xyz([0, 0, 1]) };
   }
@@ -100,12 +112,26 @@ export class Space {
     const { right, up, back, eye } = this.pose();
     const { width, height } = this.area();
     return (point) => {
-      const seen = this.plot.bounds.map(([low, high], axis) => {
-        return ((point[axis] - (low + high) / 2) / (high - low)) * this.aspect[axis] - eye[axis];
-      });
+      const seen = this.inBox(point).map((x, axis) => x - eye[axis]);
       const scale = (FOCAL_LENGTH * height) / 2 / Math.max(-dot(seen, back), 1e-3);
       return [width / 2 + scale * dot(seen, right), height / 2 - scale * dot(seen, up)];
     };
+  }
+
+  /**
+   * A function from a point of the data to how near the camera it is, from about −½ to ½.
+   * @returns {(point: Point) => number}
+   */
+  nearness() {
+    const { back } = this.pose();
+    return (point) => dot(this.inBox(point), back);
+  }
+
+  /** A point of the data, from the middle of the box. @param {Point} point */
+  inBox(point) {
+    return this.plot.bounds.map(
+      ([low, high], axis) => ((point[axis] - (low + high) / 2) / (high - low)) * this.aspect[axis],
+    );
   }
 
   /** @param {number} dx @param {number} dy */
