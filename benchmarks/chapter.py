@@ -89,9 +89,9 @@ def trees() -> Iterator[Row]:
         for method in SETTINGS["linkage"].choices:
             ours = partial(fit, X, 3, "hierarchical", linkage=method)
             our_time, peer_time = race(ours, partial(linkage, X, method), rounds=100, budget=0.5)
-            times, ratio = (duration(our_time), duration(peer_time)), our_time / peer_time
+            case, ratio = f"hierarchical, {name}, {method}", our_time / peer_time
             result = f"{ratio:.2f} of its time", "at most 1.5", ratio <= 1.5
-            yield Row(f"hierarchical, {name}, {method}", *times, *result)
+            yield Row(case, duration(our_time), duration(peer_time), *result)
     history, steps = ours(), np.linspace(0, len(X) - 3, 2_000).astype(int)
     seconds = race(lambda: deque(history.walk(steps), maxlen=0))[0]
     yield Row("hierarchical, reading 2,000 steps of 5,000 samples", duration(seconds))

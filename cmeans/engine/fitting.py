@@ -105,7 +105,7 @@ def fit(
     return history
 
 
-Replay = Callable[[int, Deadline, bool], History]  # (which run, deadline)
+Replay = Callable[[int, Deadline], History]  # makes the run of this number
 
 
 @dataclass(frozen=True, eq=False, repr=False)

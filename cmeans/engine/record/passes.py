@@ -65,7 +65,7 @@ class PassTrack(Track):
         """`before` has the labels and the ids before the first pass, and a model for its shapes."""
         self._rows, self._changes = (frozen(np.concatenate(p)) for p in zip(*parts, strict=True))
         self._labels, self._ids, model = before
-        self._shapes, self._numbers = [np.shape(part) for part in model], numbers
+        self._shapes, self._numbers = [p.shape for p in model if p is not None], numbers
         self._ends = self._rows[:, CHANGED].cumsum().astype(int)
 
     def __len__(self) -> int:
@@ -115,7 +115,7 @@ class PassTrack(Track):
             event = Weighed(int(row[CHANGED]), row[RISE] if iteration > 1 else None)
             scores = row[JC], row[NLL]
         elif phase == "update":
-            empty = tuple(np.flatnonzero(np.equal(model.weights, 0)).tolist())
+            empty = tuple(np.flatnonzero(model.weights == 0).tolist())
             event, behind = Refitted(row[SHIFT], empty, rise=row[RISE]), self._model(iteration - 1)
             scores = row[UPDATE_JC], row[NLL]
         sizes = np.bincount(labels + 1, minlength=len(self._ids) + 1)[1:]
