@@ -14,6 +14,7 @@ TOPICS = (
     "browser",
     "preview",
     "exports",
+    "pictures",
     "first_visit",
     "classroom",
 )

@@ -91,9 +91,7 @@ def test_every_phase_lights_a_line_and_has_words_in_both_languages():
     assert {sheet.step.phase for sheet in every} == set(PHASES)
     for sheet in every:
         assert "<mark>" in pseudocode(sheet)
-        assert not re.search(
-            r"\b(nan|inf)\b", tables(sheet) + state(sheet) + str(formulas(sheet))
-        )
+        assert not re.search(r"\b(nan|inf)\b", tables(sheet) + state(sheet) + str(formulas(sheet)))
 
 
 def test_the_five_points_first_move_as_by_hand():

@@ -102,7 +102,9 @@ def bring_back(upload: AnyUpload, title: str) -> None:
             state.change(lambda _: run)
 
 
-def _put_first(upload: AnyUpload, uploads: tuple[AnyUpload, ...], was: AnyUpload | None = None) -> None:
+def _put_first(
+    upload: AnyUpload, uploads: tuple[AnyUpload, ...], was: AnyUpload | None = None
+) -> None:
     before = [replace(old, left_at=state.experiment()) for old in uploads[:1]]
     others = [old for old in uploads[1:] if old is not was]
     tab_data.storage.put(tab_data.current(), [upload, *before, *others])
@@ -158,8 +160,9 @@ def _forget_features(*, unscale: bool = False) -> None:
     """Drop the settings that were made for other features, such as placed centers and the axes."""
 
     def edit(run: Experiment) -> Experiment:
+        run = run.without_lengths()
         if unscale:
-            run = run.restarted_with(source=replace(run.source, scale="none"))
+            run = run.restarted_with(source=replace(run.source, scale="none", sample=0))
         return run if isinstance(run.init, str) else run.restarted_with(init="random")
 
     state.change(edit, axes=None, look_k=None, colors=None)
