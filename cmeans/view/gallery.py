@@ -14,7 +14,8 @@ from cmeans.view.projection import Projection
 from cmeans.view.specs.widgets import CardSpec, GallerySpec
 
 MOST_DOTS = 2_500
-AZIMUTH, ELEVATION = -2.05, 0.4  # where the camera of web/player/space.js begins
+# The azimuth and elevation at which the camera of web/player/space.js begins.
+HOME, HOME_OF_COLORS = (-2.05, 0.4), (-0.9, 0.3)
 STRIP_HEIGHT = 0.3  # of the band over which one-dimensional samples are spread
 
 
@@ -43,7 +44,7 @@ def gallery(
 ) -> GallerySpec:
     """A "grid" wraps, and a "row" scrolls sideways. `label` is what a screen reader says."""
     dots = dots_of(projection)
-    flat = _flatten(projection.samples[dots])
+    flat = _flatten(projection, projection.samples[dots])
     if len(projection.axes) == 1:
         # Steps of the golden ratio spread the dots evenly, in no visible pattern.
         heights = np.arange(len(flat)) * 0.618034 % 1 - 0.5
@@ -62,7 +63,7 @@ def gallery(
         return {
             "id": card.id,
             "labels": np.where(labels < 0, -1, colors[labels]).astype(np.int16),
-            "centers": fitted(_flatten(projection(card.centers))),
+            "centers": fitted(_flatten(projection, projection(card.centers))),
             "colors": colors.astype(np.int16),
             "paints": hex_codes(card.centers) if projection.is_color else [],
             "title": card.title,
@@ -90,10 +91,11 @@ def dots_of(projection: Projection) -> np.ndarray:
     return sample_rows(len(projection.shown), MOST_DOTS, 0, "thumbnail")
 
 
-def _flatten(points: np.ndarray) -> np.ndarray:
+def _flatten(projection: Projection, points: np.ndarray) -> np.ndarray:
     """From one, two or three screen axes to the two of a thumbnail."""
-    right = [-np.sin(AZIMUTH), np.cos(AZIMUTH), 0]
-    lean = np.sin(ELEVATION)
-    up = [-np.cos(AZIMUTH) * lean, -np.sin(AZIMUTH) * lean, np.cos(ELEVATION)]
+    azimuth, elevation = HOME_OF_COLORS if projection.is_color else HOME
+    right = [-np.sin(azimuth), np.cos(azimuth), 0]
+    lean = np.sin(elevation)
+    up = [-np.cos(azimuth) * lean, -np.sin(azimuth) * lean, np.cos(elevation)]
     axes = points.shape[1]
     return points @ (np.transpose([right, up]) if axes == 3 else np.eye(axes, 2))

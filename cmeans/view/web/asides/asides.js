@@ -26,7 +26,7 @@ const PAINTERS = {
 
 const ASIDE_SHARE = 0.42; // of a panel
 /** @type {Partial<Record<AsideSpec["kind"], number>>} */
-const OWN_SHARES = { dendrogram: 0.39, distances: 0.31, photo: 0.5 };
+const OWN_SHARES = { dendrogram: 0.39, distances: 0.31, photo: 0.47 };
 const CHARTS = ["dendrogram", "distances"];
 const CHARTS_FROM = 150_000; // square pixels of a panel that stands among others
 

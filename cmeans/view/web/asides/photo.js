@@ -38,11 +38,14 @@ async function repainted(photo, colors) {
   return canvas.toDataURL();
 }
 
-/** @param {Scene} scene @param {Record<string, string>} words */
-function photoTitle({ replay }, words) {
-  const clusters = new Set(replay.labels);
-  if (clusters.has(-1)) return clusters.size > 1 ? words.partly : words.original;
-  return clusters.size > 1 ? phrase(words.colors, { count: clusters.size }) : words.color;
+/** @param {Scene} scene @param {Uint8Array} colors @param {Record<string, string>} words */
+function photoTitle({ replay: { labels }, frame }, colors, words) {
+  if (labels.every((id) => id < 0)) return words.original;
+  // While clusters merge, a sample with no label is a cluster of its own.
+  if (labels.includes(-1) && !frame.merge) return words.partly;
+  const each = Array.from(labels, (_, i) => colors.subarray(3 * i, 3 * i + 3));
+  const count = new Set(each.map(([r, g, b]) => (r << 16) | (g << 8) | b)).size;
+  return count > 1 ? phrase(words.colors, { count: count.toLocaleString("en") }) : words.color;
 }
 
 /** @param {PhotoAside} spec @param {Scene} scene @param {Size} size */
@@ -58,9 +61,10 @@ export async function paintPhoto({ words }, scene, size) {
     width,
     height,
   };
-  const title = photoTitle(scene, words);
+  const colors = presentColors(scene, photo);
+  const title = photoTitle(scene, colors, words);
   const isOriginal = title === words.original;
-  const href = isOriginal ? photo.original : await repainted(photo, presentColors(scene, photo));
+  const href = isOriginal ? photo.original : await repainted(photo, colors);
   const look = { "pointer-events": "none", style: scale > 4 && "image-rendering:pixelated" };
   const image = svg("image", { ...box, href, ...look, role: "img", "aria-label": title });
   // An image that is not yet decoded would leave a gap for a moment, at every step.
