@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from cmeans.engine.jit import Floats, LaneMatrix, LaneRow, Matrix, Struct, helper, inline
-from cmeans.engine.jit.lanes import WIDTH, Lanes, doubles, fma, most, root
+from cmeans.engine.jit.lanes import WIDTH, Lanes, doubles, fma, load, most, root, total
 from cmeans.engine.jit.powers import logarithm
 
 TILES = 4
@@ -68,6 +68,17 @@ def _log(value: float) -> float:
     return most(logarithm(doubles(value))) if value > 0 else -np.inf
 
 
+@inline
+def _dot(values: Floats, first: int, second: int, count: int) -> float:
+    lanes, whole = doubles(0.0), count & -WIDTH
+    for at in range(0, whole, WIDTH):
+        lanes = fma(load(values, first + at), load(values, second + at), lanes)
+    result = total(lanes)
+    for at in range(whole, count):
+        result += values[first + at] * values[second + at]
+    return result
+
+
 @helper
 def factor(gaussians: Gaussians) -> None:
     """Work out what the densities need from the weights and the covariances."""
@@ -77,10 +88,8 @@ def factor(gaussians: Gaussians) -> None:
             row, diagonal = entry(gaussians, f, 0), entry(gaussians, f, f)
             variance = left = covariance[diagonal]
             for g in range(first_partner(gaussians, f), f):
-                value, other = covariance[row + g], entry(gaussians, g, 0)
-                for h in range(g):
-                    value -= L[row + h] * L[other + h]
-                L[row + g] = value = value * L[other + g]
+                other = entry(gaussians, g, 0)
+                L[row + g] = value = (covariance[row + g] - _dot(L, row, other, g)) * L[other + g]
                 left -= value * value
             L[diagonal] = 0.0
             if variance > 0:
@@ -106,7 +115,12 @@ def gaps_to(chunk: LaneRow, f: int, value: float) -> Four:
 
 
 @inline
-def _add_squares(x: Four, sums: Four) -> Four:
+def _add(x: Four, y: Four) -> Four:
+    return x[0] + y[0], x[1] + y[1], x[2] + y[2], x[3] + y[3]
+
+
+@inline
+def add_squares(x: Four, sums: Four) -> Four:
     a, b, c, d = x
     return fma(a, a, sums[0]), fma(b, b, sums[1]), fma(c, c, sums[2]), fma(d, d, sums[3])
 
@@ -117,23 +131,52 @@ def _add_times(x: Four, times: float, sums: Four) -> Four:
     return fma(x[0], times, a), fma(x[1], times, b), fma(x[2], times, c), fma(x[3], times, d)
 
 
+@inline
+def _less_earlier(y: Four, whitened: LaneRow, L: Floats, row: int, f: int) -> Four:
+    """y − Σ_{g < f} L_fg · whitened_g. In two sums, so that no addition waits for the last."""
+    zero = doubles(0.0)
+    odd = (zero, zero, zero, zero)
+    for pair in range(f >> 1):
+        y = _add_times(four_of(whitened, 2 * pair), -L[row + 2 * pair], y)
+        odd = _add_times(four_of(whitened, 2 * pair + 1), -L[row + 2 * pair + 1], odd)
+    if f & 1:
+        y = _add_times(four_of(whitened, f - 1), -L[row + f - 1], y)
+    return _add(y, odd)
+
+
+@inline
+def _measure_full(gaussians: Gaussians, chunk: LaneRow, j: int) -> tuple[Four, Four]:
+    """‖x − z‖² and ‖L⁻¹(x − z)‖²."""
+    center, L, d, zero = gaussians.centers[j], gaussians.roots[j], gaussians.d, doubles(0.0)
+    squares = lengths = (zero, zero, zero, zero)
+    for f in range(d):
+        gaps = gaps_to(chunk, f, center[f])
+        y, scale = _less_earlier(gaps, gaussians.whitened, L, f * d, f), L[f * d + f]
+        y = y[0] * scale, y[1] * scale, y[2] * scale, y[3] * scale
+        put_four(gaussians.whitened, f, y)
+        squares, lengths = add_squares(gaps, squares), add_squares(y, lengths)
+    return squares, lengths
+
+
+@inline
+def _measure_diagonal(gaussians: Gaussians, chunk: LaneRow, j: int) -> tuple[Four, Four]:
+    center, L, zero = gaussians.centers[j], gaussians.roots[j], doubles(0.0)
+    squares = lengths = (zero, zero, zero, zero)
+    for f in range(gaussians.d):
+        a, b, c, d = gaps_to(chunk, f, center[f])
+        terms = a * a, b * b, c * c, d * d
+        squares, lengths = _add(terms, squares), _add_times(terms, L[f] * L[f], lengths)
+    return squares, lengths
+
+
 @helper
 def measure_chunk(gaussians: Gaussians, chunk: LaneRow) -> None:
     """Fill in `log_densities` and `squares`. The exponent of a Gaussian is −½ ‖L⁻¹(x − z)‖²."""
-    zero, whitened = doubles(0.0), gaussians.whitened
     for j in range(gaussians.k):
-        center, L = gaussians.centers[j], gaussians.roots[j]
-        squares = lengths = (zero, zero, zero, zero)
-        for f in range(gaussians.d):
-            y = gaps_to(chunk, f, center[f])
-            squares = _add_squares(y, squares)
-            for g in range(first_partner(gaussians, f), f):
-                y = _add_times(four_of(whitened, g), -L[f * gaussians.d + g], y)
-            scale = L[entry(gaussians, f, f)]
-            y = y[0] * scale, y[1] * scale, y[2] * scale, y[3] * scale
-            if gaussians.is_full:
-                put_four(whitened, f, y)
-            lengths = _add_squares(y, lengths)
+        if gaussians.is_full:
+            squares, lengths = _measure_full(gaussians, chunk, j)
+        else:
+            squares, lengths = _measure_diagonal(gaussians, chunk, j)
         for t in range(TILES):
             gaussians.squares[t][j] = squares[t]
             gaussians.log_densities[t][j] = fma(lengths[t], -0.5, gaussians.log_peaks[j])
