@@ -137,7 +137,7 @@ def test_no_cluster_and_more_clusters_than_sixteen_bits_can_count():
     many = Played(data="blobs", n=33_000, algorithm="dbscan", eps=1e-9, min_samples=1)
     assert many.frames[-1]["count"] == f"{len(np.unique(many.X, axis=0)):,} clusters"
     assert many.frames[-1]["to"].max() == many.history.labels[many.projection.shown].max() > 2**15
-    assert len(pack(many.spec)) < 500_000
+    assert len(pack(many.spec)) < 30 * len(many.projection.shown)
 
 
 def test_unlike_runs_share_only_jc_and_an_earlier_one_keeps_off_a_foreign_curve():
