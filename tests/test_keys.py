@@ -207,7 +207,7 @@ def test_every_key_that_the_code_can_build_exists(keys):
 
 
 def test_no_table_of_values_is_left_over(keys):
-    assert VALUES.keys() - keys == set()
+    assert VALUES.keys() - keys.union(*map(keys_in, WORKSHEETS.values())) == set()
 
 
 def test_a_key_with_a_wrong_or_an_unknown_part_is_found():

@@ -56,6 +56,8 @@ def runs_of(row):
     for name in row.settings:
         choices = [True] if SETTINGS[name].kind is bool else SETTINGS[name].choices
         variants += [{name: choice} for choice in choices]
+    if not row.has_k:  # no cluster, several, and a cluster for each sample
+        variants += [{"eps": 0.01}, {"eps": 0.11}, {"eps": 0.001, "min_samples": 1}]
     if row.start_size:
         variants += [{row.start_size: 1}, {row.start_size: 12}]
     for settings, k in product(variants, (2, 5)):
@@ -80,13 +82,14 @@ def faults_of_row(row):
         yield f"{TABLE}: {row.name} records the phase {phase}, which its row lacks"
     if not row.changes_k and any(np.ptp(history.ks) for history in histories):
         yield f"{TABLE}: {row.name} changes the number of clusters, so it needs changes_k"
-    curves = {fit(DATASET.X, 5, row.name, "first", seed).jcs.tobytes() for seed in range(4)}
+    k, init = 5 if row.has_k else None, "first" if row.has_start else None
+    curves = {fit(DATASET.X, k, row.name, init, seed).jcs.tobytes() for seed in range(4)}
     if not row.uses_seed and len(curves) > 1:
         yield f"{TABLE}: the seed changes a run of {row.name}, so it needs uses_seed"
     for name in row.sliders.keys() & row.settings.keys():
         if not is_sound(row.sliders[name], SETTINGS[name], row.settings[name]):
             yield f"{TABLE}: the slider of {name} must keep to allowed values, and meet its default"
-    if not all(labels_give_criterion(row, k) for k in (2, 3, 5)):
+    if row.has_start and not all(labels_give_criterion(row, k) for k in (2, 3, 5)):
         yield f"{TABLE}: runs of {row.name} end with the same labels but another {row.criterion}"
 
 
@@ -104,7 +107,8 @@ def labels_give_criterion(row, k):
     """Starts makes a card of each partition, but counts its successes by the criterion."""
     runs = restarts(DATASET.X, k, 20, row.name)
     ends = (runs.criterion[runs.converged & (runs.partition == key)] for key in runs.partition)
-    return all(np.ptp(values) <= row.rounding * values.min() for values in ends if len(values))
+    gaps = (row.excess(values.max(), values.min(), DATASET.n) for values in ends if len(values))
+    return all(gap <= row.rounding for gap in gaps)
 
 
 def keys_in_worksheet(row):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from cmeans.analysis.scores import adjusted_rand, class_means
+from cmeans.analysis.scores import adjusted_rand, class_means, purity
 
 
 @pytest.mark.parametrize(
@@ -24,3 +24,13 @@ def test_class_means_leave_out_unknown_and_empty_classes(numbers):
     X, classes = np.random.default_rng(0).normal(size=(30, 11)), np.resize(numbers, 30)
     means = [X[classes == number].mean(axis=0) for number in numbers if number >= 0]
     assert class_means(X, classes) == pytest.approx(np.reshape(means, (-1, 11)))
+
+
+@pytest.mark.parametrize("share", [0.3, 1])
+def test_noise_is_a_miss_and_each_of_its_samples_stands_alone(share):
+    random = np.random.default_rng(0)
+    classes = random.integers(3, size=60)
+    labels = np.where(random.random(60) < share, -1, classes)
+    assert purity(labels, classes) == pytest.approx(np.mean(labels >= 0))
+    alone = np.where(labels < 0, 10 + np.arange(60), labels)
+    assert adjusted_rand(labels, classes) == pytest.approx(adjusted_rand_score(classes, alone))

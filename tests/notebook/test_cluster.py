@@ -199,6 +199,8 @@ def test_unlike_units_need_a_scale():
 def test_predictions_follow_the_algorithm_s_own_distance():
     new = np.random.default_rng(0).uniform(IRIS.min(0), IRIS.max(0), (300, 4))
     for algorithm, row in cmeans.ALGORITHMS.items():
+        if row.has_covariances or not row.has_start:  # see test_other_aims.py
+            continue
         result = cmeans.cluster(IRIS + 1e9, 3, algorithm=algorithm)
         metric = row.metric.replace("_", "")
         nearest = cdist(new + 1e9, result.centers, metric).argmin(axis=1)

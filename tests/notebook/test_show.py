@@ -13,7 +13,12 @@ HISTORY = cmeans.fit(X, 3)
 def test_every_algorithm_and_every_kind_of_start_can_be_shown():
     starts = [*cmeans.STARTS, X[:3], cmeans.Rows((0, 10, 20)), cmeans.Partition([0, 1, 2] * 10)]
     histories = [cmeans.fit(X, 3, init=init) for init in starts]
-    histories += [HISTORY.then(name, max_iter=3) for name in cmeans.ALGORITHMS]
+    for name, row in cmeans.ALGORITHMS.items():
+        k = 3 if row.has_k else None
+        histories.append(
+            HISTORY.then(name, max_iter=3) if row.has_start else cmeans.fit(X, k, name)
+        )
+    histories += [cmeans.fit(X, algorithm="dbscan", eps=0.01), histories[-2].then("batch")]
     for history, lang in zip(histories, ["en", "zh"] * len(histories), strict=False):
         [run] = cmeans.show(history, lang=lang)._spec["runs"]
         assert (run["steps"], run["frames"][-1]["jc"]) == (len(history), history.jc)

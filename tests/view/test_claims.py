@@ -7,20 +7,26 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
+from scipy.special import logsumexp
+from scipy.stats import Covariance, multivariate_normal
 
+from cmeans.analysis.aims import judge_of
 from cmeans.analysis.best import best_found
+from cmeans.analysis.pausing import never
 from cmeans.analysis.verdict import can_be_ranked, collapse, flaw, ranked, standing
 from cmeans.data.examples import EXAMPLES
-from cmeans.engine import ALGORITHMS, STARTS
+from cmeans.engine import ALGORITHMS, SETTINGS, STARTS
 from cmeans.experiment import Query, from_query
+from cmeans.experiment.model import RESTARTABLE
 from cmeans.text import words
 from cmeans.view.player.captions import Narrator
 from cmeans.view.verdict import cure_of, told
-from cmeans.view.worksheet.story import last_steps
+from cmeans.view.worksheet.story import last_steps, stage_at
 
 NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[+−]\d+)?)"
 DATA = [name for name in EXAMPLES if name not in ("upload", "points")]
 TIES = "0_0~0_2~2_0~2_2~1_1~1_1~4_0~4_2~3_1~0_0~6_1~2_1"
+CHOICES = ("center", "covariance", "linkage")
 EN = words("en")
 
 
@@ -46,7 +52,10 @@ def drawn_runs(algorithm):
         query |= {"empty": rng.choice(["keep", "farthest", "stop"]), "tol": rng.choice([0, 0, 0.1])}
         query |= {"first_pass": rng.choice(["batch", "online"]), "record_stays": "points" in source}
         query["record_stays"] = str(query["record_stays"]).lower()
-        yield run_of(**query, **({"then": rng.choice([*ALGORITHMS])} if rng.random() < 0.6 else {}))
+        query |= {name: rng.choice(SETTINGS[name].choices) for name in CHOICES}
+        if rng.random() < 0.6 and ALGORITHMS[algorithm].has_centers:
+            query["then"] = rng.choice(RESTARTABLE)
+        yield run_of(**query)
 
 
 def reads(text, value):
@@ -66,6 +75,15 @@ def jc_at_means(X, labels):
     return sum(np.square(X[labels == j] - X[labels == j].mean(0)).sum() for j in set(labels))
 
 
+def log_likelihood(X, step):
+    logs, varying = [], np.ptp(X, axis=0) > 0
+    for weight, mean, matrix in zip(step.weights, step.centers, step.covariances, strict=True):
+        factor = np.linalg.cholesky(matrix[np.ix_(varying, varying)])
+        normal = multivariate_normal(mean[varying], Covariance.from_cholesky(factor))
+        logs += [np.log(weight) + normal.logpdf(X[:, varying])] if weight else []
+    return logsumexp(logs, axis=0).sum()
+
+
 class Facts:
     """A step and the one before it, measured afresh."""
 
@@ -73,7 +91,11 @@ class Facts:
         self.X, self.history, self.before, self.step = X, history, before, step
         self.metric = "cityblock" if step.algorithm == "medians" else "sqeuclidean"
         self.distances = cdist(X, step.centers, self.metric)
-        self.changed = np.flatnonzero(step.ids[step.labels] != before.ids[before.labels])
+        old, new = (np.append(one.ids, -1)[one.labels] for one in (before, step))
+        self.changed, self.settings = (
+            np.flatnonzero(old != new),
+            stage_at(history, step.index).settings,
+        )
 
     def own(self, labels):
         return self.distances[np.arange(len(labels)), labels]
@@ -86,7 +108,7 @@ class Facts:
         return (gains > (1e-12 if strictly else -1e-12)).all()
 
     def at_middles(self):
-        step, middle = self.step, np.median if self.metric == "cityblock" else np.mean
+        step, middle = self.step, np.median if self.settings.get("center") == "median" else np.mean
         found = (middle(self.X[step.labels == j], axis=0) for j in np.flatnonzero(step.sizes))
         return np.allclose([*found], step.centers[step.sizes > 0])
 
@@ -102,6 +124,24 @@ class Facts:
     def moves_in_sweep(self):
         phases = self.history.phases[: self.step.index][::-1]
         return list(phases[: np.argmax(~np.isin(phases, ("move", "stay")))]).count("move")
+
+    def merging(self):
+        """The samples of the two clusters that have become one."""
+        labels = self.before.labels
+        pair = {*labels[self.step.labels == self.step.labels[self.changed[0]]]}
+        return [self.X[labels == j] for j in pair]
+
+    def counts(self):
+        """How many samples are within ε of each of those that have joined."""
+        return (cdist(self.X[self.changed], self.X) <= self.settings["eps"]).sum(axis=1)
+
+    def cores(self):
+        return (self.counts() >= self.settings["min_samples"]).sum()
+
+    def rise(self):
+        return (log_likelihood(self.X, self.step) - log_likelihood(self.X, self.before)) / len(
+            self.X
+        )
 
     def fall(self):
         return jc_of(self.X, self.before) - jc_of(self.X, self.step)
@@ -138,7 +178,27 @@ CLAIMS = {
     ),
     r"# samples? changes? (?:its|their) strongest": lambda f, n: value(n) == len(f.changed),
     r"no sample changes its strongest": lambda f: not len(f.changed),
-    r"has converged": lambda f: f.all_nearest() and (f.step.algorithm == "fuzzy" or f.at_middles()),
+    r"# now ha(?:s|ve) another likeliest": lambda f, count: value(count) == len(f.changed),
+    r"each keeps its likeliest": lambda f: not len(f.changed),
+    r"raises ln L by #": lambda f, rise: value(rise) == pytest.approx(f.rise(), 0.006, 1e-9),
+    r"raises J_c least, by #": lambda f, rise: reads(rise, -f.fall()),
+    r"nearest members are #": lambda f, gap: reads(gap, cdist(*f.merging()).min()),
+    r"farthest members are #": lambda f, gap: reads(gap, cdist(*f.merging()).max()),
+    r"# apart on average": lambda f, gap: reads(gap, cdist(*f.merging()).mean()),
+    r"means are #": lambda f, gap: reads(gap, pdist([one.mean(0) for one in f.merging()])[0]),
+    r"outside a cluster, with #": lambda f, count: [value(count)] == f.counts().tolist(),
+    r"# samples? within ε .* making #": lambda f, count, size: (
+        value(count) == len(f.changed) and value(size) == f.step.sizes[-1]
+    ),
+    r"# core, which reach further, and #": lambda f, cores, borders: (
+        value(cores) == f.cores() == len(f.changed) - value(borders)
+    ),
+    r"(?:all are|it is) core": lambda f: f.cores() == len(f.changed),
+    r"(?:all are|it is a) border": lambda f: f.cores() == 0,
+    r"with # of the samples as noise": lambda f, noise: value(noise) == (f.step.labels < 0).sum(),
+    r"has converged(?!.*ln L rose)": lambda f: (
+        f.all_nearest() and (f.step.algorithm == "fuzzy" or f.at_middles())
+    ),
     r"every center moved less than #": lambda f, tol: f.shift() < value(tol),
     r"stops, because a cluster is empty": lambda f: f.step.sizes.min() == 0,
     r"merged into": lambda f: pdist(f.step.centers).min() < 0.02 * f.X.std(axis=0).sum(),
@@ -148,7 +208,10 @@ CLAIMS = {
 def check_captions(experiment, dataset, history):
     narrator, met = Narrator(history, dataset, EN, experiment.start_name), Counter()
     for before, step in pairwise(history):
-        if step.algorithm == "fuzzy" and 6 < step.iteration < history.iterations.max():
+        row = ALGORITHMS[step.algorithm]
+        if (
+            row.memberships or row.most_samples
+        ) and 6 < step.iteration < history.iterations.max() - 2:
             continue  # hundreds of steps that only creep
         facts = Facts(dataset.X, history, before, step)
         said = narrator.sentence(step, before.index)
@@ -157,7 +220,10 @@ def check_captions(experiment, dataset, history):
                 met[pattern] += 1
                 assert holds(facts, *found.groups()), (said, step.index, experiment)
         score = narrator.score(step, before.index)
-        if score.count("J_") == 1 and "→" in score:
+        if not row.has_centers:
+            assert value(re.findall(NUMBER, score)[-1]) == (step.labels >= 0).sum()
+            continue
+        if score.startswith("J_c") and "→" in score:
             assert reads(re.search(NUMBER, score)[1], jc_of(dataset.X, before)), score
         assert reads(re.findall(NUMBER, score)[-1], jc_of(dataset.X, step)), (score, experiment)
         assert "best found" not in said  # which only the verdict can know
@@ -165,6 +231,8 @@ def check_captions(experiment, dataset, history):
 
 
 def verdict_of(experiment, dataset, history):
+    if own := judge_of(history):
+        return own[0](dataset, experiment, history, never)
     found = collapse(dataset, experiment, history) or flaw(dataset.X, history)
     if found and can_be_ranked(found, history):
         return ranked(found, history.jc, best_found(dataset.X, history.k).jc)
@@ -178,6 +246,9 @@ def check_verdict(experiment, dataset, history):
     said, jc = told(found, dataset, EN)["text"], jc_of(X, history[-1])
     assert told(found, dataset, words("zh"))["text"] != said
     assert len(said) <= 180, said  # four lines
+    if judge_of(history):  # tests/analysis/test_aims.py holds these to their claims
+        assert "best found" not in said
+        return found.kind
     if found.rank or found.kind in ("best", "better"):
         is_good = jc <= 1.02 * best_found(X, history.k).jc + 1e-20
         assert (told(found, dataset, EN)["kind"] in ("near", "best")) == is_good, said

@@ -53,7 +53,7 @@ def test_nothing_is_invented_where_nothing_sets_a_cluster_apart():
     assert sentences([0, 1], [5, 7], [10, 12])[1].startswith("Neither high nor low in a")
     assert all(one.startswith("Its means equal") for one in sentences([-1, 1], [-9, 9]))
     whole, empty = sentences([1, 2], [])
-    assert whole.startswith("It holds all") and empty.startswith("No sample")
+    assert whole.startswith("It is the only") and empty.startswith("No sample")
 
 
 def test_one_huge_value_neither_makes_a_trait_nor_hides_one():

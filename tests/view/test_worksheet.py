@@ -1,5 +1,6 @@
 """The worksheet's arithmetic is read back from its TeX, and worked out again."""
 
+import math
 import re
 from urllib.parse import parse_qsl
 
@@ -14,6 +15,10 @@ from cmeans.view.worksheet.visits import weigh
 
 RUNS = [
     *(f"data=eight-points&algorithm={algorithm}" for algorithm in ALGORITHMS),
+    "data=eight-points&algorithm=medians&center=mean",
+    "data=eight-points&algorithm=mixture&covariance=diag&k=2&init=first",
+    "data=eight-points&algorithm=mixture&covariance=spherical",
+    "data=iris&then=mixture",
     "data=five-points&algorithm=transfer&record_stays=yes",
     "data=five-points&then=transfer_fuzzy_medians",
     "data=eight-points&algorithm=sequential&first_pass=online&record_stays=yes",
@@ -53,6 +58,12 @@ def tables(sheet):
 def value_of(tex):
     """A side of an equation as a number or a vector, or None if it has symbols or dots."""
     for pattern, python in (
+        (r"\\ln (\S+?)(?= |\\big)", r"log(\1)"),
+        (r"e\^\{(.*?)\}", r"exp(\1)"),
+        (r"\{\\times\}10\^\{(.*?)\}", r"e\1"),
+        (r"\(2\\pi\)\^\{(\d+)\}", r"(2*pi)^\1"),
+        (r"\\sqrt\{(.*?)\}(?=\}|$)", r"sqrt(\1)"),
+        (r"\)\(", ")*("),
         (r"\\lvert(.*?)\\rvert", r"abs(\1)"),
         (
             r"\\frac\{(.*?)\}\{(.*?)\}( \\big\[)?",
@@ -67,12 +78,13 @@ def value_of(tex):
         (r"[]}]", ")"),
     ):
         tex = re.sub(pattern, python, tex)
-    if re.fullmatch(r"([-+*/(),.\d V]|abs)+", tex):
-        return eval(tex, {"V": lambda *values: np.array(values)})
+    if re.fullmatch(r"([-+*/(),.\d V]|abs|log|exp|sqrt|pi|\de)+", tex):
+        return eval(tex, {"V": lambda *values: np.array(values), **vars(math)})
     return None
 
 
-@pytest.mark.parametrize("link", RUNS)
+# A neighborhood is counted, with no equation to hold. test_worksheet_aims.py checks the counts.
+@pytest.mark.parametrize("link", [link for link in RUNS if "dbscan" not in link])
 def test_every_written_equation_holds(link):
     checked = 0
     for sheet in sheets(link, picked=1):

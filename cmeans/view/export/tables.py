@@ -201,15 +201,18 @@ def _merges(t: Words, history: History, dataset: Dataset) -> list[Column]:
         names = dataset.name(firsts[kept]), dataset.name(firsts[gone])
         rows.append((ids[kept] + 1, ids[gone] + 1, *names, distance, int(size)))
         firsts.append(min(firsts[kept], firsts[gone]))
-    keys = ("kept", "gone", "first_of_kept", "first_of_gone", "distance", "new_size")
-    return _from_step_one([t(f"downloads.{key}") for key in keys], rows, len(history))
+    heads = [
+        t(f"downloads.{key}")
+        for key in ("kept", "gone", "first_of_kept", "first_of_gone", "distance", "new_size")
+    ]
+    return _from_step_one(heads, rows, len(history))
 
 
 def _waves(t: Words, history: History) -> list[Column]:
     waves: list[Wave] = [] if history.core is None else [step.event for step in history][1:]
     rows = [(wave.cluster + 1, len(wave.samples), wave.cores, wave.size) for wave in waves]
-    keys = ("cluster", "joined", "joined_cores", "new_size")
-    return _from_step_one([t(f"downloads.{key}") for key in keys], rows, len(history))
+    heads = [t(f"downloads.{key}") for key in ("cluster", "joined", "joined_cores", "new_size")]
+    return _from_step_one(heads, rows, len(history))
 
 
 def _from_step_one(names: list[str], rows: Sequence[tuple[Any, ...]], steps: int) -> list[Column]:

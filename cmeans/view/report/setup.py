@@ -79,7 +79,10 @@ def data_section(paper: Paper, context: Context) -> None:
     if "data_seed" in knobs:
         facts.append((t("report.data_seed"), source.data_seed))
     scale = t(f"scaling.name.{dataset.scale}"), t(f"scaling.units.{dataset.scale}")
-    facts.append((t("settings.scale"), t("report.scale", name=scale[0], units=scale[1])))
+    with_units = t("report.scale", name=scale[0], units=scale[1])
+    facts.append(
+        (t("settings.scale"), with_units if context.experiment.row.has_centers else scale[0])
+    )
     paper.section(t("settings.data"))
     paper.table(t("report.data_table"), facts_table(facts))
     paper.say(*map(t.show, [*dataset.notes, *dataset.sample_note]))

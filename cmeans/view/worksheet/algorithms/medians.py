@@ -33,7 +33,7 @@ def pseudocode(sheet: Sheet) -> dict[str, bool]:
 
 
 def _by_means(settings: dict[str, Any]) -> bool:
-    return bool(settings["center"] == "mean")
+    return settings.get("center") == "mean"
 
 
 def moved(story: Story, step: Step) -> str:
