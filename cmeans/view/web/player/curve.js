@@ -5,7 +5,7 @@ import { baseAxis, baseLayout, PLOT_CONFIG, plotlyNode, tickRoom } from "../plot
 /** @import { Theme } from "../theme.js" */
 /** @import { Look, Player } from "./player.js" */
 
-const DOTTED_UP_TO = 300; // frames
+const DOTTED_UP_TO = 100; // frames
 const DASHES = ["solid", "dash", "dot"];
 
 /** @typedef {FrameSpec & { value: number }} OnCurve */
@@ -100,7 +100,7 @@ export class Curve {
       const sketch = svg("polyline", {
         points,
         fill: "none",
-        stroke: color,
+        stroke: this.chart.beside && !own ? "none" : color,
         "stroke-width": 2.2 * zoom,
       });
       return [svg("svg", {}, sketch), el("i", { style: `translate:${x}px ${y}px;color:${color}` })];
@@ -149,6 +149,8 @@ export class Curve {
       const frames = framesUpTo(run.frames, seen);
       const style = { color: this.color(index, theme), width: 2.2 * zoom, dash: DASHES[index] };
       const kinds = new Set(run.frames.slice(1).map((frame) => frame.own));
+      // A stage whose criterion is J_c has only the dotted line, which belongs to the right scale.
+      if (this.chart.beside) kinds.delete(undefined);
       const main = [...kinds].flatMap((own) => {
         const some = frames.filter((frame) => frame.own === own);
         if (run.frames.length <= DOTTED_UP_TO)

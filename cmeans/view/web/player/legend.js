@@ -7,7 +7,7 @@ import { legendName } from "./lettering.js";
 
 const LEGEND_UP_TO = 12;
 const ENTRY_WIDTH = 58; // pixels, at its briefest
-const ROOMY = 600; // pixels; a narrower legend has two lines for a run that has keys of its own
+const ROOMY = 46; // ems; a narrower legend has two lines for a run that has keys of its own
 
 /**
  * What the marks on the samples mean, as far as this step has them.
@@ -51,12 +51,14 @@ export function legendEntries(scene, words, width) {
 export class Legend {
   node = el("div", { class: "cm-legend" });
   said = "";
+  em = 13; // pixels
 
   /** Before the plot is measured. @param {RunSpec[]} runs of all panels @param {number} width */
   makeRoom(runs, width) {
+    this.em = parseFloat(getComputedStyle(this.node).fontSize) || this.em;
     this.node.toggleAttribute(
       "data-tall",
-      width < ROOMY && runs.some((run) => run.frames.at(-1)?.keys || run.frames[0].keys),
+      width < ROOMY * this.em && runs.some((run) => run.frames.at(-1)?.keys || run.frames[0].keys),
     );
   }
 
@@ -64,7 +66,10 @@ export class Legend {
   show(scene, words, width) {
     // A run's own keys matter more than the word "Cluster" before each number.
     const own = scene.frame.keys ?? [];
-    const taken = scene.zoom * (textWidth(own.join(""), 13, scene.theme.font) + 16 * own.length);
+    /** A little too much, with the gaps and the larger glyphs. @param {string[]} texts */
+    const widthOf = (texts) =>
+      textWidth(texts.join(""), this.em, scene.theme.font) + (16 + 0.6 * this.em) * texts.length;
+    const taken = widthOf(own);
     const left = Math.min(width, (this.node.hasAttribute("data-tall") ? 2 : 1) * width - taken);
     const spans = legendEntries(scene, words, left).map(({ place, text }) => {
       if (place === undefined) return el("span", {}, text);
@@ -75,11 +80,12 @@ export class Legend {
       const [, glyph, rest] = text.match(/^([●○✕✚•]) (.*)/) ?? [];
       spans.push(el("span", {}, glyph ? [el("i", {}, glyph), rest] : text));
     }
-    const said = [width, scene.zoom, ...spans.map((span) => span.innerHTML)].join();
+    const said = [width, this.em, ...spans.map((span) => span.innerHTML)].join();
     if (said === this.said) return;
     this.said = said;
     this.node.replaceChildren(...spans);
-    this.tellLeftOut(spans, words);
+    // Measuring makes the browser lay out the page, so it is left for a legend that may be too long.
+    if (widthOf(spans.map((span) => span.textContent)) > 0.9 * width) this.tellLeftOut(spans, words);
   }
 
   /**
