@@ -25,6 +25,7 @@ from cmeans.view.worksheet.story import last_steps, stage_at
 
 NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[+−]\d+)?)"
 DATA = [name for name in EXAMPLES if name not in ("upload", "points")]
+SMALLER = {"photo": {"sample": 100}, "digits": {"sample": 100}}
 TIES = "0_0~0_2~2_0~2_2~1_1~1_1~4_0~4_2~3_1~0_0~6_1~2_1"
 CHOICES = ("center", "covariance", "linkage")
 EN = words("en")
@@ -41,7 +42,8 @@ def run_of(**query):
 def drawn_runs(algorithm):
     """On each data set, with a drawn start and settings, and continued by each algorithm."""
     rng = np.random.default_rng(list(ALGORITHMS).index(algorithm))
-    sources = [{"data": name} for name in DATA] + [{"data": "points", "points": TIES}] * 14
+    sources = [{"data": name} | SMALLER.get(name, {}) for name in DATA]
+    sources += [{"data": "points", "points": TIES}] * 14
     for source in sources:
         query = source | {
             "algorithm": algorithm,
@@ -285,7 +287,8 @@ def check_verdict(experiment, dataset, history):
 def test_every_claim_of_every_algorithm_holds_on_every_data_set():
     met, kinds = Counter(), Counter()
     merging = run_of(data="wine", scale="zscore", k=5, algorithm="fuzzy")
-    for run in (merging, *(run for algorithm in ALGORITHMS for run in drawn_runs(algorithm))):
+    empty = run_of(data="points", points="0~14~16~30~31~33", init="centers", centers="0~30~33")
+    for run in (merging, empty, *(run for algorithm in ALGORITHMS for run in drawn_runs(algorithm))):
         met += check_captions(*run)
         kinds[check_verdict(*run)] += 1
     assert [pattern for pattern in CLAIMS if not met[pattern]] == []

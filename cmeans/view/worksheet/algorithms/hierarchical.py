@@ -177,11 +177,12 @@ def _new_row(sheet: Sheet, p: int, q: int) -> Html:
         sizes = {"p": a, "q": b, "r": a + b, "s": c, "p_s": a + c, "q_s": b + c, "r_s": a + b + c}
         old = {"ps": float(from_p[s]), "qs": float(from_q[s]), "pq": event.distance}
         worked = linkage.worked.format(**sizes, **{name: number(old[name]) for name in old})
-        result = tag("span", f"{worked} = ", tag("b", number(float(new[s]))))
+        result = tag("div", f"{worked} = ", tag("b", number(float(new[s]))), class_="cm-words")
         rows.append([_name(sheet.dataset, before, s, t), result])
     key = "row" if len(shown) == others else "some_of_row"
     title = t(f"worksheet.table.{key}", count=len(shown), others=others)
-    return titled(title, [t("worksheet.other"), tag("span", "D", tag("sub", "rs"))], rows)
+    head = tag("div", "D", tag("sub", "rs"), class_="cm-words")
+    return titled(title, [t("worksheet.other"), head], rows)
 
 
 EXPLANATION = Explanation(

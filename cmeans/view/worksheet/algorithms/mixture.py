@@ -9,6 +9,7 @@ from cmeans.engine import FLOOR, Refitted, Step, Weighed
 from cmeans.text import number
 from cmeans.view.worksheet.explanation import Explanation, Phase
 from cmeans.view.worksheet.iterations import (
+    MOST_TERMS,
     assignment_table,
     cluster_heading,
     new_centers,
@@ -188,7 +189,9 @@ def _component(sheet: Sheet, j: int, total: float, floors: np.ndarray) -> Iterat
         yield Formulas([f"{z} = {result}"])
         return
     weights, covariances = _parameters(step)
-    written = written_samples(sheet, np.arange(n))
+    # Where only a few terms are written, its own members' are those that matter.
+    order = np.arange(n) if n <= MOST_TERMS else np.argsort(step.labels != j, kind="stable")
+    written = written_samples(sheet, order)
     shares = dict(zip(written, map(tex, sheet.memberships(written)[:, j]), strict=True))
     terms = (rf"{share} \cdot {sample_term(sheet, i)}" for i, share in shares.items())
     yield cluster_heading(sheet, j, sheet.t("worksheet.weighted"))
