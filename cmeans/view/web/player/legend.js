@@ -85,7 +85,8 @@ export class Legend {
     this.said = said;
     this.node.replaceChildren(...spans);
     // Measuring makes the browser lay out the page, so it is left for a legend that may be too long.
-    if (widthOf(spans.map((span) => span.textContent)) > 0.9 * width) this.tellLeftOut(spans, words);
+    if (widthOf(spans.map((span) => span.textContent)) > 0.9 * width)
+      this.tellLeftOut(spans, words);
   }
 
   /**
