@@ -9,7 +9,7 @@ import numpy as np
 
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import EXAMPLES, Source
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.text import Words, number
 from cmeans.view.markup import Html, tag
@@ -79,7 +79,10 @@ def data_section(paper: Paper, context: Context) -> None:
     if "data_seed" in knobs:
         facts.append((t("report.data_seed"), source.data_seed))
     scale = t(f"scaling.name.{dataset.scale}"), t(f"scaling.units.{dataset.scale}")
-    facts.append((t("settings.scale"), t("report.scale", name=scale[0], units=scale[1])))
+    with_units = t("report.scale", name=scale[0], units=scale[1])
+    facts.append(
+        (t("settings.scale"), with_units if context.experiment.row.has_centers else scale[0])
+    )
     paper.section(t("settings.data"))
     paper.table(t("report.data_table"), facts_table(facts))
     paper.say(*map(t.show, [*dataset.notes, *dataset.sample_note]))
@@ -94,8 +97,8 @@ def methods_section(paper: Paper, dataset: Dataset, histories: Sequence[History]
     """Each algorithm of these runs, with its other names and its pseudocode."""
     t = paper.t
     paper.section(t("report.methods"))
-    paper.say(t("player.glossary.J_c"))
     firsts = {s.algorithm: (one, s.first_step) for one in histories for s in one.stages}
+    paper.say(t("player.glossary.J_c") * any(ALGORITHMS[name].has_centers for name in firsts))
     for name, (history, step) in firsts.items():
         lines = code_lines(Sheet.at(dataset, history, step, t))
         code = tag("ol", *(tag("li", with_formulas(line)) for line, _ in lines))
@@ -103,10 +106,9 @@ def methods_section(paper: Paper, dataset: Dataset, histories: Sequence[History]
 
 
 def start_facts(experiment: Experiment, n: int, t: Words) -> Facts:
-    facts: Facts = [
-        (t("settings.k"), experiment.k),
-        (t("settings.start_label"), t(f"settings.start.{experiment.start_name}")),
-    ]
+    facts: Facts = [(t("settings.k"), experiment.k)] * experiment.row.has_k
+    if experiment.row.has_start:
+        facts.append((t("settings.start_label"), t(f"settings.start.{experiment.start_name}")))
     if experiment.seed_matters(n):
         facts.append((t("settings.seed"), experiment.seed))
         facts += [(t("settings.run"), experiment.run)] * bool(experiment.run)
@@ -120,4 +122,5 @@ def stage_fact(stage: PlannedStage, t: Words) -> tuple[str, str]:
         if value is not None and not isinstance(value, bool):
             shown = t(f"settings.choice.{name}.{value}") if isinstance(value, str) else value
             said.append(t("report.setting", name=t(f"settings.setting.{name}"), value=shown))
+    said = said or [t(f"settings.unset.{name}") for name, _ in stage.pairs[:1]]
     return t(f"settings.algorithm.{stage.algorithm}"), t("report.semicolon").join(said)
