@@ -1,4 +1,4 @@
-"""In Chromium: a phone's photo from its upload to its PNG, and a step of the photo and the digits."""
+"""In Chromium: a phone's photo from its upload to its PNG, and steps of the photo and digits."""
 
 from __future__ import annotations
 
@@ -27,18 +27,21 @@ LINKS = {
 # From the end of the upload's request until the photo is on screen.
 SINCE_UPLOAD = """async () => {
   await new Promise((done) => {
-    const look = () => document.querySelector("[data-step] .cm-aside image") ? done() : setTimeout(look, 5);
+    const look = () =>
+      document.querySelector("[data-step] .cm-aside image") ? done() : setTimeout(look, 5);
     look();
   });
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const upload = performance.getEntriesByType("resource").findLast(({ name }) => name.includes("upload_file"));
+  const requests = performance.getEntriesByType("resource");
+  const upload = requests.findLast(({ name }) => name.includes("upload_file"));
   return (performance.now() - upload.responseEnd) / 1000;
 }"""
 
 
 def phone_photo() -> bytes:
     """48 megapixels with a sensor's grain, stored on its side."""
-    large = np.array(Image.fromarray(load_sample_image("china.jpg")).resize((8000, 6000)))
+    on_its_side = np.rot90(load_sample_image("china.jpg")[:, 60:380])
+    large = np.array(Image.fromarray(on_its_side).resize((8000, 6000)))
     grain = np.random.default_rng(0).integers(0, 12, (500, 8000, 3), np.uint8)
     for band in np.split(large, 12):
         np.add(np.minimum(band, 243), grain, out=band)

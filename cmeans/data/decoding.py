@@ -92,8 +92,9 @@ def _opened(raw: bytes) -> ImageFile.ImageFile:
     reader = next((one for sign, one in _READERS.items() if _begins(raw, sign)), None)
     if reader is None:
         name = next((name for sign, name in _OTHER_FORMATS.items() if _begins(raw, sign)), None)
-        key = "damaged" if name is None else "heic" if name == "HEIC" else "other_format"
-        raise InputError(f"photo.{key}", format=name)
+        if name is None:
+            raise InputError("photo.damaged")
+        raise InputError("photo.heic" if name == "HEIC" else "photo.other_format", format=name)
     with _or_damaged():
         file = io.BytesIO(raw)
         image, most = reader(file), limits().max_megapixels

@@ -18,7 +18,7 @@ from cmeans.text import InputError, Message
 
 MOST_PIXELS = 5_000  # that are clustered; a 3D plot shows them all
 SMALL_PIXELS = 120_000  # of the copy that is repainted at every step
-CHANNELS = ("red", "green", "blue")
+CHANNELS = (Message("photo.red"), Message("photo.green"), Message("photo.blue"))
 
 
 def photo_dataset(raw: bytes, credit: Message | None = None) -> Dataset:
@@ -37,8 +37,7 @@ def photo_dataset(raw: bytes, credit: Message | None = None) -> Dataset:
     photo = Photo(raw, *facts, _encoded(small, alpha), nearest, alpha)
     notes = [Message("photo.sampled", n=len(samples), pixels=visible)] * (len(samples) < visible)
     notes += [Message("photo.transparent")] * (visible < width * height)
-    features = tuple(Message(f"photo.{channel}") for channel in CHANNELS)
-    return Dataset(samples, features, notes=tuple(notes), photo=photo, credit=credit)
+    return Dataset(samples, CHANNELS, notes=tuple(notes), photo=photo, credit=credit)
 
 
 def _chosen_places(image: Image.Image) -> tuple[list[tuple[int, int]], int]:

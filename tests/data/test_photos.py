@@ -16,7 +16,7 @@ from cmeans.data.decoding import is_image
 from cmeans.data.examples import Source
 from cmeans.data.photo import photo_dataset
 from cmeans.text import InputError, words
-from cmeans.view.export.repainting import Palette, repainted_png
+from cmeans.view.export.repainting import PhotoPalette, repainted_png
 
 EN = words("en")
 NOISE = np.random.default_rng(0).integers(0, 256, (30, 40, 4), np.uint8)
@@ -60,7 +60,7 @@ def test_the_sample_photo_gives_the_same_pixels_everywhere():
     history, png = repainted(dataset, 8)
     assert np.array_equal(png.convert("RGB"), by_nearest(whole, history.centers))
     assert "danielbuechele on Flickr, CC BY 2.0" in png.info["Copyright"]
-    assert Palette.of(dataset, history).sizes(dataset.photo) == (819_840, 102_480 + 24)
+    assert PhotoPalette.of(dataset, history).sizes(dataset.photo) == (819_840, 102_480 + 24)
 
 
 def test_the_digits_are_scikit_learns():
@@ -94,7 +94,7 @@ def test_every_pixel_of_a_small_picture_is_a_sample(raw, expected):
 @pytest.mark.parametrize("options", [{"mode": "CMYK"}, {"progressive": True}])
 def test_jpegs_keep_their_colors(options):
     dataset = photo_dataset(saved(np.full((16, 16, 3), (200, 30, 90), np.uint8), "JPEG", **options))
-    assert dataset.X == pytest.approx(np.tile([200, 30, 90], (256, 1)), abs=2)
+    assert pytest.approx(np.tile([200, 30, 90], (256, 1)), abs=2) == dataset.X
 
 
 @pytest.mark.parametrize("levels", [(0, 255), (0, 90, 255)])

@@ -1,4 +1,4 @@
-"""This visitor's tables and photos, and the actions that change them. One that fails changes nothing."""
+"""This visitor's files, and the actions that change them. One that fails changes nothing."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The sidebar's part for one's own table or photo: the uploader, pasting, and the earlier tables."""
+"""The sidebar's part for one's own table or photo: the uploader, pasting, and earlier files."""
 
 from __future__ import annotations
 
@@ -31,13 +31,15 @@ def upload_panel(page: Page) -> Dataset | None:
             _invite(t)
         return None
     st.markdown(f"**{md(_title(t, upload))}**")
-    kind = "_photo" if isinstance(upload, PhotoUpload) else ""
-    if box := fold(t(f"upload.another{kind}"), f"another-{actions.status().tables}"):
+    is_photo = isinstance(upload, PhotoUpload)
+    another = t("upload.another_photo" if is_photo else "upload.another")
+    remove = t("upload.remove_photo" if is_photo else "upload.remove")
+    if box := fold(another, f"another-{actions.status().tables}"):
         with box:
             _inputs(t, 110)
             for older in actions.earlier()[1:]:
                 _back_to(t, older)
-            button(t(f"upload.remove{kind}"), "upload-remove", actions.remove, type="tertiary")
+            button(remove, "upload-remove", actions.remove, type="tertiary")
     where = page.notices if page.name == "watch" else st.sidebar
     line = where.container(horizontal=True, vertical_alignment="center", key="cm-table-line")
     summary = line.container(horizontal=True, vertical_alignment="center", width="content")

@@ -21,7 +21,7 @@ MOST_INDEXED = 255  # colors in a PNG's palette, with one more place for "transp
 
 
 @dataclass(frozen=True, eq=False)
-class Palette:
+class PhotoPalette:
     """A pixel gets the color of the guide that is nearest to it."""
 
     colors: np.ndarray  # distinct, as bytes; none if no sample is in a cluster
@@ -30,7 +30,7 @@ class Palette:
     by_centers: bool
 
     @classmethod
-    def of(cls, dataset: Dataset, history: History) -> Palette:
+    def of(cls, dataset: Dataset, history: History) -> PhotoPalette:
         """Centers guide only where they give the run's own partition, as those of k-means do."""
         from scipy.spatial import KDTree
 
@@ -63,7 +63,7 @@ def memory_to_repaint(photo: Photo) -> int:
 def repainted_png(dataset: Dataset, history: History, t: Words, progress: Progress) -> bytes:
     """At full size and upright. It is a new image, with nothing of the file's but its pixels."""
     assert dataset.photo is not None
-    palette, (image, turn) = Palette.of(dataset, history), decode(dataset.photo.file)
+    palette, (image, turn) = PhotoPalette.of(dataset, history), decode(dataset.photo.file)
     painted = _repainted(image, palette, progress)
     image.close()
     notes, file = PngImagePlugin.PngInfo(), io.BytesIO()
@@ -75,7 +75,7 @@ def repainted_png(dataset: Dataset, history: History, t: Words, progress: Progre
     return file.getvalue()
 
 
-def _repainted(image: Image.Image, palette: Palette, progress: Progress) -> Image.Image:
+def _repainted(image: Image.Image, palette: PhotoPalette, progress: Progress) -> Image.Image:
     from scipy.spatial import KDTree
 
     tree, count = KDTree(palette.guides), len(palette.colors)

@@ -11,7 +11,7 @@ from cmeans.analysis.profiles import Profile
 from cmeans.data.dataset import Dataset, Photo, Tile
 from cmeans.engine import History, Step
 from cmeans.text import Words, percent
-from cmeans.view.export.repainting import Palette
+from cmeans.view.export.repainting import PhotoPalette
 from cmeans.view.markup import Html, table, tag
 from cmeans.view.names import Names, cluster_name
 from cmeans.view.paints import as_ink, data_url, hex_codes
@@ -23,7 +23,7 @@ CENTER_ZOOM, MEMBER_ZOOM = 11, 4
 
 def savings(dataset: Dataset, photo: Photo, history: History, t: Words) -> Html:
     """What the palette saves, and how the PNG is painted."""
-    palette = Palette.of(dataset, history)
+    palette = PhotoPalette.of(dataset, history)
     if not len(palette.colors):
         return Html("")
     before, after = palette.sizes(photo)
@@ -62,10 +62,11 @@ def portrait(dataset: Dataset, tile: Tile, end: Step, found: Profile, j: int, t:
         return _image(Image.fromarray((255 - ink).repeat(zoom, 0).repeat(zoom, 1)), name)
 
     rows = []
-    for key, samples in (("typical", found.typical[j]), ("atypical", found.atypical[j])):
+    members = {"result.card.typical": found.typical[j], "result.card.atypical": found.atypical[j]}
+    for key, samples in members.items():
         if len(samples):
             shown = (picture(dataset.X[i], MEMBER_ZOOM, dataset.name(i)) for i in samples.tolist())
-            rows.append(tag("div", tag("small", t(f"result.card.{key}")), tag("div", *shown)))
+            rows.append(tag("div", tag("small", t(key)), tag("div", *shown)))
     center = picture(end.centers[j], CENTER_ZOOM, t("digits.center"))
     return tag("div", center, tag("div", *rows), class_="cm-portrait")
 

@@ -38,7 +38,7 @@ def _written(dataset: Dataset, tile: Tile) -> list[str]:
     """The first four samples' pictures, in two rows, with a dot for each dark pixel."""
     size, groups = np.array([tile.width, tile.height]), []
     for (row, column), sample in zip(np.ndindex(2, 2), dataset.raw, strict=False):
-        dark = np.argwhere(sample.reshape(tile.height, -1).T > tile.darkest / 2)
+        dark = np.argwhere(tile.darkest / 2 < sample.reshape(tile.height, -1).T)
         groups.append(_spelled(np.rint(SIDE * (dark + (size + 1) * [column, row]) / (2 * size))))
     return groups
 
