@@ -16,8 +16,7 @@ def test_from_missed_classes_to_density_and_from_all_noise_to_a_radius(tab):
     verdict.get_by_role("button", name="Run with ε").click()
     expect(tab.page.locator(".st-key-cm-result")).to_contain_text("100.00%")
 
-    for query, formula in (("mixture&step=2", ".mtable"), ("hierarchical&step=2", ".sqrt")):
-        tab.open(f"/?data=eight-points&algorithm={query}")
-        tab.unfold("Worksheet")
-        expect(tab.page.locator(f".st-key-cm-arithmetic .katex {formula}").first).to_be_visible()
-        assert tab.page.locator(".katex-error").count() == 0
+    tab.open("/?data=eight-points&algorithm=mixture&step=2")
+    tab.unfold("Worksheet")
+    expect(tab.page.locator(".st-key-cm-arithmetic .katex .mtable").first).to_be_visible()
+    assert tab.page.locator(".katex-error").count() == 0

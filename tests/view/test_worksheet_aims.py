@@ -43,9 +43,9 @@ def by_definition(linkage, A, B):
 
 def members(name, X, step):
     """The samples of a cluster, from its name on the worksheet."""
-    if found := re.match(r"cluster (\d+) \((\d+) samples", name):
+    if found := re.match(r"cluster (\d+)(?: \((\d+) samples)?", name):
         rows = np.flatnonzero(step.labels == int(found[1]) - 1)
-        assert len(rows) == int(found[2])
+        assert found[2] in (None, str(len(rows)))
         return X[rows]
     return X[[int(row) for row in re.findall(r"s(\d+)", name)]]
 
@@ -69,8 +69,8 @@ def test_every_distance_between_clusters_is_that_of_the_definition(linkage, n, o
             least[:1], 1e-3
         )
         matrices = [(first, before), *((one, after) for one in rest[1:])]
-        assert len(rest) == (0 if index == n - 1 else 2 if n - index <= 12 else 1)
-        if n - index >= 12:
+        assert len(rest) == (0 if index == n - 1 else 2 if n - index <= 10 else 1)
+        if n - index >= 10:
             assert [read(row[1]) for row in first[1:]] == pytest.approx(least[:5], 1e-3)
             matrices.pop(0)
         for (head, *rows), step in matrices:

@@ -21,7 +21,7 @@ from cmeans.view.worksheet.sentences import LISTED_UP_TO, start_title
 from cmeans.view.worksheet.sheet import Block, Formulas, Sheet, cheapest, tex
 from cmeans.view.worksheet.story import Story, stage_at
 
-WHOLE_UP_TO = 12  # clusters in a distance matrix
+WHOLE_UP_TO = 10  # clusters in a distance matrix, which then fits across a printed page
 NEAREST = 5  # pairs, or entries of the new row, where there are more clusters
 _MOST_TERMS = 400_000_000  # that are worked through between two key presses
 
@@ -36,10 +36,10 @@ def pseudocode(sheet: Sheet) -> dict[str, bool]:
     }
 
 
-def _name(dataset: Dataset, state: Step, cluster: int, t: Words) -> str:
+def _name(dataset: Dataset, state: Step, cluster: int, t: Words, short: bool = False) -> str:
     """A small cluster goes by its members, as in a textbook."""
     if (size := int(state.sizes[cluster])) > LISTED_UP_TO:
-        return t("captions.group.many", number=cluster + 1, size=size)
+        return t(f"captions.group.{'short' if short else 'many'}", number=cluster + 1, size=size)
     members = np.flatnonzero(state.labels == cluster)
     return t("captions.group.few", names=names_of(dataset, members, LISTED_UP_TO))
 
@@ -148,7 +148,7 @@ def _matrix(
     clusters = np.arange(len(state.sizes))
     values = distances(_linkage(sheet), sheet.dataset.X, state, clusters)
     order = _in_row_order(state, clusters)
-    names = [_name(sheet.dataset, state, j, sheet.t) for j in order]
+    names = [_name(sheet.dataset, state, j, sheet.t, short=True) for j in order]
 
     def entry(i: int, j: int) -> str:
         value = number(float(values[i, j]))
