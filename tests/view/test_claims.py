@@ -288,7 +288,11 @@ def test_every_claim_of_every_algorithm_holds_on_every_data_set():
     met, kinds = Counter(), Counter()
     merging = run_of(data="wine", scale="zscore", k=5, algorithm="fuzzy")
     empty = run_of(data="points", points="0~14~16~30~31~33", init="centers", centers="0~30~33")
-    for run in (merging, empty, *(run for algorithm in ALGORITHMS for run in drawn_runs(algorithm))):
+    for run in (
+        merging,
+        empty,
+        *(run for algorithm in ALGORITHMS for run in drawn_runs(algorithm)),
+    ):
         met += check_captions(*run)
         kinds[check_verdict(*run)] += 1
     assert [pattern for pattern in CLAIMS if not met[pattern]] == []

@@ -33,7 +33,9 @@ def run_of(**query):
 def downloaded(frame):
     """As text, after a check that a workbook holds the same cells."""
     table = pd.read_csv(io.BytesIO(csv_bytes(frame)), dtype=str, keep_default_na=False)
-    book = pd.read_excel(io.BytesIO(xlsx_bytes({"a": frame})), dtype=str, keep_default_na=False)
+    book = pd.read_excel(
+        io.BytesIO(xlsx_bytes({"a": frame})), engine="calamine", dtype=str, keep_default_na=False
+    )
     assert (book == "").equals(table == "")
     return table
 

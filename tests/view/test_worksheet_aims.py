@@ -105,9 +105,8 @@ def test_the_watermelons_neighborhoods_kinds_and_waves():
     for index in range(1, len(history)):
         sheet = Sheet.at(MELONS, history, index, EN)
         _, wave, *everyone = Read(tables(sheet)).tables
-        for name, count, kind, cluster, *source, neighbors in wave[1:] + sum(
-            (t[1:] for t in everyone), []
-        ):
+        rows = [row for table in (wave, *everyone) for row in table[1:]]
+        for name, count, kind, cluster, *source, neighbors in rows:
             [i] = np.flatnonzero(names == name)
             assert count == f"{within[i].sum()} {'≥' if is_core[i] else '<'} 5"
             assert (kind, neighbors) == (kinds[i], ", ".join(names[within[i]]))
