@@ -1,5 +1,7 @@
 """The Watch page: one run, step by step."""
 
+from functools import cache, partial
+
 from cmeans.ui import shell
 from cmeans.ui.export.menu import export_menu
 from cmeans.ui.export.photos import photo_offers
@@ -24,25 +26,26 @@ with shell.page("watch") as page:
     beside = run_panel(page, dataset)
     shown = None if dataset is None else watch_player(page, dataset, beside)
     if shown is not None:
+        judge = cache(partial(verdict, shown, t))  # it may take a while, so only where needed
         position = position_of(page, shown.id, len(shown.history))
         if sheet := fold(t("worksheet.title"), "worksheet"):
             with sheet:
                 worksheet(page, shown, position)
         if summary := fold(t("result.title"), "result"):
             with summary:
-                result(page, shown)
+                result(page, shown, *judge())
         if share := fold(t("share.title"), "share"):
             with share:
                 colors = spell_colors(shown.colors)
                 offers = run_offers(shown.dataset, shown.projection, [shown.run], t)
-                paper = run_report_offer(page, shown.dataset, shown.run, position)
+                paper = run_report_offer(page, shown.dataset, shown.run, position, judge()[0])
                 export_menu(page, [*photo_offers(shown, t), *offers, paper])
                 link_box(page, shown.experiment, colors=colors, **position.options)
                 python_box(shown, t)
     if page.experiment.source.name == "upload":
         preview(page)
     if shown is not None:
-        judged, cure = verdict(shown, t)
+        judged, cure = judge()
         ahead = next_runs(shown, t)
         report, offer = bool(sheet or share), offer_preview(shown, t)
         companion(shown.id, report=report, verdict=judged, cure=cure, preview=offer, ahead=ahead)

@@ -22,6 +22,8 @@ def left_to_the_locale(code):
             named := {k.arg for k in call.keywords}
         ):
             name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+            if ast.unparse(call.func) == "Image.open":
+                continue
             is_binary = any(getattr(one, "value", "") in ("rb", "wb") for one in call.args)
             is_pipe = "text" in named and ast.unparse(call.func).startswith("subprocess.")
             if is_pipe or (len(call.args) <= ENCODING_IS_AT.get(name, -1) and not is_binary):

@@ -124,6 +124,8 @@ class Algorithm:
     def fill(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """All settings: those given, checked, and the defaults for the rest."""
         for name in given:
+            if name in _ELSEWHERE:
+                raise InputError("engine.other_name", name=name, ours=_ELSEWHERE[name])
             if name not in self.settings:
                 raise InputError(
                     "engine.foreign_setting",
@@ -134,6 +136,8 @@ class Algorithm:
         return self.settings | {name: SETTINGS[name].check(given[name]) for name in given}
 
 
+# What scikit-learn calls our arguments.
+_ELSEWHERE = {"n_clusters": "k", "n_components": "k", "random_state": "seed"}
 _EXACT = 1e-9  # the rounding of a criterion whose last value is reached, and not only approached
 _IN_PYTHON = 300_000  # the overhead of a rule whose loop is not compiled
 _BATCH = {"max_iter": 300, "tol": None, "jc_tol": None, "empty": "keep"}

@@ -20,6 +20,7 @@ from cmeans.data.scaling import original_covariances, original_units, scaled_uni
 from cmeans.engine import ALGORITHMS, Algorithm, History, Partition, Rows, fit
 from cmeans.engine.collapse import warn_caller
 from cmeans.engine.samples import as_numbers
+from cmeans.notebook.choosing import ChoiceOfK
 from cmeans.notebook.inputs import GivenTable, on_scale
 from cmeans.notebook.predicting import new_frame, new_points
 from cmeans.notebook.summary import as_html, as_lines
@@ -48,6 +49,8 @@ def cluster(
     left out, unless `missing` is "mean" or "zero". The keywords of `read_table` apply to a file,
     and all others go to `fit`, such as ``algorithm="swap"`` for the best partition.
     """
+    if isinstance(k, ChoiceOfK):
+        raise InputError("notebook.choice_as_k")
     given = GivenTable.of(data, keywords)
     dataset = on_scale(given.samples(features, label, missing), scale)
     if "init" in keywords:

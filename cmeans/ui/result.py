@@ -1,6 +1,6 @@
 """The Result fold under Watch's player: what each cluster means, and the tables to take away."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -15,7 +15,7 @@ from cmeans.ui.player.shown import Shown
 from cmeans.ui.runs import memory_of
 from cmeans.ui.runtime import jobs
 from cmeans.ui.runtime.mount import mount
-from cmeans.ui.runtime.widgets import bound, fold
+from cmeans.ui.runtime.widgets import bound, button, fold, md
 from cmeans.ui.shell import Page
 from cmeans.view.markup import tag
 from cmeans.view.names import LONGEST_NAME, cluster_name, given_name
@@ -23,13 +23,23 @@ from cmeans.view.palette import css_color
 from cmeans.view.result.cards import ClusterCard, arrangement
 from cmeans.view.result.chart import least_width, profiles_chart
 from cmeans.view.result.pieces import Pieces, pieces, styles
+from cmeans.view.specs.player import VerdictSpec
+from cmeans.view.verdict import is_warning
 
 FIRST_CARDS = 12  # the others are folded away
 _PASSES = 10  # over the data, for a profile
 
 
-def result(page: Page, shown: Shown) -> None:
+def result(
+    page: Page, shown: Shown, verdict: VerdictSpec | None, cure: Callable[[], None] | None
+) -> None:
     t, dataset, history = page.t, shown.dataset, shown.history
+    with st.container(key="cm-result-doubt"):
+        if verdict is not None and is_warning(verdict):
+            # Clusters get their meanings and names here, perhaps before the run was ever played.
+            st.warning(md(verdict["text"]))
+            if cure is not None:
+                button(md(verdict["cure"]), "result-cure", cure)
     run = (dataset.token, shown.experiment, len(history), history.stop_reason)
     job = jobs.ask(
         "profile",

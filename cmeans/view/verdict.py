@@ -55,6 +55,10 @@ def told(found: Verdict, dataset: Dataset, t: Words) -> VerdictSpec:
     return {"kind": _style(found), "text": text, "center": found.center}
 
 
+def is_warning(verdict: VerdictSpec) -> bool:
+    return verdict["kind"] not in ("best", "near", "note")
+
+
 def _name_of(experiment: Experiment, t: Words) -> str:
     parts = description_parts(experiment, t, 0)
     return " · ".join(parts[name] for name in ("algorithm", "setting") if name in parts)

@@ -26,6 +26,7 @@ from cmeans.view.export.tables import (
     samples_frame,
     step_cells,
     steps_frame,
+    with_amounts,
 )
 
 
@@ -54,8 +55,12 @@ def result_buttons(page: Page, shown: Shown) -> None:
     }
 
     def workbook(progress: Progress) -> bytes:
-        sheets = {t(f"result.sheet.{name}"): make() for name, make in frames.items()}
-        return xlsx_bytes(sheets, progress)
+        table = upload.table() if upload else None
+        samples = samples_frame(t, dataset, history, table, shown.names)
+        samples, units = (samples, {}) if table is None else with_amounts(samples, table)
+        made = {name: samples if name == "table" else make() for name, make in frames.items()}
+        sheets = {t(f"result.sheet.{name}"): frame for name, frame in made.items()}
+        return xlsx_bytes(sheets, progress, units)
 
     with st.container(horizontal=True):
         photo_button(shown, t)

@@ -59,8 +59,13 @@ def fits_workbook(cells: int, history: History) -> bool:
     return max(cells, 8 * len(history)) <= _MOST_SHEET_CELLS
 
 
-def xlsx_bytes(sheets: Mapping[str, pd.DataFrame], progress: Progress = bool) -> bytes:
-    """A workbook in which text is stored as text, and so is never a formula or a link."""
+def xlsx_bytes(
+    sheets: Mapping[str, pd.DataFrame], progress: Progress = bool, units: Mapping[int, str] = {}
+) -> bytes:
+    """A workbook in which text is stored as text, and so is never a formula or a link.
+
+    `units` are shown with the numbers of those columns of the first sheet.
+    """
     import xlsxwriter
 
     file, done, total = io.BytesIO(), 0, sum(frame.size for frame in sheets.values())
@@ -80,18 +85,25 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame], progress: Progress = bool) ->
     # In memory, because a visitor's data is never written to the server's disk.
     book = xlsxwriter.Workbook(file, {"in_memory": True})
     bold = book.add_format({"bold": True})
+    formats = {j: book.add_format({"num_format": _with_unit(unit)}) for j, unit in units.items()}
     for title, frame in sheets.items():
         sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31], CountingSheet)
         sheet.freeze_panes(1, 0)
         for j, name in enumerate(map(str, frame.columns)):
             cells = frame.iloc[:, j].tolist()
-            sheet.set_column(j, j, _width([name, *cells[:50]]))
+            sheet.set_column(j, j, _width([name, *cells[:50]]), formats.pop(j, None))
             _write_text(sheet, 0, j, name, bold)
             for first in range(0, len(cells), _CELLS_AT_ONCE):
                 _write_cells(sheet, first + 1, j, some := cells[first : first + _CELLS_AT_ONCE])
                 count(len(some))
     book.close()
     return file.getvalue()
+
+
+def _with_unit(unit: str) -> str:
+    """As quoted text. A bare % would multiply by 100."""
+    quoted = '"' + unit.replace('"', "") + '"'
+    return quoted + "General" if unit in "$€£¥￥" else "General" + quoted
 
 
 def _width(cells: list[Any]) -> int:

@@ -97,10 +97,18 @@ def _own_frame(t: Words, dataset: Dataset) -> pd.DataFrame:
     return _named(columns)
 
 
-def _as_written(table: Table, name: str) -> pd.Series:
+def with_amounts(frame: pd.DataFrame, table: Table) -> tuple[pd.DataFrame, dict[int, str]]:
+    """A `labeled_frame` with $5 and 14% as numbers, and the units by the place of their columns."""
+    frame, places = frame.copy(deep=False), {name: j for j, name in enumerate(table.kinds)}
+    for name in table.units:
+        frame.isetitem(places[name], _as_written(table, name, keep_unit=False))
+    return frame, {places[name]: unit for name, unit in table.units.items()}
+
+
+def _as_written(table: Table, name: str, keep_unit: bool = True) -> pd.Series:
     """Plain numbers as numbers, which every locale reads; ids, units and words as they were."""
     text = table.cells[name].reset_index(drop=True)
-    if name not in table.numeric or name in table.units:
+    if name not in table.numeric or (keep_unit and name in table.units):
         return text
     if table.kinds[name] != "feature" and text.str.strip().str.fullmatch(FRAGILE_DIGITS).any():
         return text.str.strip()

@@ -16,7 +16,7 @@ from cmeans.view.report.steps import steps_section
 from cmeans.view.starts.beginnings import start_text, start_title
 
 
-def run_report(context: Context, run: ShownRun, progress: Progress) -> Album:
+def run_report(context: Context, run: ShownRun, progress: Progress, verdict: str = "") -> Album:
     dataset, experiment, history = context.dataset, run.experiment, run.history
     t = context.t.about(experiment.algorithm)
     names = " → ".join(t(f"settings.algorithm.{stage.algorithm}") for stage in experiment.stages)
@@ -32,6 +32,7 @@ def run_report(context: Context, run: ShownRun, progress: Progress) -> Album:
 
     paper.section(t("result.title"))
     paper.say(stop_sentence(history, t), *settings_used(history.stages[-1], t), style="cm-lead-in")
+    paper.say(verdict)
     spec = pictures.played(context, [run], pausing(progress, 0.1))
     caption = t("common.space").join([t("report.before_after"), *context.picture_notes])
     paper.figure(caption, pictures.panels(spec))
