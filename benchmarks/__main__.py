@@ -16,6 +16,7 @@ TOPICS = (
     "drawing",
     "preview",
     "exports",
+    "pictures",
     "first_visit",
     "classroom",
 )
