@@ -31,7 +31,7 @@ def test_pictures_choose_the_data_by_click_and_by_keys_and_leave_the_player_its_
     assert until_true(tab).link["data"] == "moons"
 
     tab.page.get_by_role("button", name="More data sets").click()
-    expect(pictures.get_by_role("radio")).to_have_count(20)
+    expect(pictures.get_by_role("radio")).to_have_count(22)
     with tab.new_run():
         pictures.get_by_role("radio", name="Textbook: five points").click()
     expect(pictures.get_by_role("radio")).to_have_count(8)
