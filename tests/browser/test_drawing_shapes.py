@@ -47,6 +47,8 @@ def test_ellipses_are_the_covariances_and_follow_a_drag(tab):
     hand.grab(0)
     hand.move(hand.pixel(0.3, 0.7))
     expect(tab.player.locator(".cm-end-spread")).to_have_count(3)
+    key, plot = (tab.player.locator(one).bounding_box() for one in (".cm-outcome-key", ".cm-scene"))
+    assert key["y"] >= plot["y"] + plot["height"] - 1
     previewed = along(tab, ".cm-end-spread")
     with tab.new_run():
         hand.drop()
@@ -112,6 +114,7 @@ def test_density_has_true_circles_three_shapes_and_its_own_control(visitor):
     line = tab.player.locator(".cm-level").bounding_box()
     with tab.new_run():
         tab.page.mouse.click(line["x"] + 50, line["y"] - 12)
+    tab.rest()
     assert float(tab.link["eps"]) > 0.4
     expect(tab.player.get_by_label("Radius, ε").last).to_have_value(tab.link["eps"])
 

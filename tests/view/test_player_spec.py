@@ -52,7 +52,10 @@ def test_frames_replay_every_step_and_each_has_its_words(seed, algorithm, lang, 
     for step, (frame, labels) in zip(
         history, replay(spec["runs"][0]["frames"], len(X)), strict=True
     ):
-        assert labels.tolist() == [-1 if j < 0 else step.ids[j] for j in step.labels]
+        # Until the last merge, a sample that is still alone is drawn as one in no cluster.
+        least = 2 if history.tree is not None and step.index < len(history) - 1 else 1
+        drawn = [step.ids[j] if j >= 0 and step.sizes[j] >= least else -1 for j in step.labels]
+        assert labels.tolist() == drawn
         said = " ".join(frame[part] for part in ("title", "text", "score", "next"))
         assert not re.search(r"\bnan\b|None|[{}]", said), said
     assert pack(spec)

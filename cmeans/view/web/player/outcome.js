@@ -87,8 +87,8 @@ export class Outcome {
     }
     if (!before) {
       scene.node.querySelector(".cm-above")?.before(node);
-      scene.node.before(this.ledge);
-      scene.node.after(this.foot);
+      scene.node.parentElement?.before(this.ledge);
+      scene.node.parentElement?.after(this.foot);
       this.key.textContent = spec.key;
     }
     if (`${before?.ids};${before?.labels}` === `${spec.ids};${spec.labels}`) this.drawPaths(spec);
