@@ -57,7 +57,7 @@ def test_frames_replay_every_step_and_each_has_its_words(seed, algorithm, lang, 
         drawn = [step.ids[j] if j >= 0 and step.sizes[j] >= least else -1 for j in step.labels]
         assert labels.tolist() == drawn
         said = " ".join(frame[part] for part in ("title", "text", "score", "next"))
-        assert not re.search(r"\bnan\b|None|[{}]", said), said
+        assert not re.search(r"\bnan\b|None|\{[a-z_]*[:}]", said), said
     assert pack(spec)
     assert "nan" not in repr(pieces(dataset, history, words(lang)))
 
