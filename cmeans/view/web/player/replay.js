@@ -16,6 +16,8 @@
 
 const DENSITY_PLACES = 20; // each place takes two traces, and there may be thousands of clusters
 
+const MOST_RINGED_PIXELS = 20;
+
 export class Replay {
   /** @type {Frame[]} */ frames = [];
 
@@ -37,7 +39,9 @@ export class Replay {
     const from = Int32Array.from(changed, (sample) => this.labels[sample]);
     this.relabel(changed, sent.to);
     const ids = sent.ids ?? earlier?.ids ?? [];
-    const moved = sent.merge ? [] : [...changed].filter((_, i) => from[i] >= 0);
+    const left = sent.merge ? [] : [...changed].filter((_, i) => from[i] >= 0);
+    // Many rings would look like one more color of a photo.
+    const moved = sent.paints && left.length > MOST_RINGED_PIXELS ? [] : left;
     const centered = sent.centers.length ? ids : [];
     const paths = centered.map((id) => this.pathOf(id, from[sent.to.indexOf(id)]));
     const centersBefore = earlier?.points.map((point, i) => ({ id: earlier.ids[i], point })) ?? [];

@@ -248,6 +248,8 @@ export class Scene {
    */
   shapeOf(place, role) {
     const { plot, theme, frame } = this;
+    // A pixel is a square, which WebGL also draws more than twice as fast as a circle.
+    if (plot.photo && !frame.wave && theme.mode !== "print") return "square";
     if (!frame.wave) return shapeOf(place, plot.dims, theme.mode);
     // In 3D, Plotly takes its x from an emoji, which not every system has.
     if (role === "noise") return plot.dims === 3 ? "cross" : "x";
