@@ -10,6 +10,7 @@ from cmeans.view.lessons.exhibits import table
 from cmeans.view.lessons.slide import CELLS, LINES, Slide, Trial, experiment, trial
 
 BLOBS = "data=blobs&seed=0"
+POOR_START = "data=blobs&seed=7"
 TWENTY = "data=twenty-points"
 HARD = "data=gaussians-2d&tol=0.1&seed=28"
 SPARE = "data=gaussians-3d&seed=7"
@@ -39,7 +40,7 @@ def partitions(n: int, k: int) -> int:
 
 
 def two_starts(t: Words) -> Slide:
-    good, poor = trial(BLOBS), trial("data=blobs&seed=7")
+    good, poor = trial(BLOBS), trial(POOR_START)
     return Slide([good, poor], "c", {"good": good.history.jc, "poor": poor.history.jc})
 
 

@@ -1,4 +1,4 @@
-"""The eleven lessons in order, and one slide as the browser gets it (web/lessons/lesson.js)."""
+"""The lessons in order, and one slide as the browser gets it (web/lessons/lesson.js)."""
 
 from __future__ import annotations
 
@@ -6,11 +6,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cmeans.text import Words
-from cmeans.view.lessons import basics, failures, how_many, many_starts, traps
+from cmeans.view.lessons import (
+    basics,
+    density,
+    failures,
+    how_many,
+    many_starts,
+    merging,
+    mixtures,
+    traps,
+    uses,
+)
 from cmeans.view.lessons.slide import Slide
 from cmeans.view.player.spec import ShownRun, player, section
 from cmeans.view.projection import Projection
-from cmeans.view.specs.lessons import ChoiceSpec, ContentsSpec, LessonSpec, QuizSpec, SlideSpec
+from cmeans.view.specs.lessons import ChoiceSpec, ContentsSpec, CureSpec, LessonSpec, QuizSpec, SlideSpec
 from cmeans.view.specs.player import Abilities
 
 LESSONS: tuple[tuple[Callable[[Words], Slide], ...], ...] = (
@@ -25,6 +35,10 @@ LESSONS: tuple[tuple[Callable[[Words], Slide], ...], ...] = (
     (many_starts.random_starts, many_starts.spread_out, many_starts.repair),
     (failures.outlier, failures.units, failures.z_scores, failures.moons),
     (how_many.lowest, how_many.silhouette, how_many.noise),
+    (uses.palette, uses.more_colors, uses.digits),
+    (mixtures.shares, mixtures.ellipses, mixtures.trapped_too),
+    (merging.nearest_pair, merging.chains, merging.no_way_back),
+    (density.core_and_border, density.waves, density.one_radius),
 )
 CHOICES = ("a", "b", "c")
 
@@ -67,7 +81,14 @@ def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) ->
     ]
     first = slide.trials[0]
     spec = player(
-        first.dataset, projection, runs, t, step=slide.opens, view=slide.view, layout="compact"
+        first.dataset,
+        projection,
+        runs,
+        t,
+        step=slide.opens,
+        only=slide.steps if slide.brisk else (),
+        view=slide.view,
+        layout="compact",
     )
     if not slide.picks:
         spec["runs"] = [run | {"picks": []} for run in spec["runs"]]
@@ -79,6 +100,7 @@ def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) ->
         "end": slide.last,
         "plays": slide.plays,
         "proof": slide.proof,
+        "cure": _cure(place, slide, t),
     }
     movable = slide.moved is not None
     extras: Abilities = {"movable": movable, "k": first.history.k}
@@ -100,6 +122,13 @@ def _quiz(place: Place, slide: Slide, t: Words) -> QuizSpec:
         "choices": choices,
         "point": say("point"),
     }
+
+
+def _cure(place: Place, slide: Slide, t: Words) -> CureSpec | None:
+    if slide.cure is None:
+        return None
+    at = [each.name for each in PLACES].index(slide.cure.__name__)
+    return {"slide": at, "text": t(f"lessons.{place.name}.cure")}
 
 
 def _contents(place: Place, t: Words) -> ContentsSpec:

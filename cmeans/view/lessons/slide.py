@@ -7,17 +7,21 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
 
-from cmeans.analysis.scores import purity
+import numpy as np
+
+from cmeans.analysis.scores import class_means, purity
 from cmeans.data.examples import Points
 from cmeans.experiment import Experiment, Query, from_query
 from cmeans.experiment.model import Performed
-from cmeans.text import InputError, percent
+from cmeans.text import InputError, Words, percent
 from cmeans.view.player.spec import PLAIN_VIEW
 from cmeans.view.specs.lessons import TableSpec
 from cmeans.view.specs.widgets import ChartSpec
 
 CELLS = (*PLAIN_VIEW, "cells")
 LINES = (*PLAIN_VIEW, "lines")
+STRAY = "data=points&points=1~2~3~7~8~9~26&names=1_2_3_7_8_9_26"
+BRISK_FRAMES = 24
 
 
 class Trial(Performed):
@@ -36,6 +40,13 @@ class Trial(Performed):
     @property
     def accuracy(self) -> str:
         return percent(self.purity, 2)
+
+    @property
+    def true_jc(self) -> float:
+        """What the known classes would score as clusters."""
+        X, classes = self.dataset.X, self.dataset.classes
+        assert classes is not None
+        return float(np.square(X - class_means(X, classes)[classes]).sum())
 
 
 def experiment(link: str) -> Experiment:
@@ -65,10 +76,12 @@ class Slide:
     hold: int = 0
     end: int | None = None  # later steps would answer the next slide's question
     plays: bool = True  # whether the answer plays to the end, or takes one step
+    brisk: bool = False  # whether the answer shows only some steps of a long run
     view: tuple[str, ...] = PLAIN_VIEW
     axes: tuple[str, ...] = ()
     proof: ChartSpec | TableSpec | None = None  # comes with the answer, in the curve's place
     page: str = ""  # another page that goes on from here
+    cure: Callable[[Words], Slide] | None = None  # the slide that mends what fails on this one
     moved: Callable[[Points], Slide] | None = None  # the slide again, from the user's centers
     stand_in: Callable[[], Slide] | None = None  # for a file, in which nothing can be run again
     name: str = ""  # of its words, if it has no place of its own
@@ -77,3 +90,15 @@ class Slide:
     def last(self) -> int:
         longest = max(len(each.history) for each in self.trials)
         return longest - 1 if self.end is None else self.end
+
+    @property
+    def steps(self) -> list[int]:
+        """The steps that are shown. Of a brisk answer, more lie where more happens."""
+        count = self.last - self.hold
+        if not self.brisk or count <= BRISK_FRAMES:
+            return list(range(self.opens, self.last + 1))
+        # Centers settle as a run goes on, while merges grow larger.
+        along = np.linspace(0, 1, BRISK_FRAMES)
+        along = along**2 if self.trials[0].history.tree is None else 1 - (1 - along) ** 2
+        answer = self.hold + 1 + np.rint(along * (count - 1)).astype(int)
+        return [*range(self.opens, self.hold + 1), *np.unique(answer).tolist()]

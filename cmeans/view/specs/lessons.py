@@ -39,6 +39,11 @@ class ContentsSpec(TypedDict):
     words: dict[str, str]
 
 
+class CureSpec(TypedDict):
+    slide: int
+    text: str  # of the button that leads there
+
+
 class SlideSpec(QuizSpec, ContentsSpec):
     """The other fields are explained in `Slide`."""
 
@@ -47,6 +52,7 @@ class SlideSpec(QuizSpec, ContentsSpec):
     end: int
     plays: bool
     proof: ChartSpec | TableSpec | None
+    cure: CureSpec | None
 
 
 class LessonSpec(Playable):

@@ -17,6 +17,10 @@ export class Course extends Lesson {
     addEventListener("hashchange", ({ newURL }) => this.turnToAddress(newURL));
   }
 
+  get isInApp() {
+    return false;
+  }
+
   /** @param {CourseSpec | LessonSpec} spec */
   async update(spec) {
     if (spec.kind === "course") this.slides = spec.slides;

@@ -60,7 +60,8 @@ export class Lesson extends Player {
   }
 
   get interval() {
-    return clamp(ANSWER_PLAYS_MS / (this.lesson.end - this.lesson.hold), 150, 900) / this.speed;
+    const count = this.ticks.length - 1 - this.tickOf(this.lesson.hold);
+    return clamp(ANSWER_PLAYS_MS / count, 150, 900) / this.speed;
   }
 
   /** @param {LessonSpec} spec */
@@ -88,8 +89,8 @@ export class Lesson extends Player {
     const { opens, hold, end } = this.lesson;
     const { step } = this;
     const last = this.answered ? end : hold;
-    const first = opens || -this.longestRun.picks.length;
-    this.ticks = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    const first = opens || -Infinity; // picks come before step 0
+    this.ticks = this.framedSteps.filter((step) => step >= first && step <= last);
     this.tick = this.tickOf(step);
     this.node.toggleAttribute("data-answered", this.answered);
     this.curve.node.dataset.waiting = this.lesson.words.curve_later;
@@ -185,13 +186,18 @@ export class Lesson extends Player {
   }
 
   showQuiz() {
-    const { heading, lead, question, point, choices } = this.lesson;
+    const { heading, lead, question, point, choices, cure } = this.lesson;
     this.intro.replaceChildren(
       el("h2", {}, typesetLesson(heading)),
       el("p", {}, typesetLesson(lead)),
     );
     this.question.replaceChildren(...typesetLesson(question));
     this.point.replaceChildren(...typesetLesson(point));
+    if (cure) {
+      const onclick = () => this.turnTo(cure.slide);
+      const attributes = { class: "cm-button", "data-action": "remedy", onclick };
+      this.point.append(el("button", attributes, cure.text));
+    }
     this.point.hidden = true;
     const buttons = choices.map((choice, index) => this.choice(choice, index));
     keepingFocus(this.choices, "data-choice", () => this.choices.replaceChildren(...buttons), {

@@ -115,6 +115,17 @@ export class Player extends Clock {
     return this.spec.runs.reduce((longest, run) => (run.steps > longest.steps ? run : longest));
   }
 
+  /** The steps at which some run has a frame, in order. */
+  get framedSteps() {
+    const steps = this.spec.runs.flatMap((run) => framesOf(run).map((frame) => frame.step));
+    return [...new Set(steps)].sort((a, b) => a - b);
+  }
+
+  /** Whether Python is behind it. */
+  get isInApp() {
+    return Boolean(this.send);
+  }
+
   get scene() {
     return this.panels[this.panels.length - 1].scene;
   }
@@ -130,9 +141,7 @@ export class Player extends Clock {
     this.spec = spec;
     this.words = spec.words;
     this.path = location.pathname;
-    this.ticks = [
-      ...new Set(spec.runs.flatMap((run) => framesOf(run).map((frame) => frame.step))),
-    ].sort((a, b) => a - b);
+    this.ticks = this.framedSteps;
     this.chosenView ??= new Set(spec.view ?? (spec.linked ? memory.view : null) ?? spec.usualView);
     if (resume === null) this.begin(before, wasPicking);
     else this.tick = this.tickOf(resume);

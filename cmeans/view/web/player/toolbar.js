@@ -101,7 +101,7 @@ function menu(player, modes) {
       group("go_to", [jump("first"), jump("iteration"), jump("last")]),
       group("zoom", [zoom("zoomIn", 1.4), zoom("zoomOut", 1 / 1.4), zoom("home", null)]),
       // The app has its Export menu for this.
-      player.send ? [] : [group("picture", ["png", "svg"].map(picture)), ...savingHint(words)],
+      player.isInApp ? [] : [group("picture", ["png", "svg"].map(picture)), ...savingHint(words)],
     ),
   );
 }
