@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from cmeans.analysis.belonging import KINDS as BELONGING
 from cmeans.analysis.best import BEST_ALGORITHM
 from cmeans.analysis.choose_k.curves import MEASURES
 from cmeans.analysis.choose_k.suggestion import VOTERS
@@ -59,9 +60,11 @@ UNFIT = ("other_k", "collapsed")
 SLIPS = ("sum", "old", "no_factor", "other_factor", "root", "feature", "stale")
 EDGES = ("first_row", "first_row.skipping", "last_row", "last_row.skipping")
 ASKED = spelled(r'decisions\.ask\("(\w+)"', "cmeans/data/reading/*.py")
+VERDICTS = ("cmeans/*/verdict.py", "cmeans/analysis/aims/*.py")
 OPTIONS = {"separator": SEPARATORS.values(), "decimal": MARKS.values(), "header": HEADER_ROWS}
 OPTIONS |= {"samples": ("rows", "columns"), "totals": ("drop", "keep")}
 VALUES = {
+    "captions.merge.{}": SETTINGS["linkage"].choices,
     "captions.start.{}": ALL_STARTS,
     "captions.stop.{}": STOP_REASONS,
     "captions.visit.distances.{}": ("move", "stay"),
@@ -110,6 +113,8 @@ VALUES = {
     "reading.unclear.{}": ASKED,
     "reading.workbook.{}": spelled(r'Error": "(\w+)"|, "(\w+)"\)\n', "cmeans/*/*/workbook.py"),
     "reading.{}": (*EDGES, "label", "name"),
+    "result.count.{}": BELONGING[:2],
+    "result.kind.{}": BELONGING,
     "result.key.{}": spelled(r'(?m)^        "(\w+)": ', "cmeans/view/result/cards.py"),
     "result.name.{}": SCORES,
     "result.sheet.{}": spelled(r'"(\w+)": lambda', "cmeans/ui/export/downloads.py"),
@@ -148,10 +153,13 @@ VALUES = {
     "upload.option.{}.{}": [(key, one) for key, options in OPTIONS.items() for one in options],
     "upload.part.{}": ("feature", "label", "name", "group", "unused"),
     "upload.{}": ("gaps", "sparse"),
-    "verdict.cure.{}": spelled(r'PlannedStage\.of\("(\w+)"', "cmeans/analysis/verdict.py")
-    | {BEST_ALGORITHM},
+    "verdict.cure.{}": spelled(r'(?:PlannedStage\.of\(|action=)"(\w+)"', *VERDICTS)
+    - {"mixture", "dbscan", "hierarchical"} | {BEST_ALGORITHM, "algorithm", "medians"}
+    | {*SETTINGS["covariance"].choices[1:]},
+    "verdict.flat.{}": ("point", "line", "plane", "space"),
+    "verdict.more.{}": spelled(r'more="(\w+)"', *VERDICTS) | {"algorithm", "other_start"},
     "verdict.rank.{}": ("near", "poor"),
-    "verdict.{}": spelled(r'Verdict\("(\w+)"', "cmeans/*/verdict.py") - {"own"},
+    "verdict.{}": spelled(r'Verdict\("(\w+)"(?: if .* else "(\w+)")?', *VERDICTS) - {"own"},
 }  # fmt: skip
 # The code asks the catalog whether it has these, before it uses them.
 OPTIONAL = re.compile(r"captions\.settings_used|data\.teaches\.|exercises\.(after|before)\.")

@@ -47,6 +47,8 @@ def profile(
     A stop costs only the silhouettes, which are then NaN.
     """
     k, labels = len(centers), np.asarray(labels, np.intp)
+    if not k:
+        return _of_no_cluster(dataset.d)
     order = np.argsort(labels, kind="stable")
     _, *members = np.split(order, np.searchsorted(labels[order], np.arange(k)))
     sizes = np.array([len(rows) for rows in members])
@@ -75,6 +77,17 @@ def profile(
             typical=typical,
             atypical=atypical,
         )
+
+
+def _of_no_cluster(d: int) -> Profile:
+    none, rows, unknown = np.empty(0), np.empty((0, d)), np.full(d, np.nan)
+    sizes = np.empty(0, int)
+    return Profile(sizes, none, none, np.nan, None, rows, unknown, unknown, rows, rows, (), ())
+
+
+def largest(sizes: np.ndarray, most: int) -> np.ndarray:
+    """The places of at most so many clusters, in their own order."""
+    return np.sort(np.argsort(-sizes, kind="stable")[:most])
 
 
 def _blocks(rows: np.ndarray, d: int) -> list[np.ndarray]:
@@ -146,7 +159,9 @@ def _sample_of_each(members: list[np.ndarray], d: int) -> list[np.ndarray]:
 
 def _silhouettes(X: np.ndarray, labels: np.ndarray, k: int, stop: PauseOrStop) -> np.ndarray:
     counts = np.bincount(labels, minlength=k)
-    each = silhouettes(X, [labels], stop) if np.count_nonzero(counts) > 1 else None
+    # With thousands of clusters, even a few samples of each are too many.
+    is_possible = np.count_nonzero(counts) > 1 and len(X) <= 2 * MOST_SAMPLED
+    each = silhouettes(X, [labels], stop) if is_possible else None
     return np.full(k, np.nan) if each is None else np.bincount(labels, each[0], k) / counts
 
 

@@ -57,6 +57,14 @@ def original_units(dataset: Dataset, points: np.ndarray) -> np.ndarray | None:
     return origin + unit * np.asarray(points, dtype=float)
 
 
+def original_covariances(dataset: Dataset, covariances: np.ndarray) -> np.ndarray:
+    """Likewise for matrices of the first features. Those of directions stay as they are."""
+    if dataset.origin_and_unit is None:
+        return covariances
+    unit = dataset.origin_and_unit[1][: covariances.shape[-1]]
+    return covariances * np.outer(unit, unit)
+
+
 def dominant_feature(dataset: Dataset) -> tuple[int, float] | None:
     """The feature that holds nearly all of the unscaled variance, and its share."""
     if dataset.scale != "none" or dataset.n < FEWEST_TO_SCALE:

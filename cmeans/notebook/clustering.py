@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 
 from cmeans.analysis import scores
+from cmeans.analysis.belonging import KINDS, has_noise, kind_counts, kinds, largest_memberships
 from cmeans.analysis.choose_k.solutions import is_misplaced
 from cmeans.analysis.choose_k.validity import anova_scores
-from cmeans.analysis.profiles import Profile, profile
+from cmeans.analysis.profiles import MOST_SAMPLED, Profile, profile
 from cmeans.data.dataset import Dataset
-from cmeans.data.scaling import original_units, scaled_units
-from cmeans.engine import ALGORITHMS, History, Partition, Rows, fit
+from cmeans.data.scaling import original_covariances, original_units, scaled_units
+from cmeans.engine import ALGORITHMS, Algorithm, History, Partition, Rows, fit
 from cmeans.engine.collapse import warn_caller
 from cmeans.engine.samples import as_numbers
 from cmeans.notebook.inputs import GivenTable, on_scale
@@ -66,7 +67,7 @@ def cluster(
 def _start(init: Any, given: GivenTable, dataset: Dataset) -> Any:
     """A start that speaks of the table's rows and units, as one that speaks of the samples."""
     rows = np.asarray(dataset.rows)
-    if isinstance(init, str):
+    if init is None or isinstance(init, str):
         return init
     if isinstance(init, Rows):
         for row in set(init.rows) - set(rows.tolist()):
@@ -97,11 +98,13 @@ def _add(frame: pd.DataFrame, at: int, name: str, values: Any) -> None:
     frame.insert(at, (name, *blanks) if blanks else name, values)
 
 
+def _in_rows(values: Any, rows: np.ndarray, count: int) -> Any:
+    """One for each of `count` rows, and missing elsewhere. An index, unlike these, may repeat."""
+    return pd.Series(values, rows).reindex(range(count)).array
+
+
 def _cluster_numbers(labels: np.ndarray, rows: np.ndarray, index: pd.Index) -> pd.Series:
-    """By position, because an index may repeat itself."""
-    numbers = np.full(len(index), -1)
-    numbers[rows] = labels
-    return pd.Series(pd.arrays.IntegerArray(numbers, numbers < 0), index, name=COLUMN)
+    return pd.Series(_in_rows(pd.array(labels, "Int64"), rows, len(index)), index, name=COLUMN)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,11 +131,20 @@ class Clustering:
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        """The whole table, with a "cluster" column that is missing where a row was left out."""
-        frame = self._given.frame
-        numbers = _cluster_numbers(self.history.labels, np.asarray(self._dataset.rows), frame.index)
+        """The whole table, with a "cluster" column: −1 for noise, missing for a row left out."""
+        frame, history, used = self._given.frame, self.history, np.asarray(self._dataset.rows)
+        known = (history.labels >= 0) | has_noise(history)
+        numbers = _cluster_numbers(history.labels[known], used[known], frame.index)
         rows = frame.rename(columns={COLUMN: self._earlier_column})
         _add(rows, rows.shape[1], COLUMN, numbers.array)
+        more: dict[str, Any] = {}
+        if (found := kinds(history)) is not None:
+            more["kind"] = pd.Categorical.from_codes(found, pd.Index(KINDS))
+        if history.weights is not None:
+            more["membership"] = largest_memberships(history)
+        for name, values in more.items():
+            column = _in_rows(values, used, len(frame))
+            _add(rows, rows.shape[1], _free(name, frame, "_in_cluster"), column)
         return rows
 
     @property
@@ -143,8 +155,25 @@ class Clustering:
     @cached_property
     def centers(self) -> pd.DataFrame:
         """In the original units. Under "cosine" and "correlation" they are directions."""
+        if not self._row.has_centers:
+            raise InputError("notebook.no_centers", algorithm=self._row.name)
         original = original_units(self._dataset, self.history.centers)
         return self._by_feature(self.history.centers if original is None else original)
+
+    @cached_property
+    def covariances(self) -> pd.DataFrame | None:
+        """A mixture's, in the original units: `.loc[j]` is the matrix of cluster j."""
+        if self.history.covariances is None:
+            return None
+        matrices = original_covariances(self._dataset, self.history.covariances)
+        names = self._given.labels(self._dataset.features)
+        levels = [pd.RangeIndex(self.k), names.to_flat_index()]
+        index = pd.MultiIndex.from_product(levels, names=[COLUMN, None])
+        return pd.DataFrame(matrices.reshape(-1, self._dataset.d), index, names)
+
+    @property
+    def _row(self) -> Algorithm:
+        return ALGORITHMS[self.history.algorithm]
 
     @cached_property
     def _profile(self) -> Profile:
@@ -154,7 +183,10 @@ class Clustering:
     def profile(self) -> pd.DataFrame:
         """Each cluster's size, share of J_c and silhouette, and its means in the original units."""
         found, frame = self._profile, self._by_feature(self._profile.means)
-        figures = {"size": found.sizes, "jc_share": found.shares, "silhouette": found.silhouettes}
+        figures = {"size": found.sizes, **kind_counts(self.history)}
+        figures |= {} if self.history.weights is None else {"weight": self.history.weights}
+        figures |= {"jc_share": found.shares} if self._row.has_centers else {}
+        figures["silhouette"] = found.silhouettes
         for at, (name, values) in enumerate(figures.items()):
             _add(frame, at, _free(name, frame, "_of_cluster"), values)
         return frame
@@ -173,10 +205,17 @@ class Clustering:
     def scores(self) -> pd.Series:
         """Of the whole partition, on the scale that was clustered."""
         history, classes = self.history, self._dataset.classes
-        found = {"jc": history.jc, ALGORITHMS[history.algorithm].criterion: history.criterion}
+        X, placed = self._dataset.X, history.labels >= 0
+        found = {"jc": history.jc} if self._row.has_centers else {}
+        found[self._row.criterion] = history.criterion
+        found |= {"noise": int(np.count_nonzero(~placed))} if has_noise(history) else {}
         found["silhouette"] = self._profile.silhouette
-        is_split = np.count_nonzero(self._profile.sizes) > 1
-        anova = anova_scores(self._dataset.X, history.labels) if is_split else {}
+        is_split = 1 < np.count_nonzero(self._profile.sizes) <= MOST_SAMPLED  # it takes k² numbers
+        anova = (
+            anova_scores(X if placed.all() else X[placed], history.labels[placed])
+            if is_split
+            else {}
+        )
         found |= {name: anova.get(name, np.nan) for name in ("davies_bouldin", "pseudo_f")}
         if classes is not None:
             found["accuracy"] = scores.purity(history.labels, classes)
@@ -184,10 +223,12 @@ class Clustering:
         return pd.Series(found, name="scores")
 
     def predict(self, data: Any) -> pd.Series:
-        """The cluster of each new row: that of the nearest center, once it is scaled as the rest.
+        """Each new row's nearest center or likeliest component, once it is scaled as the rest.
 
         Columns are matched by name. A row that `cluster` would have left out gets a missing value.
         """
+        if not self._row.has_start:
+            raise InputError("notebook.cannot_predict", algorithm=self._row.name)
         frame = new_frame(data, self._dataset.d)
         points = new_points(frame, self._given, self._dataset, self._missing)
         rows = np.flatnonzero(~np.isnan(points).any(axis=1))
@@ -205,17 +246,22 @@ class Clustering:
         notes = list(dataset.notes)
         if COLUMN in self._given.frame:
             notes.append(Message("notebook.renamed", name=self._earlier_column))
-        if original_units(dataset, history.centers[:0]) is None:
+        if self._row.has_centers and original_units(dataset, history.centers[:0]) is None:
             notes.append(Message("notebook.directions"))
         if merged := history.stages[-1].warning(history.k):
             notes.append(merged)
         elif history.stop_reason != "converged":
             notes.append(Message("notebook.cut_short", reason=history.stop_reason))
-        elif history.k > 1 and not ALGORITHMS[history.algorithm].has_own_criterion:
+        elif has_noise(history):
+            settings, count = history.stages[-1].settings, int(np.sum(history.labels < 0))
+            notes.append(Message("notebook.noise", noise=count, **settings))
+        elif history.k > 1 and self._row.has_start and not self._row.has_own_criterion:
             notes += [Message("notebook.misplaced")] * is_misplaced(
                 dataset.X, history.labels, history.k
             )
-        if self._profile.sampled:
+        if flat := [one.cluster for one in history.stages[-1].collapsed]:
+            notes.append(Message("notebook.collapsed", clusters=flat, count=len(flat)))
+        if self._profile.sampled and (history.k < 2 or np.isfinite(self._profile.silhouette)):
             notes.append(Message("notebook.sampled", size=self._profile.sampled))
         return notes
 
@@ -227,13 +273,14 @@ class Clustering:
     def _summary(self) -> tuple[str, pd.DataFrame, list[Message]]:
         dataset, history = self._dataset, self.history
         facts = {"count": self.k, "n": dataset.n, "jc": number(history.jc, 6), "scale": self.scale}
-        heading = Message("notebook.heading", algorithm=history.algorithm, **facts)
+        key = "notebook.heading" if self._row.has_centers else "notebook.plain_heading"
+        heading = Message(key, algorithm=history.algorithm, **facts)
         about_columns = [note for note in self._decided if note in self._given.table.remarks]
         said = [
-            Message("notebook.described", number=j, sentence=one)
-            for j, one in enumerate(self.descriptions)
+            Message("notebook.described", number=j, sentence=sentence(dataset, self._profile, j))
+            for j in range(min(self.k, MOST_DESCRIBED))
         ]
-        return heading, self.profile, [*said[:MOST_DESCRIBED], *about_columns, *self._cautions]
+        return heading, self.profile, [*said, *about_columns, *self._cautions]
 
     def __repr__(self) -> str:
         return as_lines(*self._summary)

@@ -17,7 +17,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.data.examples import Source, axis_names
 from cmeans.data.reading.decisions import excerpt
 from cmeans.data.reading.frames import name_of
-from cmeans.engine import History, Restarts
+from cmeans.engine import ALGORITHMS, History, Restarts
 from cmeans.engine.settings import check_whole
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.notebook.clustering import Clustering
@@ -122,6 +122,8 @@ def _experiment_of(history: History) -> Experiment:
     """Enough to describe the run in words. It names no data, and so cannot be run again."""
     stages = (PlannedStage(one.algorithm, tuple(one.settings.items())) for one in history.stages)
     start = history.start
+    if not ALGORITHMS[history.stages[0].algorithm].has_start:
+        return Experiment(Source(), max(start.k, 1), tuple(stages))
     return Experiment(Source(), start.k, tuple(stages), start.init, start.seed, start.run)
 
 
@@ -141,12 +143,17 @@ def _axes_of(axes: Any, dataset: Dataset) -> tuple[str, ...]:
     return tuple(known[name] for name in names)
 
 
+def _beginning_of(history: History) -> dict[str, Any]:
+    row = ALGORITHMS[history.stages[0].algorithm]
+    return vars(history.start) if row.has_start else {"k": history.start.k} if row.has_k else {}
+
+
 def _settings_of(histories: Sequence[History], dataset: Dataset) -> dict[str, str]:
     """For the fold below a saved player: the keywords of each run."""
     settings = {"scale": dataset.scale}
     for letter, history in zip(LETTERS, histories, strict=False):
         for at, stage in enumerate(history.stages):
-            pairs = ({} if at else vars(history.start)) | stage.settings
+            pairs = ({} if at else _beginning_of(history)) | stage.settings
             name = f"{letter} · " * (len(histories) > 1) + "→ " * at + stage.algorithm
             settings[name] = ", ".join(f"{key}={value!r}" for key, value in pairs.items())
     return settings

@@ -67,7 +67,7 @@ def _describe(t: Words, shown: Shown, found: Profile, made: Pieces) -> None:
             _chart(t, shown, found)
             if made.mixes:
                 st.html(tag("div", made.mixes, class_="cm-tables"))
-    tables = tag("div", made.centers, made.confusion, class_="cm-tables")
+    tables = tag("div", made.centers, made.confusion, made.covariances, class_="cm-tables")
     more = tag("summary", t("result.more_scores")), made.more_scores
     folded = [tag("details", *more, class_="cm-more-scores")] if made.more_scores else []
     st.html(tag("div", tables, *folded, class_="cm-result"))

@@ -15,7 +15,7 @@ def _whole_word(pattern: str) -> re.Pattern[str]:
 
 
 def pattern_for(sentences: Iterable[str]) -> re.Pattern[str]:
-    """Matches the criteria (J_…, N_…) and transfer costs (ρ_…) that the sentences use, and no others.
+    """Matches the criteria (J_…, N_…) and transfer costs (ρ_…) that the sentences use, no others.
 
     So a new criterion is typeset once it has its words, and a user's column J_x stays as it is.
     """

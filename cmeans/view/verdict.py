@@ -11,6 +11,7 @@ from cmeans.engine import History
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.experiment.model import MAX_STAGES
 from cmeans.text import Words, apart, number
+from cmeans.view.describe import description_parts
 from cmeans.view.result.tables import share_text
 from cmeans.view.specs.player import VerdictSpec
 
@@ -38,9 +39,11 @@ def told(found: Verdict, dataset: Dataset, t: Words) -> VerdictSpec:
     if "directions" in facts:
         shape = _FLAT[facts["directions"]] if facts["directions"] < len(_FLAT) else "space"
         facts["shape"] = t(f"verdict.flat.{shape}", **facts)
-    if found.more == "reached" and found.instead is not None:
-        facts["algorithm"] = t(f"settings.algorithm.{found.instead.algorithm}")
-    facts |= {name: share_text(facts[name]) for name in facts.keys() & {"share", "accuracy", "reached"}}
+    if found.instead is not None:
+        facts["algorithm"] = _name_of(found.instead, t)
+    facts |= {
+        name: share_text(facts[name]) for name in facts.keys() & {"share", "accuracy", "reached"}
+    }
     sentences = [t(f"verdict.{found.kind}", **facts)]
     if found.more:
         sentences.append(t(f"verdict.more.{found.more}", **facts))
@@ -50,6 +53,11 @@ def told(found: Verdict, dataset: Dataset, t: Words) -> VerdictSpec:
         sentences.insert(0, t(f"verdict.rank.{found.rank}", **facts))
     text = t("common.space").join(sentences)
     return {"kind": _style(found), "text": text, "center": found.center}
+
+
+def _name_of(experiment: Experiment, t: Words) -> str:
+    parts = description_parts(experiment, t, 0)
+    return " · ".join(parts[name] for name in ("algorithm", "setting") if name in parts)
 
 
 def is_good_news(found: Verdict) -> bool:
@@ -69,8 +77,7 @@ def _style(found: Verdict) -> str:
 
 def cure_of(found: Verdict, experiment: Experiment, history: History, t: Words) -> Cure | None:
     if (again := found.instead) is not None:
-        name = t(f"settings.algorithm.{again.algorithm}")
-        values = {**again.stages[-1].settings, "k": again.k, "algorithm": name}
+        values = {**again.stages[-1].settings, "k": again.k, "algorithm": _name_of(again, t)}
         return Cure(t(f"verdict.cure.{found.action}", **values), again, found.step)
     if found.cure is not None and len(experiment.stages) < MAX_STAGES:
         name = "go_on" if found.kind == "cut_short" else found.cure.algorithm

@@ -10,7 +10,6 @@ from cmeans.engine import ALGORITHMS, PHASES, transfer_costs
 from cmeans.experiment import Query, from_query
 from cmeans.text import words
 from cmeans.view.worksheet import Formulas, Sheet, arithmetic, pseudocode, state
-from cmeans.view.worksheet.algorithms.fuzzy import total_weights
 from cmeans.view.worksheet.visits import weigh
 
 RUNS = [
@@ -91,9 +90,7 @@ def test_every_phase_lights_a_line_and_has_words_in_both_languages():
     assert {sheet.step.phase for sheet in every} == set(PHASES)
     for sheet in every:
         assert "<mark>" in pseudocode(sheet)
-        assert not re.search(
-            r"\b(nan|inf)\b", tables(sheet) + state(sheet) + str(formulas(sheet))
-        )
+        assert not re.search(r"\b(nan|inf)\b", tables(sheet) + state(sheet) + str(formulas(sheet)))
 
 
 def test_the_five_points_first_move_as_by_hand():
@@ -140,4 +137,4 @@ def test_a_large_fuzzy_run_is_written_out_without_all_its_memberships_at_once():
         assert formulas(sheet)
         assert "cm-matrix-U" in state(sheet)
         assert "memberships" not in vars(sheet.step)
-        assert total_weights(sheet) == pytest.approx((sheet.step.memberships**3).sum(axis=0))
+        assert sheet.total_weights(3) == pytest.approx((sheet.step.memberships**3).sum(axis=0))

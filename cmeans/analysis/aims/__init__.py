@@ -1,4 +1,4 @@
-"""Verdicts on algorithms that do not aim at the lowest J_c. Each cure is tried before it is offered."""
+"""Verdicts on algorithms with another aim than a low J_c. A cure is tried before it is offered."""
 
 from __future__ import annotations
 

@@ -31,7 +31,7 @@ def missed(dataset: Dataset, history: History) -> Verdict | None:
         return None
     if (accuracy := purity(history.labels, dataset.classes)) >= CLASSES_FOUND:
         return None
-    row, facts = ALGORITHMS[history.algorithm], {"accuracy": accuracy}
+    row, facts = ALGORITHMS[history.algorithm], {"accuracy": accuracy, "own": history.algorithm}
     if is_like_k_means(row) and not row.has_own_criterion:
         return Verdict("not_classes", facts, tone="note")
     return Verdict("other_classes", facts, tone="note")
@@ -57,8 +57,10 @@ def with_cure(found: Verdict, dataset: Dataset, pause: PauseOrStop) -> Verdict:
                 return found
             reached = purity(history.labels, dataset.classes)
             if history.k == trial.k and reached >= CLASSES_CURED:
+                is_same = trial.algorithm == found.facts["own"] and trial.row.has_start
+                action = "other_start" if is_same else "algorithm"
                 facts = found.facts | {"reached": reached}
-                return replace(found, facts=facts, instead=trial, action="algorithm", more="reached")
+                return replace(found, facts=facts, instead=trial, action=action, more=action)
     return found
 
 

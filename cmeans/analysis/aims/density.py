@@ -25,7 +25,9 @@ class Rung:
     k: int
 
 
-def judge(dataset: Dataset, experiment: Experiment, history: History, pause: PauseOrStop) -> Verdict:
+def judge(
+    dataset: Dataset, experiment: Experiment, history: History, pause: PauseOrStop
+) -> Verdict:
     settings, noise = history.stages[-1].settings, int(np.count_nonzero(history.labels < 0))
     facts = {"count": history.k, "noise": noise, "share": noise / dataset.n, "n": dataset.n}
     if settings["min_samples"] > dataset.n:

@@ -19,12 +19,16 @@ _MOST_WORK = 20_000_000  # n × d² × k, over all of them
 POORER = 0.01  # a likelihood is poorer if its logarithm is lower by more than this per sample
 
 
-def judge(dataset: Dataset, experiment: Experiment, history: History, pause: PauseOrStop) -> Verdict:
+def judge(
+    dataset: Dataset, experiment: Experiment, history: History, pause: PauseOrStop
+) -> Verdict:
     last = history.stages[-1]
     if last.stop_reason != "converged" and not last.collapsed:
         return _cut_short(experiment, history)
     stage = PlannedStage.of(last.algorithm, covariance=last.settings["covariance"])
-    count = int(np.clip(_MOST_WORK // (dataset.X.size * dataset.d * history.k), FEWEST_TRIALS, TRIALS))
+    count = int(
+        np.clip(_MOST_WORK // (dataset.X.size * dataset.d * history.k), FEWEST_TRIALS, TRIALS)
+    )
     fresh = Experiment(experiment.source, history.k, (stage,), BEST_START)
     best, other = _best_sound_run(dataset, fresh, count, pause)
     if last.collapsed or last.merged:

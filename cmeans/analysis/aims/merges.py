@@ -19,7 +19,9 @@ CLEAR = 1.5  # a gap is clear if the next merge is this many times as high as th
 MOST_SUGGESTED = 30  # clusters
 
 
-def judge(dataset: Dataset, experiment: Experiment, history: History, pause: PauseOrStop) -> Verdict:
+def judge(
+    dataset: Dataset, experiment: Experiment, history: History, pause: PauseOrStop
+) -> Verdict:
     linkage = history.stages[-1].settings["linkage"]
     if tiny := _count_tiny(history):
         facts = {"count": tiny, "size": int(history[-1].sizes.max()), "n": dataset.n}
@@ -36,8 +38,8 @@ def judge(dataset: Dataset, experiment: Experiment, history: History, pause: Pau
     lower = history.then(cure.algorithm, should_stop=pause, **cure.settings).jc
     if lower >= history.jc * (1 - SAME):
         return replace(found, more="ward_stable")
-    facts = found.facts | {"now": history.jc, "then": lower}
-    return replace(found, facts=facts, cure=cure, more="ward_improvable")
+    values = {"now": history.jc, "then": lower}
+    return replace(found, facts=found.facts | values, cure=cure, more="ward_improvable")
 
 
 def _count_tiny(history: History) -> int:
@@ -59,4 +61,11 @@ def _by_gaps(experiment: Experiment, history: History) -> Verdict:
     if k == history.k:
         return Verdict("gap_here", facts, tone="near")
     again = experiment.restarted_with(k=k)
-    return Verdict("gap_elsewhere", facts, instead=again, action="cut", tone="note", step=len(history.labels) - k)
+    return Verdict(
+        "gap_elsewhere",
+        facts,
+        instead=again,
+        action="cut",
+        tone="note",
+        step=len(history.labels) - k,
+    )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -22,9 +21,9 @@ from cmeans.view.export.spreadsheets import (
     xlsx_bytes,
 )
 from cmeans.view.export.tables import (
-    centers_frame,
-    labeled_frame,
+    clusters_frame,
     sample_cells,
+    samples_frame,
     step_cells,
     steps_frame,
 )
@@ -36,25 +35,18 @@ def csv_button(label: str, name: str, frame: Callable[[], pd.DataFrame], needs: 
 
 
 def result_buttons(page: Page, shown: Shown) -> None:
-    t, dataset, history = page.t, shown.dataset, shown.history
+    t, dataset, history = page.t.about(shown.history.algorithm), shown.dataset, shown.history
     upload = actions.current() if shown.experiment.source.name == "upload" else None
 
-    def samples() -> pd.DataFrame:
-        end = history[-1]  # its ids are the numbers on screen, which have gaps after ISODATA
-        labels = np.where(end.labels < 0, -1, end.ids[end.labels])
-        return labeled_frame(t, dataset, labels, upload.table() if upload else None, shown.names)
-
-    def centers() -> pd.DataFrame:
-        end = history[-1]
-        return centers_frame(t, dataset, end.centers, end.labels, end.ids, shown.names)
-
     frames = {
-        "table": samples,
-        "centers": centers,
+        "table": lambda: samples_frame(
+            t, dataset, history, upload.table() if upload else None, shown.names
+        ),
+        "centers": lambda: clusters_frame(t, dataset, history, shown.names),
         "steps": lambda: steps_frame(t, history, dataset),
     }
     cells = sample_cells(dataset, upload.outline if upload else None)
-    written, steps = cells + (3 if shown.names else 2) * dataset.n, step_cells(dataset, history)
+    written, steps = cells + (4 if shown.names else 3) * dataset.n, step_cells(dataset, history)
     needs = {
         "table": CSV_BYTES * written if upload is None else upload.needs_to_copy,
         "centers": dataset.raw.nbytes if dataset.scale != "none" else 0,

@@ -67,7 +67,7 @@ def _against_classes(shown: Shown, t: Words) -> Verdict | None:
     dataset, history = shown.dataset, shown.history
     if (found := classes.missed(dataset, history)) is None or not classes.can_search(dataset):
         return found
-    question = ("classes", dataset.token, found.kind, found.facts["accuracy"])
+    question = ("classes", dataset.token, history.algorithm, found.facts["accuracy"])
     trials = classes.first_trials(dataset)
     size = CLASS_TRIALS * sum(runs.size_of(dataset, trial) for trial in trials)
     find = partial(classes.with_cure, found, dataset)

@@ -183,11 +183,15 @@ def _lacks_colors(page: Page, colors: int) -> bool:
         return False
 
     def lower(old: Experiment) -> Experiment:
-        return old.restarted_with(k=colors, init=old.init if isinstance(old.init, str) else "random")
+        return old.restarted_with(
+            k=colors, init=old.init if isinstance(old.init, str) else "random"
+        )
 
     with page.notices.container(border=True, key="cm-question"):
         st.markdown(md(t("photo.few_colors", count=colors, k=run.k)))
-        button(t("photo.use_k", k=colors), "fewer-colors", lambda: state.change(lower), type="primary")
+        button(
+            t("photo.use_k", k=colors), "fewer-colors", lambda: state.change(lower), type="primary"
+        )
     return True
 
 

@@ -102,7 +102,9 @@ def bring_back(upload: AnyUpload, title: str) -> None:
             state.change(lambda _: run)
 
 
-def _put_first(upload: AnyUpload, uploads: tuple[AnyUpload, ...], was: AnyUpload | None = None) -> None:
+def _put_first(
+    upload: AnyUpload, uploads: tuple[AnyUpload, ...], was: AnyUpload | None = None
+) -> None:
     before = [replace(old, left_at=state.experiment()) for old in uploads[:1]]
     others = [old for old in uploads[1:] if old is not was]
     tab_data.storage.put(tab_data.current(), [upload, *before, *others])

@@ -13,6 +13,8 @@ from cmeans.experiment import Experiment, to_query
 from cmeans.text import Words
 
 INLINE_UP_TO = 60  # numbers in a data set that is written out in the code
+_BY_CENTERS = "history.jc, history.n_iter, history.stop_reason"
+_WITH_NOISE = 'history.k, "clusters,", (history.labels < 0).sum(), "noise"'
 
 
 def python_code(experiment: Experiment, dataset: Dataset, t: Words) -> str:
@@ -26,7 +28,7 @@ def runs_code(experiments: Sequence[Experiment], dataset: Dataset, t: Words) -> 
     lines = _opening(experiments[0], dataset, file, t)
     for experiment in experiments:
         lines += _fit(experiment, str(experiment.run), dataset, file)
-        lines.append("print(history.jc, history.n_iter, history.stop_reason)")
+        lines.append(f"print({_BY_CENTERS if experiment.row.has_centers else _WITH_NOISE})")
         lines += ["print(result)"] * (file is not None and len(experiment.stages) == 1)
     return "\n".join(lines)
 
@@ -81,11 +83,15 @@ def _opening(
 def _fit(experiment: Experiment, run: str, dataset: Dataset, file: TableFile | None) -> list[str]:
     first, *rest = experiment.stages
     init = experiment.init
-    if file and isinstance(init, Rows):  # `cluster` counts the rows that were left out too
+    if (
+        file and experiment.row.has_start and isinstance(init, Rows)
+    ):  # `cluster` counts the rows that were left out too
         init = Rows(tuple(np.asarray(dataset.rows)[list(init.rows)]))
     start = f"cmeans.{init!r}" if isinstance(init, Rows | Partition) else repr(init)
-    arguments = [f"k={experiment.k}", f"algorithm={first.algorithm!r}", f"init={start}"]
-    arguments += [f"seed={experiment.seed}", f"run={run}", *_keywords(first.settings)]
+    arguments = [*[f"k={experiment.k}"] * experiment.row.has_k, f"algorithm={first.algorithm!r}"]
+    if experiment.row.has_start:
+        arguments += [f"init={start}", f"seed={experiment.seed}", f"run={run}"]
+    arguments += _keywords(first.settings)
     if file:
         call = f"result = cmeans.cluster(table, {', '.join(arguments)}, **columns)"
         lines = [call, "history = result.history"]

@@ -96,7 +96,9 @@ def _repainted(image: Image.Image, palette: Palette, progress: Progress) -> Imag
         places = known[codes]
         if (is_new := places == 0).any():
             new = np.unique(codes[is_new]).astype("<u4")
-            known[new] = palette.choices[tree.query(new.view(np.uint8).reshape(-1, 4)[:, :3])[1]] + 1
+            known[new] = (
+                palette.choices[tree.query(new.view(np.uint8).reshape(-1, 4)[:, :3])[1]] + 1
+            )
             places = known[codes]
         # What a transparent pixel hides is not passed on.
         if is_indexed:

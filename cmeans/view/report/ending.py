@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import html
+
+import numpy as np
+
 from cmeans.analysis.pausing import PauseOrStop
-from cmeans.analysis.profiles import profile
+from cmeans.analysis.profiles import largest, profile
 from cmeans.data.dataset import Dataset
 from cmeans.text import Words
 from cmeans.view.markup import Html, table, tag
@@ -45,25 +49,26 @@ def titled_tables(paper: Paper, sections: Html, whose: str = "") -> None:
         head, *rows = (inside(row, "t[hd]") for row in inside(section, "tr"))
         kept = max(MOST_CELLS // len(rows), 3)
         notes = [t("report.some_columns")] * (kept < len(head) or "<small>" in section)
+        notes += [html.unescape(said) for said in inside(section, "p")]
         caption = tag("span", t("report.whose", run=whose) if whose else "", title)
         shown = table(head[:kept], (row[:kept] for row in rows))
         if not is_narrow(shown) and len(rows) <= MOST_ABREAST:
             head, *turned = map(list, zip(*(row[:kept] for row in (head, *rows)), strict=True))
             shown = table(head, turned)
-        paper.table(caption, shown, note="".join(notes))
+        paper.table(caption, shown, note=t("common.space").join(notes))
 
 
 def profiles_section(paper: Paper, made: Pieces, sizes: list[int], whose: str = "") -> None:
     t = paper.t
     if not made.cards:
         return
-    largest = sorted(sorted(range(len(sizes)), key=lambda j: -sizes[j])[:MOST_CARDS])
+    chosen = largest(np.array([card.size for card in made.cards]), MOST_CARDS)
     paper.section(t("report.profiles"))
     paper.say(t("report.profiles_of", run=whose) * bool(whose), style="cm-lead-in")
-    if len(largest) < len(sizes):
+    if len(chosen) < len(sizes):
         paper.say(t("report.some_cards", most=MOST_CARDS, k=len(sizes)), style="cm-lead-in")
     paper.add(tag("div", made.key, class_="cm-lead-in"))
-    for j in largest:
+    for j in chosen:
         # A word processor lays out no boxes, and would run their words together.
         paper.add(Html(made.cards[j].whole.replace("</span><span>", "</span>\n<span>")))
     titled_tables(paper, made.mixes)

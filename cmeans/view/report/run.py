@@ -17,14 +17,16 @@ from cmeans.view.starts.beginnings import start_text, start_title
 
 
 def run_report(context: Context, run: ShownRun, progress: Progress) -> Album:
-    t, dataset, experiment, history = context.t, context.dataset, run.experiment, run.history
+    dataset, experiment, history = context.dataset, run.experiment, run.history
+    t = context.t.about(experiment.algorithm)
     names = " → ".join(t(f"settings.algorithm.{stage.algorithm}") for stage in experiment.stages)
     paper = Paper(t("report.title.run", algorithm=names, data=context.data_name), t)
     setup.data_section(paper, context)
     setup.methods_section(paper, dataset, [history])
-    start = Placement.of(dataset.X, experiment, history)
     facts = setup.start_facts(experiment, dataset.n, t)
-    facts.append((start_title([start], t), start_text(start, dataset)))
+    if experiment.row.has_start:
+        start = Placement.of(dataset.X, experiment, history)
+        facts.append((start_title([start], t), start_text(start, dataset)))
     facts += [setup.stage_fact(stage, t) for stage in experiment.stages]
     paper.table(t("report.settings"), setup.facts_table(facts))
 
@@ -38,6 +40,7 @@ def run_report(context: Context, run: ShownRun, progress: Progress) -> Album:
     made = ending.pieces_of(dataset, run, t, pausing(progress, 0.5))
     ending.scores_table(paper, made)
     ending.titled_tables(paper, made.centers)
+    ending.titled_tables(paper, made.covariances)
     paper.add(made.savings)
     ending.titled_tables(paper, made.confusion)
     ending.profiles_section(paper, made, history[-1].sizes.tolist())

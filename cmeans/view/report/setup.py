@@ -9,7 +9,7 @@ import numpy as np
 
 from cmeans.data.dataset import Dataset
 from cmeans.data.examples import EXAMPLES, Source
-from cmeans.engine import History
+from cmeans.engine import ALGORITHMS, History
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.text import Words, number
 from cmeans.view.markup import Html, tag
@@ -94,8 +94,8 @@ def methods_section(paper: Paper, dataset: Dataset, histories: Sequence[History]
     """Each algorithm of these runs, with its other names and its pseudocode."""
     t = paper.t
     paper.section(t("report.methods"))
-    paper.say(t("player.glossary.J_c"))
     firsts = {s.algorithm: (one, s.first_step) for one in histories for s in one.stages}
+    paper.say(t("player.glossary.J_c") * any(ALGORITHMS[name].has_centers for name in firsts))
     for name, (history, step) in firsts.items():
         lines = code_lines(Sheet.at(dataset, history, step, t))
         code = tag("ol", *(tag("li", with_formulas(line)) for line, _ in lines))
@@ -103,10 +103,9 @@ def methods_section(paper: Paper, dataset: Dataset, histories: Sequence[History]
 
 
 def start_facts(experiment: Experiment, n: int, t: Words) -> Facts:
-    facts: Facts = [
-        (t("settings.k"), experiment.k),
-        (t("settings.start_label"), t(f"settings.start.{experiment.start_name}")),
-    ]
+    facts: Facts = [(t("settings.k"), experiment.k)] * experiment.row.has_k
+    if experiment.row.has_start:
+        facts.append((t("settings.start_label"), t(f"settings.start.{experiment.start_name}")))
     if experiment.seed_matters(n):
         facts.append((t("settings.seed"), experiment.seed))
         facts += [(t("settings.run"), experiment.run)] * bool(experiment.run)
@@ -120,4 +119,5 @@ def stage_fact(stage: PlannedStage, t: Words) -> tuple[str, str]:
         if value is not None and not isinstance(value, bool):
             shown = t(f"settings.choice.{name}.{value}") if isinstance(value, str) else value
             said.append(t("report.setting", name=t(f"settings.setting.{name}"), value=shown))
+    said = said or [t(f"settings.unset.{name}") for name, _ in stage.pairs[:1]]
     return t(f"settings.algorithm.{stage.algorithm}"), t("report.semicolon").join(said)

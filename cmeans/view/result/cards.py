@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from cmeans.analysis import scores
-from cmeans.analysis.profiles import Profile
+from cmeans.analysis.belonging import has_noise
+from cmeans.analysis.profiles import Profile, largest
 from cmeans.analysis.traits import by_difference
 from cmeans.data.dataset import Dataset, Grouping
 from cmeans.data.reading.decisions import excerpt
-from cmeans.engine import ALGORITHMS, Step
+from cmeans.engine import ALGORITHMS, History, Step
 from cmeans.text import Words, number
 from cmeans.view.markup import Html, tag, text
 from cmeans.view.names import Names, cluster_name
@@ -21,7 +22,7 @@ from cmeans.view.palette import css_color
 from cmeans.view.projection import short_name
 from cmeans.view.result.pictured import portrait
 from cmeans.view.result.sentence import digits_of, overall_means, phrases, sentence
-from cmeans.view.result.tables import share_text
+from cmeans.view.result.tables import MOST_LISTED, share_text
 
 MOST_BARS = 8  # with more features, each card has its own choice of them
 MOST_VALUES = 3  # of a text column
@@ -33,6 +34,7 @@ LONGEST_BAR = 3  # standard deviations; one far cluster would otherwise flatten 
 class ClusterCard:
     id: int  # the cluster's
     name: str
+    size: int
     body: Html
 
     @property
@@ -68,8 +70,9 @@ def cards(
         columns.insert(0, Grouping(t("downloads.class"), dataset.classes, dataset.class_names))
     mixes = [scores.confusion(end.labels, c.codes, len(end.ids), len(c.values)) for c in columns]
     made = []
-    for j, cluster in enumerate(end.ids.tolist()):
-        parts = [_numbers(found, j, t), _sentence(dataset, found, j, t)]
+    for j in largest(found.sizes, MOST_LISTED).tolist():
+        cluster = int(end.ids[j])
+        parts = [_numbers(end, found, j, t), _sentence(dataset, found, j, t)]
         if found.sizes[j]:
             facts = [_mix(c, counts, j, t) for c, counts in zip(columns, mixes, strict=True)]
             facts += () if dataset.tile else _members(dataset, found, j, t)
@@ -80,11 +83,13 @@ def cards(
                 parts.append(_bars(dataset, found, j, t))
             parts.append(tag("dl", *listed))
         body = tag("div", *parts, class_="cm-profile", style=f"--cm-own:{css_color(cluster)}")
-        made.append(ClusterCard(cluster, cluster_name(names, cluster, t), body))
+        made.append(
+            ClusterCard(cluster, cluster_name(names, cluster, t), int(found.sizes[j]), body)
+        )
     return tuple(made)
 
 
-def key_to_cards(dataset: Dataset, end: Step, found: Profile, t: Words) -> Html:
+def key_to_cards(dataset: Dataset, history: History, found: Profile, t: Words) -> Html:
     """How to read them, with whatever they leave out."""
     unplaced = dataset.n - int(found.sizes.sum())
     applies = {
@@ -92,22 +97,25 @@ def key_to_cards(dataset: Dataset, end: Step, found: Profile, t: Words) -> Html:
         "cut": np.nanmax(np.abs(found.differences)) > LONGEST_BAR + 1e-9,
         "chosen": dataset.d > MOST_BARS,
         "members": True,
-        "fuzzy": ALGORITHMS[end.algorithm].memberships is not None,
+        "fuzzy": ALGORITHMS[history.algorithm].memberships is not None,
         "directions": dataset.scale in ("cosine", "correlation"),
         "sampled": found.sampled is not None and np.isfinite(found.silhouette),
-        "unplaced": unplaced > 0,
+        "unplaced": unplaced > 0 and not has_noise(history),
+        "noise": unplaced > 0 and has_noise(history),
+        "largest": history.k > MOST_LISTED,
     }
     facts = {"reach": bar_reach(found), "most": MOST_BARS, "d": dataset.d, "sampled": found.sampled}
+    facts |= {"listed": MOST_LISTED, "k": history.k}
     said = [
         t(f"result.key.{key}", count=unplaced, **facts) for key, does in applies.items() if does
     ]
     return tag("p", t("common.space").join(said), class_="cm-clusters-key")
 
 
-def _numbers(found: Profile, j: int, t: Words) -> Html:
+def _numbers(end: Step, found: Profile, j: int, t: Words) -> Html:
     size = int(found.sizes[j])
-    parts = [t("result.card.size", count=size, share=share_text(size / found.sizes.sum()))]
-    if size and np.isfinite(found.shares[j]):
+    parts = [t("result.card.size", count=size, share=share_text(size / len(end.labels)))]
+    if size and np.isfinite(found.shares[j]) and ALGORITHMS[end.algorithm].has_centers:
         parts.append(t("result.card.share", share=share_text(found.shares[j])))
     if np.isfinite(found.silhouettes[j]):
         parts.append(t("result.card.silhouette", value=two_decimals(found.silhouettes[j])))

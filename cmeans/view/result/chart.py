@@ -6,7 +6,7 @@ import textwrap
 
 import numpy as np
 
-from cmeans.analysis.profiles import Profile
+from cmeans.analysis.profiles import Profile, largest
 from cmeans.analysis.traits import FAR
 from cmeans.data.dataset import Dataset
 from cmeans.data.reading.decisions import excerpt
@@ -15,6 +15,7 @@ from cmeans.view.figures import chart, literal
 from cmeans.view.names import Names, cluster_name
 from cmeans.view.result.cards import bar_reach, difference_text
 from cmeans.view.result.sentence import digits_of, overall_means
+from cmeans.view.result.tables import MOST_LISTED
 from cmeans.view.specs.widgets import ChartSpec
 
 MOST_ROWS = 30
@@ -34,7 +35,7 @@ def profiles_chart(
     dataset: Dataset, found: Profile, ids: np.ndarray, names: Names, t: Words
 ) -> ChartSpec:
     """The last column is the overall mean. Arrows repeat the colors, for black and white."""
-    used, digits, reach = np.flatnonzero(found.sizes), digits_of(found), bar_reach(found)
+    used, digits, reach = _columns(found), digits_of(found), bar_reach(found)
     telling = np.argsort(-(found.sizes[used] @ np.square(found.differences[used])), kind="stable")
     features = np.sort(telling[:MOST_ROWS])
     means = np.vstack([found.means[used], overall_means(found)]).T
@@ -94,8 +95,12 @@ def profiles_chart(
 
 def least_width(found: Profile) -> int:
     """In pixels, for the numbers to be legible. A narrower page scrolls the chart."""
-    count = int(np.count_nonzero(found.sizes))
+    count = len(_columns(found))
     return 7 * _ROW_LETTERS + (count + 1) * (80 if count <= WRITTEN_UP_TO else 17)
+
+
+def _columns(found: Profile) -> np.ndarray:
+    return largest(found.sizes, min(MOST_LISTED, int(np.count_nonzero(found.sizes))))
 
 
 def _lines(name: str, letters: int) -> list[str]:

@@ -25,38 +25,38 @@ class Linkage:
 
 
 _OVER = r"_{x \in p,\, y \in q} \lVert x - y \rVert"
-LINKAGES = dict(
-    ward=Linkage(
+LINKAGES = {
+    "ward": Linkage(
         meaning=r"\sqrt{\frac{2 n_p n_q}{n_p + n_q}} \lVert z_p - z_q \rVert",
         rule=r"\sqrt{\frac{(n_p + n_s) D_{ps}^2 + (n_q + n_s) D_{qs}^2 - n_s D_{pq}^2}{n_r + n_s}}",
         worked="√[({p_s} × {ps}² + {q_s} × {qs}² − {s} × {pq}²) / {r_s}]",
         factor=lambda a, b: np.sqrt(2 * a * b / (a + b)),
     ),
-    single=Linkage(
+    "single": Linkage(
         meaning=rf"\min{_OVER}",
         rule=r"\min(D_{ps},\, D_{qs})",
         worked="min({ps}, {qs})",
         over_members=np.minimum,
     ),
-    complete=Linkage(
+    "complete": Linkage(
         meaning=rf"\max{_OVER}",
         rule=r"\max(D_{ps},\, D_{qs})",
         worked="max({ps}, {qs})",
         over_members=np.maximum,
     ),
-    average=Linkage(
+    "average": Linkage(
         meaning=rf"\frac{{1}}{{n_p n_q}} \sum{_OVER}",
         rule=r"\frac{n_p D_{ps} + n_q D_{qs}}{n_r}",
         worked="({p} × {ps} + {q} × {qs}) / {r}",
         over_members=np.add,
         factor=lambda a, b: 1 / (a * b),
     ),
-    centroid=Linkage(
+    "centroid": Linkage(
         meaning=r"\lVert z_p - z_q \rVert",
         rule=r"\sqrt{\frac{n_p D_{ps}^2 + n_q D_{qs}^2}{n_r} - \frac{n_p n_q D_{pq}^2}{n_r^2}}",
         worked="√[({p} × {ps}² + {q} × {qs}²) / {r} − {p} × {q} × {pq}² / {r}²]",
     ),
-)
+}
 
 
 def terms_needed(linkage: Linkage, state: Step, clusters: np.ndarray) -> int:

@@ -120,7 +120,7 @@ def _is_affordable(sheet: Sheet, state: Step, clusters: np.ndarray) -> bool:
 
 
 def _least(sheet: Sheet, state: Step, event: Joined | None, title: str) -> Html:
-    """The distances among which the least is found. Of tied pairs, the one that merges is marked."""
+    """The distances among which the least is found. Of tied pairs, that which merges is marked."""
     t, k = sheet.t, len(state.sizes)
     if not _is_affordable(sheet, state, np.arange(k)):
         return sheet.say("worksheet.too_large")
@@ -171,7 +171,7 @@ def _new_row(sheet: Sheet, p: int, q: int) -> Html:
     new[event.kept] = np.inf
     others = len(new) - 1
     shown = cheapest(new, most=others if others < WHOLE_UP_TO else NEAREST)
-    a, b, rows = *before.sizes[[p, q]].tolist(), []
+    (a, b), rows = before.sizes[[p, q]].tolist(), []
     for s in _in_row_order(before, shown):
         c = int(before.sizes[s])
         sizes = {"p": a, "q": b, "r": a + b, "s": c, "p_s": a + c, "q_s": b + c, "r_s": a + b + c}

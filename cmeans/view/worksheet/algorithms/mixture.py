@@ -119,7 +119,7 @@ def start(sheet: Sheet) -> Iterator[Block]:
 def expect(sheet: Sheet) -> Iterator[Block]:
     step, sample, k = sheet.step, sheet.focus, len(sheet.step.centers)
     weights, covariances = _parameters(step)
-    logs, shares = step.log_densities_of(np.array([sample]))[0], sheet.memberships([sample])[0]
+    logs, shares = _log_densities(step, [sample])[0], sheet.memberships([sample])[0]
     shown, total = cheapest(-shares), _power(_log_likelihoods(step, [sample])[0])
     yield sheet.introduce(sample)
     key = "worksheet.densities" if len(shown) == k else "worksheet.likeliest"
@@ -159,10 +159,16 @@ def _density_lines(sheet: Sheet, sample: int, j: int, log_density: float) -> Ite
     yield rf"N(x \mid {z}, \Sigma{own}) = {worked} = {_power(log_density)}"
 
 
+def _log_densities(step: Step, samples: list[int]) -> np.ndarray:
+    found = step.log_densities_of(np.array(samples))
+    assert found is not None
+    return found
+
+
 def _log_likelihoods(step: Step, samples: list[int]) -> np.ndarray:
     """Each sample's ln p(x)."""
     with np.errstate(divide="ignore"):  # a weight can be 0
-        logs = np.log(_parameters(step)[0]) + step.log_densities_of(np.array(samples))
+        logs = np.log(_parameters(step)[0]) + _log_densities(step, samples)
     return np.logaddexp.reduce(logs, axis=1)
 
 
