@@ -160,8 +160,9 @@ def _forget_features(*, unscale: bool = False) -> None:
     """Drop the settings that were made for other features, such as placed centers and the axes."""
 
     def edit(run: Experiment) -> Experiment:
+        run = run.without_lengths()
         if unscale:
-            run = run.restarted_with(source=replace(run.source, scale="none"))
+            run = run.restarted_with(source=replace(run.source, scale="none", sample=0))
         return run if isinstance(run.init, str) else run.restarted_with(init="random")
 
     state.change(edit, axes=None, look_k=None, colors=None)
