@@ -12,8 +12,13 @@ from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
-from sklearn.cluster import KMeans
-from sklearn.metrics import silhouette_score
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import cdist, pdist
+from scipy.stats import multivariate_normal
+from sklearn.cluster import DBSCAN, KMeans
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics.cluster import contingency_matrix
+from sklearn.mixture import GaussianMixture
 
 from cmeans.analysis.best import best_found
 from cmeans.analysis.scores import centroid_index, class_means, confusion
@@ -29,7 +34,9 @@ from cmeans.view.lessons.slide import trial
 from cmeans.view.packing import pack
 from cmeans.view.projection import project
 
+CURES = {"outlier": "core_and_border", "units": "z_scores", "moons": "waves"}
 NAMED = {place.name: place for place in PLACES}
+PLAN = (Path(__file__).parents[2] / "docs" / "lecture.md").read_text("utf-8")
 YEAR = 365.25 * 86_400
 
 
@@ -79,12 +86,25 @@ def test_every_slide_is_complete(name, lang):
     assert pack(spec)
     assert [choice["right"] for choice in lesson["choices"]].count(True) == (made.moved is None)
     assert 0 <= made.opens <= made.hold <= made.last
-    # The browser counts on a frame for every step.
-    assert all(len(run["frames"]) == run["steps"] for run in spec["runs"])
+    framed = {frame["step"] for run in spec["runs"] for frame in run["frames"]}
+    assert {made.opens, made.hold, min(made.hold + 1, made.last), made.last} <= set(made.steps)
+    assert set(made.steps) <= framed
     for each in made.trials:
         assert each.dataset.fingerprint == made.trials[0].dataset.fingerprint
         assert each.history.stop_reason in ("converged", "tol")
         assert from_query(Query(to_query(each.experiment))) == each.experiment
+
+
+def test_released_links_keep_their_slides():
+    released = """no_labels ingredients two_starts notation | assign update never_rises
+        | matrix_u matrix_p threshold | spare_center three_or_four
+        | bad_start break_it empty_cluster tie | one_move order | stuck next_transfer
+        | iris stuck_less | random_starts spread_out repair | outlier units z_scores moons
+        | lowest silhouette noise | palette more_colors digits | shares ellipses trapped_too
+        | nearest_pair chains no_way_back | core_and_border waves one_radius"""
+    for lesson, names in enumerate(released.split("|")):
+        for part, name in enumerate(names.split(), 1):
+            assert Place(lesson, part).name == name
 
 
 def test_both_languages_write_the_same_digits():
@@ -99,18 +119,33 @@ def test_both_languages_write_the_same_digits():
 
 
 def test_the_lecture_plan_links_to_every_lesson():
-    plan = (Path(__file__).parents[2] / "docs" / "lecture.md").read_text("utf-8")
-    links = [urlsplit(link) for link in re.findall(r"\]\((/lessons\?[^)]+)\)", plan)]
+    links = [urlsplit(link) for link in re.findall(r"\]\((/lessons\?[^)]+)\)", PLAN)]
     queries = [dict(parse_qsl(link.query)) for link in links]
     places = {Place(int(query["lesson"]), int(query.get("part", 1))) for query in queries}
     assert places <= set(PLACES)
     assert {place.lesson for place in places} == set(range(len(LESSONS)))
-    for link in re.findall(r"\]\(/(?:compare)?\?([^)]+)\)", plan):
+    for link in re.findall(r"\]\(/(?:compare)?\?([^)]+)\)", PLAN):
         query = Query(dict(parse_qsl(link)))
         assert query.given.items() <= to_query(from_query(query)).items()
-    spans = [tuple(map(int, pair)) for pair in re.findall(r"^\| (\d+)–(\d+) ", plan, re.MULTILINE)]
-    assert (spans[0][0], spans[-1][1]) == (0, 50)
-    assert all(first[1] == second[0] for first, second in pairwise(spans))
+
+
+def test_each_class_of_the_plan_has_the_time_for_its_questions():
+    asked = []
+    for table in re.findall(r"(?:^\| \d+–.*\n)+", PLAN, re.MULTILINE):
+        rows = re.findall(r"(\d+)–(\d+) \|.*?lesson=(\d+).*?\| ([\d, ]+) \|", table)
+        assert len(rows) == table.count("\n")
+        assert (rows[0][0], int(rows[-1][1]) <= 50) == ("0", True)
+        assert all(first[1] == second[0] for first, second in pairwise(rows))
+        asked.append([])
+        for begin, end, lesson, parts in rows:
+            places = [Place(int(lesson), int(part)) for part in parts.split(",")]
+            assert int(end) - int(begin) >= 2.5 * len(places)
+            asked[-1] += places
+    first, second, short = map(set, asked)
+    assert not first & second
+    assert short <= first | second <= set(PLACES)
+    assert f"{len(PLACES)} slides" in PLAN
+    assert f"other {len(PLACES) - len(first | second)} slides" in PLAN
 
 
 def test_clustering_finds_the_groups_but_not_their_names():
@@ -258,6 +293,9 @@ def test_the_file_holds_every_slide_and_none_that_needs_python():
     for one in slides:
         assert not one["movable"]
         assert sum(choice["right"] for choice in one["lesson"]["choices"]) == 1
+    cures = {one["lesson"]["at"]: one["lesson"]["cure"] for one in slides}
+    assert {PLACES[at].name: PLACES[to["slide"]].name for at, to in cures.items() if to} == CURES
+    assert len(page.encode()) < 4e6
 
 
 def unpacked(text):
@@ -437,3 +475,221 @@ def test_noise_is_cut_into_tidy_clusters_that_the_gap_rejects():
     assert sizes.max() < 1.5 * sizes.min()
     assert float(slide("noise").facts["fall"].rstrip("%")) == pytest.approx(75, abs=3)
     assert ringed("noise") == [1]
+
+
+def same(first, second):
+    return adjusted_rand_score(first, second) == 1
+
+
+def peer_k_means(run, step=0, agreeing=1):
+    """scikit-learn from the centers of a step, which must end where the run does."""
+    centers = run.history[step].centers
+    peer = KMeans(len(centers), init=centers, n_init=1, tol=0).fit(run.dataset.X)
+    assert (peer.labels_ == run.history.labels).mean() >= agreeing
+    return peer
+
+
+def peer_mixture(run, step=0, **settings):
+    X, means = run.dataset.X, run.history[step].centers
+    (k, d), variance = means.shape, squared(run, step).min(axis=1).mean() / X.shape[1]
+    start = {"means_init": means, "precisions_init": [np.eye(d) / variance] * k}
+    settings = {"tol": 1e-6, "max_iter": 300} | settings
+    return GaussianMixture(k, weights_init=[1 / k] * k, **start, **settings).fit(X)
+
+
+def peer_dbscan(run):
+    peer = DBSCAN(**run.history.stages[0].settings).fit(run.dataset.X)
+    assert peer.labels_.tolist() == run.history.labels.tolist()
+    return peer
+
+
+def cut(X, method, k):
+    return fcluster(linkage(X, method), k, "maxclust")
+
+
+def scatter(X, labels):
+    return sum(X[labels == j].var(axis=0).sum() * (labels == j).sum() for j in set(labels))
+
+
+@pytest.mark.parametrize(("failure", "cure"), CURES.items())
+def test_a_failure_leads_to_a_run_that_cures_it_on_the_same_data(failure, cure):
+    failed, (cured,) = slide(failure).trials[0], slide(cure).trials
+    assert slide(failure).cure.__name__ == cure
+    assert (failed.dataset.raw == cured.dataset.raw).all()
+    truth = [0, 0, 0, 1, 1, 1, -1] if failure == "outlier" else failed.dataset.classes
+    before, after = (adjusted_rand_score(truth, run.history.labels) for run in (failed, cured))
+    assert before < 0.5 < 0.89 < after
+
+
+def test_the_palette_has_no_red_and_several_pale_colors():
+    (run,) = runs("palette", "None")
+    X, peer, facts = run.dataset.X, peer_k_means(run), slide("palette").facts
+    centers, is_red = peer.cluster_centers_, X[:, 0] > X[:, 1] + 50
+    assert (centers[:, 0] < centers[:, 1] + 20).all()
+    assert facts["red"] == f"{is_red.mean():.0%}"
+    assert 0.01 < is_red.mean() < 0.05
+    browns = centers[peer.labels_[is_red]]
+    assert ((np.diff(browns) < 0).all(axis=1) & (browns[:, 0] < 160)).mean() > 0.7
+    pale = centers[centers.min(axis=1) > 170]
+    assert (len(pale), facts["pale"]) == (facts["sky"], f"{(X > 170).all(axis=1).mean():.0%}")
+    assert len(pale) > 2
+    assert np.ptp(pale, axis=0).max() < 50
+
+
+def test_four_times_the_colors_take_twice_the_room():
+    few, many = runs("more_colors", "Twice")
+    # Whole numbers have ties, which scikit-learn leaves to rounding.
+    peers = [peer_k_means(run, agreeing=0.98) for run in (few, many)]
+    facts = slide("more_colors").facts
+    assert [len(set(peer.labels_)) for peer in peers] == [2 ** facts["few"], 2 ** facts["many"]]
+    assert (few.history.k, many.history.k) == (4, 16)
+    assert (facts["small"], facts["large"]) == (f"{2 / 24:.1%}", f"{4 / 24:.1%}")
+    assert peers[1].inertia_ < peers[0].inertia_
+
+
+def test_the_centers_miss_a_digit_and_score_better_than_the_digits():
+    (run,) = runs("digits", "not all ten")
+    X, classes, facts = run.dataset.X, run.dataset.classes, slide("digits").facts
+    peer = peer_k_means(run)
+    table = contingency_matrix(classes, peer.labels_)
+    led = np.bincount(table.argmax(axis=0), minlength=10)
+    assert (led[facts["twice"]], led[facts["never"]], (led == 1).sum()) == (2, 0, 8)
+    assert facts["accuracy"] == f"{table.max(axis=0).sum() / len(X):.2%}"
+    assert [facts["true"], facts["found"]] == pytest.approx([scatter(X, classes), peer.inertia_])
+    assert facts["found"] < facts["true"]
+    assert run.experiment.start_name == "partition"
+    contrasts = [run.history[step].centers.std(axis=1).mean() for step in (0, 2, -1)]
+    assert contrasts == sorted(contrasts)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_every_sample_counts_in_a_mean_by_its_chance():
+    (run,) = runs("shares", "All {n}")
+    X, facts, variance = run.dataset.X, slide("shares").facts, squared(run, 0).min(1).mean() / 2
+    chances = np.array([multivariate_normal(z, variance).pdf(X) for z in run.history[0].centers])
+    pulls, is_own = chances[0] / chances.sum(axis=0), chances.argmax(axis=0) == 0
+    assert pulls.min() > 0
+    assert (facts["own"], facts["others"]) == (is_own.sum(), f"{pulls @ ~is_own / pulls.sum():.0%}")
+    assert run.history[2].centers[0] == pytest.approx(np.average(X, 0, pulls))
+    assert run.history[2].centers == pytest.approx(peer_mixture(run, max_iter=1).means_)
+
+
+def test_em_finds_the_bands_that_k_means_cut_though_the_criterion_rises():
+    (run,) = runs("ellipses", "three bands")
+    X, classes, facts = run.dataset.X, run.dataset.classes, slide("ellipses").facts
+    before, peer = run.history[run.handover].labels, peer_mixture(run, run.handover)
+    assert run.history.stages[0].stop_reason == "converged"
+    assert adjusted_rand_score(classes, before) < 0.2
+    assert adjusted_rand_score(before, run.history[run.handover + 3].labels) > 0.7
+    assert same(classes, peer.predict(X))
+    assert same(classes, run.history.labels)
+    assert facts["iterations"] == peer.n_iter_
+    assert facts["before"] == pytest.approx(scatter(X, before))
+    assert facts["after"] == pytest.approx(scatter(X, classes), rel=1e-3)
+    assert facts["after"] > 1.5 * facts["before"]
+
+
+def test_the_start_that_trapped_k_means_traps_em():
+    good, poor = runs("trapped_too", "trapped as well")
+    X, classes, facts = good.dataset.X, good.dataset.classes, slide("trapped_too").facts
+    for run, earlier in zip((good, poor), slide("two_starts").trials, strict=True):
+        assert (run.history[0].centers == earlier.history[0].centers).all()
+        assert (np.diff([step.criterion for step in run.history[2::2]]) < 0).all()
+    found, trapped = peer_mixture(good), peer_mixture(poor)
+    scores = [-len(X) * peer.score(X) for peer in (found, trapped)]
+    assert [facts["good"], facts["poor"]] == pytest.approx(scores, abs=0.01)
+    assert scores[0] < scores[1]
+    assert same(classes, found.predict(X))
+    assert sorted((contingency_matrix(classes, trapped.predict(X)) > 0).sum(axis=0)) == [1, 1, 2]
+
+
+def test_single_linkage_merges_by_the_nearest_members_and_not_the_means():
+    (run,) = runs("nearest_pair", "A1 and A3")
+    X, facts = run.dataset.X, slide("nearest_pair").facts
+    row = {run.dataset.name(i): i for i in range(len(X))}
+    a1, a2, a3, b1, b2 = (row[name] for name in ("A1", "A2", "A3", "B1", "B2"))
+    three, two = cut(X, "single", 3), cut(X, "single", 2)
+    assert same(three, run.history[slide("nearest_pair").hold].labels)
+    assert same(two, run.history.labels)
+    assert two[a1] == two[a3] != two[a2]
+    upper, left, right = (X[three == three[i]] for i in (a1, a2, a3))
+    assert len(left) < len(upper) == len(right)
+    assert facts["gap"] == pytest.approx(linkage(X, "single")[-2, 2])
+    assert facts["gap"] == pytest.approx(math.dist(X[b1], X[b2]))
+    gaps = [min(math.dist(*pair) for pair in product(left, other)) for other in (right, upper)]
+    assert [facts["right_left"], facts["upper_left"]] == pytest.approx(gaps)
+    assert facts["gap"] < gaps[0] < gaps[1]
+    assert facts["means"] == pytest.approx(math.dist(left.mean(axis=0), right.mean(axis=0)))
+    assert facts["means"] == pytest.approx(linkage(X, "centroid")[-2, 2])
+
+
+def test_single_linkage_finds_the_moons_until_an_outlier_comes():
+    ward, single = runs("chains", "Single")
+    X, classes = ward.dataset.X, ward.dataset.classes
+    assert same(cut(X, "ward", 2), ward.history.labels)
+    assert same(cut(X, "single", 2), single.history.labels)
+    assert same(classes, single.history.labels)
+    table = contingency_matrix(classes, cut(X, "ward", 2))
+    assert slide("chains").facts["ward"] == f"{table.max(axis=0).sum() / len(X):.2%}"
+    assert np.count_nonzero(table) == 3
+    moons = X[classes == 0], X[classes == 1]
+    assert max(linkage(moon, "single")[-1, 2] for moon in moons) < cdist(*moons).min()
+    with_stray = trial("data=moons&outliers=1").dataset.X
+    assert same(cut(with_stray, "single", 2), [0] * len(X) + [1])
+
+
+def test_k_means_improves_on_wards_merges():
+    (run,) = runs("no_way_back", "Yes")
+    X, facts, peer = run.dataset.X, slide("no_way_back").facts, peer_k_means(run, run.handover)
+    merged = cut(X, "ward", 3)
+    assert same(merged, run.history[run.handover].labels)
+    assert [facts["before"], facts["after"]] == pytest.approx([scatter(X, merged), peer.inertia_])
+    assert facts["after"] < facts["before"]
+    kept = contingency_matrix(merged, peer.labels_).max(axis=1).sum()
+    assert facts["changed"] == len(X) - kept > 1
+
+
+def test_the_stray_alone_is_noise():
+    (run,) = runs("core_and_border", "Only 26")
+    x, peer = run.dataset.X.ravel(), peer_dbscan(run)
+    assert x[peer.core_sample_indices_].tolist() == [2, 8]
+    assert (x.tolist(), peer.labels_.tolist()) == ([1, 2, 3, 7, 8, 9, 26], [0, 0, 0, 1, 1, 1, -1])
+
+
+def test_waves_run_through_each_moon_and_not_across_the_gap():
+    from scipy.sparse.csgraph import shortest_path
+
+    (run,) = runs("waves", "Two")
+    X, facts, peer = run.dataset.X, slide("waves").facts, peer_dbscan(run)
+    assert same(run.dataset.classes, peer.labels_)
+    first, second, cores = X[peer.labels_ == 0], X[peer.labels_ == 1], peer.core_sample_indices_
+    assert cdist(first, second).min() > facts["eps"]
+    assert facts["times"] == round(pdist(first).max() / facts["eps"])
+    hops = (cdist(X, X) <= facts["eps"]) & np.isin(range(len(X)), cores)[:, None]
+    reach = shortest_path(hops, unweighted=True, indices=cores[0])
+    assert facts["waves"] == reach[peer.labels_ == 0].max()
+    assert ((run.history[slide("waves").hold].labels == 0) == (reach <= 1)).all()
+
+
+def test_no_radius_finds_both_the_tight_groups_and_the_wide_one():
+    small, large = runs("one_radius", "None")
+    X, classes = small.dataset.X, small.dataset.classes
+    assert [run.history.stages[0].settings["eps"] for run in (small, large)] == [0.3, 1.5]
+
+    def found(labels):
+        """Whether the tight groups are apart, and the share of the wide one that is together."""
+        wide, upper, lower = (np.bincount(labels[classes == c] + 1, minlength=2) for c in range(3))
+        return 0 < upper.argmax() != lower.argmax() > 0, wide[1:].max() / wide.sum()
+
+    fine, coarse = peer_dbscan(small).labels_, peer_dbscan(large).labels_
+    assert (found(fine)[0], found(coarse)[0]) == (True, False)
+    assert found(coarse)[1] > 0.85
+    assert slide("one_radius").facts["noise"] == (fine < 0).sum() > 50
+    gap = cdist(X[classes == 1], X[classes == 2]).min()
+    assert (linkage(X[classes == 0], "single")[:, 2] > gap).sum() > 10
+    # Clusters only grow with ε, so it is enough to look just past the point where the two join.
+    joined = found(DBSCAN(1.001 * gap, min_samples=5).fit_predict(X))
+    assert not joined[0]
+    assert joined[1] < 0.5
+    assert same(classes, GaussianMixture(3, n_init=5, random_state=0).fit_predict(X))
+    assert same(classes, fit(X, 3, "mixture", class_means(X, classes)).labels)

@@ -6,6 +6,7 @@ from cmeans.text import Words
 from cmeans.view.lessons.slide import STRAY, Slide, trial
 
 DENSE = "algorithm=dbscan"
+UNEVEN = "data=blobs&gaussians=60_0_0_4_0_0_4~60_9_0.8_0.04_0_0_0.04~60_9_-0.8_0.04_0_0_0.04"
 
 
 def core_and_border(t: Words) -> Slide:
@@ -25,7 +26,7 @@ def waves(t: Words) -> Slide:
 
 
 def one_radius(t: Words) -> Slide:
-    runs = [trial(f"data=unequal-spreads&{DENSE}&eps={eps}&min_samples=5") for eps in (0.3, 1.2)]
+    runs = [trial(f"{UNEVEN}&{DENSE}&eps={eps}&min_samples=5") for eps in (0.3, 1.5)]
     facts = {"noise": int((runs[0].history.labels < 0).sum())}
     end = max(len(run.history) for run in runs) - 1
     return Slide(runs, "c", facts, opens=end, hold=end)

@@ -8,7 +8,7 @@ from cmeans.view.lessons.slide import Slide, trial
 
 
 def shares(t: Words) -> Slide:
-    run = trial("data=overlap&algorithm=mixture&seed=1")
+    run = trial("data=blobs&spread=2&algorithm=mixture&seed=2")
     step = run.history[1]
     assert step.memberships is not None
     pulls = step.memberships[:, 0]
