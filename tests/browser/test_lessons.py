@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from cmeans.engine import ALGORITHMS
 from cmeans.text import words
 from cmeans.view.lessons import PLACES
 from cmeans.view.projection import project
@@ -34,12 +35,21 @@ def assert_drawn(tab, slide, at):
     projection = project(slide.trials[0].dataset, slide.axes)
     for panel, trial in enumerate(slide.trials):
         step = trial.history[min(at, len(trial.history) - 1)]
+        row, labels = ALGORITHMS[step.algorithm], step.labels
+        expect(tab.player.locator(".cm-panel").nth(panel)).to_have_attribute(
+            "data-step", str(step.index)
+        )
+        if trial.history.tree is not None and not step.index:
+            labels = np.full_like(labels, -1)  # samples that are alone have no color
         drawn = tab.drawn(panel)
-        assert set(drawn) == set(step.labels.tolist())
+        assert set(drawn) == set(labels.tolist())
         for cluster, points in drawn.items():
-            wanted = projection.samples[step.labels == cluster]
+            wanted = projection.samples[labels == cluster]
             assert np.array(points)[:, : wanted.shape[1]] == pytest.approx(wanted)
-        assert np.array(tab.centers(panel)) == pytest.approx(projection(step.centers))
+        centers = (
+            projection(step.centers) if row.has_centers and len(step.ids) < len(labels) else []
+        )
+        assert np.array(tab.centers(panel)) == pytest.approx(np.array(centers))
 
 
 def assert_on_screen(tab, *selectors):
@@ -97,7 +107,7 @@ def test_one_button_gives_the_whole_course(visitor, lang):
         assert_readable(tab, place)
         expect(tab.page.locator(".stAlert")).to_have_count(0)
         tab.page.keyboard.press("PageDown")
-    assert query(tab) == {"lang": lang, "lesson": "10", "part": "3"}
+    assert query(tab) == {"lang": lang, "lesson": "14", "part": "3"}
     expect(forward).to_have_attribute("aria-disabled", "true")
 
 
@@ -132,6 +142,18 @@ def test_an_answer_plays_and_forward_skips_to_its_end(visitor):
     expect(tab.action("play")).to_have_attribute("title", "Pause (Space)")
     tab.press("PageDown", slide.last)
     assert tab.jc == slide.facts["final"]
+
+
+def test_a_failure_leads_to_its_cure_and_a_long_answer_skips_steps(tab):
+    open_slide(tab, "moons")
+    expect(tab.action("remedy")).to_be_hidden()
+    tab.player.locator(".cm-choice").first.click()
+    tab.action("remedy").click()
+    wait_for_slide(tab, NAMED["waves"])
+    steps = NAMED["chains"].slide(words("en")).steps
+    open_slide(tab, "chains", f"&step={steps[2] + 1}").wait_for_step(steps[2])
+    tab.press("PageDown", steps[3])
+    assert steps[3] > steps[2] + 1
 
 
 def test_the_menu_and_the_buttons_turn_pages_in_presenter_mode_too(tab):
@@ -191,7 +213,7 @@ def test_a_lesson_leads_on_to_its_page(tab, name, link, path, data):
     expect(tab.page.locator(".cmeans-gallery canvas").first).to_be_visible()
 
 
-@pytest.mark.parametrize("bad", ["lesson=11", "lesson=4&part=9", "lesson=4&part=2&placed=1_2"])
+@pytest.mark.parametrize("bad", ["lesson=99", "lesson=4&part=9", "lesson=4&part=2&placed=1_2"])
 def test_a_bad_link_still_opens_a_lesson(tab, bad):
     tab.open(f"/lessons?{bad}")
     expect(tab.page.locator(".stAlert")).to_contain_text(bad.rpartition("=")[2])

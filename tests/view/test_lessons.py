@@ -672,7 +672,7 @@ def test_waves_run_through_each_moon_and_not_across_the_gap():
 
 
 def test_no_radius_finds_both_the_tight_groups_and_the_wide_one():
-    small, large = runs("one_radius", "None")
+    small, large = runs("one_radius", "Neither")
     X, classes = small.dataset.X, small.dataset.classes
     assert [run.history.stages[0].settings["eps"] for run in (small, large)] == [0.3, 1.5]
 

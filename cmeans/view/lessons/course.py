@@ -20,7 +20,14 @@ from cmeans.view.lessons import (
 from cmeans.view.lessons.slide import Slide
 from cmeans.view.player.spec import ShownRun, player, section
 from cmeans.view.projection import Projection
-from cmeans.view.specs.lessons import ChoiceSpec, ContentsSpec, CureSpec, LessonSpec, QuizSpec, SlideSpec
+from cmeans.view.specs.lessons import (
+    ChoiceSpec,
+    ContentsSpec,
+    CureSpec,
+    LessonSpec,
+    QuizSpec,
+    SlideSpec,
+)
 from cmeans.view.specs.player import Abilities
 
 LESSONS: tuple[tuple[Callable[[Words], Slide], ...], ...] = (
@@ -92,6 +99,8 @@ def lesson_spec(place: Place, slide: Slide, projection: Projection, t: Words) ->
     )
     if not slide.picks:
         spec["runs"] = [run | {"picks": []} for run in spec["runs"]]
+    if not slide.asides:
+        spec["runs"] = [run | {"asides": []} for run in spec["runs"]]
     lesson: SlideSpec = {
         **_quiz(place, slide, t),
         **_contents(place, t),

@@ -11,7 +11,7 @@ UNEVEN = "data=blobs&gaussians=60_0_0_4_0_0_4~60_9_0.8_0.04_0_0_0.04~60_9_-0.8_0
 
 def core_and_border(t: Words) -> Slide:
     run = trial(f"{STRAY}&{DENSE}&eps=1.5&min_samples=3")
-    return Slide([run], "b", run.history.stages[0].settings)
+    return Slide([run], "b", run.history.stages[0].settings, asides=False)
 
 
 def waves(t: Words) -> Slide:
@@ -28,5 +28,4 @@ def waves(t: Words) -> Slide:
 def one_radius(t: Words) -> Slide:
     runs = [trial(f"{UNEVEN}&{DENSE}&eps={eps}&min_samples=5") for eps in (0.3, 1.5)]
     facts = {"noise": int((runs[0].history.labels < 0).sum())}
-    end = max(len(run.history) for run in runs) - 1
-    return Slide(runs, "c", facts, opens=end, hold=end)
+    return Slide(runs, "c", facts)

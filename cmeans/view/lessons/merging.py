@@ -35,4 +35,4 @@ def no_way_back(t: Words) -> Slide:
     merged = run.history[run.handover]
     facts = {"n": run.dataset.n, "k": run.history.k, "before": merged.jc, "after": run.history.jc}
     facts |= {"changed": int((merged.labels != run.history.labels).sum())}
-    return Slide([run], "c", facts, opens=merged.index - 3, hold=merged.index)
+    return Slide([run], "c", facts, opens=merged.index - 3, hold=merged.index, asides=False)

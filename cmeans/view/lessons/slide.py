@@ -78,6 +78,7 @@ class Slide:
     plays: bool = True  # whether the answer plays to the end, or takes one step
     brisk: bool = False  # whether the answer shows only some steps of a long run
     view: tuple[str, ...] = PLAIN_VIEW
+    asides: bool = True  # whether the pictures beside the plot are shown, such as a dendrogram
     axes: tuple[str, ...] = ()
     proof: ChartSpec | TableSpec | None = None  # comes with the answer, in the curve's place
     page: str = ""  # another page that goes on from here
@@ -101,4 +102,5 @@ class Slide:
         along = np.linspace(0, 1, BRISK_FRAMES)
         along = along**2 if self.trials[0].history.tree is None else 1 - (1 - along) ** 2
         answer = self.hold + 1 + np.rint(along * (count - 1)).astype(int)
-        return [*range(self.opens, self.hold + 1), *np.unique(answer).tolist()]
+        endings = [len(each.history) - back for each in self.trials for back in (1, 2)]
+        return sorted({*range(self.opens, self.hold + 1), *answer.tolist(), *endings})

@@ -39,7 +39,7 @@ def more_colors(t: Words) -> Slide:
 
 
 def digits(t: Words) -> Slide:
-    run = trial("data=digits&seed=0")
+    run = trial("data=digits&seed=4")
     classes, k = run.dataset.classes, run.history.k
     assert classes is not None
     led = confusion(run.history.labels, classes, k, k).argmax(axis=1).tolist()
