@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import adjusted_rand_score
 
-from cmeans import InputError, fit
+from cmeans import InputError, Partition, fit
 from cmeans.engine import Deleted
 from tests.engine import naive, naive_family
 from tests.engine.test_properties import assert_never_rises, assert_same_steps, problems
@@ -25,6 +25,34 @@ def test_medians_step_by_step(problem):
     for step in history[1:]:
         assert step.criterion == approx(abs(X - step.centers[step.labels]).sum())
     assert_never_rises(history.criteria[1:])
+
+
+def test_manhattan_k_means_on_a_homework_sheet():
+    X = [(0, 0), (3, 3), (5, 0), (9, 0)]
+    update = fit(X, None, "medians", X[1:3], center="mean")[2]
+    assert update.centers.ravel() == approx([3, 3, 14 / 3, 0])
+
+
+def test_manhattan_k_means_step_by_step():
+    for X in np.random.default_rng(0).normal(size=(10, 30, 3)):
+        history = fit(X, 3, "medians", center="mean")
+        assert history.stop_reason == "converged"
+        for step in history[1::2]:
+            assert (step.labels == abs(X[:, None] - step.centers).sum(axis=2).argmin(1)).all()
+        for step in history[2::2]:
+            for j in np.unique(step.labels):
+                assert step.centers[j] == approx(X[step.labels == j].mean(axis=0))
+
+
+def test_manhattan_k_means_can_go_in_a_circle():
+    """The last six samples go back and forth between the first two and the next five."""
+    staying = [[0, 0, 0, 0], [-1, -1, -1, -1], *[[-2, -5, 4, 0]] * 2, *[[0, 0, 3, 3]] * 3]
+    X = staying + [[0, 0, 4, -8], [-6, 0, 1, 2], [0, -9, -2, 2]] * 2
+    there, back = ([0] * 2 + [1] * 5 + [j] * 6 for j in (1, 0))
+    history = fit(X, None, "medians", Partition(back), center="mean")
+    assert [step.labels.tolist() for step in history[1::2]] == [there, back, there]
+    assert history.stop_reason == "cycle"
+    assert history.criteria[2] > history.criteria[1] or history.criteria[4] > history.criteria[3]
 
 
 def test_an_outlier_drags_the_mean_and_not_the_median():
