@@ -31,8 +31,8 @@ def chains(t: Words) -> Slide:
 
 
 def no_way_back(t: Words) -> Slide:
-    run = trial(f"data=watermelon&{MERGING}&then=batch")
+    run = trial(f"data=blobs&n=60&spread=2&data_seed=2&{MERGING}&then=batch")
     merged = run.history[run.handover]
     facts = {"n": run.dataset.n, "k": run.history.k, "before": merged.jc, "after": run.history.jc}
     facts |= {"changed": int((merged.labels != run.history.labels).sum())}
-    return Slide([run], "c", facts, opens=merged.index - 3, hold=merged.index, asides=False)
+    return Slide([run], "c", facts, opens=merged.index - 3, hold=merged.index)
