@@ -26,13 +26,7 @@ DATA = {
     "5,000 samples in 3D": f"{BLOBS}&n=5000&dim=3",
 }
 # The first is the one that the others are set beside. Each is timed from this share of its steps.
-RUNS = [
-    ("batch", 0.0),
-    ("mixture", 0.0),
-    ("dbscan", 0.0),
-    ("hierarchical", 0.5),
-    ("hierarchical", 1),
-]
+RUNS = [("batch", 0.0), ("mixture", 0.0), ("dbscan", 0.0), ("hierarchical", 0.5), ("hierarchical", 1)]
 STEPS = 6
 
 

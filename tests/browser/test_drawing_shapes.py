@@ -93,9 +93,7 @@ def test_density_has_true_circles_three_shapes_and_its_own_control(visitor):
     tab.open("/?data=moons&algorithm=dbscan&eps=0.3&min_samples=5&step=1&view=trails")
     opener = X[DBSCAN(0.3).fit(X).core_sample_indices_[0]]
     assert np.hypot(*(along(tab, ".cm-reach")[0] - opener).T) == pytest.approx(0.3, rel=0.02)
-    expect(
-        tab.player.locator('.cm-center, [data-setting="k"], [data-action="restart"]')
-    ).to_have_count(0)
+    expect(tab.player.locator('.cm-center, [data-setting="k"], [data-action="restart"]')).to_have_count(0)
     tab.to_end()
     with tab.new_run():
         tab.action("farther").click()

@@ -48,9 +48,7 @@ def test_an_ellipse_holds_the_share_that_the_legend_says(axes):
     assert not any(frame["cells"] for frame in played.frames)
     shapes = zip(played.history.centers, played.history.covariances, strict=True)
     for j, (mean, covariance) in enumerate(shapes):
-        drawn = played.projection(
-            np.random.default_rng(j).multivariate_normal(mean, covariance, 20_000)
-        )
+        drawn = played.projection(np.random.default_rng(j).multivariate_normal(mean, covariance, 20_000))
         center = last["centers"].reshape(-1, dims)[j]
         units = np.linalg.solve(last["spreads"].reshape(-1, dims, dims)[j], (drawn - center).T)
         assert np.mean(np.linalg.norm(units, axis=0) <= 1) == pytest.approx(0.9, abs=0.01)
@@ -69,9 +67,7 @@ def test_a_criterion_below_zero_is_on_the_scale_and_is_compared_by_its_differenc
     played = Played(data="iris", scale="minmax", algorithm="mixture")
     values, chart = [frame["value"] for frame in played.frames[1:]], played.spec["chart"]
     assert chart["range"][0] < min(values) < chart["ceiling"] < 0
-    others = (
-        played.experiment.restarted_with(seed=seed).record(played.dataset) for seed in range(30)
-    )
+    others = (played.experiment.restarted_with(seed=seed).record(played.dataset) for seed in range(30))
     other = next(one for one in others if abs(one.criterion - values[-1]) > 5)
     told = preview(other, played.projection, PresentEnd.of(played.history), EN)
     assert told["standing"] == ("lower" if other.criterion < values[-1] else "higher")
@@ -115,9 +111,7 @@ def test_a_long_merging_is_small_and_keeps_its_last_merges_before_the_next_stage
 def test_every_sample_of_a_wave_lies_in_one_of_its_circles():
     played = Played(data="moons", algorithm="dbscan", eps=0.35, min_samples=5)
     peer = DBSCAN(0.35, min_samples=5).fit(played.X)
-    assert (
-        np.flatnonzero(played.run["density"]["core"]).tolist() == peer.core_sample_indices_.tolist()
-    )
+    assert np.flatnonzero(played.run["density"]["core"]).tolist() == peer.core_sample_indices_.tolist()
     for frame in played.frames[1:-1]:
         around = frame["wave"]["around"].reshape(-1, 2)
         assert cdist(played.X[frame["changed"]], around).min(axis=1).max() <= 0.35
