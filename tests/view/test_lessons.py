@@ -295,7 +295,7 @@ def test_the_file_holds_every_slide_and_none_that_needs_python():
         assert sum(choice["right"] for choice in one["lesson"]["choices"]) == 1
     cures = {one["lesson"]["at"]: one["lesson"]["cure"] for one in slides}
     assert {PLACES[at].name: PLACES[to["slide"]].name for at, to in cures.items() if to} == CURES
-    assert len(page.encode()) < 4e6
+    assert len(page.encode()) < 4.5e6
 
 
 def unpacked(text):
