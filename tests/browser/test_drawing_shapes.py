@@ -24,7 +24,8 @@ ALONG = """paths => paths.map(path => {
 })"""
 OUTLINE = """([center, matrix, points]) => {
     const space = Object.assign(new parts.Space(), {
-        plot: { bounds: [[-4, 4], [-9, 9], [0, 6]] }, aspect: [1, 1, 1], layout: { width: 900, height: 700 },
+        plot: { bounds: [[-4, 4], [-9, 9], [0, 6]] }, aspect: [1, 1, 1],
+        layout: { width: 900, height: 700 },
     });
     space.zoomBy(1.8);
     return [parts.ovalOf(space, center, matrix).edge, points.map(space.projector())];
@@ -46,6 +47,8 @@ def test_ellipses_are_the_covariances_and_follow_a_drag(tab):
     hand.grab(0)
     hand.move(hand.pixel(0.3, 0.7))
     expect(tab.player.locator(".cm-end-spread")).to_have_count(3)
+    key, plot = (tab.player.locator(one).bounding_box() for one in (".cm-outcome-key", ".cm-scene"))
+    assert key["y"] >= plot["y"] + plot["height"] - 1
     previewed = along(tab, ".cm-end-spread")
     with tab.new_run():
         hand.drop()
@@ -93,7 +96,9 @@ def test_density_has_true_circles_three_shapes_and_its_own_control(visitor):
     tab.open("/?data=moons&algorithm=dbscan&eps=0.3&min_samples=5&step=1&view=trails")
     opener = X[DBSCAN(0.3).fit(X).core_sample_indices_[0]]
     assert np.hypot(*(along(tab, ".cm-reach")[0] - opener).T) == pytest.approx(0.3, rel=0.02)
-    expect(tab.player.locator('.cm-center, [data-setting="k"], [data-action="restart"]')).to_have_count(0)
+    expect(
+        tab.player.locator('.cm-center, [data-setting="k"], [data-action="restart"]')
+    ).to_have_count(0)
     tab.to_end()
     with tab.new_run():
         tab.action("farther").click()
@@ -109,6 +114,7 @@ def test_density_has_true_circles_three_shapes_and_its_own_control(visitor):
     line = tab.player.locator(".cm-level").bounding_box()
     with tab.new_run():
         tab.page.mouse.click(line["x"] + 50, line["y"] - 12)
+    tab.rest()
     assert float(tab.link["eps"]) > 0.4
     expect(tab.player.get_by_label("Radius, ε").last).to_have_value(tab.link["eps"])
 
