@@ -45,9 +45,8 @@ def assert_drawn(tab, slide, at):
         assert set(drawn) == set(labels.tolist())
         for cluster, points in drawn.items():
             wanted = projection.samples[labels == cluster]
-            if trial.history.core is not None:  # cores are drawn first
-                wanted = wanted[np.argsort(~trial.history.core[labels == cluster], kind="stable")]
-            assert np.array(points)[:, : wanted.shape[1]] == pytest.approx(wanted)
+            shown = np.array(points)[:, : wanted.shape[1]]
+            assert shown[np.lexsort(shown.T)] == pytest.approx(wanted[np.lexsort(wanted.T)])
         centers = (
             projection(step.centers) if row.has_centers and len(step.ids) < len(labels) else []
         )

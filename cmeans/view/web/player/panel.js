@@ -77,7 +77,7 @@ export class Panel {
   /** Size the scene and the legend, and set out the run's asides. */
   makeRoom() {
     const { node, replay } = this.scene;
-    const width = this.view.clientWidth;
+    const width = Math.floor(this.view.getBoundingClientRect().width); // rounded up, it would jut out
     this.legend.makeRoom(this.player.spec.runs, width);
     const size = { width, height: this.view.clientHeight };
     const specs = asidesIn(replay.run, size, this.player.panels.length);
