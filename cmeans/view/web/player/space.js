@@ -11,6 +11,8 @@ import { baseAxis, baseLayout, literal, PLOT_CONFIG } from "../plots.js";
 const FOCAL_LENGTH = 1 / Math.tan(Math.PI / 8); // Plotly's field of view is 45°
 const TARGET = [0, 0, -0.1];
 const HOME = [-2.05, 0.4, 1]; // azimuth, elevation and closeness
+const HOME_OF_COLORS = [-0.9, 0.3, 0.93]; // from the side of the grays, along which a photo's colors lie
+const TITLE_ROOM = 60; // pixels beside the box, for the title of the upright axis
 
 /** @param {Point} a @param {Point} b */
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -26,6 +28,7 @@ export class Space {
   /** @type {number} */ elevation;
   /** @type {number} */ closeness;
   /** @type {number | null} */ rotating = null; // the animation frame that will show a rotation
+  usual = HOME;
 
   /** @param {PlotlyNode} node @param {() => void} onViewChange */
   constructor(node, onViewChange) {
@@ -40,6 +43,9 @@ export class Space {
   arrange(plot, theme, { equal, zoom }) {
     this.plot = plot;
     this.theme = theme;
+    const isAtHome = !this.viewpoint.camera;
+    this.usual = plot.photo ? HOME_OF_COLORS : HOME;
+    if (isAtHome) this.home();
     const spans = plot.bounds.map(([low, high]) => high - low);
     this.aspect = spans.map((span) => (equal ? span / Math.max(...spans) : 1));
     /** @param {number} index */
@@ -80,7 +86,7 @@ export class Space {
     const [cosA, sinA] = [Math.cos(this.azimuth), Math.sin(this.azimuth)];
     const [cosE, sinE] = [Math.cos(this.elevation), Math.sin(this.elevation)];
     const back = [cosA * cosE, sinA * cosE, sinE];
-    const narrow = Math.max(1, this.layout.height / this.layout.width);
+    const narrow = Math.max(1, this.layout.height / Math.max(this.layout.width - TITLE_ROOM, 100));
     const distance = (1.27 * Math.hypot(...this.aspect) * narrow) / this.closeness;
     const eye = back.map((part, axis) => TARGET[axis] + distance * part);
     return { right: [-sinA, cosA, 0], up: [-cosA * sinE, -sinA * sinE, cosE], back, eye };
@@ -160,7 +166,7 @@ export class Space {
   get viewpoint() {
     const now = [this.azimuth, this.elevation, this.closeness];
     const camera = now.map((value) => Number(value.toFixed(3))).join("_");
-    return camera === HOME.join("_") ? {} : { camera };
+    return camera === this.usual.join("_") ? {} : { camera };
   }
 
   /** @param {Pick<PositionSpec, "camera">} position */
@@ -172,6 +178,6 @@ export class Space {
   }
 
   home() {
-    this.setViewpoint({ camera: HOME });
+    this.setViewpoint({ camera: this.usual });
   }
 }
