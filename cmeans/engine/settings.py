@@ -41,6 +41,8 @@ class Setting:
     above: bool = False  # whether `low` itself is refused, for a float
     high: float = math.inf  # the greatest value. Never lower it, or released links would break
     optional: bool = False  # whether None is allowed: off, or left to the algorithm
+    main: bool = False  # whether it says most about a run, and so is always in sight
+    is_length: bool = False  # in the data's units, so that it holds for one data set and scale
 
     def check(self, value: Any) -> Any:
         """The value as a plain `kind`, or an InputError."""

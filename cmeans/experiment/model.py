@@ -13,6 +13,7 @@ from cmeans.data.examples import Points, Source, as_points
 from cmeans.engine import (
     ALGORITHMS,
     GIVEN_CENTERS,
+    SETTINGS,
     START_METHODS,
     Algorithm,
     History,
@@ -31,10 +32,8 @@ Start = str | Rows | Partition | Points  # a method's name, or what the user gav
 MAX_STAGES = 8
 MAX_STAYS = 2_000  # samples; with `record_stays`, each is a step of every sweep
 GIVEN_STARTS = ("centers", "rows", "groups")  # the forms in which a user can give a start
-LENGTHS = ("eps", "max_std", "min_distance")  # the settings that hold for one data set and scale
-RESTARTABLE = [name for name, row in ALGORITHMS.items() if row.has_start]
-MAIN_SETTINGS = ("covariance", "linkage", "center", "eps")
-ALL_STARTS = START_METHODS | {name: replace(GIVEN_CENTERS, name=name) for name in GIVEN_STARTS}
+LENGTHS = tuple(name for name, setting in SETTINGS.items() if setting.is_length)
+MAIN_SETTINGS = tuple(name for name, setting in SETTINGS.items() if setting.main)
 
 
 def size_of_start(init: Start) -> int | None:

@@ -80,14 +80,14 @@ def test_compare_is_saved_with_all_panels_and_the_camera(tab):
 
 
 def test_every_chart_on_a_page_can_be_saved(tab):
-    opened(tab, "/starts?unfold=odds_basins&restarts=100", player=False)
-    expect(tab.page.locator('.cm-offers [value^="figure"]')).to_have_count(4)
+    opened(tab, "/starts?unfold=lineup_odds_methods_basins&restarts=20", player=False)
+    expect(tab.page.locator('.cm-offers [value^="figure"]')).to_have_count(6)
     tab.rest()
     labels = tab.page.locator('.cm-offers label:has([value^="figure"])').all_inner_texts()
     gallery, *charts, basins = (words(picture(tab, label)) for label in labels)
     for title in tab.page.locator(".cm-card b > span").all_text_contents():
         assert any(text.endswith(title) for text in gallery)
-    assert [chart[0] for chart in charts] == labels[1:3]
+    assert [chart[0] for chart in charts] == labels[1:-1]
     assert any(text.startswith("A · Jc ") for text in basins)
     tab.page.get_by_label("For print").check()
     assert all(is_gray(tab.export(label, "png")) for label in labels)
@@ -113,6 +113,11 @@ def test_a_run_becomes_a_gif_slides_and_a_pdf(tab):
     assert [slide.placeholders[1].text for slide in slides] == captions
     assert len({slide.shapes[2].image.sha1 for slide in slides}) == count
 
+    tab.page.get_by_label("To step").fill("1")
+    tab.page.get_by_label("From step").fill("2")
+    tab.page.get_by_role("button", name="Download").click()
+    expect(tab.page.locator(".cmeans-export")).to_contain_text("lies after the last")
+    expect(tab.page.get_by_label("From step")).to_have_value("2")
     for label, value in (("From step", 0), ("To step", 3), ("In steps of", 2)):
         tab.page.get_by_label(label).fill(str(value))
     expect(tab.page.locator(".cmeans-export")).to_contain_text("Pictures: 3,")

@@ -1,5 +1,7 @@
 """Naming clusters: where the names show, and which run keeps them."""
 
+import re
+
 from playwright.sync_api import expect
 
 ODD, CHINESE = "<b>%{x}_=1+1", "held-大客户"
@@ -63,3 +65,20 @@ def test_names_do_not_pass_to_another_table_under_the_same_settings(tab):
     assert "called" not in tab.link
     tab.page.get_by_role("button", name="Back to").click()
     expect_named(tab, "1 · Small")
+
+
+def test_result_warns_of_a_poor_run_and_its_cure_keeps_the_names_that_still_fit(tab):
+    # The first two centers share one group, and the third holds two. The fourth is right.
+    points = "0_0~0_1~10_0~10_1~14_0~14_1~50_0~50_1"
+    tab.open(f"/?data=points&points={points}&init=rows&rows=1_2_3_7").unfold("Result")
+    doubt = tab.page.locator(".st-key-cm-result-doubt")
+    expect(doubt).to_contain_text("above the best found")
+    give(tab, 3, "Mixed")
+    give(tab, 4, "Far")
+    expect_named(tab, "3 · Mixed", "4 · Far")
+    tab.unfold("Share and export")
+    assert "above the best found" in tab.export("report").path().read_text("utf-8")
+    with tab.new_run():
+        doubt.get_by_role("button").click()
+    expect(doubt.get_by_role("button")).to_have_count(0)
+    expect(tab.page.get_by_label("Link to this step")).to_have_value(re.compile("called=_*Far&"))

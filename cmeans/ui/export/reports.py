@@ -31,9 +31,15 @@ from cmeans.view.specs.player import VerdictSpec
 PICTURES_NEED = 20 * MB
 
 
-def run_report_offer(page: Page, dataset: Dataset, run: ShownRun, position: Position, verdict: VerdictSpec | None) -> Offer:
+def run_report_offer(
+    page: Page, dataset: Dataset, run: ShownRun, position: Position, verdict: VerdictSpec | None
+) -> Offer:
     context = _context(page, dataset, position, colors=spell_colors(run.colors))
-    return _offer("run", partial(run_report, context, run, verdict=verdict["text"] if verdict else ""), _needs(context, [run]))
+    return _offer(
+        "run",
+        partial(run_report, context, run, verdict=verdict["text"] if verdict else ""),
+        _needs(context, [run]),
+    )
 
 
 def compare_report_offer(

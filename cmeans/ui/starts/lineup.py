@@ -12,6 +12,7 @@ from cmeans.ui.export.menu import Offer
 from cmeans.ui.export.reports import starts_report_offer
 from cmeans.ui.runs import memory_of
 from cmeans.ui.runtime.jobs import Job
+from cmeans.ui.runtime.mount import mount
 from cmeans.ui.starts.controls import algorithm_pills, count_field, table_button
 from cmeans.ui.starts.findings import Findings
 from cmeans.ui.starts.restarting import ask_in_parts, memory_for, run_size
@@ -19,6 +20,7 @@ from cmeans.view.export.spreadsheets import CSV_BYTES
 from cmeans.view.markup import tag
 from cmeans.view.report.starts import Study
 from cmeans.view.starts.lineup import LineupTable, other_names
+from cmeans.view.starts.odds import by_start
 from cmeans.view.starts.tables import lineup_frame
 
 REPORT_SIZE = 1_000_000_000  # of the runs that a report makes: about ten seconds
@@ -43,6 +45,8 @@ def lineup_table(findings: Findings) -> None:
     reading = reading if len(lineup) == findings.count else t("starts.so_far", sentence=reading)
     notes = tag("div", tag("p", table.notes()), *other_names(findings.algorithms, t))
     st.html(tag("div", tag("p", reading), table.table(), notes, class_="cm-lineup-fold"))
+    if len(lineup) > 1:
+        mount(by_start(lineup, t), "by-start")
     table_button(
         t("starts.csv.lineup"),
         "start-by-start",

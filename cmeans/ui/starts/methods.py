@@ -14,6 +14,7 @@ from cmeans.experiment import Experiment
 from cmeans.limits import limits
 from cmeans.text import number
 from cmeans.ui.export.downloads import csv_button
+from cmeans.ui.runtime.mount import mount
 from cmeans.ui.runtime.widgets import md
 from cmeans.ui.shell import Page
 from cmeans.ui.starts.controls import algorithm_pills
@@ -29,7 +30,7 @@ from cmeans.ui.starts.restarting import (
 )
 from cmeans.view.player.captions import symbol_of
 from cmeans.view.starts.excess import margin_text
-from cmeans.view.starts.odds import heat_map
+from cmeans.view.starts.odds import heat_chart, heat_map
 from cmeans.view.starts.tables import methods_frame
 
 
@@ -70,6 +71,7 @@ def methods_map(findings: Findings) -> None:
     caption = [rule, t(key, starts=starts, bests=bests, algorithms=own_size)]
     st.caption(md(t("common.space").join(caption)))
     st.html(heat_map(rows, scores, dataset.n, t))
+    mount(heat_chart(rows, scores, t), "cm-unseen-heat")  # for the Export menu
     csv_button(t("starts.csv.methods"), "methods", lambda: methods_frame(scores, t))
 
 

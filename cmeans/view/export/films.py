@@ -38,7 +38,8 @@ class Film:
     @property
     def captioned(self) -> SubjectSpec:
         height = self.width * 9 // 16
-        spec, steps = self.spec, self.steps
+        spec, steps = self.spec.copy(), self.steps
+        spec["notes"] = [f"{self.title}\u2003", *spec["notes"]]
         return SubjectSpec(
             spec=spec, width=self.width, height=height, part="captioned", steps=steps
         )

@@ -52,7 +52,7 @@ def pptx_bytes(film: Film, t: Words, pictures: Sequence[bytes], progress: Progre
             ]
         slide = deck.slides.add_slide(deck.slide_layouts[0])
         heading, body = slide.placeholders
-        _write(heading, [title], t, _fitting([title], TITLE[1], TITLE_POINTS))
+        _write(heading, [title], t, _fitting([title], TITLE[1], TITLE_POINTS, 0.65))
         _write(body, captions, t, _fitting(captions, CAPTION[1], CAPTION_POINTS))
         shape = slide.shapes.add_picture(io.BytesIO(picture), *_box(PICTURE))
         shape._element.nvPicPr.cNvPr.set("descr", t("export.described", step=step))
@@ -103,9 +103,12 @@ def _empty_deck(title: str, t: Words) -> Any:
     return deck
 
 
-def _fitting(paragraphs: Sequence[str], inches: float, largest: int) -> int:
-    """The size in points at which they fit. PowerPoint shrinks a text only once it is edited."""
-    ems = [sum(1 if ord(letter) > 0x2000 else 0.5 for letter in text) for text in paragraphs]
+def _fitting(paragraphs: Sequence[str], inches: float, largest: int, wide: float = 0.55) -> int:
+    """The size in points at which they fit, if a Latin letter is so many ems `wide`.
+
+    PowerPoint shrinks a text only once it is edited.
+    """
+    ems = [sum(1 if ord(letter) > 0x2000 else wide for letter in text) for text in paragraphs]
     for points in range(largest, 8, -1):
         lines = sum(math.ceil(em * points / (72 * (WIDTH - 0.5))) for em in ems)
         if (1.2 * lines + 0.2 * (len(ems) - 1)) * points <= 72 * (inches - 0.1):

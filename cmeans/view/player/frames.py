@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -55,13 +56,10 @@ def _grouped(steps: np.ndarray, phases: np.ndarray, most: int, has_memberships: 
 
 
 def film_steps(history: History, shown: int, only: Sequence[int]) -> np.ndarray:
-    """The frames for pictures of `only` these steps, so that each tells what the last left out.
-
-    The steps before them have their usual frames, which the trails and the curve need.
-    """
+    """The frames for pictures of `only` these steps. The trails and the curve need the rest."""
     usual, last = frame_steps(history, shown), len(history) - 1
-    before = [*usual[usual < only[0]], max(only[0] - 1, 0)]
-    return np.unique(np.minimum([*before, *only], last))
+    wanted = [*usual[usual < only[-1]], max(only[0] - 1, 0), *only]
+    return np.unique(np.minimum(wanted, last))
 
 
 def memory_for_frames(history: History, n: int, shown: int) -> int:
@@ -83,15 +81,20 @@ def _thin(steps: np.ndarray, most: int, bias: int = 1) -> np.ndarray:
 
 
 def frames(
-    narrator: Narrator, projection: Projection, steps: np.ndarray, by_jc: bool = False
+    narrator: Narrator,
+    projection: Projection,
+    steps: np.ndarray,
+    by_jc: bool = False,
+    only: Sequence[int] = (),
 ) -> Iterator[FrameSpec]:
     """Each frame holds only the labels that changed since the one before.
 
-    With `by_jc`, the curve gets J_c even from an algorithm that has a criterion of its own.
+    With `by_jc`, the curve gets J_c even from an algorithm that has a criterion of its own. If
+    `only` some steps will be seen, the caption of each tells of all since the one before.
     """
     history = narrator.history
     drawn = _Drawn(narrator, projection)
-    since = 0
+    since, seen_before = 0, {after: before for before, after in pairwise(only)}
     for step, following in zip(history.walk(steps), [*steps[1:], None], strict=True):
         assigned, row = not math.isnan(step.jc), ALGORITHMS[step.algorithm]
         own, listed = not by_jc and row.has_own_criterion, drawn.listed(step)
@@ -99,8 +102,8 @@ def frames(
             "step": step.index,
             "iteration": step.iteration,
             "title": narrator.title(step),
-            "text": narrator.sentence(step, since),
-            "score": narrator.score(step, since),
+            "text": narrator.sentence(step, seen_before.get(step.index, since)),
+            "score": narrator.score(step, seen_before.get(step.index, since)),
             "next": narrator.next_label(step.index, following),
             "jc": step.jc if assigned else None,
             "value": (step.criterion if own else step.jc) if step.index else None,

@@ -145,7 +145,7 @@ def _run(
     narrator = Narrator(run.history, dataset, t, run.experiment.start_name, digits)
     made, shown = [], len(projection.shown)
     steps = film_steps(run.history, shown, only) if only else frame_steps(run.history, shown, step)
-    for frame in frames(narrator, projection, steps, by_jc):
+    for frame in frames(narrator, projection, steps, by_jc, only):
         made.append(frame)
         pause_or_stop()
     if len(made) > 1 and (first_value := made[1]["value"]) is not None:

@@ -150,6 +150,27 @@ def _axis(title: str) -> PlotlyDict:
     return {"title": {"text": literal(title), "standoff": 6}}
 
 
+def heat_chart(
+    rows: list[list[Experiment]], scores: Mapping[Experiment, MethodScore], t: Words
+) -> ChartSpec:
+    """The `heat_map` as a picture: each cell's rate of success, without its small print."""
+    shares = [[scores[one].rate.share if one in scores else None for one in row] for row in rows]
+    cells = {
+        "type": "heatmap",
+        "x": [literal(t(f"settings.algorithm.{one.algorithm}")) for one in rows[0]],
+        "y": [literal(t(f"settings.start.{row[0].start_name}")) for row in rows],
+        "z": shares,
+        "text": [["" if one is None else literal(share_text(one)) for one in row] for row in shares],
+        "texttemplate": "%{text}",
+        "textfont": {"color": DARK},
+        "colorscale": [[0, "#f3f5f9"], [1, "#5cc49b"]],
+        **{"zmin": 0, "zmax": 1, "showscale": False, "xgap": 3, "ygap": 3},
+    }
+    plain = {"showgrid": False, "ticks": "", "type": "category"}
+    layout = {"xaxis": plain | {"side": "top"}, "yaxis": plain | {"autorange": "reversed"}}
+    return chart([cells], layout, label=t("starts.methods.chart"), height=60 + 42 * len(rows))
+
+
 def heat_map(
     rows: list[list[Experiment]], scores: Mapping[Experiment, MethodScore], n: int, t: Words
 ) -> Html:

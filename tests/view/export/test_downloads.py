@@ -12,7 +12,7 @@ from cmeans.data.scaling import rescale
 from cmeans.data.selection import select
 from cmeans.text import words
 from cmeans.view.export.spreadsheets import csv_bytes, fits_workbook, xlsx_bytes
-from cmeans.view.export.tables import centers_frame, labeled_frame, sample_cells, steps_frame
+from cmeans.view.export.tables import centers_frame, labeled_frame, with_amounts, sample_cells, steps_frame
 
 EN = words("en")
 GRADES = """学号;Cluster;分数;rate;card
@@ -148,3 +148,11 @@ def test_names_stand_beside_the_numbers_and_never_run():
         (3, "n"),
         ("=1+1", "s"),
     ]
+
+
+def test_amounts_are_numbers_in_the_workbook_and_keep_their_units():
+    table = read_table(b"who,spend,rate\na,$592.19,14.1%\nb,$8,2%\nc,$70,30%\n")
+    frame, units = with_amounts(labeled_frame(EN, select(table), np.arange(3), table), table)
+    sheet = openpyxl.load_workbook(io.BytesIO(xlsx_bytes({"t": frame}, units=units)))["t"]
+    cells = [(cell.value, cell.number_format) for cell in sheet[2][1:3]]
+    assert cells == [(592.19, '"$"General'), (14.1, 'General"%"')]

@@ -62,7 +62,7 @@ def test_steps_keep_both_ends_and_the_limit(first, last, stride, count):
 
 def test_a_thinned_film_says_what_it_left_out():
     frames = {frame["step"]: frame for frame in film([4, 9]).spec["runs"][0]["frames"]}
-    assert list(frames) == [0, 1, 2, 3, 4, 9]
+    assert list(frames) == list(range(10))  # so that the curve is whole
     assert "5 steps" in frames[9]["text"]
     assert "steps" not in frames[4]["text"]
 

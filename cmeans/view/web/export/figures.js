@@ -65,7 +65,8 @@ function cardFigure(gallery, card, box, dotsHeight, theme) {
   const dots = cardMarkers(gallery, card, area).map(({ place, pixels, radius, isCenter }) => {
     const shape = shapeOf(place, 2, theme.mode);
     const ringed = { stroke: theme.ink, "stroke-width": radius / 4, "stroke-linejoin": "round" };
-    const paint = isCenter ? { ...ringed, fill: painted.color(place) } : { "fill-opacity": 0.8 };
+    const fill = theme.mode === "print" ? theme.paper : painted.color(place);
+    const paint = isCenter ? { ...ringed, fill } : { "fill-opacity": 0.8 };
     return markers(pixels, shape, radius, painted.color(place), paint);
   });
   const text = { ...box, x: box.x + 10, width: box.width - 20 };

@@ -85,6 +85,7 @@ export class ExportMenu {
       const add = (name, subject, file = () => name) =>
         entries.push({ ...usual, name, label: words[name], subject, file });
       const toEnd = { steps: [Infinity] };
+      add("end", () => ({ ...subjectOf(player), ...toEnd }));
       add(
         "step",
         () => subjectOf(player),
@@ -157,7 +158,13 @@ export class ExportMenu {
     const { first, last, stride } = this.range;
     const count = Math.ceil((last - first) / stride) + 1;
     const counted = phrase(count < last - first + 1 ? words.some : words.every, { count, most });
-    const after = entry?.hasSteps ? counted : entry?.subject ? more : "";
+    const after = this.isBackward
+      ? words.backward
+      : entry?.hasSteps
+        ? counted
+        : entry?.subject
+          ? more
+          : "";
     this.hint.replaceChildren(...typeset(`${entry?.hint ?? ""} ${after}`));
   }
 
@@ -167,11 +174,16 @@ export class ExportMenu {
     return el("input", { ...attributes, oninput: () => this.showHint(), onchange });
   }
 
-  /** The typed steps, within the run and in order. */
+  /** The typed steps, within the run. They stay as typed, since the other may be about to change. */
   get ends() {
     const end = this.spec.steps - 1;
     const typed = [this.first.valueAsNumber || 0, this.last.value ? this.last.valueAsNumber : end];
-    return typed.map((step) => clamp(Math.round(step), 0, end)).sort((a, b) => a - b);
+    return typed.map((step) => clamp(Math.round(step), 0, end));
+  }
+
+  get isBackward() {
+    const [first, last] = this.ends;
+    return Boolean(this.entry?.hasSteps) && first > last;
   }
 
   get leastStride() {
@@ -205,6 +217,7 @@ export class ExportMenu {
   }
 
   order() {
+    if (this.isBackward) return this.last.focus();
     const link = this.players.all()[0]?.position ?? {};
     this.send?.({ kind: "order", name: this.chosen, link, ...this.range });
   }

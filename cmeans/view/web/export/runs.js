@@ -76,11 +76,14 @@ function panelPart(easel, spec, [run, { heading, color, pinned }], look, box, sa
  * @param {boolean} isAlone or beside panels, whose step it marks and whose headings name its lines
  * @returns {Part}
  */
-function curvePart(easel, { chart, runs }, { theme, zoom }, box, isAlone) {
+function curvePart(easel, { chart, runs, words }, { theme, zoom }, box, isAlone) {
   const type = { size: SIZE.small + 1, color: theme.soft };
   const top = cutStrip(box, heightOf(type.size));
-  const hasKeys = isAlone && runs.length > 1;
-  const keys = cutStrip(box, hasKeys ? -heightOf(SIZE.small, 2) : 0);
+  const isNamed = isAlone && runs.length > 1;
+  const isCut = runs.some(
+    ({ frames }) => frames[1]?.short && Number(frames[1].value) > chart.ceiling,
+  );
+  const keys = cutStrip(box, isNamed || isCut ? -heightOf(SIZE.small, isNamed ? 2 : 1) : 0);
   const curve = new Curve();
   easel.hold(curve.canvas, box);
   const steps = Math.max(1, ...runs.map((run) => run.steps - 1));
@@ -88,6 +91,7 @@ function curvePart(easel, { chart, runs }, { theme, zoom }, box, isAlone) {
   const lines = runs.map(({ label }, i) => {
     return { text: label, color: curve.color(i, theme), dashes: RUN_DASHES[i] };
   });
+  const entries = [...(isNamed ? lines : []), ...(isCut ? [{ text: `▲ ${words.cut_key}` }] : [])];
   return {
     async draw(step) {
       await curve.plot(step, theme, zoom);
@@ -97,7 +101,7 @@ function curvePart(easel, { chart, runs }, { theme, zoom }, box, isAlone) {
       return [
         ...paragraph(chart.title, top, { ...type, bold: true }),
         placed(box, copyOfPlot(curve.canvas), !isAlone && dots),
-        ...(hasKeys ? legend(lines, keys, { ...type, size: SIZE.small }) : []),
+        ...legend(entries, keys, { ...type, size: SIZE.small }),
       ];
     },
     destroy: () => curve.destroy(),
