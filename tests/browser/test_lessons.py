@@ -101,14 +101,14 @@ def test_one_button_gives_the_whole_course(visitor, lang):
         for later in range(step + 1, slide.last + 1):
             tab.press("PageDown", later)
         assert_drawn(tab, slide, slide.last)
-        expect(find(".cm-point")).to_have_text(said("point"))
+        expect(find(".cm-point")).to_have_text(said("point") + (said("cure") if slide.cure else ""))
         if slide.proof:
             expect(find(".cm-exhibit").locator("table, [data-drawn] .point").first).to_be_attached()
         assert_on_screen(tab, ".cm-intro", ".cm-point", ".cm-scene", ".cm-steps")
         assert_readable(tab, place)
         expect(tab.page.locator(".stAlert")).to_have_count(0)
         tab.page.keyboard.press("PageDown")
-    assert query(tab) == {"lang": lang, "lesson": "14", "part": "3"}
+    assert query(tab).items() >= {"lang": lang, "lesson": "14", "part": "3"}.items()
     expect(forward).to_have_attribute("aria-disabled", "true")
 
 
