@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cmeans.analysis.scores import confusion
 from cmeans.text import Words, percent
-from cmeans.view.export.repainting import Palette
+from cmeans.view.export.repainting import PhotoPalette
 from cmeans.view.lessons.slide import Slide, Trial, trial
 
 PHOTO = "data=photo&seed=2"
@@ -28,7 +28,7 @@ def palette(t: Words) -> Slide:
 def more_colors(t: Words) -> Slide:
     def cost(run: Trial) -> tuple[int, str]:
         assert run.dataset.photo is not None
-        colors = Palette.of(run.dataset, run.history)
+        colors = PhotoPalette.of(run.dataset, run.history)
         before, after = colors.sizes(run.dataset.photo)
         return colors.bits, percent(after / before)
 
