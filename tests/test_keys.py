@@ -63,6 +63,9 @@ ASKED = spelled(r'decisions\.ask\("(\w+)"', "cmeans/data/reading/*.py")
 VERDICTS = ("cmeans/*/verdict.py", "cmeans/analysis/aims/*.py")
 OPTIONS = {"separator": SEPARATORS.values(), "decimal": MARKS.values(), "header": HEADER_ROWS}
 OPTIONS |= {"samples": ("rows", "columns"), "totals": ("drop", "keep")}
+OFFERS = spelled(
+    r'Offer\(\s*"(\w+)"|"(\w+)": (?:partial\()?as_', "cmeans/ui/export/*.py", "pages/*.py"
+)
 VALUES = {
     "captions.merge.{}": SETTINGS["linkage"].choices,
     "captions.start.{}": ALL_STARTS,
@@ -96,6 +99,8 @@ VALUES = {
     **{f"exercises.{entry}.{{}}": METHODS for entry in ("solved", "task", "tie")},
     **{f"exercises.{entry}.{{}}": METHODS for entry in ("key", "set.workload")},
     **{f"exercises.sheet.{entry}.{{}}": METHODS for entry in ("ask", "cluster", "step")},
+    **{f"engine.{kind}{{}}": ("merged", "merged_runs") for kind in ("", "components_")},
+    **{f"export.offer.{{}}.{entry}": OFFERS for entry in ("label", "hint")},
     "lessons.link.{}": spelled(r'page="(\w+)"', "cmeans/view/lessons/*.py"),
     "lessons.title.{}": range(len(LESSONS)),
     **{f"lessons.{{}}.{entry}": SLIDES for entry in ("heading", "lead", "point", "question")},

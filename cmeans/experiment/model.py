@@ -33,7 +33,9 @@ MAX_STAGES = 8
 MAX_STAYS = 2_000  # samples; with `record_stays`, each is a step of every sweep
 GIVEN_STARTS = ("centers", "rows", "groups")  # the forms in which a user can give a start
 LENGTHS = tuple(name for name, setting in SETTINGS.items() if setting.is_length)
+RESTARTABLE = [name for name, row in ALGORITHMS.items() if row.has_start]
 MAIN_SETTINGS = tuple(name for name, setting in SETTINGS.items() if setting.main)
+ALL_STARTS = START_METHODS | {name: replace(GIVEN_CENTERS, name=name) for name in GIVEN_STARTS}
 
 
 def size_of_start(init: Start) -> int | None:

@@ -52,7 +52,7 @@ LOOK = """() => {
         url: location.href,
         controls,
         player: player && { ...player.dataset },
-        drawn: plot?.data?.filter((trace) => trace.name).reduce((count, trace) => count + trace.x.length, 0),
+        drawn: plot?.data?.reduce((count, { name, x }) => count + (name ? x.length : 0), 0),
         alerts: all("[data-testid=stAlert], [data-testid=stException]").map((n) => n.innerText),
         errors: all("[data-testid=stAlertContentError]").map((node) => node.innerText),
         crashed: all("[data-testid=stException]").length > 0,

@@ -9,7 +9,18 @@ SHEETS = "\n".join(path.read_text("utf-8") for path in Path(cmeans.__file__).par
 # Those that Safari 16.4, Chrome 111 and Firefox 121 all have. Look a new one up before you add it.
 FUNCTIONS = {
     *("attr", "calc", "clamp", "color-mix", "linear-gradient", "max", "min", "minmax", "repeat"),
-    *("counter", "polygon", "var", "has", "is", "lang", "not", "nth-child", "nth-last-child", "where"),
+    *(
+        "counter",
+        "polygon",
+        "var",
+        "has",
+        "is",
+        "lang",
+        "not",
+        "nth-child",
+        "nth-last-child",
+        "where",
+    ),
 }
 
 

@@ -160,7 +160,9 @@ def heat_chart(
         "x": [literal(t(f"settings.algorithm.{one.algorithm}")) for one in rows[0]],
         "y": [literal(t(f"settings.start.{row[0].start_name}")) for row in rows],
         "z": shares,
-        "text": [["" if one is None else literal(share_text(one)) for one in row] for row in shares],
+        "text": [
+            ["" if one is None else literal(share_text(one)) for one in row] for row in shares
+        ],
         "texttemplate": "%{text}",
         "textfont": {"color": DARK},
         "colorscale": [[0, "#f3f5f9"], [1, "#5cc49b"]],

@@ -12,7 +12,13 @@ from cmeans.data.scaling import rescale
 from cmeans.data.selection import select
 from cmeans.text import words
 from cmeans.view.export.spreadsheets import csv_bytes, fits_workbook, xlsx_bytes
-from cmeans.view.export.tables import centers_frame, labeled_frame, with_amounts, sample_cells, steps_frame
+from cmeans.view.export.tables import (
+    centers_frame,
+    labeled_frame,
+    sample_cells,
+    steps_frame,
+    with_amounts,
+)
 
 EN = words("en")
 GRADES = """学号;Cluster;分数;rate;card
