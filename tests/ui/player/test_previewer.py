@@ -35,7 +35,7 @@ def ask(shown, to, step=0, center=0, decimals=None):
     return Previewer(shown, words("en"), decimals)(drag(shown, to, step, center))
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [name for name, row in ALGORITHMS.items() if row.has_start])
 @pytest.mark.parametrize("data", ["data=noise&k=5&scale=zscore", "data=one-dimension"])
 def test_it_equals_fit_from_the_centers_of_any_step(algorithm, data):
     shown = shown_of(f"{data}&algorithm={algorithm}&seed=2")
