@@ -1,16 +1,15 @@
 """A setting's upper bound holds in a program and in a link, and a slider takes its own step."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
 from cmeans import InputError
 from cmeans.engine import ALGORITHMS, SETTINGS, Setting
 from cmeans.engine.settings import Slider
-from cmeans.experiment import Query, from_query
+from cmeans.experiment import Experiment, Query, from_query
 from cmeans.text import words
-from cmeans.ui.sidebar import run_panel
+from cmeans.ui.sidebar import setting_control
 
 
 @pytest.mark.parametrize(("kind", "high", "above"), [(float, 0.5, 0.501), (int, 9, 10)])
@@ -43,8 +42,10 @@ def test_a_slider_has_its_step_and_room_for_the_value(
 ):
     drawn = []
     monkeypatch.setitem(ALGORITHMS, "fuzzy", replace(ALGORITHMS["fuzzy"], sliders={name: slider}))
-    monkeypatch.setattr(run_panel, "bound", lambda *args, **named: drawn.append((args[5:], named)))
-    page = SimpleNamespace(t=words("en"), experiment=SimpleNamespace(algorithm="fuzzy"))
-    run_panel._setting(page, name, value)
+    monkeypatch.setattr(
+        setting_control, "bound", lambda *args, **named: drawn.append((args[5:], named))
+    )
+    run = Experiment().using("fuzzy", **{name: value})
+    setting_control.setting_control(words("en"), run, name, "key", print)
     # By repr, because Streamlit refuses a slider that mixes int and float.
     assert repr(drawn) == repr([(ends, {"step": slider.step, "format": shown})])
