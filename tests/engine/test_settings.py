@@ -7,7 +7,7 @@ import pytest
 from cmeans import InputError
 from cmeans.engine import ALGORITHMS, SETTINGS, Setting
 from cmeans.engine.settings import Slider
-from cmeans.experiment import Experiment, Query, from_query
+from cmeans.experiment import Query, from_query
 from cmeans.text import words
 from cmeans.ui.sidebar import setting_control
 
@@ -45,7 +45,7 @@ def test_a_slider_has_its_step_and_room_for_the_value(
     monkeypatch.setattr(
         setting_control, "bound", lambda *args, **named: drawn.append((args[5:], named))
     )
-    run = Experiment().using("fuzzy", **{name: value})
+    run = from_query(Query({})).using("fuzzy", **{name: value})
     setting_control.setting_control(words("en"), run, name, "key", print)
     # By repr, because Streamlit refuses a slider that mixes int and float.
     assert repr(drawn) == repr([(ends, {"step": slider.step, "format": shown})])
