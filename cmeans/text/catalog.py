@@ -120,7 +120,9 @@ class Message(str):
 def joined(items: Sequence[object]) -> str:
     """A list as a sentence has it: "1, 2 and 3"."""
     *most, last = items
-    return Message("common.joined", most=most, last=last) if most else str(last)
+    if most:
+        return Message("common.joined", most=most, last=last)
+    return last if isinstance(last, Message) else str(last)
 
 
 class InputError(ValueError):

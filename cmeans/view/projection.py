@@ -123,8 +123,9 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
         corners = (255.0 * np.array(list(np.ndindex(2, 2, 2))) - origin) @ basis + offset
         extent = np.array([corners.min(0), corners.max(0)])
         notes += dataset.notes
-    notes += [dataset.credit] if dataset.credit else []
     notes += dataset.sample_note
+    if dataset.credit:  # first, because a small frame has room for one line
+        notes.insert(0, dataset.credit)
     frame = (origin, basis, offset)
     facts = (extent, tuple(notes), dataset.photo is not None)
     return Projection(axes, tuple(titles), *frame, shown, seen[shown], *facts)
@@ -146,7 +147,7 @@ def _made_of(dataset: Dataset, axis: str, weights: np.ndarray) -> Message:
 
 def _listed(dataset: Dataset, features: np.ndarray) -> str:
     quoted = [Message("result.axis.name", name=short_name(dataset, one)) for one in features]
-    return joined(quoted) if len(quoted) > 1 else quoted[0]
+    return joined(quoted)
 
 
 def digits_needed(samples: np.ndarray) -> np.ndarray:
