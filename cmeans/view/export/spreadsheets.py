@@ -24,7 +24,7 @@ FRAGILE_DIGITS = r"0[0-9]+|[0-9]{12,}"
 _MOST_SHEET_CELLS = 1_000_000
 _CELLS_AT_ONCE = 10_000
 # The memory that each cell takes while a file is made.
-CSV_BYTES, XLSX_BYTES = 40, 330
+CSV_BYTES, XLSX_BYTES = 40, 230
 
 
 def csv_bytes(frame: pd.DataFrame, progress: Progress = bool) -> bytes:
@@ -78,9 +78,10 @@ def xlsx_bytes(
             progress(done / (2 * total))
 
     class CountingSheet(xlsxwriter.worksheet.Worksheet):
-        def _write_row(self, *row: Any) -> None:  # no public hook runs while a book is packed
+        def _write_row(self, row: int, *rest: Any) -> None:  # no public hook runs during packing
             count(self.dim_colmax + 1)
-            super()._write_row(*row)
+            self.table.pop(row, None)  # the caller holds its cells, and their XML takes their room
+            super()._write_row(row, *rest)
 
     # In memory, because a visitor's data is never written to the server's disk.
     book = xlsxwriter.Workbook(file, {"in_memory": True})
