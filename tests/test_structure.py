@@ -1,6 +1,8 @@
 """No modules import each other in a circle, and no two classes share a name."""
 
 import ast
+import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -83,3 +85,14 @@ def test_a_circle_through_a_function_and_a_repeated_class_are_found():
     sample = {name: ast.parse(code) for name, code in sources.items()}
     assert list(in_circles(sample)) == ["p.a", "p.b", "p.c"]
     assert shared_class_names(sample) == {"B": ["p.b", "p.c"]}
+
+
+def test_all_of_scipy_and_scikit_learn_that_is_used_is_loaded_before_the_first_page(trees):
+    """Or two visitors' threads might import it at once, and one would find it half made."""
+    names = {name for tree in trees.values() for name in imported(tree, trees)}
+    used = {name for name in names if name.startswith(("scipy", "sklearn"))}
+    program = "import sys; from cmeans.ui.runtime import startup; startup.load_libraries(); "
+    command = [sys.executable, "-c", program + "print(*sys.modules)"]
+    loaded = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert "scipy.spatial.distance" in used
+    assert used <= set(loaded.split())

@@ -55,6 +55,7 @@ def _keep_house() -> None:
 @functools.cache
 def begin() -> None:
     """Once for each server."""
+    startup.load_libraries()
     storage = tab_data.storage
     harmless = (session.close_those_who_left, delivery.withdraw_saved, cache.evict)
     budget.harmless = [allocator.give_back, _collect, *map(_freeing, harmless)]

@@ -12,7 +12,6 @@ from cmeans.ui.capacity.memory import budget
 SLOW_IMPORTS = (
     "sklearn.datasets",
     "sklearn.decomposition",
-    "sklearn.metrics",
     "scipy.cluster.hierarchy",
     "scipy.ndimage",
     "scipy.optimize",
@@ -20,13 +19,18 @@ SLOW_IMPORTS = (
 _ready = threading.Event()
 
 
+def load_libraries() -> None:
+    """Before any page is drawn. Threads that import SciPy from two ends find it half made."""
+    for name in SLOW_IMPORTS:
+        importlib.import_module(name)
+
+
 @functools.cache
 def prepare() -> None:
     allocator.tune()
+    load_libraries()
     engine.warm_up()
     _ready.set()
-    for name in SLOW_IMPORTS:
-        importlib.import_module(name)
     # What is loaded by now lives as long as the server, and would only slow each collection.
     gc.collect()
     gc.freeze()
