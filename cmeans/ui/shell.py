@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -162,7 +163,8 @@ def _rerun_on_reconnect() -> None:
 @cache
 def _styles(has_sidebar: bool) -> str:
     sheets = sorted(Path(__file__).parent.rglob("*.css"))
-    rules = "".join(path.read_text("utf-8") for path in sheets)
+    written = "".join(path.read_text("utf-8") for path in sheets)
+    rules = " ".join(re.sub(r"(?s)/\*.*?\*/", "", written).split())  # every visit is sent them anew
     indent = "0px" if has_sidebar else "174px"  # the room for the app's name, before the links
     return f"<style>{rules}{css_colors()}:root{{--cm-indent:{indent}}}</style>"
 

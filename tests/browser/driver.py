@@ -57,6 +57,12 @@ AT_REST = """quiet => {
     return app?.dataset.testScriptState === "notRunning" && !unsent
         && since > (heardAt > sentAt ? quiet : 2000);
 }"""
+SCROLL_TO = """async node => {
+    const opening = () => node.closest("details")?.getAnimations() ?? [];
+    while (opening().length) await Promise.allSettled(opening().map(one => one.finished));
+    node.scrollIntoView({ block: "nearest" });
+    await new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)));
+}"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -126,6 +132,7 @@ class Tab:
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(WATCH_SOCKET.replace("LAG", str(lag_ms)))
         self.page = self.context.new_page()
+        self._size = self.page.viewport_size
         self.page.on("pageerror", lambda error: self.problems.append(error.stack or str(error)))
         self.page.on("request", self._note_request)
         self.player = self.page.locator(".cmeans-player").first
@@ -140,6 +147,7 @@ class Tab:
         self.page.goto(f"{self.url}/_stcore/health")
         self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
         self.context.clear_cookies()
+        self.page.set_viewport_size(self._size)
         self.page.mouse.move(0, 0)
         return self
 
@@ -199,9 +207,7 @@ class Tab:
 
     def open_menu(self, menu, **patience):
         """Scrolling closes a menu, so it must be over before the click."""
-        scroll = "node => (node.scrollIntoView({block: 'nearest'}), new Promise(done => "
-        scroll += "requestAnimationFrame(() => setTimeout(done, 100))))"
-        menu.evaluate(scroll, **patience)
+        menu.evaluate(SCROLL_TO, **patience)
         menu.click(**patience)
 
     def choose(self, label, option):

@@ -219,7 +219,7 @@ def test_one_stop_ends_every_part_and_keeps_what_was_done(tab):
 def test_every_fold_is_drawn_on_a_phone(visitor, query):
     tab = visitor(**PHONE)
     open_starts(tab, f"{query}&restarts=3&positions=4&{EVERYTHING}")
-    expect(tab.page.locator(".cmeans-chart[data-drawn]")).to_have_count(3)
+    expect(tab.page.locator(".cmeans-chart[data-drawn]")).to_have_count(4)
     expect(tab.page.locator(".cm-heat tbody tr")).to_have_count(8)
     assert tab.page.get_by_test_id("stMain").evaluate("n => n.scrollWidth <= n.clientWidth")
     assert hidden_controls(tab) == []

@@ -53,6 +53,7 @@ def run_offers(
             t,
             step=position.step,
             only=only,
+            filmed=True,
             disputed=disputed,
             pause_or_stop=partial(progress, 0.1),
         )

@@ -55,10 +55,10 @@ def _grouped(steps: np.ndarray, phases: np.ndarray, most: int, has_memberships: 
     return np.concatenate([others, _thin(steps[visits], most - len(others))])
 
 
-def film_steps(history: History, shown: int, only: Sequence[int]) -> np.ndarray:
-    """The frames for pictures of `only` these steps. The trails and the curve need the rest."""
+def chosen_steps(history: History, shown: int, only: Sequence[int], between: bool) -> np.ndarray:
+    """These steps, with the usual ones before and perhaps `between`, for trails and the curve."""
     usual, last = frame_steps(history, shown), len(history) - 1
-    wanted = [*usual[usual < only[-1]], max(only[0] - 1, 0), *only]
+    wanted = [*usual[usual < only[-1 if between else 0]], max(only[0] - 1, 0), *only]
     return np.unique(np.minimum(wanted, last))
 
 

@@ -19,7 +19,7 @@ from cmeans.view.player import curve
 from cmeans.view.player.asides import asides
 from cmeans.view.player.captions import Narrator
 from cmeans.view.player.density import density
-from cmeans.view.player.frames import MOST_CLASSES, film_steps, frame_steps, frames
+from cmeans.view.player.frames import MOST_CLASSES, chosen_steps, frame_steps, frames
 from cmeans.view.player.merging import lasting_colors
 from cmeans.view.player.naming import shown_names
 from cmeans.view.player.picks import picks
@@ -58,6 +58,7 @@ def player(
     *,
     step: int | None = None,
     only: Sequence[int] = (),
+    filmed: bool = False,
     view: Sequence[str] | None = None,
     ghosts: Sequence[curve.Ghost] = (),
     disputed: np.ndarray | None = None,
@@ -67,15 +68,23 @@ def player(
 ) -> PlayerSpec:
     """One run, or several on one clock. With none, the samples are shown beside `message`.
 
-    With `only`, it is for pictures of those steps.
+    It plays `only` these steps, if any are given. To be `filmed`, it also has those between.
     `disputed` names samples to mark at the end. A job passes `pause_or_stop`, which is called
     between frames. The result only plays; the caller adds the `Abilities` that let the user act.
     """
     histories = [run.history for run in runs]
     ranking = Ranking.of(histories) if len(runs) > 1 else None
     digits, by_jc = digits_of(ranking) if ranking else 4, curve.shows_jc(histories)
+
+    def steps(history: History) -> np.ndarray:
+        shown = len(projection.shown)
+        if only:
+            return chosen_steps(history, shown, only, between=filmed)
+        return frame_steps(history, shown, step)
+
     specs = [
-        _run(dataset, projection, run, t, step, only, pause_or_stop, digits, by_jc) for run in runs
+        _run(dataset, projection, run, t, steps(run.history), only, pause_or_stop, digits, by_jc)
+        for run in runs
     ]
     specs = specs or [_no_run(message, t)]
     centers = np.concatenate([frame["centers"] for spec in specs for frame in spec["frames"]])
@@ -136,15 +145,14 @@ def _run(
     projection: Projection,
     run: ShownRun,
     t: Words,
-    step: int | None,
+    steps: np.ndarray,
     only: Sequence[int],
     pause_or_stop: Callable[[], object],
     digits: int,
     by_jc: bool,
 ) -> RunSpec:
     narrator = Narrator(run.history, dataset, t, run.experiment.start_name, digits)
-    made, shown = [], len(projection.shown)
-    steps = film_steps(run.history, shown, only) if only else frame_steps(run.history, shown, step)
+    made = []
     for frame in frames(narrator, projection, steps, by_jc, only):
         made.append(frame)
         pause_or_stop()

@@ -46,7 +46,8 @@ def film(steps, lang="en", names=None):
     iris = experiment.source.load()
     dataset = Dataset(iris.raw, iris.features, names)
     runs = [ShownRun(experiment, experiment.record(dataset))]
-    return Film(player(dataset, project(dataset), runs, words(lang), only=steps), steps, "<T>\x07")
+    spec = player(dataset, project(dataset), runs, words(lang), only=steps, filmed=True)
+    return Film(spec, steps, "<T>\x07")
 
 
 @given(st.integers(-5, 10**6), st.integers(-5, 10**6), st.integers(-3, 50), st.integers(1, 10**6))
