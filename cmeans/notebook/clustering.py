@@ -132,6 +132,11 @@ class Clustering:
     def scale(self) -> str:
         return self._dataset.scale
 
+    @property
+    def labels(self) -> pd.Series:
+        """The "cluster" column of `rows`."""
+        return self.rows[COLUMN]
+
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The whole table, with a "cluster" column: −1 for noise, missing for a row left out."""

@@ -45,7 +45,7 @@ class Judged:
 def test_a_component_on_a_plane_is_named():
     run = Judged("data=gaussians-3d&algorithm=mixture&k=3&init=ward")
     flat = run.history.labels[run.dataset.classes == 1][0]
-    assert f"Component {flat + 1}, circled, has collapsed onto a plane" in run.said
+    assert f"Component {flat + 1} has collapsed onto a plane" in run.said
     assert run.found.center == flat and np.linalg.eigvalsh(run.cured.covariances).min() > 0.1
 
 

@@ -179,6 +179,7 @@ def test_the_caller_s_frame_and_its_own_cluster_column_are_kept():
     assert_frame_equal(frame, before)
     assert set(result.rows["cluster_before_before"]) == {"mine"}
     assert set(result.rows["cluster"].dropna()) == {0, 1, 2}
+    assert result.labels.equals(result.rows["cluster"])
     assert "“cluster_before_before”" in repr(result)
     later = zscored(frame)
     frame.iloc[:, 4] = 0

@@ -197,7 +197,7 @@ CLAIMS = {
     ),
     r"(?:all are|it is) core": lambda f: f.cores() == len(f.changed),
     r"(?:all are|it is a) border": lambda f: f.cores() == 0,
-    r"with # of the samples as noise": lambda f, noise: value(noise) == (f.step.labels < 0).sum(),
+    r"Samples that are noise: #": lambda f, noise: value(noise) == (f.step.labels < 0).sum(),
     r"has converged(?!.*ln L rose)": lambda f: (
         f.all_nearest() and (f.step.algorithm == "fuzzy" or f.at_middles())
     ),

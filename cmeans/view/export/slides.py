@@ -24,20 +24,28 @@ EMU = 914_400  # in an inch
 MARGIN = 0.5
 WIDTH = PAGE_INCHES - 2 * MARGIN
 # The top and the height of each part, in inches, on a slide of 7.5.
-TITLE, PICTURE, CAPTION, FOOTER = (0.2, 0.7), (0.9, 5.25), (6.15, 0.95), (7.1, 0.3)
+Part = tuple[float, float]
+TITLE, FOOTER = (0.2, 0.7), (7.1, 0.3)
 TITLE_POINTS, CAPTION_POINTS, FOOTER_POINTS = 28, 20, 11
 _CONTROLS = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # XML has no room for these
 
 
+def _picture_and_caption(film: Film) -> tuple[Part, Part]:
+    """They share the room between the title and the footer. Each run has a caption."""
+    top, text = sum(TITLE), 0.7 + 0.25 * len(film.spec["runs"])
+    return (top, FOOTER[0] - text - top), (FOOTER[0] - text, text)
+
+
 def as_slides(film: Film, t: Words) -> Album:
-    width = film.width + 140
-    height = round(width * PICTURE[1] / WIDTH)
+    width, (above, _) = film.width + 140, _picture_and_caption(film)
+    height = round(width * above[1] / WIDTH)
     subject = SubjectSpec(spec=film.spec, width=width, height=height, part="both", steps=film.steps)
     return Album([subject], partial(pptx_bytes, film, t), PAGE_WIDTH / width, 30 * MB)
 
 
 def pptx_bytes(film: Film, t: Words, pictures: Sequence[bytes], progress: Progress = bool) -> bytes:
-    deck, runs = _empty_deck(film.title, t), film.spec["runs"]
+    above, below = _picture_and_caption(film)
+    deck, runs = _empty_deck(film.title, below, t), film.spec["runs"]
     for done, (step, picture) in enumerate(zip(film.steps, pictures, strict=True)):
         progress(done / len(pictures))
         frames = [_frame_at(run, step) for run in runs]
@@ -53,8 +61,8 @@ def pptx_bytes(film: Film, t: Words, pictures: Sequence[bytes], progress: Progre
         slide = deck.slides.add_slide(deck.slide_layouts[0])
         heading, body = slide.placeholders
         _write(heading, [title], t, _fitting([title], TITLE[1], TITLE_POINTS, 0.65))
-        _write(body, captions, t, _fitting(captions, CAPTION[1], CAPTION_POINTS))
-        shape = slide.shapes.add_picture(io.BytesIO(picture), *_box(PICTURE))
+        _write(body, captions, t, _fitting(captions, below[1], CAPTION_POINTS))
+        shape = slide.shapes.add_picture(io.BytesIO(picture), *_box(above))
         shape._element.nvPicPr.cNvPr.set("descr", t("export.described", step=step))
         footer = slide.shapes.add_textbox(*_box(FOOTER))
         footer.text_frame.word_wrap = True
@@ -69,11 +77,11 @@ def _frame_at(run: RunSpec, step: int) -> FrameSpec:
     return [frame for frame in run["frames"] if frame["step"] <= step][-1]
 
 
-def _box(part: tuple[float, float]) -> list[int]:
+def _box(part: Part) -> list[int]:
     return [round(EMU * inches) for inches in (MARGIN, part[0], WIDTH, part[1])]
 
 
-def _empty_deck(title: str, t: Words) -> Any:
+def _empty_deck(title: str, caption: Part, t: Words) -> Any:
     """python-pptx's own template made wide, with one layout: a title, and a caption far below."""
     from pptx import Presentation
 
@@ -85,7 +93,7 @@ def _empty_deck(title: str, t: Words) -> Any:
         deck.slide_layouts.remove(unused)
     for shape in master.placeholders:
         shape.left, shape.width = round(shape.left * widening), round(shape.width * widening)
-    for shape, part in zip(layout.placeholders, (TITLE, CAPTION), strict=False):
+    for shape, part in zip(layout.placeholders, (TITLE, caption), strict=False):
         shape.left, shape.top, shape.width, shape.height = _box(part)
     styles = master.element.xpath("p:txStyles/*/a:lvl1pPr")
     for style, points in zip(styles, (TITLE_POINTS, CAPTION_POINTS), strict=False):

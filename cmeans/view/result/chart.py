@@ -27,7 +27,7 @@ _SCALE = [
     [0.5, "rgba(220,95,10,0)"],
     [1, "rgba(220,95,10,0.55)"],
 ]
-_ROW_HEIGHT, _FRAME_HEIGHT = 32, 150
+_ROW_HEIGHT, _FRAME_HEIGHT = 32, 170
 _HEAD_LETTERS, _ROW_LETTERS = 14, 22  # in a line of a label
 
 
@@ -84,8 +84,8 @@ def profiles_chart(
         "hoverinfo": "text",
     }
     layout = {
-        "xaxis": _axis(heads, _HEAD_LETTERS, side="top", tickangle=0),
-        "yaxis": _axis(rows, _ROW_LETTERS, autorange="reversed"),
+        "xaxis": _axis(heads, _HEAD_LETTERS, 4, side="top", tickangle=0),
+        "yaxis": _axis(rows, _ROW_LETTERS, 2, autorange="reversed"),
     }
     if dataset.d > MOST_ROWS:
         layout["xaxis"]["title"] = {"text": t("result.chart.chosen", most=MOST_ROWS, d=dataset.d)}
@@ -103,11 +103,13 @@ def _columns(found: Profile) -> np.ndarray:
     return largest(found.sizes, min(MOST_LISTED, int(np.count_nonzero(found.sizes))))
 
 
-def _lines(name: str, letters: int) -> list[str]:
-    """Two at most. A Chinese sign is as wide as two letters."""
+def _lines(name: str, letters: int, most: int) -> list[str]:
+    """A Chinese sign is as wide as two letters."""
     width = letters * len(name) // len(name.encode("gb18030", "replace") or b" ") or 1
-    first, *rest = textwrap.wrap(name, width) or [""]
-    return [first, excerpt(" ".join(rest), width)] if rest else [first]
+    lines = textwrap.wrap(name, width)
+    if len(lines) > most:
+        lines[most - 1 :] = [excerpt(" ".join(lines[most - 1 :]), width)]
+    return lines
 
 
 def _arrow(difference: float) -> str:
@@ -119,8 +121,8 @@ def _hover(column: str, row: str, value: str, difference: float, t: Words) -> st
     return "<br>".join(map(literal, lines + [difference_text(difference, t)] * bool(difference)))
 
 
-def _axis(names: list[str], letters: int, **more: object) -> dict[str, object]:
-    ticks = ["<br>".join(map(literal, _lines(name, letters))) for name in names]
+def _axis(names: list[str], letters: int, lines: int, **more: object) -> dict[str, object]:
+    ticks = ["<br>".join(map(literal, _lines(name, letters, lines))) for name in names]
     return {
         "tickvals": list(range(len(ticks))),
         "ticktext": ticks,
