@@ -82,6 +82,9 @@ def test_a_phone_thins_the_names_and_a_tap_shows_one(visitor, dims):
     tab.page.touchscreen.tap(*pixel_of(NAMES[hidden]))
     expect(tab.player.locator(".cm-tip b")).to_have_text(NAMES[hidden])
     expect(tab.player.locator(".cm-name", has_text=re.compile(f" {hidden}$"))).to_be_visible()
+    tab.rest()
+    expect(tab.player.locator(".cm-tip")).to_be_visible()
+    assert tab.player.get_attribute("data-zoomed") is None
     assert pictures(tab)[0].faults() == []
 
 

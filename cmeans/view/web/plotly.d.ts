@@ -21,7 +21,7 @@ interface PlotlyNode extends HTMLDivElement {
   data?: PlotlyDict[];
   _fullLayout: { xaxis: PlotlyAxis; yaxis: PlotlyAxis; yaxis2?: PlotlyAxis };
   on(event: "plotly_click", listener: (click: PlotlyClick) => void): void;
-  on(event: "plotly_relayout", listener: () => void): void;
+  on(event: "plotly_relayout", listener: (changes: object) => void): void;
 }
 
 declare const Plotly: {

@@ -15,6 +15,7 @@ const SPRAY = { points: 12, pixels: 20 };
 
 export class Gestures {
   isDragging = false;
+  tipped = -1; // the sample whose values are shown
 
   /** @param {Scene} scene @param {Player} player */
   constructor(scene, player) {
@@ -220,6 +221,7 @@ export class Gestures {
    */
   showTip(sample) {
     const { scene } = this;
+    this.tipped = sample;
     scene.tip.hidden = sample < 0;
     if (sample < 0) return;
     const { plot, frame, replay } = scene;

@@ -121,11 +121,11 @@ export class Panel {
   /** @param {number} step @param {Look} look */
   async show(step, look) {
     const { scene, player } = this;
-    const { asides, width } = this.makeRoom();
+    const [{ asides, width }, before] = [this.makeRoom(), scene.frame];
     await scene.show(frameIndexAt(scene.replay.run, this.pinned ? 0 : step), look);
     await this.showAsides(asides);
     const { frame } = scene;
-    this.gestures.showTip(-1);
+    this.gestures.showTip(frame === before ? this.gestures.tipped : -1); // a tap redraws too
     this.legend.show(scene, player.words, width);
     if (!this.caption.hidden)
       this.caption.replaceChildren(...caption(frame, (symbol) => player.explain(symbol)));

@@ -82,7 +82,8 @@ export class Plane {
   }
 
   listen() {
-    this.node.on("plotly_relayout", () => {
+    this.node.on("plotly_relayout", (changes) => {
+      if (!Object.keys(changes).length) return; // Plotly reports a tap as a drag that moved nothing
       this.zoomed = this.ranges();
       this.onViewChange();
     });
