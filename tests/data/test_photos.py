@@ -139,7 +139,7 @@ def test_the_png_follows_a_partition_that_centers_do_not_give(k, algorithm, sett
     history, png = repainted(dataset, k, algorithm, **settings)
     labels, result = history.labels[dataset.photo.nearest], np.asarray(png.convert("RGB"))
     assert np.array_equal(result[labels >= 0], np.rint(history.centers)[labels[labels >= 0]])
-    assert set(rows_of(result)) == set(rows_of(np.rint(history.centers)))
+    assert np.array_equal(result[labels < 0], NOISE[..., :3][labels < 0])
 
 
 def test_bad_files_are_refused_before_they_are_decoded(monkeypatch):
@@ -181,3 +181,17 @@ def test_a_file_with_wrong_bytes_is_read_or_refused():
 @pytest.mark.parametrize("text", ["BMI,age\n20,30", "MM,II\n1,2", "GIF8,x\n1,2", "<table><td>1"])
 def test_a_table_is_not_taken_for_a_picture(text):
     assert not is_image(text.encode())
+
+
+def test_noise_keeps_its_color_in_the_png_as_on_screen():
+    pixels = np.full((6, 10, 3), 100, np.uint8)
+    pixels[:3], pixels[0, 0] = 104, (250, 0, 0)
+    history, png = repainted(photo_dataset(saved(pixels)), None, "dbscan", eps=10, min_samples=5)
+    expected = np.full_like(pixels, 102)
+    expected[0, 0] = pixels[0, 0]
+    assert history.k == 1 and np.array_equal(png.convert("RGB"), expected)
+
+
+def test_a_picture_given_as_a_table_is_called_a_picture():
+    with pytest.raises(InputError, match="This is a picture"):
+        cmeans.cluster(saved(NOISE), 2)

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cmeans.data.decoding import is_image
 from cmeans.data.reading.decisions import KEYS, Decisions, excerpt
 from cmeans.data.reading.headers import distinct
 from cmeans.data.reading.layout import find_table
@@ -70,6 +71,8 @@ def warn_of_questions(table: Table, stacklevel: int) -> None:
 def read(raw: bytes, spare: float = np.inf, /, **overrides: Any) -> Table:
     """`read_table` for a caller that puts the table's `questions` to the user itself."""
     check_bytes(len(raw))
+    if is_image(raw):
+        raise InputError("reading.a_picture")
     decisions, is_book = Decisions(overrides), raw.startswith(SIGNATURES)
     grid = read_workbook(raw, decisions, spare) if is_book else read_text(raw, decisions)
     written, texts, lines = find_table(grid, decisions)

@@ -17,7 +17,7 @@ def photo_offers(shown: Shown, t: Words) -> list[Offer]:
     if dataset.photo is None or (history.labels < 0).all():
         return []
     make = partial(repainted_png, dataset, history, t)
-    return [Offer("photo", "cmeans-photo.png", make, memory_to_repaint(dataset.photo))]
+    return [Offer("photo", "cmeans-photo.png", make, memory_to_repaint(dataset.photo, history))]
 
 
 def photo_button(shown: Shown, t: Words) -> None:

@@ -25,8 +25,8 @@ class PhotoPalette:
     """A pixel gets the color of the guide that is nearest to it."""
 
     colors: np.ndarray  # distinct, as bytes; none if no sample is in a cluster
-    guides: np.ndarray  # the centers, or else the samples that are in a cluster
-    choices: np.ndarray  # each guide's place in `colors`
+    guides: np.ndarray  # the centers, or else the samples
+    choices: np.ndarray  # each guide's place in `colors`; one past the last for no cluster
     by_centers: bool
 
     @classmethod
@@ -42,7 +42,14 @@ class PhotoPalette:
             own = np.linalg.norm(samples - centers[labels], axis=1)
             if np.allclose(own, KDTree(centers).query(samples)[0]):
                 return cls(colors, centers, places, by_centers=True)
-        return cls(colors, samples, places[labels], by_centers=False)
+        choices = np.full(dataset.n, len(colors))
+        choices[placed] = places[labels]
+        return cls(colors, dataset.X, choices, by_centers=False)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every pixel gets one of the colors. One in no cluster keeps its own."""
+        return bool(self.choices.max() < len(self.colors))
 
     @property
     def bits(self) -> int:
@@ -54,9 +61,9 @@ class PhotoPalette:
         return 3 * photo.visible, -(-self.bits * photo.visible // 8) + self.colors.size
 
 
-def memory_to_repaint(photo: Photo) -> int:
+def memory_to_repaint(photo: Photo, history: History) -> int:
     """With a table of all colors, and the new picture before and after it is turned upright."""
-    per_pixel = 2 if photo.alpha is None else 9
+    per_pixel = 2 if photo.alpha is None and history.labels.min() >= 0 else 9
     return photo.needs + 64 * MB + per_pixel * photo.width * photo.height
 
 
@@ -68,7 +75,8 @@ def repainted_png(dataset: Dataset, history: History, t: Words, progress: Progre
     image.close()
     notes, file = PngImagePlugin.PngInfo(), io.BytesIO()
     if dataset.credit is not None:
-        credit = t("photo.changed", credit=dataset.credit, count=len(palette.colors))
+        key = "photo.changed" if palette.is_whole else "photo.partly_changed"
+        credit = t(key, credit=dataset.credit, count=len(palette.colors))
         notes.add_itxt("Copyright", credit)
     upright = painted if turn is None else painted.transpose(turn)
     upright.save(file, "PNG", pnginfo=notes, compress_level=3)
@@ -82,7 +90,7 @@ def _repainted(image: Image.Image, palette: PhotoPalette, progress: Progress) ->
     # A photo has far fewer colors than pixels, so each is looked up once: its place, plus 1.
     known = np.zeros(1 << 24, np.uint16)
     height = max(1, STRIP_PIXELS // image.width)
-    is_indexed = count <= MOST_INDEXED and not _is_partly_transparent(image)
+    is_indexed = palette.is_whole and count <= MOST_INDEXED and not _is_partly_transparent(image)
     painted = Image.new("P" if is_indexed else "RGBA", image.size)
     if is_indexed:
         has_holes = image.mode == "RGBA"
@@ -104,7 +112,9 @@ def _repainted(image: Image.Image, palette: PhotoPalette, progress: Progress) ->
         if is_indexed:
             made = np.where(alpha > 0, places - 1, count).astype(np.uint8)
         else:
-            made = np.dstack([palette.colors[places - 1] * (alpha > 0)[..., None], alpha])
+            paints = palette.colors.take(places - 1, axis=0, mode="clip")
+            paints = np.where((places > count)[..., None], pixels[..., :3], paints)
+            made = np.dstack([paints * (alpha > 0)[..., None], alpha])
         painted.paste(Image.frombytes(painted.mode, strip.size, made.tobytes()), (0, top))
     return painted
 

@@ -26,6 +26,8 @@ def savings(dataset: Dataset, photo: Photo, history: History, t: Words) -> Html:
     palette = PhotoPalette.of(dataset, history)
     if not len(palette.colors):
         return Html("")
+    if not palette.is_whole:
+        return tag("p", t("photo.keeps_own"), class_="cm-savings")
     before, after = palette.sizes(photo)
     facts = {"count": len(palette.colors), "bits": palette.bits, "before": before, "after": after}
     saved = percent(1 - after / before, 1)
