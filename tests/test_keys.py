@@ -171,7 +171,9 @@ VALUES = {
     "verdict.{}": spelled(r'Verdict\("(\w+)"(?: if .* else "(\w+)")?', *VERDICTS) - {"own"},
 }  # fmt: skip
 # The code asks the catalog whether it has these, before it uses them.
-OPTIONAL = re.compile(r"captions\.settings_used|data\.teaches\.|exercises\.(after|before)\.")
+OPTIONAL = re.compile(
+    r"captions\.settings_used|report\.aside|data\.teaches\.|exercises\.(after|before)\."
+)
 # test_lessons.py builds every slide in both languages, which looks up all of these.
 OF_SLIDES = re.compile(r"lessons\.(\{\}\.(run|why_)?\{\}|\{\}\.cure|spread_out\.bar\.)")
 # test_tables.py checks these for each row, with the algorithm's own words.

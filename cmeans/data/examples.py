@@ -167,7 +167,8 @@ EXAMPLES: dict[str, Example] = {
     "upload": Example(_upload),
     "points": Example(_typed, ("points", "names"), {"k": "2"}),
     "iris": Example(_classic),
-    "photo": Example(_photo, preset={"k": "8"}),
+    # Most random starts give the tower's red no center.
+    "photo": Example(_photo, preset={"k": "8", "init": "k-means++"}),
     # The means of a random partition are all the same blur, from which the digits emerge.
     "digits": Example(_digits, preset={"k": "10", "init": "partition"}),
     "gaussians-2d": _generated(shapes.gaussians_2d, k="4"),

@@ -10,10 +10,11 @@ from cmeans.text.catalog import (
     section,
     words,
 )
-from cmeans.text.numbers import apart, digits_apart, number, percent
+from cmeans.text.numbers import MOST_DIGITS, apart, digits_apart, number, percent, small_percent
 
 __all__ = [
     "LANGUAGES",
+    "MOST_DIGITS",
     "InputError",
     "Message",
     "Words",
@@ -24,5 +25,6 @@ __all__ = [
     "number",
     "percent",
     "section",
+    "small_percent",
     "words",
 ]

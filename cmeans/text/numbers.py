@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from decimal import Decimal
 from itertools import pairwise
 
 MOST_DIGITS = 12
@@ -35,6 +36,12 @@ def apart(first: float, second: float, least: int = 4) -> tuple[str, str]:
     """Two numbers, with as many digits as it takes to show that they differ."""
     digits = digits_apart((first, second), least=least)
     return number(first, digits), number(second, digits)
+
+
+def small_percent(share: float) -> str:
+    """With two digits, and no power of ten: 7.8%, 0.000086%."""
+    value = number(100 * share, 2)
+    return f"{Decimal(value.replace('−', '-')):f}%" if 0 < share < 1e-6 else f"{value}%"
 
 
 def percent(share: float, decimals: int = 1) -> str:

@@ -8,14 +8,15 @@ from typing import Literal
 
 import numpy as np
 
+from cmeans.data.dataset import Photo
 from cmeans.engine.stream import sample_rows
-from cmeans.view.paints import hex_codes
+from cmeans.view.paints import small_repainted
 from cmeans.view.projection import Projection
 from cmeans.view.specs.widgets import CardSpec, GallerySpec
 
 MOST_DOTS = 2_500
 # The azimuth and elevation at which the camera of web/player/space.js begins.
-HOME, HOME_OF_COLORS = (-2.05, 0.4), (-0.9, 0.3)
+HOME = (-2.05, 0.4)
 STRIP_HEIGHT = 0.3  # of the band over which one-dimensional samples are spread
 
 
@@ -41,10 +42,14 @@ def gallery(
     *,
     label: str,
     layout: Literal["grid", "row"] = "grid",
+    photo: Photo | None = None,
 ) -> GallerySpec:
-    """A "grid" wraps, and a "row" scrolls sideways. `label` is what a screen reader says."""
-    dots = dots_of(projection)
-    flat = _flatten(projection, projection.samples[dots])
+    """A "grid" wraps, and a "row" scrolls sideways. `label` is what a screen reader says.
+
+    With the `photo` whose pixels the samples are, each card shows that in its own colors.
+    """
+    dots = dots_of(projection)[: 1 if photo else None]
+    flat = _flatten(projection.samples[dots])
     if len(projection.axes) == 1:
         # Steps of the golden ratio spread the dots evenly, in no visible pattern.
         heights = np.arange(len(flat)) * 0.618034 % 1 - 0.5
@@ -63,9 +68,9 @@ def gallery(
         return {
             "id": card.id,
             "labels": np.where(labels < 0, -1, colors[labels]).astype(np.int16),
-            "centers": fitted(_flatten(projection, projection(card.centers))),
+            "centers": fitted(_flatten(projection(card.centers))),
             "colors": colors.astype(np.int16),
-            "paints": hex_codes(card.centers) if projection.is_color else [],
+            "picture": small_repainted(photo, card.labels, card.centers) if photo else None,
             "title": card.title,
             "lines": card.lines,
             "badge": card.badge,
@@ -81,7 +86,7 @@ def gallery(
         "label": label,
         "layout": layout,
         "dots": fitted(flat),
-        "size": ((high - low) / span).tolist(),
+        "size": [photo.width, photo.height] if photo else ((high - low) / span).tolist(),
         "cards": [drawn(card) for card in cards],
     }
 
@@ -91,9 +96,9 @@ def dots_of(projection: Projection) -> np.ndarray:
     return sample_rows(len(projection.shown), MOST_DOTS, 0, "thumbnail")
 
 
-def _flatten(projection: Projection, points: np.ndarray) -> np.ndarray:
+def _flatten(points: np.ndarray) -> np.ndarray:
     """From one, two or three screen axes to the two of a thumbnail."""
-    azimuth, elevation = HOME_OF_COLORS if projection.is_color else HOME
+    azimuth, elevation = HOME
     right = [-np.sin(azimuth), np.cos(azimuth), 0]
     lean = np.sin(elevation)
     up = [-np.cos(azimuth) * lean, -np.sin(azimuth) * lean, np.cos(elevation)]

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import base64
+import io
 
 import numpy as np
+from PIL import Image
 
-from cmeans.data.dataset import Dataset, Tile
+from cmeans.data.dataset import Dataset, Photo, Tile
 from cmeans.data.scaling import original_units
 
+_THUMBNAIL = 240  # pixels on the longer side, at most
 _INK_STEP = 5  # finer grays cannot be told apart, and would be sent again for every small move
 
 
@@ -19,6 +22,17 @@ def as_colors(centers: np.ndarray) -> np.ndarray:
 
 def hex_codes(centers: np.ndarray) -> list[str]:
     return [f"#{color.tobytes().hex()}" for color in as_colors(centers)]
+
+
+def small_repainted(photo: Photo, labels: np.ndarray, centers: np.ndarray) -> str:
+    """A thumbnail in the centers' colors, as a data URL. Every sample has a cluster."""
+    every = -(-max(photo.nearest.shape) // _THUMBNAIL)
+    pixels = as_colors(centers)[labels[photo.nearest[::every, ::every]]]
+    if photo.alpha is not None:
+        pixels = np.dstack([pixels, photo.alpha[::every, ::every]])
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return data_url(file.getvalue())
 
 
 def as_ink(dataset: Dataset, tile: Tile, points: np.ndarray) -> np.ndarray:

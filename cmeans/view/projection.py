@@ -56,7 +56,6 @@ class Projection:
     samples: np.ndarray  # their screen coordinates
     extent: np.ndarray  # 2 × axes: the least and greatest coordinates of all samples
     notes: tuple[Message, ...]
-    is_color: bool = False  # whether a point of the clustering space is a color
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         return (points - self.origin) @ self.basis + self.offset
@@ -127,8 +126,7 @@ def project(dataset: Dataset, axes: tuple[str, ...] = ()) -> Projection:
     if dataset.credit:  # first, because a small frame has room for one line
         notes.insert(0, dataset.credit)
     frame = (origin, basis, offset)
-    facts = (extent, tuple(notes), dataset.photo is not None)
-    return Projection(axes, tuple(titles), *frame, shown, seen[shown], *facts)
+    return Projection(axes, tuple(titles), *frame, shown, seen[shown], extent, tuple(notes))
 
 
 def _made_of(dataset: Dataset, axis: str, weights: np.ndarray) -> Message:

@@ -10,7 +10,7 @@ from cmeans.data.dataset import Dataset
 from cmeans.engine import History
 from cmeans.experiment import Experiment, PlannedStage
 from cmeans.experiment.model import MAX_STAGES
-from cmeans.text import Words, apart, number
+from cmeans.text import Words, apart, number, small_percent
 from cmeans.view.describe import description_parts
 from cmeans.view.result.tables import share_text
 from cmeans.view.specs.player import VerdictSpec
@@ -30,7 +30,7 @@ def told(found: Verdict, dataset: Dataset, t: Words) -> VerdictSpec:
     if "sample" in facts:
         facts["sample"] = dataset.name(facts["sample"])
     if "excess" in facts:
-        facts["excess"] = f"{number(100 * facts['excess'], 2)}%"
+        facts["excess"] = small_percent(facts["excess"])
         facts["jc"], facts["best"] = apart(facts["jc"], facts["best"])
     if "m" in facts:
         facts["m"] = number(facts["m"], 12)

@@ -129,3 +129,9 @@ def test_missed_classes_lead_to_the_algorithm_that_finds_them(data, cure):
 def test_no_algorithm_is_offered_where_none_finds_them():
     run = Judged("data=blobs&spread=4&algorithm=swap", against_classes=True)
     assert run.found.kind == "not_classes" and run.cured is None
+
+
+def test_a_cut_between_equal_merges_is_called_a_tie():
+    link = "data=points&algorithm=hierarchical&linkage=single&k=2&points=0~1~2~3~"
+    assert "would be as right" in Judged(link + "4").said
+    assert "would be as right" not in Judged(link + "4.2").said

@@ -85,3 +85,11 @@ def test_centers_and_samples_of_the_digits_are_pictures(tab):
     sample = int(tip.locator("b").inner_text().removeprefix("#")) - 1
     assert ink_of(tip.locator(".cm-tile")) == pytest.approx(digits.images[sample], abs=0.25)
     expect(tip).not_to_contain_text("Pixel")
+
+
+def test_the_cards_of_a_photo_show_it_in_their_own_colors(tab):
+    tab.open("/choose_k?data=photo&max_k=4", player=False)
+    expect(cards := tab.page.locator(".cm-card img")).to_have_count(4)
+    for k, card in enumerate(cards.all(), 1):
+        file = io.BytesIO(base64.b64decode(card.get_attribute("src").split(",")[1]))
+        assert len(Image.open(file).getcolors()) == k

@@ -1,5 +1,6 @@
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
@@ -38,3 +39,14 @@ def test_from_compare_to_a_lab_report_on_two_algorithms_over_ten_starts(tab, tmp
 
     page.goto(page.locator(".cm-link a").get_attribute("href"))
     expect(page.locator(".cm-lineup td")).to_have_text(on_screen)
+
+
+def test_the_report_of_merges_has_the_tree(tab):
+    tab.open("/?data=eight-points&algorithm=hierarchical").unfold("Share and export")
+    tab.page.set_content(tab.export("report").path().read_text("utf-8"))
+    figure = tab.page.locator("figure").filter(has_text="dendrogram").locator("img")
+    picture = Image.open(io.BytesIO(figure.screenshot())).convert("L")
+    width, height = picture.size
+    # The line of the cut runs across the tree, and nothing in a scatter is as long.
+    right = np.asarray(picture.crop((0.7 * width, 0, 0.97 * width, 0.8 * height))) < 150
+    assert right.mean(axis=1).max() > 0.4

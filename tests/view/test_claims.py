@@ -189,7 +189,7 @@ CLAIMS = {
     r"# apart on average": lambda f, gap: reads(gap, cdist(*f.merging()).mean()),
     r"means are #": lambda f, gap: reads(gap, pdist([one.mean(0) for one in f.merging()])[0]),
     r"outside a cluster, with #": lambda f, count: [value(count)] == f.counts().tolist(),
-    r"# samples? within ε .* making #": lambda f, count, size: (
+    r"# samples? within ε .* \(# in all": lambda f, count, size: (
         value(count) == len(f.changed) and value(size) == f.step.sizes[-1]
     ),
     r"# core, which reach further, and #": lambda f, cores, borders: (

@@ -528,12 +528,17 @@ def test_the_palette_has_no_red_and_several_pale_colors():
     assert (centers[:, 0] < centers[:, 1] + 20).all()
     assert facts["red"] == f"{is_red.mean():.0%}"
     assert 0.01 < is_red.mean() < 0.05
-    browns = centers[peer.labels_[is_red]]
-    assert ((np.diff(browns) < 0).all(axis=1) & (browns[:, 0] < 160)).mean() > 0.7
+    paints = centers[peer.labels_[is_red]]
+    is_brown = (np.diff(paints) < 0).all(axis=1) & (paints[:, 0] < 160)
+    is_gray = np.ptp(paints, axis=1) < 30
+    assert is_brown.mean() > 0.5 and (is_brown | is_gray).all()
     pale = centers[centers.min(axis=1) > 170]
     assert (len(pale), facts["pale"]) == (facts["sky"], f"{(X > 170).all(axis=1).mean():.0%}")
-    assert len(pale) > 2
+    assert len(pale) > 1
     assert np.ptp(pale, axis=0).max() < 50
+    others = restarts(X, len(centers), 50, keep_centers=True)
+    assert all((ends[:, 0] < ends[:, 1] + 20).all() for ends in others.centers)
+    assert run.history.jc < 1.001 * others.jc.min()
 
 
 def test_four_times_the_colors_take_twice_the_room():

@@ -96,6 +96,13 @@ def test_of_tied_pairs_the_one_that_merges_is_marked():
         assert sorted(map(int, named)) == merged.tolist()
 
 
+@pytest.mark.parametrize(("X", "is_tied"), [([0, 1, 2, 9], True), ([0, 1, 3, 9], False)])
+def test_a_tie_is_told(X, is_tied):
+    dataset = Dataset(np.array(X, float)[:, None], ("x",))
+    sheet = Sheet.at(dataset, fit(X, 2, "hierarchical", linkage="single"), 1, EN)
+    assert ("equally near" in tables(sheet)) == is_tied
+
+
 def test_the_watermelons_neighborhoods_kinds_and_waves():
     X, within = MELONS.X, cdist(MELONS.X, MELONS.X) <= 0.11
     peer = DBSCAN(0.11, min_samples=5).fit(X)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -31,6 +32,8 @@ def judge(
             return found
         return replace(found, instead=even, action="ward")
     found = _by_gaps(experiment, history)
+    if found.kind != "gap_here" and _cuts_a_tie(history):
+        return replace(found, more="tie")
     if linkage != "ward" or found.instead is not None:
         return found
     # Ward's merges aim at a low J_c too, but none is ever undone.
@@ -45,6 +48,13 @@ def judge(
 def _count_tiny(history: History) -> int:
     sizes = history[-1].sizes
     return int(np.count_nonzero(sizes <= TINY * sizes.mean()))
+
+
+def _cuts_a_tie(history: History) -> bool:
+    """Whether the next merge is exactly as high as the last."""
+    assert history.tree is not None
+    done = len(history.labels) - history.k
+    return 0 < done < len(history.tree) and math.isclose(*history.tree[done - 1 : done + 1, 2])
 
 
 def _by_gaps(experiment: Experiment, history: History) -> Verdict:

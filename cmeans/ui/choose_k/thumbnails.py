@@ -25,12 +25,14 @@ def partitions(found: KSearch) -> None:
         state.visit("watch", experiment, autoplay=True)
 
     notes = [t("choose_k.partitions"), *projection_notes(projection, t)]
-    if found.dataset.n > (dots := dots_for(curves.top)):
+    if found.dataset.photo is not None:
+        notes.append(t("choose_k.photo"))
+    elif found.dataset.n > (dots := dots_for(curves.top)):
         notes.append(t("choose_k.dots", size=f"{dots:,}"))
     st.caption(md(t("common.space").join(notes)))
     found.draw(
         "cm-partitions",
-        lambda: thumbnails(curves, found.suggestion.k, projection, t),
+        lambda: thumbnails(curves, found.suggestion.k, projection, found.dataset.photo, t),
         projection.axes,
         on_event=play,
     )

@@ -142,7 +142,7 @@ def _cards(findings: Findings, question: Hashable, on_click: Callable[[int | str
 
     def build() -> bytes:
         cards = outcomes.cards(dataset, shown, findings.symbol, t)
-        return pack(gallery(projection, cards, label=t("starts.gallery")))
+        return pack(gallery(projection, cards, label=t("starts.gallery"), photo=dataset.photo))
 
     drawn = tuple((o.source, o.partition, o.value) for o in shown.outcomes)
     progress = (len(shown.found.ends), shown.target, drawn)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from cmeans.analysis.choose_k.curves import Curves
+from cmeans.data.dataset import Photo
 from cmeans.engine.stream import sample_rows
 from cmeans.text import Words, number
 from cmeans.view.gallery import Card, gallery
@@ -18,7 +19,7 @@ def dots_for(top: int) -> int:
 
 
 def thumbnails(
-    curves: Curves, suggested: int | None, projection: Projection, t: Words
+    curves: Curves, suggested: int | None, projection: Projection, photo: Photo | None, t: Words
 ) -> GallerySpec:
     """A card for each k, which a click sends."""
     cards = [
@@ -37,4 +38,4 @@ def thumbnails(
     ]
     dots = sample_rows(len(projection.shown), dots_for(curves.top), 0, "thumbnail")
     fewer = replace(projection, shown=projection.shown[dots], samples=projection.samples[dots])
-    return gallery(fewer, cards, label=t("choose_k.best_partitions"), layout="row")
+    return gallery(fewer, cards, label=t("choose_k.best_partitions"), layout="row", photo=photo)

@@ -8,7 +8,7 @@ import numpy as np
 
 from cmeans.analysis.ranking import Ranking, accuracies, measures_of
 from cmeans.engine import ALGORITHMS, History
-from cmeans.text import Words, digits_apart, joined, number
+from cmeans.text import Words, digits_apart, joined, number, small_percent
 from cmeans.view.player.captions import criterion_symbol
 from cmeans.view.specs.player import HeadlineSpec
 
@@ -118,4 +118,4 @@ def _gap(value: float, ranking: Ranking, t: Words) -> str:
     gap = number(value - least, 3)
     if ranking.per:
         return t("compare.gap_per_sample", gap=gap, each=number((value - least) / ranking.per, 2))
-    return t("compare.gap", gap=gap, percent=number(100 * (value / least - 1), 2)) if least else gap
+    return t("compare.gap", gap=gap, percent=small_percent(value / least - 1)) if least else gap

@@ -7,13 +7,12 @@ from cmeans.text import Words, percent
 from cmeans.view.export.repainting import PhotoPalette
 from cmeans.view.lessons.slide import Slide, Trial, trial
 
-PHOTO = "data=photo&seed=2"
 REDDER_BY = 50  # a red pixel has so much more red than green, out of 255
 PALE_FROM = 170  # in each of the three colors
 
 
 def palette(t: Words) -> Slide:
-    run = trial(PHOTO)
+    run = trial("data=photo&k=6&init=random&seed=1")  # with so few, no start finds a red
     X, centers = run.dataset.X, run.history.centers
     facts = {
         "n": run.dataset.n,
@@ -32,7 +31,7 @@ def more_colors(t: Words) -> Slide:
         before, after = colors.sizes(run.dataset.photo)
         return colors.bits, percent(after / before)
 
-    runs = [trial(f"{PHOTO}&k={k}") for k in (4, 16)]
+    runs = [trial(f"data=photo&k={k}") for k in (4, 16)]
     (few, small), (many, large) = map(cost, runs)
     facts = {"few": few, "many": many, "small": small, "large": large}
     return Slide(runs, "a", facts, brisk=True, view=("equal",))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cmeans.engine import History, Step, Wave, neighbor_distances
-from cmeans.text import number
+from cmeans.text import MOST_DIGITS, number
 from cmeans.view.player.captions import Narrator
 from cmeans.view.player.ticks import ticks_up_to
 from cmeans.view.projection import Projection
@@ -107,5 +107,5 @@ def sorted_distances(
         "top": top,
         "heights": (FULL_HEIGHT * np.minimum(plotted / top, 9)).astype("f4"),
         "cores": int((plotted <= reach).sum()),
-        "line": {"text": f"ε = {number(reach)}", "height": FULL_HEIGHT * reach / top},
+        "line": {"text": f"ε = {number(reach, MOST_DIGITS)}", "height": FULL_HEIGHT * reach / top},
     }

@@ -42,7 +42,8 @@ def pictured_asides(
             frame["paints"] = hex_codes(step.centers[places])
             if "keys" in frame:  # a pixel that is still alone has its own color, and is not gray
                 frame["keys"] = [key for key in frame["keys"] if key != t("player.key.alone")]
-        yield {"kind": "photo", "words": section(t.lang, "photo.ui.")}
+        is_landscape = dataset.photo.width > dataset.photo.height
+        yield {"kind": "photo", "isLandscape": is_landscape, "words": section(t.lang, "photo.ui.")}
     elif dataset.tile is not None:
         has_centers = all(ALGORITHMS[stage.algorithm].has_centers for stage in history.stages)
         yield _digits(dataset, dataset.tile, steps, has_centers, t)

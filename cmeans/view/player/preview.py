@@ -10,7 +10,7 @@ import numpy as np
 
 from cmeans.analysis.ranking import Ranking
 from cmeans.engine import ALGORITHMS, History
-from cmeans.text import Words, number
+from cmeans.text import Words, number, small_percent
 from cmeans.view.player.captions import criterion_symbol, symbol_of
 from cmeans.view.player.spreads import spreads
 from cmeans.view.projection import Projection
@@ -72,7 +72,7 @@ def _compared(
     # The symbol is named only where two stand above it.
     facts = {
         "symbol": criterion_symbol(present.criterion) if row.has_own_criterion else "",
-        "share": number(n * gap, 3) if by_difference else f"{number(100 * gap, 2)}%",
+        "share": number(n * gap, 3) if by_difference else small_percent(gap),
     }
     text = t("preview.lower" if value < other else "preview.higher", **facts).strip()
     return "close" if gap < CLOSE else "lower" if value < other else "higher", text

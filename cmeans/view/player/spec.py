@@ -90,11 +90,9 @@ def player(
     centers = np.concatenate([frame["centers"] for spec in specs for frame in spec["frames"]])
     bounds = projection.bounds(centers.reshape(-1, len(projection.axes)))
     notes = [t.show(note) for note in projection.notes]
-    notes += dict.fromkeys(
-        t("player.grouped", steps=spec["steps"], frames=len(spec["frames"]))
-        for spec in specs
-        if len(spec["frames"]) < spec["steps"] and not only
-    )
+    longest = max(specs, key=lambda spec: spec["steps"])
+    if not only and any(len(spec["frames"]) < spec["steps"] for spec in specs):
+        notes.append(t("player.grouped", steps=longest["steps"], frames=len(longest["frames"])))
     chart = curve.chart(histories, ghosts, t)
     plot = pictured_plot(_plot(dataset, projection, bounds, t), dataset, projection)
     rows = [ALGORITHMS[stage.algorithm] for history in histories for stage in history.stages]

@@ -7,7 +7,7 @@ from cmeans.view.export.album import Album
 from cmeans.view.export.progress import Progress, pausing
 from cmeans.view.export.python_code import python_code
 from cmeans.view.player.captions import settings_used, stop_sentence, symbol_of
-from cmeans.view.player.spec import ShownRun
+from cmeans.view.player.spec import USUAL_VIEW, ShownRun
 from cmeans.view.report import ending, pictures, setup
 from cmeans.view.report.paper import Paper
 from cmeans.view.report.reproduce import reproduce_section
@@ -36,6 +36,8 @@ def run_report(context: Context, run: ShownRun, progress: Progress, verdict: str
     spec = pictures.played(context, [run], pausing(progress, 0.1))
     caption = t("common.space").join([t("report.before_after"), *context.picture_notes])
     paper.figure(caption, pictures.panels(spec))
+    if "report.aside" in t:  # a chart that has no room beside two panels
+        paper.figure(t("report.aside"), pictures.panels({**spec, "view": list(USUAL_VIEW)}))
     paper.figure(t("report.curve", symbol=symbol_of(history.algorithm)), pictures.curve(spec))
     paper.use_colors(run.colors)
     made = ending.pieces_of(dataset, run, t, pausing(progress, 0.5))

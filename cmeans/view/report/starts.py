@@ -128,7 +128,7 @@ def _outcomes_section(paper: Paper, context: Context, study: Study) -> None:
     method = headline.method(own, dataset.n, len(ends), study.success, t)
     paper.say(method, reading, style="cm-lead-in")
     cards = outcomes.cards(dataset, shown, symbol, t)
-    drawn = gallery(context.projection, cards, label=t("starts.gallery"))
+    drawn = gallery(context.projection, cards, label=t("starts.gallery"), photo=dataset.photo)
     notes = outcomes.remarks(
         shown, symbol, outcomes.picture_notes(dataset, context.projection, t), t
     )

@@ -27,6 +27,7 @@ class TilesSpec(TypedDict):
 
 class PhotoAside(TypedDict):
     kind: Literal["photo"]
+    isLandscape: bool
     words: dict[str, str]
 
 

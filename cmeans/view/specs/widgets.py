@@ -53,7 +53,7 @@ class CardSpec(TypedDict):
     labels: NDArray[np.int16]  # the palette's place for each dot
     centers: NDArray[np.float32]
     colors: NDArray[np.int16]
-    paints: list[str]  # each cluster's #rrggbb in place of the palette's, or none
+    picture: str | None  # a photo in this card's colors, in place of the dots
     title: str
     lines: Sequence[str]
     badge: str
@@ -69,7 +69,7 @@ class GallerySpec(TypedDict):
     label: str
     layout: Literal["grid", "row"]
     dots: NDArray[np.float32]  # x and y in turn, around 0
-    size: list[float]  # their width and height, of which the greater is 1
+    size: list[float]  # their width and height, of which the greater is 1; or a photo's
     cards: list[CardSpec]
 
 

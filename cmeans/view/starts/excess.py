@@ -6,13 +6,13 @@ import math
 from collections.abc import Iterable
 
 from cmeans.analysis.starts.success import NEARLY, Gauge, Target
-from cmeans.text import Words, number
+from cmeans.text import Words, number, small_percent
 
 
 def amount_text(excess: float, gauge: Gauge, t: Words) -> str:
     if gauge.is_per_sample:
         return t("starts.per_sample", value=number(excess, 2))
-    return f"{number(100 * excess, 2)}%"
+    return small_percent(excess)
 
 
 def margin_text(gauges: Iterable[Gauge], t: Words) -> str:

@@ -123,6 +123,8 @@ def sampling_note(dataset: Dataset, t: Words) -> list[str]:
 
 def picture_notes(dataset: Dataset, projection: Projection, t: Words) -> list[str]:
     """What the thumbnails show of the data."""
+    if dataset.photo is not None:
+        return [*map(t.show, projection.notes)]
     notes = sampling_note(dataset, t)
     notes += map(t.show, dataset.sample_note)
     if dataset.d > 2:

@@ -1,7 +1,6 @@
 // Thumbnails of partitions, as buttons. They use plain canvases: a page gets few WebGL contexts.
 import { clamp, el, keepingFocus } from "./dom.js";
 import { cornersOf } from "./markers.js";
-import { paintedAt } from "./paints.js";
 import { typeset } from "./symbols.js";
 import { shapeOf, themeOf } from "./theme.js";
 
@@ -71,11 +70,10 @@ function paintThumbnail(canvas, gallery, card, theme) {
   const area = { width: canvas.clientWidth, height: canvas.clientHeight };
   const pen = freshPen(canvas);
   if (!pen) return;
-  const { color } = paintedAt(theme, card.colors, card.paints);
   Object.assign(pen, { strokeStyle: theme.ink, lineJoin: "round" });
   for (const { place, pixels, radius, isCenter } of cardMarkers(gallery, card, area)) {
     const corners = cornersOf(shapeOf(place, 2));
-    const look = { fillStyle: color(place), globalAlpha: isCenter ? 1 : 0.8 };
+    const look = { fillStyle: theme.color(place), globalAlpha: isCenter ? 1 : 0.8 };
     Object.assign(pen, { ...look, lineWidth: radius / 4 });
     for (const pixel of pixels) paintMarker(pen, pixel, radius, corners);
     if (isCenter) pen.stroke();
@@ -154,7 +152,9 @@ export class Gallery {
         "aria-current": card.highlight && "true",
         onclick: () => this.send?.(card.id),
       },
-      el("canvas", { "aria-hidden": "true" }),
+      card.picture
+        ? el("img", { src: card.picture, alt: "" })
+        : el("canvas", { "aria-hidden": "true" }),
       el("b", {}, el("span", {}, typeset(card.title)), card.badge && el("mark", {}, card.badge)),
       el(
         "span",

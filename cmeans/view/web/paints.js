@@ -37,14 +37,8 @@ function visibleOn(channels, theme) {
  */
 export function withPaints(theme, { frame, replay, view }) {
   const paints = frame.step < 0 ? replay.run.frames[0].paints : frame.paints;
-  const places = frame.ids.map((id) => replay.palettePlace(id));
-  return view.has("classes") ? theme : paintedAt(theme, places, paints);
-}
-
-/** @param {Theme} theme @param {ArrayLike<number>} places @param {string[]} paints @returns {Theme} */
-export function paintedAt(theme, places, paints = []) {
-  if (!paints.length || theme.mode === "print") return theme;
-  const own = new Map(Array.from(places, (place, i) => [place, paints[i]]));
+  if (!paints?.length || view.has("classes") || theme.mode === "print") return theme;
+  const own = new Map(frame.ids.map((id, i) => [replay.palettePlace(id), paints[i]]));
   const visible = new Map([...own].map(([at, paint]) => [at, visibleOn(channelsOf(paint), theme)]));
   return {
     ...theme,

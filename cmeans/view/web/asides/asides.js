@@ -26,7 +26,7 @@ const PAINTERS = {
 
 const ASIDE_SHARE = 0.42; // of a panel
 /** @type {Partial<Record<AsideSpec["kind"], number>>} */
-const OWN_SHARES = { dendrogram: 0.39, distances: 0.31, photo: 0.47 };
+const OWN_SHARES = { dendrogram: 0.39, distances: 0.31, photo: 0.52 };
 const CHARTS = ["dendrogram", "distances"];
 const CHARTS_FROM = 150_000; // square pixels of a panel that stands among others
 
@@ -45,7 +45,8 @@ export function asidesIn({ asides = [] }, { width, height }, panels) {
  */
 export function shareOut({ width, height }, specs) {
   if (!specs.length) return { scene: { width, height }, asides: [] };
-  const isWide = width > (width < 450 ? 1.5 : 1.1) * height;
+  const hasLandscape = specs.some((spec) => spec.kind === "photo" && spec.isLandscape);
+  const isWide = width > (width < 450 || hasLandscape ? 1.5 : 1.1) * height;
   const share = Math.max(...specs.map(({ kind }) => OWN_SHARES[kind] ?? ASIDE_SHARE));
   const room = Math.round(share * (isWide ? width : height));
   const each = Math.floor((isWide ? height : width) / specs.length);

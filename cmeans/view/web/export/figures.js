@@ -3,7 +3,6 @@ import { Chart } from "../chart.js";
 import { svg } from "../dom.js";
 import { cardMarkers, shapeOfCards } from "../gallery.js";
 import { markers } from "../markers.js";
-import { paintedAt } from "../paints.js";
 import { shapeOf } from "../theme.js";
 import { copyOfPlot, cutStrip, PAD, placed } from "./easel.js";
 import { LEADING, legend, paragraph, titleLine } from "./writing.js";
@@ -58,16 +57,15 @@ async function mapFigure(easel, spec, width) {
  * @param {Theme} theme
  */
 function cardFigure(gallery, card, box, dotsHeight, theme) {
-  const painted = paintedAt(theme, card.colors, card.paints);
   const edge = { stroke: card.highlight ? theme.ink : theme.rule, fill: "none", rx: 10 };
   const frame = svg("rect", { ...box, ...edge });
   const area = cutStrip(box, dotsHeight);
   const dots = cardMarkers(gallery, card, area).map(({ place, pixels, radius, isCenter }) => {
     const shape = shapeOf(place, 2, theme.mode);
     const ringed = { stroke: theme.ink, "stroke-width": radius / 4, "stroke-linejoin": "round" };
-    const fill = theme.mode === "print" ? theme.paper : painted.color(place);
+    const fill = theme.mode === "print" ? theme.paper : theme.color(place);
     const paint = isCenter ? { ...ringed, fill } : { "fill-opacity": 0.8 };
-    return markers(pixels, shape, radius, painted.color(place), paint);
+    return markers(pixels, shape, radius, theme.color(place), paint);
   });
   const text = { ...box, x: box.x + 10, width: box.width - 20 };
   const title = [card.mark?.[0], card.title].filter(Boolean).join(" · ");
@@ -75,7 +73,9 @@ function cardFigure(gallery, card, box, dotsHeight, theme) {
   const lines = [card.badge, ...card.lines, card.group].filter(Boolean);
   return [
     frame,
-    svg("svg", area, dots),
+    card.picture
+      ? svg("image", { ...area, y: area.y + 8, height: area.height - 12, href: card.picture })
+      : svg("svg", area, dots),
     ...titleLine(title, "", cutStrip(text, CARD.line + 2), { size: 14, color: theme.ink }),
     ...lines.flatMap((line) => paragraph(line, cutStrip(text, CARD.line), small)),
   ];

@@ -245,7 +245,7 @@ export class Curve {
       ...baseLayout(theme, this.canvas, zoom),
       margin: {
         l: (20 + tickRoom(this.chart.range)) * zoom,
-        r: (counts || beside ? 44 : 10) * zoom,
+        r: (beside ? 20 + tickRoom(beside.range) : counts ? 44 : 10) * zoom,
         t: 14 * zoom,
         b: (isLow ? 20 : 34) * zoom,
         autoexpand: false,

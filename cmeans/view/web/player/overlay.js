@@ -47,7 +47,7 @@ export class Overlay {
     const isCrowded =
       this.frame.merge && scene.small && centers.length > Math.max(this.k, FEW_CENTERS);
     this.centers = isCrowded ? [] : centers;
-    this.vanished = isCrowded ? [] : this.frame.gone;
+    this.vanished = this.frame.merge ? [] : this.frame.gone; // a dashed loop shows what joined
     this.project = scene.surface.projector();
     this.radius = scene.markerSize() / 2;
     this.few = scene.plot.coords[0].length <= NAMED_UP_TO;

@@ -55,7 +55,7 @@ export class Space {
       title: { text: literal(plot.axes[index], 3) },
       range: [...plot.bounds[index]],
       showspikes: false,
-      nticks: 6,
+      nticks: Math.min(this.node.clientWidth, this.node.clientHeight) < 260 * zoom ? 3 : 6,
     });
     const shape = { aspectmode: "manual", aspectratio: xyz(this.aspect) };
     this.layout = {

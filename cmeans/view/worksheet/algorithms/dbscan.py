@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cmeans.engine import Step, Wave
-from cmeans.text import apart
+from cmeans.text import MOST_DIGITS, apart, number
 from cmeans.view.markup import Html, tag
 from cmeans.view.worksheet.explanation import Explanation, Phase
 from cmeans.view.worksheet.lists import member_lists, names_of, titled
@@ -125,8 +125,8 @@ def _nearest(sheet: Sheet, sample: int, neighbors: np.ndarray) -> Html:
     gaps[inside] = np.inf
     if len(inside) < len(X):
         rows.append(row(int(gaps.argmin()), t("worksheet.beyond")))
-    header = [t("worksheet.samples"), "y", t("worksheet.gap"), ""]
-    return titled(t("worksheet.table.nearest", eps=eps), header, rows)
+    header = [t("worksheet.samples"), t("worksheet.place"), t("worksheet.gap"), ""]
+    return titled(t("worksheet.table.nearest", eps=number(eps, MOST_DIGITS)), header, rows)
 
 
 def _samples(sheet: Sheet, samples: Sequence[int], title: str) -> Html:

@@ -1,5 +1,6 @@
 """Hierarchical clustering: the nearest two clusters merge, and the distance matrix shrinks."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -82,14 +83,14 @@ def start(sheet: Sheet) -> Iterator[Block]:
     yield Formulas([rf"D = \sqrt{{{worked}}} = {tex(gaps[other])}"])
     following = sheet.history[1].event if len(sheet.history) > 1 else None
     is_merge = isinstance(following, Joined)
-    yield _least(sheet, step, following if is_merge else None, "start")
+    yield from _least(sheet, step, following if is_merge else None, "start")
 
 
 def merge(sheet: Sheet) -> Iterator[Block]:
     event: Joined = sheet.step.event
     before, linkage = sheet.before, _linkage(sheet)
     p, q = _in_row_order(before, [event.kept, event.gone])
-    yield _least(sheet, before, event, "before")
+    yield from _least(sheet, before, event, "before")
     first, second = (_name(sheet.dataset, before, j, sheet.t) for j in (p, q))
     yield sheet.say("worksheet.merging", first=first, second=second)
     a, b = before.sizes[[p, q]].tolist()
@@ -119,26 +120,28 @@ def _is_affordable(sheet: Sheet, state: Step, clusters: np.ndarray) -> bool:
     return terms_needed(_linkage(sheet), state, clusters) <= _MOST_TERMS
 
 
-def _least(sheet: Sheet, state: Step, event: Joined | None, title: str) -> Html:
+def _least(sheet: Sheet, state: Step, event: Joined | None, title: str) -> Iterator[Html]:
     """The distances among which the least is found. Of tied pairs, that which merges is marked."""
     t, k = sheet.t, len(state.sizes)
     if not _is_affordable(sheet, state, np.arange(k)):
-        return sheet.say("worksheet.too_large")
+        yield sheet.say("worksheet.too_large")
+        return
     pairs = nearest_pairs(_linkage(sheet), sheet.dataset.X, state, NEAREST)
     if event is not None:
         chosen = (event.distance, event.kept, event.gone)
         pairs = [chosen, *(pair for pair in pairs if {*pair[1:]} != {*chosen[1:]})][:NEAREST]
-    if k <= WHOLE_UP_TO:
-        return _matrix(sheet, state, t(f"worksheet.table.{title}"), least={*pairs[0][1:]})
-    rows = [
-        [
-            t.show([_name(sheet.dataset, state, j, t) for j in _in_row_order(state, two)]),
-            number(distance) if place else tag("mark", number(distance)),
-        ]
-        for place, (distance, *two) in enumerate(pairs)
+    names = [
+        [_name(sheet.dataset, state, j, t) for j in _in_row_order(state, two)] for _, *two in pairs
     ]
-    caption = t("worksheet.table.pairs", count=k, most=WHOLE_UP_TO)
-    return titled(caption, [t("worksheet.pair"), "D"], rows)
+    if k <= WHOLE_UP_TO:
+        yield _matrix(sheet, state, t(f"worksheet.table.{title}"), least={*pairs[0][1:]})
+    else:
+        least, *others = (number(pair[0]) for pair in pairs)
+        rows = [*map(list, zip(map(t.show, names), [tag("mark", least), *others], strict=True))]
+        caption = t("worksheet.table.pairs", count=k, most=WHOLE_UP_TO)
+        yield titled(caption, [t("worksheet.pair"), "D"], rows)
+    if event is not None and len(pairs) > 1 and math.isclose(pairs[0][0], pairs[1][0]):
+        yield sheet.say("worksheet.tie", first=names[0][0], second=names[0][1])
 
 
 def _matrix(
