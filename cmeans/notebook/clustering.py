@@ -73,7 +73,7 @@ def _start(init: Any, given: GivenTable, dataset: Dataset) -> Any:
     if init is None or isinstance(init, str):
         return init
     if isinstance(init, Rows):
-        for row in set(init.rows) - set(rows.tolist()):
+        for row in np.setdiff1d(init.rows, rows, assume_unique=True).tolist():
             raise InputError("notebook.row_left_out", row=row)
         return Rows(tuple(np.searchsorted(rows, init.rows).tolist()))
     if isinstance(init, Partition):

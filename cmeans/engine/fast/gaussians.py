@@ -132,29 +132,22 @@ def _add_times(x: Four, times: float, sums: Four) -> Four:
 
 
 @inline
-def _less_earlier(y: Four, whitened: LaneRow, L: Floats, row: int, f: int) -> Four:
-    """y − Σ_{g < f} L_fg · whitened_g. In two sums, so that no addition waits for the last."""
-    zero = doubles(0.0)
-    odd = (zero, zero, zero, zero)
-    for pair in range(f >> 1):
-        y = _add_times(four_of(whitened, 2 * pair), -L[row + 2 * pair], y)
-        odd = _add_times(four_of(whitened, 2 * pair + 1), -L[row + 2 * pair + 1], odd)
-    if f & 1:
-        y = _add_times(four_of(whitened, f - 1), -L[row + f - 1], y)
-    return _add(y, odd)
-
-
-@inline
 def _measure_full(gaussians: Gaussians, chunk: LaneRow, j: int) -> tuple[Four, Four]:
-    """‖x − z‖² and ‖L⁻¹(x − z)‖²."""
+    """‖x − z‖², and ‖y‖² for y = L⁻¹(x − z): y_f = (x_f − z_f − Σ_{g < f} L_fg · y_g) / L_ff.
+
+    The long loop holds one sum of four tiles, which is all that fits the CPU's registers.
+    """
     center, L, d, zero = gaussians.centers[j], gaussians.roots[j], gaussians.d, doubles(0.0)
+    whitened = gaussians.whitened
+    for f in range(d):
+        y, scale = gaps_to(chunk, f, center[f]), L[f * d + f]
+        for g in range(f):
+            y = _add_times(four_of(whitened, g), -L[f * d + g], y)
+        put_four(whitened, f, (y[0] * scale, y[1] * scale, y[2] * scale, y[3] * scale))
     squares = lengths = (zero, zero, zero, zero)
     for f in range(d):
-        gaps = gaps_to(chunk, f, center[f])
-        y, scale = _less_earlier(gaps, gaussians.whitened, L, f * d, f), L[f * d + f]
-        y = y[0] * scale, y[1] * scale, y[2] * scale, y[3] * scale
-        put_four(gaussians.whitened, f, y)
-        squares, lengths = add_squares(gaps, squares), add_squares(y, lengths)
+        squares = add_squares(gaps_to(chunk, f, center[f]), squares)
+        lengths = add_squares(four_of(whitened, f), lengths)
     return squares, lengths
 
 
