@@ -20,6 +20,7 @@ from tests.browser.driver import Server, Tab, launch, serve
 
 STUDENTS, ARRIVAL_SECONDS, CHANGE_SECONDS, CHANGES = 200, 10, 10, 3
 VISITS, DOWNLOADS = 2_000, 15
+HEAVY_SECONDS = 0.5
 _LARGEST = f"data=noise&n={limits().max_samples}&k={limits().max_k}&max_iter={limits().max_iter}"
 HEAVIEST = (
     f"?{_LARGEST}&algorithm=transfer",
@@ -71,8 +72,9 @@ async def hog(server: Server, link: str, until: float) -> None:
     """Keeps one of the heaviest jobs going, with new data whenever it ends."""
     while time.monotonic() < until:
         async with arrive(server.url, f"{link}&data_seed={time.time_ns() % 10**9}") as visitor:
-            await visitor.run()
-            script, is_busy = visitor.script, bool(visitor.screen.timers)
+            # A fast machine ends the job before the page shows its progress.
+            is_busy = await visitor.run() > HEAVY_SECONDS or bool(visitor.screen.timers)
+            script = visitor.script
             await visitor.wait_for_jobs(until)
             alerts = [alert for alert in visitor.screen.alerts if "Unfinished" not in alert]
             if alerts or visitor.script != script or not is_busy:
