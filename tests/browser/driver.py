@@ -51,6 +51,7 @@ window.WebSocket = class extends WebSocket {
         LAG ? setTimeout(send, LAG) : send();
     }
 };"""
+FOLDS_STILL = "[...document.querySelectorAll('details')].every(d => !d.getAnimations().length)"
 AT_REST = """quiet => {
     const app = document.querySelector('[data-testid="stApp"]');
     const since = performance.now() - Math.max(window.heardAt, window.sentAt);
@@ -272,7 +273,10 @@ class Tab:
         return dict(parse_qsl(urlsplit(self.page.url).query))
 
     def unfold(self, label):
+        """Open or close it. While it slides and fills, a click can land beside its button."""
         self.page.locator("summary").filter(has_text=label).first.click()
+        self.rest()
+        self.page.wait_for_function(FOLDS_STILL)
 
     def drawn(self, panel=-1):
         """The samples in Plotly's traces: {color number, or −1 for none: [point, …]}."""
