@@ -59,8 +59,6 @@ AT_REST = """quiet => {
         && since > (heardAt > sentAt ? quiet : 2000);
 }"""
 SCROLL_TO = """async node => {
-    const opening = () => node.closest("details")?.getAnimations() ?? [];
-    while (opening().length) await Promise.allSettled(opening().map(one => one.finished));
     node.scrollIntoView({ block: "nearest" });
     await new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)));
 }"""
@@ -208,6 +206,7 @@ class Tab:
 
     def open_menu(self, menu, **patience):
         """Scrolling closes a menu, so it must be over before the click."""
+        self.page.wait_for_function(FOLDS_STILL, **patience)
         menu.evaluate(SCROLL_TO, **patience)
         menu.click(**patience)
 

@@ -61,7 +61,7 @@ def check_fit(frame):
 
 def test_two_frames_on_another_site_stay_embedded_and_leave_its_page_alone(visitor, server):
     tab = visitor(server.url).open("/?data=gaussians-3d&step=1")
-    tab.page.locator("summary").filter(has_text="Share").click()
+    tab.unfold("Share")
     tab.page.get_by_role("button", name="Copy embed code").click()
     snippet = tab.page.get_by_label("HTML that embeds the player").input_value()
     lesson = f'<iframe src="{tab.url}/lessons?lesson=4&embed=true" width=900 height=600></iframe>'

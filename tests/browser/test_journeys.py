@@ -75,7 +75,6 @@ def test_the_sidebar_is_true_after_a_change_of_page_at_once_and_after_back(tab):
     tab.page.go_back()
     until_true(tab, also=on("compare", k="5"))
     tab.unfold("Result")
-    tab.rest()
     tab.page.get_by_role("link", name="Open B in Watch").click()
     until_true(tab, also=on("watch", k="5", algorithm="batch"))
     tab.press("ArrowRight", 1)
@@ -87,7 +86,6 @@ def test_the_sidebar_is_true_after_a_change_of_page_at_once_and_after_back(tab):
 def test_a_link_that_overtakes_the_answer_to_a_click_is_what_the_address_names(visitor):
     tab = visitor(lag_ms=700).open("/compare?data=iris")
     tab.unfold("Result")
-    tab.rest()
     tab.page.get_by_role("button", name="New start").click()
     tab.page.wait_for_timeout(300)  # so that the server answers before it hears of the link
     tab.page.get_by_role("link", name="Open B in Watch").dispatch_event("click")
