@@ -16,11 +16,11 @@ from benchmarks.servers import serve_peers
 from benchmarks.static_files import fetch_static_files, first_visit_paths
 from benchmarks.visitor import PICTURES, arrive, crowd
 from cmeans.limits import limits
+from cmeans.ui.runtime.jobs import PATIENCE_SECONDS
 from tests.browser.driver import Server, Tab, launch, serve
 
 STUDENTS, ARRIVAL_SECONDS, CHANGE_SECONDS, CHANGES = 200, 10, 10, 3
 VISITS, DOWNLOADS = 2_000, 15
-HEAVY_SECONDS = 0.5
 _LARGEST = f"data=noise&n={limits().max_samples}&k={limits().max_k}&max_iter={limits().max_iter}"
 HEAVIEST = (
     f"?{_LARGEST}&algorithm=transfer",
@@ -73,7 +73,7 @@ async def hog(server: Server, link: str, until: float) -> None:
     while time.monotonic() < until:
         async with arrive(server.url, f"{link}&data_seed={time.time_ns() % 10**9}") as visitor:
             # A fast machine ends the job before the page shows its progress.
-            is_busy = await visitor.run() > HEAVY_SECONDS or bool(visitor.screen.timers)
+            is_busy = await visitor.run() > PATIENCE_SECONDS or bool(visitor.screen.timers)
             script = visitor.script
             await visitor.wait_for_jobs(until)
             alerts = [alert for alert in visitor.screen.alerts if "Unfinished" not in alert]
