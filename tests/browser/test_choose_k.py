@@ -94,6 +94,26 @@ def test_a_tap_on_a_curve_brings_the_close_up_onto_a_phone(visitor):
     assert hidden_controls(tab) == []
 
 
+GROW = "fold => fold.append(Object.assign(document.createElement('p'), {style: 'height: 900px'}))"
+
+
+def test_a_close_up_that_fills_late_is_followed_until_the_visitor_takes_over(visitor):
+    tab = visit(visitor(**PHONE), "data=iris&max_k=6")
+    chart(tab, "Elbow").locator(".point").nth(2).tap(force=True)
+    expect(chart(tab, "Silhouette plot")).to_be_in_viewport(ratio=0.9)
+    fold = tab.page.locator("details").filter(has=chart(tab, "Silhouette plot"))
+    main = tab.page.locator('[data-testid="stMain"]')
+    tab.page.wait_for_timeout(2000)  # as on a slow phone
+    main.evaluate("node => node.scrollTo(0, 0)")
+    fold.evaluate(GROW)
+    expect(chart(tab, "Silhouette plot")).to_be_in_viewport(ratio=0.9)
+    tab.page.keyboard.press("Shift")
+    main.evaluate("node => node.scrollTo(0, 0)")
+    fold.evaluate(GROW)
+    tab.rest()
+    assert main.evaluate("node => node.scrollTop") == 0
+
+
 def test_a_range_that_is_too_short_offers_a_wider_one(tab):
     visit(tab, "data=blobs&clusters=5&max_k=5")
     tab.page.get_by_role("button", name="Try up to k = 10").click()

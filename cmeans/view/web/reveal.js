@@ -2,7 +2,6 @@
 
 /** @type {Set<string>} */
 const revealed = new Set([""]);
-const FILLING_MS = 1500; // a fold's charts may come so much later, and only then can the page scroll
 
 export class Reveal {
   /** @param {HTMLElement} host */
@@ -19,14 +18,13 @@ export class Reveal {
     fold.style.scrollMarginTop = "4rem"; // Streamlit's header lies over the page
     fold.querySelector("summary")?.focus({ preventScroll: true });
     this.destroy();
+    // The page can scroll only as far as the fold has filled, however late its charts come.
     this.watcher.observe(fold);
-    this.waiting = setTimeout(() => this.destroy(), FILLING_MS);
     for (const type of ["wheel", "pointerdown", "keydown"])
       addEventListener(type, () => this.destroy(), { once: true, passive: true });
   }
 
   destroy() {
-    clearTimeout(this.waiting);
     this.watcher.disconnect();
   }
 }
