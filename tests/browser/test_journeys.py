@@ -98,9 +98,34 @@ def test_twenty_quick_presses_all_count_through_changes_of_page(visitor, lag_ms)
     for press in range(20):
         tab.action("more").click()
         if press % 4 == 1:
-            tab.go_to(["Compare", "Watch"][press // 4 % 2])
+            label, path = [("Compare", "/compare"), ("Watch", "/")][press // 4 % 2]
+            tab.go_to(label)
+            tab.page.wait_for_function("path => location.pathname === path", arg=path)
     tab.go_to("Watch")
     until_true(tab, also=on("watch", k="23"))
+
+
+HOLD_BACK = "() => { window.held = []; socket.send = data => held.push(data.slice()); }"
+LET_GO = "() => { delete socket.send; for (const data of held) socket.send(data); }"
+
+
+@pytest.mark.parametrize(
+    ("action", "labels", "page", "link"),
+    [
+        ("more", ["Compare"], "compare", {"k": "5"}),
+        ("restart", ["Compare", "Many starts"], "starts", {"seed": "2"}),
+    ],
+)
+def test_a_change_of_page_does_not_overtake_the_press_before_it(tab, action, labels, page, link):
+    tab.open().rest()
+    tab.page.evaluate(HOLD_BACK)  # so that all reaches the server at once
+    for count in (1, 2):
+        tab.action(action).click()
+        tab.page.wait_for_function("count => held.length >= count", arg=count)
+    for label in labels:
+        tab.go_to(label)
+    tab.page.evaluate(LET_GO)
+    until_true(tab, also=on(page, **link))
 
 
 def test_another_k_after_placing_shows_a_run_and_a_step_ends_placing(tab):

@@ -7,6 +7,7 @@ import { Share } from "./export/share.js";
 import { Studio } from "./export/studio.js";
 import { Follow } from "./follow.js";
 import { Gallery } from "./gallery.js";
+import { waitBeforeLeaving } from "./leaving.js";
 import { Course } from "./lessons/course.js";
 import { Lesson } from "./lessons/lesson.js";
 import { GridMap } from "./map.js";
@@ -138,6 +139,15 @@ function unmount(host) {
   for (const menu of ExportMenu.all) menu.refresh();
 }
 
+/** Whether the visitor did something in a player or on an answer sheet that Python has not heard. */
+function isUnheard() {
+  return [...mounted.values()].some(({ widget, isStale }) =>
+    widget instanceof Player
+      ? widget.isAhead || isStale?.()
+      : widget instanceof Answers && isStale?.(),
+  );
+}
+
 document.head.append(el("style", {}, STYLES));
 addEventListener(
   "pointerdown",
@@ -150,4 +160,5 @@ addEventListener("click", (event) => {
   if (closest(event, "a")) for (const player of players.all()) player.rememberPosition();
 });
 listenToKeys(players);
+waitBeforeLeaving(isUnheard);
 window.cmeans = { mount, unmount, fromBase64 };
