@@ -94,6 +94,19 @@ def test_a_tap_on_a_curve_brings_the_close_up_onto_a_phone(visitor):
     assert hidden_controls(tab) == []
 
 
+def test_quick_taps_on_a_curve_are_no_double_click(visitor):
+    """Plotly would redraw for one, and could lose the second tap."""
+    tab = visit(visitor(lag_ms=700, **PHONE), "data=iris&max_k=6")
+    elbow = chart(tab, "Elbow")
+    elbow.evaluate("node => { node.on('plotly_doubleclick', () => (window.doubled = true)) }")
+    elbow.scroll_into_view_if_needed()
+    for box in [elbow.locator(".point").nth(k - 1).bounding_box() for k in (3, 5)]:
+        tab.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        tab.page.wait_for_timeout(100)
+    expect(tab.page).to_have_url(re.compile("look_k=5"))
+    assert not tab.page.evaluate("window.doubled")
+
+
 GROW = "fold => fold.append(Object.assign(document.createElement('p'), {style: 'height: 900px'}))"
 
 

@@ -76,7 +76,9 @@ export class Chart {
       layout[name] = Object.assign(usual, given[name]);
     }
     const fresh = !this.node.data;
-    await Plotly.react(this.node, data, layout, PLOT_CONFIG);
+    // Plotly would take a quick tap on another point for a double click, and drop it.
+    const singly = this.spec.clickable && { doubleClickDelay: 0 };
+    await Plotly.react(this.node, data, layout, { ...PLOT_CONFIG, ...singly });
     if (fresh) this.node.on("plotly_click", (click) => this.click(click));
     if ("samples" in this.spec) {
       this.names ??= new PictureNames(this.node);
