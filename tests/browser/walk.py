@@ -257,7 +257,9 @@ class Walk:
         if self.pick.random() < 0.3:
             return self.click(f'[data-testid="stNumberInputStep{way}"]')
         in_player = f'.cm-k [data-action="{"more" if way == "Up" else "fewer"}"]'
-        on_page = f'[class*="st-key-k-"] [data-testid="stNumberInputStep{way}"]'
+        of_other_runs = '[class*="st-key-k-B-"], [class*="st-key-k-C-"]'
+        field = f'[class*="st-key-k-"]:not({of_other_runs})'
+        on_page = f'{field} [data-testid="stNumberInputStep{way}"]'
         button = self.one(f"{in_player}, {on_page}", MAIN)
         if button is None or before is None:
             return None
