@@ -42,6 +42,20 @@ def test_own_runs_differ_in_k_and_their_disagreement_is_marked(tab):
     expect(tab.player.locator(".cm-disputed").first).to_have_attribute("data-count", "3")
 
 
+def test_a_control_that_changes_nothing_leaves_the_step_in_the_address(tab):
+    example = tab.open("/compare").page.get_by_role("button", name="one far outlier")
+    with tab.new_run():
+        example.click()
+    tab.rest()
+    tab.action("forward").click()
+    tab.page.wait_for_url(re.compile("step=1"))
+    example.click()
+    tab.rest()
+    expect(tab.page).to_have_url(re.compile("step=1"))
+    tab.page.reload()
+    tab.wait_for_step(1)
+
+
 def test_one_outlier_drags_the_mean_and_not_the_median(tab):
     tab.open("/compare")
     with tab.new_run():

@@ -12,7 +12,7 @@ import numpy as np
 
 from cmeans.experiment import Query
 from cmeans.ui.player.position import Position
-from cmeans.ui.runtime import session
+from cmeans.ui.runtime import session, state
 from cmeans.ui.runtime.mount import mount
 from cmeans.ui.shell import Page
 from cmeans.view.specs.player import CompanionEvent, CompanionSpec, VerdictSpec
@@ -51,6 +51,7 @@ def companion(
         "kind": "companion",
         "id": run,
         "report": report,
+        "address": state.times_published(),
         "verdict": verdict,
         "preview": preview,
         "ahead": {button: np.frombuffer(one, np.uint8) for button, one in (ahead or {}).items()},

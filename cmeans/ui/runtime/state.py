@@ -43,6 +43,7 @@ class Address:
     query: dict[str, str] = field(default_factory=dict)  # as the address bar should show it
     unpublished: bool = False  # whether the address bar has yet to get the query
     published_at: float = -math.inf
+    times_published: int = 0
     # Addresses that the browser may still send, since it lags. They are no new destination.
     recent: deque[Settings] = field(default_factory=lambda: deque(maxlen=RECENT))
     # The links on screen that lead to another run, each with what it asks of the player.
@@ -110,6 +111,11 @@ def publish() -> None:
     if mine.unpublished:
         st.query_params.from_dict(mine.query)
         mine.unpublished, mine.published_at = False, monotonic()
+        mine.times_published += 1
+
+
+def times_published() -> int:
+    return session.own(Address).times_published
 
 
 def read() -> dict[str, str]:

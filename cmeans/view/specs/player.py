@@ -235,6 +235,7 @@ class CompanionSpec(TypedDict):
     kind: Literal["companion"]
     id: str  # its player's
     report: bool  # whether Python wants to hear of each new position
+    address: int  # changes when Python writes the address, so that the player adds its position
     verdict: VerdictSpec | None
     preview: PreviewOffer | None
     ahead: dict[str, NDArray[np.uint8]]  # packed players, by the button that leads to each
